@@ -1,0 +1,1 @@
+"""Chromalex: a workbench for research on color memory and color naming."""

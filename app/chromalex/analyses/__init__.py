@@ -1,0 +1,1 @@
+"""What users can ask for: each analysis is a request model, a result model and a pure function."""

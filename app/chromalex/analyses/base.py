@@ -1,0 +1,66 @@
+"""The three parts of an analysis: its request, its result and the function between them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from chromalex.analyses.library import Library
+from chromalex.analyses.work import Work
+
+Table = list[dict[str, Any]]
+Seed = Annotated[int, Field(ge=0, lt=2**32, description="The same request and seed give the same result.")]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+class Model(BaseModel):
+    """Refuses unknown fields, NaN and infinity: a value that is undefined is None."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Request(Model):
+    pass
+
+
+class Provenance(Model):
+    request: dict[str, Any]
+    """The request with its `kind` and every default: give it to `chromalex run` to repeat the analysis."""
+    seed: int | None
+    version: str
+    data_sha256: str
+    """A hash of the data that the analysis read."""
+
+
+class Result(Model):
+    provenance: Provenance | None = None
+
+    def tables(self) -> dict[str, Table]:
+        """What can be had as CSV, the default first. Unless overridden, each field that lists records."""
+        fields = self.model_dump(mode="json").items()
+        return {
+            name: rows for name, rows in fields if isinstance(rows, list) and rows and isinstance(rows[0], dict)
+        }
+
+
+RequestType = TypeVar("RequestType", bound=Request)
+Inputs = TypeVar("Inputs")
+ResultType = TypeVar("ResultType", bound=Result)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Generic[RequestType, Inputs, ResultType]):
+    kind: str
+    summary: str
+    request: type[RequestType]
+    result: type[ResultType]
+    # Resolves ids to data and raises whatever can be known to be wrong up front. It is quick, because it also
+    # runs when a job is submitted. What it returns is hashed: dataclasses, models, arrays and plain values.
+    load: Callable[[RequestType, Library], Inputs]
+    run: Callable[[RequestType, Inputs, Work], ResultType]
+    # "POST /reconstruct" or "GET /languages/{id}" answers at once, in the server. None makes a job kind.
+    route: str | None = None
+
+
+AnyAnalysis = Analysis[Any, Any, Any]

@@ -1,0 +1,5 @@
+"""Communicative efficiency."""
+
+from chromalex.analyses.base import AnyAnalysis
+
+ANALYSES: tuple[AnyAnalysis, ...] = ()

@@ -1,0 +1,5 @@
+"""Proofs of optimality."""
+
+from chromalex.analyses.base import AnyAnalysis
+
+ANALYSES: tuple[AnyAnalysis, ...] = ()

@@ -1,0 +1,5 @@
+"""Sweeps over W's assumptions."""
+
+from chromalex.analyses.base import AnyAnalysis
+
+ANALYSES: tuple[AnyAnalysis, ...] = ()

@@ -1,0 +1,1 @@
+"""Munsell colors, the WCS chips, hue spectra and display colors."""

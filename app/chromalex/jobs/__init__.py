@@ -1,0 +1,1 @@
+"""The queue of long analyses, and the workers that run their chunks."""

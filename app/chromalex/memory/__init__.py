@@ -1,0 +1,1 @@
+"""The category adjustment model of color memory, and its fitting."""

@@ -1,0 +1,1 @@
+"""Naming systems: mode maps and communicative efficiency."""

@@ -1,0 +1,1 @@
+"""Well-formedness (W): scoring, searching for and bounding partitions of colors."""
