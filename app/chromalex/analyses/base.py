@@ -40,7 +40,9 @@ class Result(Model):
         """What can be had as CSV, the default first. Unless overridden, each field that lists records."""
         fields = self.model_dump(mode="json").items()
         return {
-            name: rows for name, rows in fields if isinstance(rows, list) and rows and isinstance(rows[0], dict)
+            name: rows
+            for name, rows in fields
+            if isinstance(rows, list) and rows and isinstance(rows[0], dict)
         }
 
 

@@ -1,0 +1,84 @@
+"""Well-formedness, W (Regier, Kay and Khetarpal 2007), and its variants."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+
+UNNAMED = -1
+SIMILARITY_SCALE = 0.001
+# Rows of pairs handled at a time, so that scoring 10,000 points needs no n by n matrix of doubles.
+_BLOCK_PAIRS = 2**19
+
+
+class Score(NamedTuple):
+    w: float
+    s: float
+    d: float
+
+
+def squared_distances(a: Floats, b: Floats) -> Floats:
+    """Between every row of `a` and every row of `b`."""
+    total = np.zeros((len(a), len(b)))
+    for axis in range(a.shape[1]):
+        difference = a[:, axis, None] - b[:, axis]
+        total += np.square(difference, out=difference)
+    return total
+
+
+@dataclass(frozen=True)
+class Objective:
+    """W = s_weight·S + D over unordered pairs of different points, with sim = exp(-scale·distance²).
+
+    S sums sim over pairs in one category, and D sums 1 - sim over pairs in different ones. So
+    W = constant + Σ_{i<j in one category} A_ij, where A = (1 + s_weight)·sim - 1.
+
+    >>> Objective(np.array([[0.0, 0, 0], [0, 0, 0], [1000, 0, 0]])).score(np.array([0, 0, 1]))
+    Score(w=3.0, s=1.0, d=2.0)
+    """
+
+    points: Floats
+    scale: float = SIMILARITY_SCALE
+    s_weight: float = 1.0
+
+    def similarity(self, rows: slice = slice(None)) -> Floats:
+        return np.exp(-self.scale * squared_distances(self.points[rows], self.points))
+
+    def affinity(self, dtype: type[np.floating] = np.float64) -> Floats:
+        """A, with a zero diagonal."""
+        matrix = np.empty((len(self.points),) * 2, dtype)
+        for rows in self._blocks():
+            matrix[rows] = (1 + self.s_weight) * self.similarity(rows) - 1
+        np.fill_diagonal(matrix, 0)
+        return matrix
+
+    @cached_property
+    def constant(self) -> float:
+        """W with every point alone."""
+        count = len(self.points)
+        similarity = sum(float(self.similarity(rows).sum()) for rows in self._blocks())
+        return (count * count - similarity) / 2
+
+    def score(self, labels: Ints) -> Score:
+        """W, S and D. Unnamed points (-1) are left out, so only partitions of the same points compare."""
+        named = labels != UNNAMED
+        if not named.all():
+            return self.subset(named).score(labels[named])
+        s = dissimilarity_within = 0.0
+        for label in np.unique(labels):
+            category = self.subset(labels == label)
+            size = len(category.points)
+            s += size * (size - 1) / 2 - category.constant
+            dissimilarity_within += category.constant
+        d = self.constant - dissimilarity_within
+        return Score(self.s_weight * s + d, s, d)
+
+    def subset(self, keep: np.ndarray) -> "Objective":
+        return Objective(self.points[keep], self.scale, self.s_weight)
+
+    def _blocks(self) -> list[slice]:
+        step = max(1, _BLOCK_PAIRS // max(1, len(self.points)))
+        return [slice(start, start + step) for start in range(0, len(self.points), step)]

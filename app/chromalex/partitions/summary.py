@@ -1,0 +1,28 @@
+"""Describes a partition's categories."""
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.partitions.objective import UNNAMED, squared_distances
+
+
+def centroids(points: Floats, labels: Ints) -> Floats:
+    """The mean point of each category. Labels run from 0 with none empty; unnamed points are left out."""
+    return np.array([points[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+
+
+def nearest(points: Floats, palette: Floats) -> Ints:
+    """The index of the palette color nearest to each point.
+
+    Jraissati and Douven (2017) show a category in the color of the chip nearest to its centroid.
+    """
+    return squared_distances(points, palette).argmin(axis=1)
+
+
+def canonical(labels: Ints) -> Ints:
+    """Renumbered from 0 in order of first appearance, so that equal partitions have equal labels."""
+    named = labels != UNNAMED
+    _, first, inverse = np.unique(labels[named], return_index=True, return_inverse=True)
+    renumbered = np.full(len(labels), UNNAMED)
+    renumbered[named] = first.argsort().argsort()[inverse]
+    return renumbered
