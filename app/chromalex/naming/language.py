@@ -1,0 +1,66 @@
+"""A naming system: a language's mode map, or any other partition of the chips."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from chromalex.arrays import Bools, Floats, Ints
+from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_proportions
+from chromalex.naming.responses import NamingData
+
+Source = Literal["wcs", "marjieh", "berlin-kay", "upload", "optimum", "partition"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    id: str
+    name: str
+    source: Source
+    # For each chip in number order, an index into `terms`, or -1 for unnamed.
+    labels: Ints
+    # The modal terms as the data write them, and the words they stand for.
+    terms: tuple[str, ...]
+    words: tuple[str, ...]
+    country: str | None = None
+    family: str | None = None
+    iso: str | None = None
+    # A caveat to show wherever the language is.
+    note: str | None = None
+    # The single answers, where they are at hand, and the chips on which they tie.
+    data: NamingData | None = None
+    tied: Bools | None = None
+
+    @property
+    def k(self) -> int:
+        return len(self.terms)
+
+    @property
+    def named(self) -> Bools:
+        return self.labels >= 0
+
+    @property
+    def proportions(self) -> Floats | None:
+        """330 by k: the share of each chip's answers that went to each modal term."""
+        if self.data is None:
+            return None
+        return naming_proportions(self.data)[:, [self.data.terms.index(term) for term in self.terms]]
+
+    def mapped_from(self, data: NamingData, rules: Rules) -> "Language":
+        """This language with the mode map that `data` give under `rules`."""
+        modal = mode_map(naming_counts(data), data.terms, rules)
+        words = data.words or data.terms
+        return replace(
+            self,
+            labels=modal.labels,
+            terms=tuple(data.terms[term] for term in modal.terms),
+            words=tuple(words[term] or data.terms[term] for term in modal.terms),
+            data=data,
+            tied=modal.tied,
+        )
+
+
+def consecutive(labels: Ints) -> tuple[Ints, Ints]:
+    """`labels` renumbered from 0 without gaps, -1 kept, and the label that each new number had."""
+    used = np.unique(labels[labels >= 0])
+    return np.where(labels >= 0, np.searchsorted(used, labels), -1), used
