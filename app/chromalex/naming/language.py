@@ -1,5 +1,6 @@
 """A naming system: a language's mode map, or any other partition of the chips."""
 
+import string
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,6 +11,7 @@ from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_prop
 from chromalex.naming.responses import NamingData
 
 Source = Literal["wcs", "marjieh", "berlin-kay", "upload", "optimum", "partition"]
+LABEL_CHARACTERS = "_" + string.digits + string.ascii_letters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +26,6 @@ class Language:
     words: tuple[str, ...]
     country: str | None = None
     family: str | None = None
-    iso: str | None = None
     # A caveat to show wherever the language is.
     note: str | None = None
     # The single answers, where they are at hand, and the chips on which they tie.
@@ -58,6 +59,15 @@ class Language:
             data=data,
             tied=modal.tied,
         )
+
+
+def encode_labels(labels: Ints) -> str:
+    """One character a chip: `_` for unnamed, then 0-9, a-z and A-Z for up to 62 categories."""
+    return "".join(LABEL_CHARACTERS[label + 1] for label in labels)
+
+
+def decode_labels(text: str) -> Ints:
+    return np.array([LABEL_CHARACTERS.index(character) - 1 for character in text])
 
 
 def consecutive(labels: Ints) -> tuple[Ints, Ints]:

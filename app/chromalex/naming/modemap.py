@@ -7,9 +7,8 @@ from typing import Literal
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
+from chromalex.color.chips import CHIP_COUNT
 from chromalex.naming.responses import Answers, NamingData
-
-CHIP_COUNT = 330
 
 TieRule = Literal["frequency", "alphabetical", "random", "unnamed"]
 MinorRule = Literal["reassign", "unnamed"]

@@ -1,0 +1,30 @@
+"""W for thousands of partitions of the same few hundred points."""
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.partitions.objective import UNNAMED, Objective
+
+_PARTITIONS_AT_ONCE = 512
+
+
+def score_all(objective: Objective, labels: Ints) -> Floats:
+    """`objective.score(row).w` for each row of `labels`, which may have any leading axes.
+
+    It costs the same for any number of categories, and compiles nothing.
+    """
+    size = labels.shape[-1]
+    rows = labels.reshape(-1, size)
+    affinity, dissimilarity = objective.affinity(), 1 - objective.similarity()
+    # An unnamed point gets a label of its own, so that it shares a category with no other.
+    alone = np.arange(-1, -size - 1, -1)
+    w = np.empty(len(rows))
+    for start in range(0, len(rows), _PARTITIONS_AT_ONCE):
+        block = rows[start : start + _PARTITIONS_AT_ONCE]
+        named = block != UNNAMED
+        total = ((named @ dissimilarity) * named).sum(axis=1) / 2
+        by_point = np.where(named, block, alone).T.astype(np.int16, order="C")
+        for point in range(1, size):
+            total += affinity[point, :point] @ (by_point[:point] == by_point[point])
+        w[start : start + len(block)] = total
+    return w.reshape(labels.shape[:-1])

@@ -1,0 +1,62 @@
+"""Turns a partition of the chips around the hue circle (Regier, Kay and Khetarpal 2007)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.color.chips import HUE_COLUMNS, chips
+from chromalex.partitions.batch import score_all
+from chromalex.partitions.indices import shared_chips
+from chromalex.partitions.objective import UNNAMED, Objective
+
+# W is a sum of 54,285 terms, so two equal partitions can differ in its last digits.
+W_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class Rotations:
+    """The last axis of `w`, `change` and `shared` follows `shifts`."""
+
+    shifts: Ints
+    w: Floats
+    # W rotated less W unrotated, both on the chips that both name, and how many chips those are.
+    change: Floats
+    shared: Ints
+
+    @property
+    def better(self) -> Ints:
+        """How many rotations are better formed than the original."""
+        return (self.change > W_ROUNDING).sum(axis=-1)
+
+    @property
+    def best_shift(self) -> Ints:
+        return np.where(self.better > 0, self.shifts[self.change.argmax(axis=-1)], 0)
+
+
+def rotation_shifts(step: int) -> Ints:
+    """Shifts in hue columns, multiples of `step`: 0, up to +20, then from -19 up toward 0."""
+    half = HUE_COLUMNS // 2
+    return np.concatenate([np.arange(0, half + 1, step), -np.arange(step, half, step)[::-1]])
+
+
+def rotate(labels: Ints, shifts: Ints) -> Ints:
+    """Labels (..., 330) moved right by each shift, as (..., shifts, 330). The ten neutral chips stay."""
+    table = chips()
+    turned = (table.column - 1 - shifts[:, None]) % HUE_COLUMNS + 1
+    return labels[..., table.grid[table.row, np.where(table.column > 0, turned, 0)]]
+
+
+def score_rotations(objective: Objective, labels: Ints, step: int = 1) -> Rotations:
+    """W at every rotation of each of `labels`, (..., 330). A partial map takes its gaps with it."""
+    shifts = rotation_shifts(step)
+    rotated = rotate(labels.astype(np.int16), shifts)
+    original = np.broadcast_to(labels[..., None, :], rotated.shape)
+    w = score_all(objective, rotated)
+    change = w - w[..., :1]
+    partial = (labels == UNNAMED).any(axis=-1)
+    if partial.any():
+        pairs = np.stack([rotated[partial], original[partial]])
+        after, before = score_all(objective, np.where((pairs != UNNAMED).all(axis=0), pairs, UNNAMED))
+        change[partial] = after - before
+    return Rotations(shifts, w, change, shared_chips(rotated, original))
