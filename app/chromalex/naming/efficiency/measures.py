@@ -1,0 +1,102 @@
+"""What a naming system costs and what it conveys."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.partitions.objective import Objective
+
+# 1 / (2σ²), with the perceptual variance σ² = 64 of Zaslavsky et al. (2018).
+_MEANING_SCALE = 1 / 128
+# Keeps logarithms finite, and their products with any probability clear of slow subnormal numbers.
+FLOOR = 1e-200
+# Less information than this is rounding error.
+_NOTHING = 1e-12
+
+
+def entropy(probabilities: Floats) -> float:
+    """-Σ p·log2 p over every entry."""
+    return float(-np.vdot(probabilities, np.log2(probabilities + FLOOR)))
+
+
+def mutual_information(joint: Floats) -> float:
+    """Between the rows and the columns of a joint distribution, in bits.
+
+    >>> mutual_information(np.eye(4) / 4)
+    2.0
+    """
+    return max(entropy(joint.sum(axis=0)) + entropy(joint.sum(axis=1)) - entropy(joint), 0.0)
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """What a speaker wants to convey: chip c with probability `prior[c]`, as m_c(u) ∝ exp(-ΔE²/128)."""
+
+    lab: Floats
+    prior: Floats
+
+    @cached_property
+    def beliefs(self) -> Floats:
+        """m_c(u): a row for each meaning."""
+        similarity = Objective(self.lab, _MEANING_SCALE).similarity()
+        return similarity / similarity.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def joint(self) -> Floats:
+        return self.prior[:, None] * self.beliefs
+
+    @cached_property
+    def max_complexity(self) -> float:
+        """H(M): the complexity of a word for every chip."""
+        return entropy(self.prior)
+
+    @cached_property
+    def max_accuracy(self) -> float:
+        """I(M;U): the accuracy of a word for every chip."""
+        return mutual_information(self.joint)
+
+    def complexity(self, encoder: Floats) -> float:
+        """I(M;W)."""
+        return mutual_information(encoder * self.prior)
+
+    def accuracy(self, encoder: Floats) -> float:
+        """I(W;U)."""
+        return mutual_information(encoder @ self.joint)
+
+    def gnid(self, a: Floats, b: Floats) -> float | None:
+        """1 - I(W;V) / max(I(W;W'), I(V;V')): 0 for equal encoders, 1 for unrelated ones.
+
+        Undefined when neither says anything (Zaslavsky et al. 2018).
+        """
+        most = max(mutual_information((encoder * self.prior) @ encoder.T) for encoder in (a, b))
+        return 1 - mutual_information((a * self.prior) @ b.T) / most if most > _NOTHING else None
+
+
+def encoder_of(weights: Floats, prior: Floats) -> Floats:
+    """The encoder of naming counts or proportions, chips by terms.
+
+    A chip that nobody named gets the terms at their overall rates, so its name says nothing about it.
+    """
+    totals = weights.sum(axis=1)
+    named = totals > 0
+    encoder = weights.T / np.where(named, totals, 1.0)
+    overall = encoder @ (prior + FLOOR)
+    encoder[:, ~named] = (overall / overall.sum())[:, None]
+    return encoder
+
+
+def communicative_cost(similarity: Floats, labels: Ints) -> float:
+    """The listener's mean surprisal, in bits, at the chip that was meant (Regier, Kemp and Kay 2015).
+
+    On hearing w the listener believes l(i|w) ∝ Σ_{j in w} sim(i, j) over all chips. The mean is over the
+    named chips, equally weighted.
+
+    >>> communicative_cost(np.eye(4), np.array([0, 0, 1, 1]))
+    1.0
+    """
+    named = np.flatnonzero(labels >= 0)
+    listener = (labels == np.arange(labels.max() + 1)[:, None]) @ similarity
+    meant = listener[labels[named], named] / listener.sum(axis=1)[labels[named]]
+    return float(-np.log2(meant).mean())
