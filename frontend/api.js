@@ -1,0 +1,133 @@
+// The only module that talks to the server.
+
+const BASE = "/api/v1";
+const FINISHED = ["succeeded", "failed", "cancelled"];
+const origins = new WeakMap();
+const cache = new Map();
+
+export class ApiError extends Error {
+  constructor(message, status = 0, source = null) {
+    super(message);
+    this.status = status;
+    this.source = source;
+  }
+}
+
+function url(path, query = {}) {
+  const pairs = Object.entries(query ?? {}).flatMap(([key, value]) =>
+    [value ?? []].flat().map((item) => [key, item]),
+  );
+  const search = String(new URLSearchParams(pairs));
+  return BASE + path + (search && (path.includes("?") ? "&" : "?") + search);
+}
+
+async function send({ method, path, query, body }, signal) {
+  const json = body !== undefined && !(body instanceof FormData);
+  let response;
+  try {
+    response = await fetch(url(path, query), {
+      method,
+      signal,
+      body: json ? JSON.stringify(body) : body,
+      headers: json ? { "Content-Type": "application/json" } : {},
+    });
+  } catch (error) {
+    throw signal?.aborted
+      ? error
+      : new ApiError("The server did not answer. Check that Chromalex is still running.");
+  }
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => ({}));
+  throw new ApiError(
+    problem.detail ?? `The server answered with status ${response.status}.`,
+    response.status,
+    problem.source,
+  );
+}
+
+async function call(request, { signal } = {}) {
+  const response = await send(request, signal);
+  if (response.status === 204) return null;
+  const answer = await response.json();
+  if (answer instanceof Object) origins.set(answer, request);
+  if (answer?.status === "succeeded" && answer.result)
+    origins.set(answer.result, { method: "GET", path: `/jobs/${answer.id}` });
+  return answer;
+}
+
+export function saveBlob(blob, name) {
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(blob),
+    download: name,
+  });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export const api = {
+  url,
+  get: (path, query, options) => call({ method: "GET", path, query }, options),
+  post: (path, body, options) => call({ method: "POST", path, body }, options),
+  put: (path, body, options) => call({ method: "PUT", path, body }, options),
+  patch: (path, body, options) => call({ method: "PATCH", path, body }, options),
+  delete: (path, options) => call({ method: "DELETE", path }, options),
+
+  /** A GET of something that never changes, made once. */
+  cached(path) {
+    if (!cache.has(path)) {
+      const answer = api.get(path);
+      cache.set(path, answer);
+      answer.catch(() => cache.delete(path));
+    }
+    return cache.get(path);
+  },
+
+  async download(path, { query, body, name }) {
+    const response = await send({ method: body === undefined ? "GET" : "POST", path, query, body });
+    saveBlob(await response.blob(), name);
+  },
+};
+
+/** The HTTP call that gave `result`, from which its CSV twin and its curl command follow. */
+export const originOf = (result) => origins.get(result);
+
+export const isFinished = (job) => FINISHED.includes(job.status);
+
+/** Follow a job over server-sent events. Resolves to the finished job, with its result. */
+export async function watchJob(id, onUpdate, { signal } = {}) {
+  const path = `/jobs/${encodeURIComponent(id)}`;
+  // Most jobs are done within this wait, and then no stream is needed.
+  let job = await api.get(path, { wait: 0.15 }, { signal });
+  while (!isFinished(job)) {
+    onUpdate?.(job);
+    await new Promise((resolve) => {
+      const events = new EventSource(url(`${path}/events`));
+      const close = () => {
+        events.close();
+        signal?.removeEventListener("abort", close);
+        resolve();
+      };
+      signal?.addEventListener("abort", close);
+      events.onmessage = ({ data }) => {
+        job = { ...job, ...JSON.parse(data) };
+        if (isFinished(job)) close();
+        else onUpdate?.(job);
+      };
+      // A dropped stream reconnects by itself, so a job is followed across a restart of the server.
+      events.onerror = () => events.readyState === EventSource.CLOSED && close();
+    });
+    job = await api.get(path, { wait: 1 }, { signal });
+  }
+  return job;
+}
+
+/** A finished job's result, or the reason that it has none. */
+export function resultOf(job) {
+  if (job.status === "succeeded") return job.result;
+  throw new ApiError(job.status === "cancelled" ? "The job was cancelled." : `The job failed: ${job.error}`);
+}
+
+export async function runJob(request, { signal, onUpdate } = {}) {
+  const { id } = await api.post("/jobs", request, { signal });
+  return resultOf(await watchJob(id, onUpdate, { signal }));
+}

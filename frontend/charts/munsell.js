@@ -1,0 +1,223 @@
+// The 330 chips as the World Color Survey lays them out: rows A to J, neutrals at left, then 40 hue columns.
+
+import { s } from "../ui/dom.js";
+import { withLegend } from "./legend.js";
+import { INK, inkOn, MUTED } from "./palette.js";
+import { defined } from "./scales.js";
+import { box, haloText, round, svgRoot, svgText, symbol, textWidth } from "./svg.js";
+
+const ROWS = "ABCDEFGHIJ";
+const HUES = 40;
+const NEUTRAL_GAP = 0.5;
+const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+// The keyboard's place outlives a redraw, since choosing a chip usually causes one.
+let cursor = [4, 1];
+
+const rowOf = (chip) => (typeof chip.row === "string" ? ROWS.indexOf(chip.row) : chip.row);
+
+function layOut(chips, width, compact) {
+  const [left, top] = compact ? [1, 1] : [14, 16];
+  const size = (width - left - 2) / (HUES + 1 + NEUTRAL_GAP);
+  const indices = new Map(chips.map((chip, index) => [`${rowOf(chip)} ${chip.column}`, index]));
+  const corner = (row, column) => [left + (column + (column ? NEUTRAL_GAP : 0)) * size, top + row * size];
+  return {
+    size,
+    corner,
+    height: top + ROWS.length * size + 2,
+    at: (row, column) => indices.get(`${row} ${column}`),
+    center: (index) => corner(rowOf(chips[index]), chips[index].column).map((edge) => edge + size / 2),
+  };
+}
+
+function axes(chips, { size, corner, at }) {
+  const text = (x, y, label) =>
+    svgText(x, y, label, { "font-size": Math.min(10, size + 0.5), "text-anchor": "middle", fill: MUTED });
+  const columns = Array.from({ length: HUES + 1 }, (_, column) => column);
+  return [
+    [...ROWS].map((letter, row) => text(5, corner(row, 0)[1] + size / 2, letter)),
+    columns
+      .filter((column) => size >= 15 || column % 5 === 0)
+      .map((column) =>
+        text(corner(0, column)[0] + size / 2, column ? corner(1, 0)[1] - 7 : 8, String(column)),
+      ),
+    columns
+      .filter((column) => column % 4 === 2)
+      .map((column) =>
+        text(
+          corner(0, column)[0] + size / 2,
+          corner(9, 0)[1] + Math.min(9, size * 0.7),
+          chips[at(4, column)].munsell.split(" ")[0],
+        ),
+      ),
+  ];
+}
+
+/** The edges between chips of different categories. Hue wraps around, so columns 1 and 40 are neighbors. */
+function outlines(chips, labels, { size, corner, at }) {
+  const edges = chips.flatMap((chip, index) => {
+    const [row, { column }] = [rowOf(chip), chip];
+    const [x, y] = corner(row, column).map(round);
+    const differs = (other) => other !== undefined && (labels[other] ?? null) !== (labels[index] ?? null);
+    return [
+      differs(at(row + 1, column)) && `M${x} ${round(y + size)}h${round(size)}`,
+      column > 0 && differs(at(row, (column % HUES) + 1)) && `M${round(x + size)} ${y}v${round(size)}`,
+      column === 1 && differs(at(row, HUES)) && `M${x} ${y}v${round(size)}`,
+    ];
+  });
+  const line = {
+    d: edges.filter(Boolean).join(""),
+    fill: "none",
+    "stroke-linecap": "square",
+    "pointer-events": "none",
+  };
+  const weight = Math.min(Math.max(size / 12, 0.7), 1.6);
+  return [
+    s("path", { ...line, stroke: "#fff", "stroke-width": round(weight * 2.2) }),
+    s("path", { ...line, stroke: INK, "stroke-width": round(weight) }),
+  ];
+}
+
+/** Each category's name, on the stretch of a row that lies deepest inside it. A name with no room is left to the legend. */
+function nameTags(chips, labels, names, fillOf, { size, at, center }) {
+  const fontSize = Math.min(12, Math.max(9, size * 0.62));
+  const best = new Map();
+  chips.forEach((chip, index) => {
+    const label = labels[index];
+    if (!defined(label) || !defined(names[label])) return;
+    const reach = (down, right) => {
+      let steps = 0;
+      while (
+        labels[at(rowOf(chip) + down * (steps + 1), chip.column + right * (steps + 1))] === label &&
+        (!right || (chip.column && chip.column + right * (steps + 1) > 0))
+      )
+        steps++;
+      return steps;
+    };
+    const [west, east, north, south] = [reach(0, -1), reach(0, 1), reach(-1, 0), reach(1, 0)];
+    if (Math.abs(west - east) > 1 || (west + east + 1) * size < textWidth(names[label], fontSize) + 2) return;
+    const depth = (west + east + 1) * (Math.min(north, south) + 1) + 0.1 * (north + south);
+    if (depth > (best.get(label)?.depth ?? 0))
+      best.set(label, { depth, index, shift: ((east - west) * size) / 2 });
+  });
+  return [...best].map(([label, { index, shift }]) => {
+    const [[x, y], fill] = [center(index), fillOf(index)];
+    return haloText(
+      x + shift,
+      y,
+      String(names[label]),
+      { "font-size": round(fontSize), "font-weight": "bold", "text-anchor": "middle", fill: inkOn(fill) },
+      fill,
+    );
+  });
+}
+
+function chipMark({ index, shape = "dot", color }, fill, { size, center }) {
+  const ink = color ?? inkOn(fill);
+  const paint =
+    shape === "ring" ? { fill: "none", stroke: ink, "stroke-width": Math.max(1, size / 12) } : { fill: ink };
+  return symbol(
+    shape,
+    ...center(index),
+    round(size * (shape === "dot" ? 0.16 : shape === "ring" ? 0.3 : 0.24)),
+    { ...paint, "pointer-events": "none" },
+  );
+}
+
+/** Makes the chips one stop for the keyboard: arrows move a frame, Enter or Space chooses. */
+function keyboardCursor(describe, onChip, { size, corner, at }) {
+  const frame = box(0, 0, size, size, { class: "chip-cursor", fill: "none", "pointer-events": "none" });
+  const group = s("g", { tabindex: 0, role: "button", class: "chip-keys", "data-screen-only": true }, frame);
+  function moveTo(place) {
+    if (at(...place) === undefined) return;
+    cursor = place;
+    frame.setAttribute("transform", `translate(${corner(...place).join(" ")})`);
+    group.ariaLabel = `${describe(at(...place))}. Arrow keys move, Enter chooses.`;
+  }
+  group.addEventListener("keydown", (event) => {
+    if (event.key in MOVES) moveTo(cursor.map((place, axis) => place + MOVES[event.key][axis]));
+    else if (event.key === "Enter" || event.key === " ") onChip(at(...cursor));
+    else return;
+    event.preventDefault();
+  });
+  moveTo(cursor);
+  return group;
+}
+
+export function munsellGrid({
+  chips,
+  labels,
+  colors,
+  names,
+  fills,
+  opacity,
+  marks = [],
+  tips,
+  overlay,
+  onChip,
+  compact = false,
+  legend = !compact,
+}) {
+  const unnamed = (index) => labels && !defined(labels[index]);
+  const fillOf = (index) =>
+    fills
+      ? (fills[index] ?? "#ffffff")
+      : unnamed(index)
+        ? "#ffffff"
+        : (colors?.[labels?.[index]] ?? chips[index].hex);
+  function describe(index) {
+    const chip = chips[index];
+    const about = tips ? tips(index) : unnamed(index) ? "unnamed" : names?.[labels?.[index]];
+    return [`${ROWS[rowOf(chip)]}${chip.column} · ${chip.munsell} · chip ${chip.number}`, about]
+      .filter(Boolean)
+      .join("\n");
+  }
+
+  function chart(width) {
+    const grid = layOut(chips, width, compact);
+    const { size, corner, center } = grid;
+    const cells = chips.map((chip, index) => {
+      const [x, y] = corner(rowOf(chip), chip.column);
+      const cell = box(x, y, x + size, y + size, {
+        fill: fillOf(index),
+        "fill-opacity": opacity?.[index],
+        "data-tip": compact ? null : describe(index),
+      });
+      if (onChip) {
+        cell.onpointerdown = (event) => event.button === 0 && onChip(index, event);
+        cell.onpointerenter = (event) => event.buttons === 1 && onChip(index, event);
+      }
+      return cell;
+    });
+    const crossed = chips
+      .map((_, index) => unnamed(index) && { index, shape: "cross", color: "#b0b0b0" })
+      .filter(Boolean);
+    const border = (from, to) =>
+      box(...corner(...from), ...corner(...to).map((edge) => edge + size), {
+        fill: "none",
+        stroke: "#999",
+        "stroke-width": 0.6,
+      });
+    const svg = svgRoot(
+      width,
+      grid.height + (compact ? 0 : Math.max(0, 12 - size)),
+      s("g", { "shape-rendering": "crispEdges", cursor: onChip ? "pointer" : null }, cells),
+      border([0, 0], [9, 0]),
+      border([1, 1], [8, HUES]),
+      !compact && axes(chips, grid),
+      labels && outlines(chips, labels, grid),
+      [...crossed, ...marks].map((mark) => chipMark(mark, fillOf(mark.index), grid)),
+      labels && names && !compact && nameTags(chips, labels, names, fillOf, grid),
+      overlay?.({ center, size }),
+      onChip && keyboardCursor(describe, onChip, grid),
+    );
+    svg.ariaLabel = "The Munsell grid, with hue across and lightness down";
+    return svg;
+  }
+
+  const used =
+    labels && names && colors && !fills ? [...new Set(labels.filter(defined))].sort((a, b) => a - b) : [];
+  const entries = used.map((label) => ({ label: names[label], color: colors[label] }));
+  if (labels?.some((label) => !defined(label)))
+    entries.push({ label: "unnamed", symbol: "cross", color: "#b0b0b0" });
+  return withLegend(chart, Array.isArray(legend) ? legend : legend ? entries : [], { below: true });
+}

@@ -1,0 +1,76 @@
+// The shell: builds the navigation, and mounts the view that the URL's hash names.
+
+import { basePath, HOME, ROUTES } from "./routes.js";
+import { h } from "./ui/dom.js";
+import { errorNotice, spinner } from "./ui/feedback.js";
+import { pageHeader } from "./ui/layout.js";
+import { createState, currentLocation, href } from "./ui/state.js";
+import { installTooltips } from "./ui/tooltip.js";
+
+const main = document.querySelector("main");
+const navigation = document.querySelector("#navigation");
+const menuButton = document.querySelector("#menu-button");
+let leaving = null;
+
+function buildNavigation() {
+  const listed = ROUTES.filter((route) => route.group);
+  const link = (route) => h("li", h("a", { href: href(basePath(route)) }, route.title));
+  for (const [group, routes] of Map.groupBy(listed, (route) => route.group)) {
+    navigation.append(
+      h(
+        "div",
+        h("p", { id: `group-${group}` }, group),
+        h("ul", { "aria-labelledby": `group-${group}` }, routes.map(link)),
+      ),
+    );
+  }
+  navigation.lastChild.lastChild.append(h("li", h("a", { href: "/docs" }, "API reference")));
+  menuButton.onclick = () => menuButton.setAttribute("aria-expanded", menuButton.ariaExpanded !== "true");
+  document.querySelector("#skip").onclick = () => main.focus();
+}
+
+function match(path) {
+  for (const route of ROUTES) {
+    const pattern = route.path.replace("/:id?", "(?:/([^/]+))?").replace("/:id", "/([^/]+)");
+    const found = path.match(`^${pattern}/?$`);
+    if (found) return { route, id: found[1] };
+  }
+  return {};
+}
+
+async function mount() {
+  const arriving = leaving === null;
+  leaving?.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const path = currentLocation().path || HOME;
+  const { route, id } = match(path);
+  const root = h("div", { class: "view", "aria-busy": "true" }, spinner());
+  main.replaceChildren(root);
+  document.title = `${route?.title ?? "No such page"} · Chromalex`;
+  menuButton.setAttribute("aria-expanded", "false");
+  for (const link of navigation.querySelectorAll("a")) {
+    link.ariaCurrent = route && link.hash === href(basePath(route)) ? "page" : null;
+  }
+  if (!arriving) {
+    main.focus({ preventScroll: true });
+    window.scrollTo(0, 0);
+  }
+  try {
+    if (!route) return root.append(pageHeader("No such page", "Choose a page from the menu."));
+    const { default: show } = await route.load();
+    if (signal.aborted) return;
+    const params = id ? { id: decodeURIComponent(id) } : {};
+    await show({ root, params, signal, state: (defaults) => createState(path, defaults, signal) });
+  } catch (error) {
+    if (!signal.aborted) root.append(errorNotice(error, mount));
+  } finally {
+    root.querySelector(":scope > .spinner")?.remove();
+    root.removeAttribute("aria-busy");
+  }
+}
+
+buildNavigation();
+installTooltips();
+window.addEventListener("hashchange", mount);
+mount();

@@ -1,0 +1,43 @@
+// Element builders. Strings always become text nodes, so users' text can never be read as markup.
+
+const PROPERTIES = new Set(["value", "checked", "selected"]);
+let lastId = 0;
+
+export const uniqueId = (prefix) => `${prefix}-${++lastId}`;
+
+/** Children as a flat list, without the null, false and "" that conditional content leaves. */
+export const nodes = (...children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+function build(element, rest) {
+  const props = rest[0]?.constructor === Object ? rest.shift() : {};
+  element.append(...nodes(rest));
+  for (const [name, value] of Object.entries(props)) {
+    if (value === null || value === undefined) continue;
+    if (name === "style") Object.assign(element.style, value);
+    else if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (PROPERTIES.has(name)) element[name] = value;
+    else if (name.startsWith("aria-")) element.setAttribute(name, value);
+    else if (value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  return element;
+}
+
+export const h = (tag, ...rest) => build(document.createElement(tag), rest);
+export const s = (tag, ...rest) => build(document.createElementNS("http://www.w3.org/2000/svg", tag), rest);
+
+/** Replace an element's children. Those that stay are not moved, so they keep focus and pointer capture. */
+export function setChildren(parent, ...children) {
+  const wanted = nodes(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  const kept = new Set(wanted);
+  const focused = document.activeElement;
+  for (const child of [...parent.childNodes]) if (!kept.has(child)) child.remove();
+  wanted.forEach((child, index) => {
+    if (parent.childNodes[index] !== child) parent.insertBefore(child, parent.childNodes[index] ?? null);
+  });
+  if (focused !== document.activeElement && parent.contains(focused)) focused.focus({ preventScroll: true });
+}
+
+export function useStyles(url) {
+  if ([...document.querySelectorAll("link")].some((link) => link.href === String(url))) return;
+  document.head.append(h("link", { rel: "stylesheet", href: url }));
+}

@@ -1,0 +1,138 @@
+// Taking a result away: the figure as SVG or PNG, its data as CSV, its request as curl and Python.
+
+import { api, originOf, saveBlob } from "../api.js";
+import { button, codeBlock, dialog } from "./actions.js";
+import { h, s } from "./dom.js";
+
+// 720 px is 7.5 inches, a full page's width; at four device pixels to each, a PNG has 384 to the inch.
+const PRINT_WIDTH = 720;
+const PNG_SCALE = 4;
+const INLINE_LENGTH = 90;
+// XML cannot hold these at all, even escaped.
+const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
+
+const fileStem = (name) =>
+  `chromalex-${name}`
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    .join("-")
+    .slice(0, 80);
+
+function standaloneSvg({ chart, name, result }) {
+  const svg = chart(PRINT_WIDTH);
+  for (const node of svg.querySelectorAll("[data-screen-only]")) node.remove();
+  for (const node of svg.querySelectorAll("[data-tip]")) node.removeAttribute("data-tip");
+  svg.prepend(
+    s("title", name),
+    s("metadata", JSON.stringify(result?.provenance ?? {})),
+    s("rect", { width: "100%", height: "100%", fill: "#fff" }),
+  );
+  return new XMLSerializer().serializeToString(svg).replace(NOT_XML, "\ufffd");
+}
+
+const svgBlob = (subject) =>
+  new Blob(['<?xml version="1.0" encoding="UTF-8"?>\n', standaloneSvg(subject)], { type: "image/svg+xml" });
+
+async function pngBlob(subject) {
+  const image = h("img", { src: URL.createObjectURL(svgBlob(subject)) });
+  await image.decode();
+  const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  URL.revokeObjectURL(image.src);
+  return canvas.convertToBlob({ type: "image/png" });
+}
+
+function saveCsv({ result, table, name }) {
+  const { path, query, body } = originOf(result);
+  return api.download(path, {
+    query: { ...query, wait: null, format: "csv", table },
+    body,
+    name: `${fileStem(name)}.csv`,
+  });
+}
+
+function pythonLiteral(value) {
+  if (value === null) return "None";
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (Array.isArray(value)) return `[${value.map(pythonLiteral).join(", ")}]`;
+  if (typeof value !== "object") return JSON.stringify(value);
+  const items = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}: ${pythonLiteral(item)}`);
+  return `{${items.join(", ")}}`;
+}
+
+function asPython({ kind, ...fields }) {
+  const parts = [
+    JSON.stringify(kind),
+    ...Object.entries(fields).map(([key, value]) => `${key}=${pythonLiteral(value)}`),
+  ];
+  const inline = parts.join(", ");
+  const call = inline.length < INLINE_LENGTH ? inline : `\n${parts.map((part) => `    ${part},\n`).join("")}`;
+  return `import chromalex\n\nresult = chromalex.run(${call})`;
+}
+
+function asCurl(result) {
+  const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+  const address = (path, query) => quoted(location.origin + api.url(path, query));
+  const post = (path, body, query) =>
+    `curl ${address(path, query)} \\\n  -H 'Content-Type: application/json' \\\n  -d ${quoted(JSON.stringify(body))}`;
+  const { method, path, query, body } = originOf(result);
+  if (path.startsWith("/jobs/")) {
+    return `${post("/jobs", result.provenance.request)}\n\n# Then, with the id that it answers:\ncurl ${address("/jobs/ID", { wait: 60 })}`;
+  }
+  return method === "GET" ? `curl ${address(path, query)}` : post(path, body, query);
+}
+
+function showRequest({ result }) {
+  const { provenance } = result;
+  dialog(
+    "Repeat this analysis",
+    originOf(result) && [h("h3", "curl"), codeBlock(asCurl(result))],
+    provenance && [
+      h("h3", "Python"),
+      codeBlock(asPython(provenance.request)),
+      h(
+        "p",
+        { class: "hint" },
+        `Chromalex ${provenance.version} · input data SHA-256 ${provenance.data_sha256.slice(0, 16)}…`,
+      ),
+    ],
+  );
+}
+
+/** `subject` is {name, chart, result, table}, or a function that gives it when the menu is used. */
+export function exportMenu(subject) {
+  const current = () => {
+    const given = subject instanceof Function ? subject() : subject;
+    return { ...given, name: given.name ?? (given.table || "result") };
+  };
+  const items = h("div", { class: "menu-items" });
+  const summary = h("summary", { class: "button quiet" }, "Export");
+  const menu = h("details", { class: "menu" }, summary, items);
+  function close() {
+    menu.open = false;
+    summary.focus();
+  }
+  const item = (label, action) =>
+    button(label, () => {
+      close();
+      return action(current());
+    });
+  const saveImage = (render, extension) => async (what) =>
+    saveBlob(await render(what), `${fileStem(what.name)}.${extension}`);
+  summary.addEventListener("click", () => {
+    const { chart, result, table } = current();
+    items.replaceChildren();
+    if (chart)
+      items.append(
+        item("Figure as SVG", saveImage(svgBlob, "svg")),
+        item("Figure as PNG", saveImage(pngBlob, "png")),
+      );
+    if (originOf(result) && table !== false) items.append(item("Data as CSV", saveCsv));
+    if (originOf(result) || result?.provenance) items.append(item("Request as curl and Python", showRequest));
+  });
+  menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  // Safari gives buttons no focus on a click, which would close the menu under the pointer.
+  items.addEventListener("mousedown", (event) => event.preventDefault());
+  menu.addEventListener("focusout", (event) => (menu.open &&= menu.contains(event.relatedTarget)));
+  return menu;
+}

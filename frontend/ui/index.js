@@ -1,0 +1,20 @@
+export { button, codeBlock, confirmAction, dialog, linkButton, toast } from "./actions.js";
+export {
+  checkbox,
+  checkboxes,
+  fileInput,
+  numberInput,
+  segmented,
+  select,
+  slider,
+  textInput,
+} from "./controls.js";
+export { h, s, setChildren, useStyles } from "./dom.js";
+export { exportMenu } from "./export.js";
+export { cancelJob, errorNotice, jobProgress, spinner } from "./feedback.js";
+export { chartBox, figure } from "./figure.js";
+export { fmt } from "./format.js";
+export * from "./layout.js";
+export { pane } from "./pane.js";
+export { href, navigate } from "./state.js";
+export { table } from "./table.js";

@@ -1,0 +1,111 @@
+// A region that shows the answer to the latest request, or why there is none yet.
+
+import { api, isFinished, resultOf, watchJob } from "../api.js";
+import { button } from "./actions.js";
+import { h, nodes, setChildren } from "./dom.js";
+import { cancelJob, errorNotice, jobProgress, spinner } from "./feedback.js";
+import { notice } from "./layout.js";
+
+export function pane(view, ...initial) {
+  const status = h("div", { class: "pane-status" });
+  const content = h("div", { class: "stack pane-content" }, initial);
+  const element = h("div", { class: "pane" }, status, content);
+  let running = null;
+  let waiting = null;
+  view.signal.addEventListener("abort", () => running?.controller.abort());
+
+  function put(children) {
+    if (children instanceof Node || Array.isArray(children)) setChildren(content, children);
+    content.hidden = false;
+  }
+
+  function stop() {
+    running?.controller.abort();
+    running?.abandon?.();
+    running = waiting = null;
+    element.removeAttribute("aria-busy");
+  }
+
+  async function start(task, retry, coalesce) {
+    stop();
+    const turn = (running = { controller: new AbortController(), coalesce });
+    const { signal } = turn.controller;
+    element.setAttribute("aria-busy", "true");
+    if (!status.firstChild && !content.firstChild) setChildren(status, spinner());
+    try {
+      const message = await task(signal, turn);
+      if (!signal.aborted) setChildren(status, message);
+    } catch (error) {
+      if (!signal.aborted && !waiting) {
+        // An old result under new settings would be taken for theirs.
+        content.hidden = true;
+        setChildren(status, errorNotice(error, retry));
+      }
+    }
+    if (signal.aborted) return;
+    const next = waiting;
+    running = null;
+    stop();
+    await next?.();
+  }
+
+  /** While one request is out, only the newest of those that follow is kept, so a dragged slider never queues. */
+  async function load(fetcher, draw) {
+    const again = () => load(fetcher, draw);
+    if (view.signal.aborted) return;
+    if (running?.coalesce) return void (waiting = again);
+    async function task(signal) {
+      const result = await fetcher(signal);
+      if (signal.aborted) return;
+      const drawn = await draw(result);
+      if (!signal.aborted) put(drawn);
+    }
+    await start(task, again, true);
+  }
+
+  /** Submit a request, or reopen a job by its id, and follow it to its result. */
+  async function job(request, draw, hooks = {}) {
+    if (view.signal.aborted) return;
+    const again = () => job(request, draw, hooks);
+    async function task(signal, turn) {
+      const progress = jobProgress();
+      setChildren(status, progress);
+      let id = request;
+      if (typeof request !== "string") {
+        const submitted = await api.post("/jobs", request);
+        id = submitted.id;
+        // It may have finished meanwhile, and then there is nothing to cancel.
+        const abandon = () => cancelJob(id).catch(() => {});
+        if (signal.aborted) return view.signal.aborted || abandon();
+        if (!isFinished(submitted)) turn.abandon = abandon;
+        hooks.onSubmit?.(submitted);
+      }
+      function update(state) {
+        if (signal.aborted) return;
+        progress.update(state);
+        if (!hooks.onLive || !Object.keys(state.live ?? {}).length) return;
+        progress.classList.add("live");
+        put(hooks.onLive(state.live, state));
+      }
+      const finished = await watchJob(id, update, { signal });
+      turn.abandon = null;
+      if (signal.aborted) return;
+      request = finished.status === "succeeded" ? request : { ...finished.request, kind: finished.kind };
+      if (finished.status === "cancelled") {
+        content.hidden = true;
+        return notice("info", h("p", "The job was cancelled."), h("div", button("Run it again", again)));
+      }
+      const drawn = await draw(resultOf(finished), finished);
+      if (!signal.aborted) put(drawn);
+    }
+    await start(task, again, false);
+  }
+
+  function show(...children) {
+    stop();
+    setChildren(status);
+    put(nodes(children));
+  }
+
+  return Object.assign(element, { load, job, show });
+}

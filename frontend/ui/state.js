@@ -1,0 +1,87 @@
+// A view's settings, held in the URL so that any page can be bookmarked, shared and reloaded.
+
+// Browsers cap how often the address may be rewritten, and a dragged slider would pass the cap.
+const URL_PAUSE_MS = 350;
+
+export function currentLocation() {
+  const [, path, search] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
+  return { path: path === "/" ? "" : path, query: new URLSearchParams(search) };
+}
+
+const encode = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+
+export function href(path, query = {}) {
+  const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
+  const search = String(new URLSearchParams(pairs.map(([key, value]) => [key, encode(value)])));
+  return `#${path}${search && "?"}${search}`;
+}
+
+export function navigate(path, query) {
+  location.hash = href(path, query);
+}
+
+function decode(text, fallback) {
+  if (text === null) return fallback;
+  if (typeof fallback === "string") return text;
+  try {
+    const value = JSON.parse(text);
+    return fallback === null || value === null || value.constructor === fallback.constructor
+      ? value
+      : fallback;
+  } catch {
+    return fallback ?? text;
+  }
+}
+
+const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+export function createState(path, defaults, signal) {
+  const { query } = currentLocation();
+  const watchers = [];
+  let written = location.hash;
+  let pause = null;
+  let stale = false;
+
+  function writeUrl() {
+    stale = pause !== null;
+    // A hash that we did not write means that the user is on the way to another page.
+    if (stale || signal.aborted || location.hash !== written) return;
+    const changed = Object.entries(state.values).filter(([key, value]) => !same(value, defaults[key]));
+    history.replaceState(null, "", href(path, Object.fromEntries(changed)));
+    written = location.hash;
+    pause = setTimeout(() => {
+      pause = null;
+      if (stale) writeUrl();
+    }, URL_PAUSE_MS);
+  }
+
+  const state = {
+    values: Object.fromEntries(
+      Object.entries(defaults).map(([key, value]) => [key, decode(query.get(key), value)]),
+    ),
+
+    set(changes) {
+      const changed = Object.keys(changes).filter((key) => !same(changes[key], state.values[key]));
+      if (!changed.length || signal.aborted) return;
+      state.values = { ...state.values, ...changes };
+      writeUrl();
+      for (const { callback, keys } of [...watchers]) {
+        if (!keys || keys.some((key) => changed.includes(key))) callback(state.values);
+      }
+    },
+
+    /** Call back now, and whenever one of `keys` (by default, any) changes. */
+    watch(callback, keys) {
+      watchers.push({ callback, keys });
+      return callback(state.values);
+    },
+
+    /** The properties that tie a control to one key, in both directions. */
+    bind: (key) => ({
+      value: state.values[key],
+      onChange: (value) => state.set({ [key]: value }),
+      subscribe: (setValue) => watchers.push({ callback: (values) => setValue(values[key]), keys: [key] }),
+    }),
+  };
+  return state;
+}
