@@ -1,16 +1,19 @@
 """A naming system: a language's mode map, or any other partition of the chips."""
 
 import string
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
+from chromalex.color.chips import CHIP_COUNT
 from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_proportions
 from chromalex.naming.responses import NamingData
+from chromalex.partitions.objective import UNNAMED
 
-Source = Literal["wcs", "marjieh", "berlin-kay", "upload", "optimum", "partition"]
+LanguageSource = Literal["wcs", "marjieh", "berlin-kay", "upload"]
+Source = Literal[LanguageSource, "optimum", "partition"]
 LABEL_CHARACTERS = "_" + string.digits + string.ascii_letters
 
 
@@ -20,17 +23,17 @@ class Language:
     name: str
     source: Source
     # For each chip in number order, an index into `terms`, or -1 for unnamed.
-    labels: Ints
+    labels: Ints = field(default_factory=lambda: np.full(CHIP_COUNT, UNNAMED))
     # The modal terms as the data write them, and the words they stand for.
-    terms: tuple[str, ...]
-    words: tuple[str, ...]
+    terms: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
     country: str | None = None
     family: str | None = None
     # A caveat to show wherever the language is.
     note: str | None = None
     # The single answers, where they are at hand, and the chips on which they tie.
     data: NamingData | None = None
-    tied: Bools | None = None
+    tied: tuple[int, ...] = ()
 
     @property
     def k(self) -> int:
@@ -41,11 +44,14 @@ class Language:
         return self.labels >= 0
 
     @property
+    def columns(self) -> list[int]:
+        """Where each modal term stands among all the terms of `data`."""
+        return [self.data.terms.index(term) for term in self.terms] if self.data else []
+
+    @property
     def proportions(self) -> Floats | None:
         """330 by k: the share of each chip's answers that went to each modal term."""
-        if self.data is None:
-            return None
-        return naming_proportions(self.data)[:, [self.data.terms.index(term) for term in self.terms]]
+        return naming_proportions(self.data)[:, self.columns] if self.data else None
 
     def mapped_from(self, data: NamingData, rules: Rules) -> "Language":
         """This language with the mode map that `data` give under `rules`."""
@@ -55,9 +61,9 @@ class Language:
             self,
             labels=modal.labels,
             terms=tuple(data.terms[term] for term in modal.terms),
-            words=tuple(words[term] or data.terms[term] for term in modal.terms),
+            words=tuple(words[term] for term in modal.terms),
             data=data,
-            tied=modal.tied,
+            tied=tuple(np.flatnonzero(modal.tied).tolist()),
         )
 
 

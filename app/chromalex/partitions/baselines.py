@@ -1,10 +1,57 @@
 """Random partitions to measure a real one against."""
 
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
 import numpy as np
 
-from chromalex.arrays import Floats, Ints
+from chromalex.arrays import Bools, Floats, Ints
+from chromalex.partitions.batch import W_ROUNDING, score_all
+from chromalex.partitions.objective import Objective
 
 _DISTANCES_AT_ONCE = 2**17
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """Random clusterings of the points of `objective`, one a row of `labels`."""
+
+    objective: Objective
+    labels: Ints
+
+    @cached_property
+    def w(self) -> Floats:
+        return score_all(self.objective, self.labels)
+
+    def count_below(self, w: float) -> int:
+        return int((self.w < w - W_ROUNDING).sum())
+
+    def count_above(self, w: float) -> int:
+        return int((self.w > w + W_ROUNDING).sum())
+
+    def z_score(self, w: float) -> float | None:
+        """Standard deviations above the random mean. None if every random clustering scores the same."""
+        spread = float(self.w.std(ddof=1))
+        return (w - float(self.w.mean())) / spread if spread > W_ROUNDING else None
+
+    def share_of_way(self, w: float, optimum: float) -> float | None:
+        """Where `w` lies between the random mean (0) and the optimum (1). None if those two coincide."""
+        mean = float(self.w.mean())
+        return (w - mean) / (optimum - mean) if optimum - mean > W_ROUNDING else None
+
+
+def random_baseline(objective: Objective, named: Bools, k: int, samples: int, seed: int) -> Baseline:
+    """Voronoi clusterings of the `named` points alone. Recent ones are kept, since languages share them."""
+    points = objective.points[named].astype(np.float64).tobytes()
+    return _baseline(points, objective.scale, objective.s_weight, k, samples, seed)
+
+
+@lru_cache(maxsize=16)
+def _baseline(points: bytes, scale: float, s_weight: float, k: int, samples: int, seed: int) -> Baseline:
+    objective = Objective(np.frombuffer(points).reshape(-1, 3), scale, s_weight)
+    labels = voronoi_labels(objective.points, k, samples, np.random.default_rng([seed, k]))
+    labels.flags.writeable = False
+    return Baseline(objective, labels)
 
 
 def voronoi_labels(points: Floats, k: int, samples: int, rng: np.random.Generator) -> Ints:

@@ -5,6 +5,8 @@ import numpy as np
 from chromalex.arrays import Floats, Ints
 from chromalex.partitions.objective import UNNAMED, Objective
 
+# W is a sum of 54,285 terms, so two equal partitions can differ in its last digits.
+W_ROUNDING = 1e-6
 _PARTITIONS_AT_ONCE = 512
 
 

@@ -47,7 +47,7 @@ def shared_chips(a: Ints, b: Ints) -> Ints:
     return ((a >= 0) & (b >= 0)).sum(axis=-1)
 
 
-def is_closer(index: IndexName, values: Floats, than: float) -> Bools:
+def is_closer(index: IndexName, values: Floats, than: Floats) -> Bools:
     """Where `values` show strictly more likeness than `than` does."""
     return values > than + _ROUNDING if HIGHER_IS_CLOSER[index] else values < than - _ROUNDING
 

@@ -6,12 +6,9 @@ import numpy as np
 
 from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import HUE_COLUMNS, chips
-from chromalex.partitions.batch import score_all
+from chromalex.partitions.batch import W_ROUNDING, score_all
 from chromalex.partitions.indices import shared_chips
 from chromalex.partitions.objective import UNNAMED, Objective
-
-# W is a sum of 54,285 terms, so two equal partitions can differ in its last digits.
-W_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,33 @@
+"""Mode maps of bootstrap samples of a language's speakers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.color.chips import CHIP_COUNT
+from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_proportions, tally
+from chromalex.naming.responses import NamingData
+from chromalex.partitions.objective import UNNAMED
+
+
+def resampled_maps(data: NamingData, rules: Rules, samples: int, rng: np.random.Generator) -> Ints:
+    """`samples` by 330: each chip's modal term, as an index into `data.terms`, or -1."""
+    maps = np.empty((samples, CHIP_COUNT), dtype=np.intp)
+    for row in maps:
+        counts = _draw_speakers(data, rng) if data.speakers else _draw_answers(data, rng)
+        modal = mode_map(counts, data.terms, replace(rules, seed=int(rng.integers(2**32))))
+        row[:] = np.append(modal.terms, UNNAMED)[modal.labels]
+    return maps
+
+
+def _draw_speakers(data: NamingData, rng: np.random.Generator) -> Floats:
+    speakers, answers = len(data.speakers), data.answers
+    times_drawn = np.bincount(rng.integers(speakers, size=speakers), minlength=speakers)
+    return tally(replace(answers, count=answers.count * times_drawn[answers.speaker]), len(data.terms))
+
+
+def _draw_answers(data: NamingData, rng: np.random.Generator) -> Floats:
+    """Where the data do not tell speakers apart, each chip's answers are redrawn on their own."""
+    totals = np.rint(naming_counts(data).sum(axis=1)).astype(np.int64)
+    return rng.multinomial(totals, naming_proportions(data)).astype(float)
