@@ -26,14 +26,17 @@ def choice_probability(advantage: Floats, scale: Floats | float = 1.0) -> Floats
     return 0.5 + 0.5 * np.tanh(0.5 * scale * advantage)
 
 
-def p_correct(reconstruction: ArrayLike, target: ArrayLike, distractor: ArrayLike, scale: float = 1.0) -> Floats:
+def p_correct(
+    reconstruction: ArrayLike, target: ArrayLike, distractor: ArrayLike, scale: float = 1.0
+) -> Floats:
     """Eq 16 for n positions or n by d points. `scale` is per unit of distance; the paper's is 1.
 
     >>> p_correct([0.0], [0.0], [1.0]).round(4).tolist()
     [0.7311]
     """
     to_target, to_distractor = (
-        np.linalg.norm(as_points(choice) - as_points(reconstruction), axis=1) for choice in (target, distractor)
+        np.linalg.norm(as_points(choice) - as_points(reconstruction), axis=1)
+        for choice in (target, distractor)
     )
     return choice_probability(to_distractor - to_target, scale)
 

@@ -28,7 +28,9 @@ class GaussianCategories:
     rule: Rule = "peak"
 
     @classmethod
-    def on_line(cls, mean: ArrayLike, sd: ArrayLike, prior: ArrayLike | None = None, rule: Rule = "peak") -> Self:
+    def on_line(
+        cls, mean: ArrayLike, sd: ArrayLike, prior: ArrayLike | None = None, rule: Rule = "peak"
+    ) -> Self:
         means, sds = (np.asarray(values, dtype=float).reshape(-1, 1) for values in (mean, sd))
         return cls(means, sds, None, equal_unless_given(prior, len(means)), rule)
 

@@ -94,7 +94,9 @@ PRESETS: dict[str, Preset] = {
             sd=(0.0913527, 0.14319251),
             memory_sd=0.11,
             boundary="5GY",
-            pairs=hue_pairs("7.5Y-10Y 7.5Y-2.5GY 7.5GY-10GY 7.5GY-2.5G 5GY-7.5GY 10Y-5GY 2.5GY-5GY 2.5GY-7.5GY"),
+            pairs=hue_pairs(
+                "7.5Y-10Y 7.5Y-2.5GY 7.5GY-10GY 7.5GY-2.5G 5GY-7.5GY 10Y-5GY 2.5GY-5GY 2.5GY-7.5GY"
+            ),
             observed={"across": 0.81, "good": 0.79, "poor": 0.65},
             observed_se={"across": 0.02, "good": 0.02, "poor": 0.03},
         ),
@@ -108,7 +110,9 @@ PRESETS: dict[str, Preset] = {
             sd=(0.10743171, 0.1067037),
             memory_sd=0.11,
             boundary="7.5GY",
-            pairs=hue_pairs("7.5Y-10Y 7.5Y-2.5GY 2.5GY-5GY 10Y-5GY 5GY-7.5GY 2.5GY-7.5GY 7.5GY-10GY 7.5GY-2.5G"),
+            pairs=hue_pairs(
+                "7.5Y-10Y 7.5Y-2.5GY 2.5GY-5GY 10Y-5GY 5GY-7.5GY 2.5GY-7.5GY 7.5GY-10GY 7.5GY-2.5G"
+            ),
             observed={"across": 0.84, "good": 0.80, "poor": 0.55},
             observed_se={"across": 0.02, "good": 0.02, "poor": 0.04},
         ),

@@ -43,7 +43,9 @@ class LineModel:
         """The fields of MemoryModelResult."""
         categories = self.categories
         return {
-            "categories": view_categories(self.names, categories.mean, categories.sd, categories.prior, self.spectrum),
+            "categories": view_categories(
+                self.names, categories.mean, categories.sd, categories.prior, self.spectrum
+            ),
             "boundaries": boundaries(categories, *self.extent()),
             "memory_sd": self.memory_sd,
             "spectrum": view_spectrum(self.spectrum),

@@ -14,7 +14,14 @@ from chromalex.analyses.memory.stimuli import Positive, Stimulus, colors_at, pos
 from chromalex.analyses.work import Work
 from chromalex.arrays import Floats, Texts
 from chromalex.errors import InputError
-from chromalex.memory.discrimination import PairClass, PairGroup, classify_pairs, in_group, p_correct, range_match
+from chromalex.memory.discrimination import (
+    PairClass,
+    PairGroup,
+    classify_pairs,
+    in_group,
+    p_correct,
+    range_match,
+)
 from chromalex.memory.gaussian import posterior
 from chromalex.memory.presets import PRESETS
 
@@ -133,7 +140,9 @@ def _simulate(request: TwoAfcRequest, inputs: _Inputs, work: Work) -> TwoAfcResu
     p = p_correct(remembered, target, distractor, request.similarity_scale)
     baseline = p_correct(target, target, distractor, request.similarity_scale)
     # The classes are part of the design, so they do not move with the applicability setting.
-    classes = classify_pairs(replace(model.categories, rule="peak"), target, distractor) if model.names else None
+    classes = (
+        classify_pairs(replace(model.categories, rule="peak"), target, distractor) if model.names else None
+    )
 
     colors = colors_at(model.spectrum, target)
     hues = [stimulus if isinstance(stimulus, str) else None for pair in inputs.given for stimulus in pair]
@@ -166,7 +175,9 @@ def _simulate(request: TwoAfcRequest, inputs: _Inputs, work: Work) -> TwoAfcResu
 def _groups(classes: Texts, p: Floats, baseline: Floats) -> list[GroupAccuracy]:
     members = {group: in_group(classes, group) for group in get_args(PairGroup)}
     return [
-        GroupAccuracy(group=group, n=inside.sum(), p_correct=p[inside].mean(), p_baseline=baseline[inside].mean())
+        GroupAccuracy(
+            group=group, n=inside.sum(), p_correct=p[inside].mean(), p_baseline=baseline[inside].mean()
+        )
         for group, inside in members.items()
         if inside.any()
     ]
@@ -185,7 +196,11 @@ def _match(groups: list[GroupAccuracy], observed: dict[PairGroup, float]) -> tup
         return None, "Range matching is undefined here: the model gives every group the same accuracy."
     for group, value in zip(compared, matched.tolist(), strict=True):
         group.range_matched = value
-    note = "With two groups, range matching fits exactly whenever their order is right." if len(seen) == 2 else None
+    note = (
+        "With two groups, range matching fits exactly whenever their order is right."
+        if len(seen) == 2
+        else None
+    )
     return float(np.mean((matched - seen) ** 2)), note
 
 
@@ -198,7 +213,9 @@ def _trials(request: TwoAfcRequest, target: Floats, distractor: Floats, p: Float
     correct = (rng.random(order.shape) < p[order]).astype(int)
     group = plan.group or request.preset or "simulated"
     return [
-        SimulatedChoice(subject=f"{group}-{number}", group=group, condition="simulated", target=t, distractor=d, correct=c)
+        SimulatedChoice(
+            subject=f"{group}-{number}", group=group, condition="simulated", target=t, distractor=d, correct=c
+        )
         for number, (shown, answers) in enumerate(zip(order, correct, strict=True), start=1)
         for t, d, c in zip(target[shown].tolist(), distractor[shown].tolist(), answers.tolist(), strict=True)
     ]

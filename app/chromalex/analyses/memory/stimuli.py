@@ -108,20 +108,28 @@ def colors_at(spectrum: Spectrum | None, places: Floats) -> Sequence[str | None]
     if spectrum is None or not len(places):
         return [None] * len(places)
     steps = np.array([list(bytes.fromhex(color[1:])) for color in spectrum.hex]) / 255
-    colors = srgb_to_hex(np.column_stack([np.interp(places, spectrum.positions, channel) for channel in steps.T]))
+    colors = srgb_to_hex(
+        np.column_stack([np.interp(places, spectrum.positions, channel) for channel in steps.T])
+    )
     return [color if 0 <= place <= 1 else None for color, place in zip(colors, places, strict=True)]
 
 
 def view_spectrum(spectrum: Spectrum | None) -> SpectrumView | None:
     if spectrum is None:
         return None
-    steps = zip(spectrum.names, spectrum.positions.tolist(), spectrum.hex, spectrum.in_gamut.tolist(), strict=True)
+    steps = zip(
+        spectrum.names, spectrum.positions.tolist(), spectrum.hex, spectrum.in_gamut.tolist(), strict=True
+    )
     hues = [SpectrumHue(hue=hue, position=at, hex=color, in_gamut=shown) for hue, at, color, shown in steps]
-    return SpectrumView(start=hues[0].hue, end=hues[-1].hue, value=spectrum.value, chroma=spectrum.chroma, hues=hues)
+    return SpectrumView(
+        start=hues[0].hue, end=hues[-1].hue, value=spectrum.value, chroma=spectrum.chroma, hues=hues
+    )
 
 
 def view_categories(
     names: Sequence[str], mean: Floats, sd: Floats, prior: Floats, spectrum: Spectrum | None
 ) -> list[CategoryView]:
     rows = zip(names, mean.flat, sd.flat, prior / prior.sum(), colors_at(spectrum, mean.ravel()), strict=True)
-    return [CategoryView(name=name, mean=at, sd=width, prior=p, hex=color) for name, at, width, p, color in rows]
+    return [
+        CategoryView(name=name, mean=at, sd=width, prior=p, hex=color) for name, at, width, p, color in rows
+    ]
