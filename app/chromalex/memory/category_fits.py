@@ -1,0 +1,140 @@
+"""Categories from goodness ratings, from naming counts, or from prototypes and boundaries."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.errors import InputError
+from chromalex.memory.geometry import TURN, Circle, Geometry, mean_resultant
+from chromalex.memory.optimizer import maximize
+from chromalex.memory.statistics import cell_means
+
+# Where subjects all but agree, their variance would give one stimulus all the weight.
+_LEAST_VARIANCE = 1e-5
+
+
+@dataclass(frozen=True)
+class RatingCurve:
+    """One term's goodness, from 0 to 1, at each distinct stimulus. The variance is between subjects, or NaN."""
+
+    stimulus: Floats
+    mean: Floats
+    variance: Floats
+    subjects: Floats
+
+    @property
+    def se(self) -> Floats:
+        return np.sqrt(self.variance / self.subjects)
+
+
+@dataclass(frozen=True)
+class FittedCategory:
+    mean: float
+    sd: float
+    settled: bool  # converged, inside the bounds
+
+
+def rating_curve(subject: Ints, stimulus: Floats, rating: Floats) -> RatingCurve:
+    """Averages each subject's ratings of a stimulus first."""
+    stimuli, index = np.unique(stimulus, return_inverse=True)
+    keys, member = np.unique(subject * len(stimuli) + index, return_inverse=True)
+    own, cell = cell_means(member, rating, np.ones(len(rating))), keys % len(stimuli)
+    subjects = np.bincount(cell).astype(float)
+    mean = np.bincount(cell, own) / subjects
+    variance = np.bincount(cell, (own - mean[cell]) ** 2) / np.where(subjects > 1, subjects - 1, np.nan)
+    return RatingCurve(stimuli, mean, variance, subjects)
+
+
+def fit_goodness(curve: RatingCurve, geometry: Geometry) -> FittedCategory:
+    """The curve of height 1 nearest to the mean ratings of three or more stimuli (Cibelli et al. 2016).
+
+    Least squares, with each stimulus weighted by 1 over its variance between subjects.
+    """
+    known = curve.variance[curve.variance > _LEAST_VARIANCE]
+    # Perfect agreement counts as the best agreement measured, and an unknown variance as a usual one.
+    least, usual = (known.min(), np.median(known)) if known.size else (1.0, 1.0)
+    weight = 1 / np.maximum(np.nan_to_num(curve.variance, nan=usual), least)
+    span = TURN if geometry is Circle else float(np.ptp(curve.stimulus))
+
+    def objective(point: Floats) -> tuple[Floats, Floats]:
+        offset, precision = curve.stimulus - span * point[:, :1], (span * np.exp(point[:, 1:])) ** -2.0
+        log_bell = precision * geometry.closeness(offset)
+        bell = np.exp(log_bell)
+        pull = weight * (curve.mean - bell) * bell
+        by_mean = span * precision * (np.sin(offset) if geometry is Circle else offset)
+        gradient = np.column_stack([(pull * by_mean).sum(axis=1), -2 * (pull * log_bell).sum(axis=1)])
+        return -0.5 * (weight * (curve.mean - bell) ** 2).sum(axis=1), gradient
+
+    peak = curve.stimulus[curve.mean.argmax()] / span
+    starts = np.array([[peak, np.log(share)] for share in (0.02, 0.06, 0.2, 0.6)])
+    low, high = np.array([peak - 2, np.log(1e-3)]), np.array([peak + 2, np.log(10)])
+    found = maximize(lambda problems: objective, starts, low, high)
+    best = found.value.argmax()
+    point = found.point[best]
+    mean = span * point[0] % TURN if geometry is Circle else span * point[0]
+    inside = ((point > low) & (point < high)).all()
+    return FittedCategory(float(mean), float(span * np.exp(point[1])), bool(found.converged[best] and inside))
+
+
+def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> tuple[Floats, Floats]:
+    """Each term's mean and SD, from its share of the answers at two or more rising stimuli.
+
+    `proportion` is stimuli by terms. A stimulus counts by the stretch it stands for, so uneven spacing does not
+    pull a category. On the circle these are the circular mean and the κ with the same mean resultant.
+    """
+    gaps = np.diff(stimulus)
+    ends = [TURN - np.ptp(stimulus)] * 2 if geometry is Circle else gaps[[0, -1]]
+    usual = np.median(gaps)
+    # A stimulus beside a stretch that was not sampled does not speak for all of it.
+    gaps = np.minimum(np.concatenate([ends[:1], gaps, ends[1:]]), 4 * usual)
+    mass = proportion * (gaps[:-1] + gaps[1:])[:, None]
+    mass /= mass.sum(axis=0)
+    if geometry is Circle:
+        resultant = np.exp(1j * stimulus) @ mass
+        mean, sd = np.angle(resultant) % TURN, _concentration(np.abs(resultant)) ** -0.5
+    else:
+        mean = stimulus @ mass
+        sd = np.sqrt((mass * (stimulus[:, None] - mean) ** 2).sum(axis=0))
+    # A term used for one stimulus alone is as wide as that stimulus's stretch.
+    return mean, np.maximum(sd, usual / np.sqrt(12))
+
+
+def sds_from_boundaries(prototypes: Floats, boundaries: Floats, scale: float, geometry: Geometry) -> Floats:
+    """SDs that make neighboring categories equally applicable at the boundary between them.
+
+    A boundary fixes only a ratio, σ1/σ2 = |b-μ1|/|b-μ2|. `scale` is the geometric mean of an SD over the
+    distance from its prototype to a boundary. Around a circle the ratios can conflict, and are met by least
+    squares.
+    """
+    circular = geometry is Circle
+    needed = len(prototypes) - (not circular)
+    if len(boundaries) != needed:
+        raise InputError(
+            f"{len(prototypes)} prototypes need {needed} of them, one between each two neighbors."
+        )
+    order = np.argsort(prototypes)
+    ordered, edges = prototypes[order], np.sort(boundaries)
+    if circular:
+        edges = np.sort(ordered[0] + (edges - ordered[0]) % TURN)
+        ordered = np.append(ordered, ordered[0] + TURN)
+    if not ((ordered[:-1] < edges) & (edges < ordered[1:])).all():
+        raise InputError("each must lie between two neighboring prototypes, with one in every gap.")
+    before, after = (
+        np.log(np.maximum(-2 * geometry.closeness(edges - side), 1e-24)) / 2
+        for side in (ordered[:-1], ordered[1:])
+    )
+    left, right = (np.eye(len(order))[side[:needed]] for side in (order, np.roll(order, -1)))
+    log_sd = np.linalg.lstsq(left - right, before - after)[0]
+    shortfall = np.mean(before + after - (left + right) @ log_sd) / 2
+    return scale * np.exp(log_sd + shortfall).clip(1e-12, 1e12)
+
+
+def _concentration(resultant: Floats) -> Floats:
+    """Inverts `mean_resultant` by bisection on log κ."""
+    low, high = np.full(len(resultant), -10.0), np.full(len(resultant), 20.0)
+    for _ in range(45):
+        middle = (low + high) / 2
+        above = mean_resultant(np.exp(middle)) > resultant
+        low, high = np.where(above, low, middle), np.where(above, middle, high)
+    return np.exp(low)

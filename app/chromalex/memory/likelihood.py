@@ -1,0 +1,226 @@
+"""The likelihood of reconstruction responses under the category adjustment model, and its maximum."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.memory.estimation import Fits, Samples
+from chromalex.memory.gaussian import combine
+from chromalex.memory.geometry import TURN, Circle, Encoding, HueCategories
+from chromalex.memory.optimizer import Objective, curvature_at, maximize
+
+Form = Literal["mixture", "paper"]
+# From parameter values to a row for each sample: its log likelihood, then the gradient.
+_Part = Callable[[Floats], Floats]
+
+# Rows times categories in one pass: small enough to stay in the processor's cache.
+_BLOCK = 48_000
+# A resample's fit stops within a few hundredths of a standard error, then takes one more step.
+_RESAMPLE_TOLERANCE = 1e-3
+
+
+class _Parameter(NamedTuple):
+    """Fitted as log(value + shift): the shift lets a fit reach a bound at zero."""
+
+    low: float
+    high: float
+    shift: float
+    starts: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Trials in the order of their targets: each one's index into the distinct `targets`, and its error."""
+
+    targets: Floats
+    target_index: Ints
+    error: Floats
+
+
+@dataclass(frozen=True)
+class ReconstructionLikelihood:
+    """Responses are draws from the posterior, with densities per unit of position or per radian.
+
+    `mixture` is Eq 11 of Cibelli et al. (2016). `paper`, on a line only, is the single Gaussian behind their
+    Table 1, of mean Σπ·m and variance Σπ²·v. The category weight multiplies every category's precision, and a
+    lapse is a response anywhere on the circle.
+    """
+
+    errors: Errors
+    categories: HueCategories
+    form: Form = "mixture"
+    free_weight: bool = False
+    lapses: bool = False
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(self._parameters)
+
+    def bias(self, values: Floats, stimuli: Floats) -> Floats:
+        named = dict(zip(self.parameters, values.tolist(), strict=True))
+        return self.categories.encode(stimuli).bias(
+            named["memory_precision"], named.get("category_weight", 1.0)
+        )
+
+    def log_likelihood(self, samples: Samples, values: Floats) -> Floats:
+        return self._objective(samples)(values)[0]
+
+    def fit(self, samples: Samples, near: Fits | None = None, resampled: bool = False) -> Fits:
+        low, high, shift = np.array([parameter[:3] for parameter in self._parameters.values()]).T
+        whole = self._objective(samples)
+        size = np.bincount(samples.sample, samples.weight)[:, None, None]
+
+        def objective_of(chosen: Ints) -> Objective:
+            objective = whole if len(chosen) == samples.count else self._objective(samples.only(chosen))
+
+            def in_logs(point: Floats) -> tuple[Floats, Floats]:
+                ll, gradient = objective(np.maximum(np.exp(point) - shift, low))
+                return ll, gradient * np.exp(point)
+
+            return in_logs
+
+        if near is None:
+            starts = np.array(list(product(*(parameter.starts for parameter in self._parameters.values()))))
+            scores = [whole(np.tile(start, (samples.count, 1)))[0] for start in starts]
+            start = starts[np.argmax(scores, axis=0)]
+        else:
+            start = np.tile(near.values, (samples.count, 1))
+        bounds = np.log(low + shift), np.log(high + shift)
+        if resampled and near and near.curvature is not None:
+            found = maximize(
+                objective_of, np.log(start + shift), *bounds, _RESAMPLE_TOLERANCE, near.curvature * size
+            )
+        else:
+            found = maximize(objective_of, np.log(start + shift), *bounds)
+
+        curvature = None
+        if near is None:
+            objective = objective_of(np.arange(samples.count))
+            curvature = curvature_at(objective, found.point, objective(found.point)[1]) / size
+        at_low, at_high = found.point <= bounds[0], found.point >= bounds[1]
+        values = np.select([at_low, at_high], [low, high], np.exp(found.point) - shift)
+        return Fits(values, found.value, found.converged, at_low | at_high, curvature)
+
+    @cached_property
+    def _parameters(self) -> dict[str, _Parameter]:
+        error = self.errors.error
+        if self.categories.geometry is Circle:
+            # The median, because lapses inflate the mean square.
+            usual = 1 / np.clip(1.48 * np.median(np.abs(error)), 0.01, 2) ** 2
+            low, high = 0.01, 1e6
+        else:
+            usual = 1 / max(np.mean(error**2), 1e-12 * np.ptp(self.errors.targets) ** 2, 1e-24)
+            low, high = usual * 1e-4, usual * 1e6
+        parameters = {"memory_precision": _Parameter(low, high, 0, (usual / 4, usual))}
+        if self.free_weight:
+            parameters["category_weight"] = _Parameter(0, 100, 0.1, (0, 1))
+        if self.lapses:
+            parameters["lapse"] = _Parameter(1e-9, 0.99, 0.002, (0.02,))
+        return parameters
+
+    @cached_property
+    def _encoding(self) -> Encoding:
+        return self.categories.encode(self.errors.targets)
+
+    @cached_property
+    def _closeness(self) -> tuple[Floats, Floats, Floats]:
+        """Of each response to its target; of each, scaled by precision, to each prototype; of the targets."""
+        encoding, closeness, error = self._encoding, self.categories.geometry.closeness, self.errors.error
+        to_prototype = closeness(error - encoding.offset.take(self.errors.target_index, axis=1))
+        return closeness(error), encoding.precision * to_prototype, closeness(encoding.offset)
+
+    def _objective(self, samples: Samples) -> Objective:
+        # With one Gaussian or none the two forms agree, and the paper's needs only sums for each target.
+        single = self.categories.geometry is not Circle and len(self.categories) < 2
+        if self.form == "paper" or single:
+            parts = [self._one_gaussian(samples)]
+        else:
+            parts = [self._mixture(block) for block in samples.blocks(_BLOCK // (len(self.categories) + 2))]
+
+        def objective(values: Floats) -> tuple[Floats, Floats]:
+            totals = sum((part(values) for part in parts), np.zeros((samples.count, 1)))
+            return totals[:, 0], totals[:, 1:]
+
+        return objective
+
+    def _mixture(self, samples: Samples) -> _Part:
+        starts, sample, target = samples.cells(self.errors.target_index)
+        sizes, trials = np.diff(starts, append=len(samples.row)), np.add.reduceat(samples.weight, starts)
+        to_target, to_prototype = (each.take(samples.row, axis=-1) for each in self._closeness[:2])
+        target_closeness = self._closeness[2].take(target, axis=1)
+        log_applicability = self._encoding.log_applicability.take(target, axis=1)
+        precision, log_normalizer = self._encoding.precision, self.categories.geometry.log_normalizer
+
+        def part(values: Floats) -> Floats:
+            memory = values[sample, 0]
+            weight = values[sample, 1] if self.free_weight else np.ones(1)
+            log_area, by_memory, by_category = log_normalizer(memory, weight * precision, target_closeness)
+            joint = np.repeat(log_applicability - log_area, sizes, axis=1)
+            joint += to_prototype * np.repeat(weight, sizes) if self.free_weight else to_prototype
+            joint += to_target * np.repeat(memory, sizes)
+            if self.lapses:
+                # Lapses keep the density above zero, so nothing has to be shifted before exp.
+                lapse = values[sample, -1]
+                modeled = np.exp(joint, out=joint).sum(axis=0)
+                density = modeled + np.repeat(lapse / (TURN * (1 - lapse)), sizes)
+                ll = np.add.reduceat(samples.weight * np.log(density), starts) + trials * np.log1p(-lapse)
+            else:
+                top = joint.max(axis=0)
+                joint -= top
+                modeled = density = np.exp(joint, out=joint).sum(axis=0)
+                ll = np.add.reduceat(samples.weight * (top + np.log(density)), starts)
+
+            scale = samples.weight / density
+            joint *= scale
+            claimed = np.add.reduceat(joint, starts, axis=1)  # how many trials each category accounts for
+            columns = [
+                ll,
+                np.add.reduceat(scale * modeled * to_target, starts) - (claimed * by_memory).sum(axis=0),
+            ]
+            if self.free_weight:
+                pull = np.add.reduceat(np.einsum("kn,kn->n", joint, to_prototype), starts)
+                columns.append(pull - (claimed * by_category * precision).sum(axis=0))
+            if self.lapses:
+                columns.append(((trials - claimed.sum(axis=0)) / lapse - trials) / (1 - lapse))
+            return _totals(columns, sample, samples.count)
+
+        return part
+
+    def _one_gaussian(self, samples: Samples) -> _Part:
+        starts, sample, target = samples.cells(self.errors.target_index)
+        error = self.errors.error[samples.row]
+        trials, total, squares = (
+            np.add.reduceat(samples.weight * each, starts) for each in (1, error, error**2)
+        )
+        mean = total / trials
+        spread = np.maximum(squares / trials - mean**2, 0)
+        encoding = self._encoding.take(target)
+        applicability = np.exp(encoding.log_applicability)
+        pull, squared = applicability * encoding.offset, applicability**2
+
+        def part(values: Floats) -> Floats:
+            memory = values[sample, 0]
+            category = encoding.precision * (values[sample, 1] if self.free_weight else 1)
+            share, part_variance = combine(memory, category)
+            miss, variance = mean - (share * pull).sum(axis=0), (squared * part_variance).sum(axis=0)
+            misfit = (spread + miss**2) / variance
+            by_mean, by_variance = trials * miss / variance, trials * (misfit - 1) / (2 * variance)
+            columns = [
+                -trials * (np.log(TURN * variance) + misfit) / 2,
+                -(part_variance**2 * (by_mean * category * pull + by_variance * squared)).sum(axis=0),
+            ]
+            if self.free_weight:
+                slope = by_mean * memory * pull - by_variance * squared
+                columns.append((encoding.precision * part_variance**2 * slope).sum(axis=0))
+            return _totals(columns, sample, samples.count)
+
+        return part
+
+
+def _totals(columns: list[Floats], sample: Ints, count: int) -> Floats:
+    return np.array([np.bincount(sample, column, minlength=count) for column in columns]).T

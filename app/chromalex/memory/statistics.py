@@ -1,0 +1,113 @@
+"""Means with standard errors, and the tests of Cibelli et al.'s (2016) Study 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from chromalex.arrays import Floats, Ints
+from chromalex.memory.geometry import Circle, Geometry, Line
+
+
+@dataclass(frozen=True)
+class Means:
+    """One entry for each cell. The standard error is NaN where a cell has only one unit."""
+
+    n: Floats
+    mean: Floats
+    se: Floats
+
+
+@dataclass(frozen=True)
+class Effect:
+    """F and p are NaN where there is no error variance."""
+
+    f: float
+    df: int
+    df_error: int
+    p: float
+
+
+@dataclass(frozen=True)
+class PairedTests:
+    difference: Floats
+    t: Floats
+    df: int
+    p: Floats
+    p_bonferroni: Floats
+
+
+def cell_means(cell: Ints, value: Floats, weight: Floats, geometry: Geometry = Line) -> Floats:
+    """Weighted means of cells numbered from 0; on the circle, mean directions."""
+    if geometry is Circle:
+        return np.arctan2(
+            np.bincount(cell, weight * np.sin(value)), np.bincount(cell, weight * np.cos(value))
+        )
+    return np.bincount(cell, weight * value) / np.bincount(cell, weight)
+
+
+def summarize(
+    cell: Ints, value: Floats, weight: Floats, subject: Ints | None, geometry: Geometry = Line
+) -> Means:
+    """Standard errors are between subjects (cluster-robust) where they are given, and otherwise between trials.
+
+    In a balanced design on a line, the first is the SD of the subjects' means over the root of their number.
+    """
+    n, mean = np.bincount(cell, weight), cell_means(cell, value, weight, geometry)
+    residual, slope = value - mean[cell], n
+    if geometry is Circle:
+        residual, slope = np.sin(residual), np.bincount(cell, weight * np.cos(residual))
+    if subject is None:
+        units, squares = n, np.bincount(cell, weight * residual**2)
+    else:
+        keys, member = np.unique(subject * len(n) + cell, return_inverse=True)
+        units = np.bincount(keys % len(n)).astype(float)
+        squares = np.bincount(keys % len(n), np.bincount(member, weight * residual) ** 2)
+    return Means(n, mean, _ratio(np.sqrt(_ratio(squares * units, units - 1)), slope))
+
+
+def bias_magnitudes(
+    subject: Ints, condition: Ints, target: Ints, error: Floats, geometry: Geometry
+) -> Floats | None:
+    """|mean bias|, subjects by conditions by targets; None unless all are crossed, with two or more of each."""
+    shape = tuple(int(index.max()) + 1 for index in (subject, condition, target))
+    if min(shape) < 2 or np.prod(shape, dtype=float) > len(error):
+        return None
+    cell = np.ravel_multi_index((subject, condition, target), shape)
+    if not np.bincount(cell, minlength=np.prod(shape)).all():
+        return None
+    return np.abs(cell_means(cell, error, np.ones(len(error)), geometry)).reshape(shape)
+
+
+def repeated_measures_anova(values: Floats) -> dict[str, Effect]:
+    """For subjects by conditions by hues. Each effect is tested against its interaction with subjects.
+
+    As in the paper, there is no correction for sphericity.
+    """
+    subjects, conditions, hues = values.shape
+    by_condition, by_hue = values.mean(axis=2, keepdims=True), values.mean(axis=1, keepdims=True)
+    level = values.mean(axis=(1, 2), keepdims=True)
+    contrasts = {
+        "condition": (by_condition - level, conditions - 1),
+        "hue": (by_hue - level, hues - 1),
+        "interaction": (values - by_condition - by_hue + level, (conditions - 1) * (hues - 1)),
+    }
+    effects = {}
+    for name, (contrast, df) in contrasts.items():
+        shared, df_error = contrast.mean(axis=0), df * (subjects - 1)
+        f = float(_ratio(subjects * (shared**2).sum() / df, ((contrast - shared) ** 2).sum() / df_error))
+        effects[name] = Effect(f, df, df_error, float(scipy.special.fdtrc(df, df_error, f)))
+    return effects
+
+
+def paired_t_tests(first: Floats, second: Floats) -> PairedTests:
+    """Two-sided, of `second` less `first`, for each column of subjects by hues."""
+    difference = second - first
+    subjects, tests = difference.shape
+    t = _ratio(difference.mean(axis=0), difference.std(axis=0, ddof=1) / np.sqrt(subjects))
+    p = 2 * scipy.special.stdtr(subjects - 1, -np.abs(t))
+    return PairedTests(difference.mean(axis=0), t, subjects - 1, p, np.minimum(p * tests, 1))
+
+
+def _ratio(top: Floats, bottom: Floats) -> Floats:
+    return top / np.where(bottom > 0, bottom, np.nan)
