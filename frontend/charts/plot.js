@@ -54,19 +54,22 @@ function layOut(xAxis, yAxis, width, height) {
   return { x, y, left, right, top: TOP, bottom, below, beside };
 }
 
-/** A line that follows the pointer, with a tooltip of every curve's value there. */
-function crosshair({ x, left, right, top, bottom }, marks) {
+/** A line that follows the pointer, with a tooltip of every curve's value there. A click or drag calls `onPick(x)`. */
+function crosshair({ x, left, right, top, bottom }, marks, onPick) {
   const probed = marks.filter((mark) => mark.probe);
   if (!probed.length || !x.invert) return null;
   const rule = segment(0, top, 0, bottom, { stroke: MUTED, visibility: "hidden", "pointer-events": "none" });
   const area = box(left, top, right, bottom, {
     fill: "transparent",
+    cursor: onPick && "ew-resize",
     onpointermove: read,
+    onpointerdown: read,
     onpointerleave: () => rule.setAttribute("visibility", "hidden"),
   });
-  function read({ clientX }) {
+  function read({ clientX, buttons }) {
     const bounds = area.getBoundingClientRect();
     const at = x.invert(left + ((clientX - bounds.left) / bounds.width) * (right - left));
+    if (buttons === 1) onPick?.(at);
     const found = probed
       .map((mark) => ({ label: mark.label ?? mark.name, ...mark.probe(at) }))
       .filter((point) => "y" in point);
@@ -88,7 +91,7 @@ function crosshair({ x, left, right, top, bottom }, marks) {
   return s("g", { "data-screen-only": true }, area, rule);
 }
 
-export function plot({ x = {}, y = {}, marks: given, height, aspect, legend = true }) {
+export function plot({ x = {}, y = {}, marks: given, height, aspect, legend = true, onPick }) {
   const marks = nodes(given);
   const named = [
     ...new Set(marks.filter((mark) => mark.label && mark.key && !mark.color).map((mark) => mark.label)),
@@ -116,7 +119,7 @@ export function plot({ x = {}, y = {}, marks: given, height, aspect, legend = tr
       bottom + below.margin,
       s("clipPath", { id: clip }, box(left - BLEED, 0, right + RIGHT, bottom + BLEED)),
       s("g", below.grid(frame), beside.grid(frame)),
-      crosshair({ ...frame, top }, marks),
+      crosshair(frame, marks, onPick),
       below.draw(frame),
       beside.draw(frame),
       s(

@@ -71,7 +71,7 @@ export function slider(props) {
   box.ariaLabel = `${label}, exact value`;
   range.addEventListener("input", () => change(toValue(range.valueAsNumber)));
   function setValue(value) {
-    box.setValue(value);
+    box.setValue(typeof value === "number" ? Number(value.toPrecision(4)) : value);
     if (toValue(range.valueAsNumber) !== value) range.value = toPosition(value);
     range.ariaValueText = `${value} ${unit ?? ""}`.trim();
   }
@@ -84,12 +84,12 @@ export function slider(props) {
 
 /** Reports on Enter or on leaving the box; with `live`, on every key. */
 export function textInput(props) {
-  const { placeholder, multiline, live, maxLength, onChange } = props;
+  const { placeholder, multiline, rows = 4, live, maxLength, onChange } = props;
   const input = h(multiline ? "textarea" : "input", {
     placeholder,
     maxlength: maxLength,
     spellcheck: "false",
-    ...(multiline ? { rows: 4 } : { type: "text" }),
+    ...(multiline ? { rows } : { type: "text" }),
   });
   input.addEventListener(live ? "input" : "change", () => onChange?.(input.value));
   return control(field(props, input), props, (value) => (input.value = value ?? ""));

@@ -18,13 +18,14 @@ const fileStem = (name) =>
     .join("-")
     .slice(0, 80);
 
-function standaloneSvg({ chart, name, result }) {
-  const svg = chart(PRINT_WIDTH);
+function standaloneSvg(subject) {
+  const svg = subject.chart(PRINT_WIDTH);
+  const provenance = sourcesOf(subject).map(({ result }) => result.provenance);
   for (const node of svg.querySelectorAll("[data-screen-only]")) node.remove();
   for (const node of svg.querySelectorAll("[data-tip]")) node.removeAttribute("data-tip");
   svg.prepend(
-    s("title", name),
-    s("metadata", JSON.stringify(result?.provenance ?? {})),
+    s("title", subject.name),
+    s("metadata", JSON.stringify(provenance)),
     s("rect", { width: "100%", height: "100%", fill: "#fff" }),
   );
   return new XMLSerializer().serializeToString(svg).replace(NOT_XML, "\ufffd");
@@ -42,7 +43,7 @@ async function pngBlob(subject) {
   return canvas.convertToBlob({ type: "image/png" });
 }
 
-function saveCsv({ result, table, name }) {
+function saveCsv(result, table, name) {
   const { path, query, body } = originOf(result);
   return api.download(path, {
     query: { ...query, wait: null, format: "csv", table },
@@ -82,13 +83,13 @@ function asCurl(result) {
   return method === "GET" ? `curl ${address(path, query)}` : post(path, body, query);
 }
 
-function showRequest({ result }) {
+function requestBlocks({ label, result }) {
   const { provenance } = result;
-  dialog(
-    "Repeat this analysis",
-    originOf(result) && [h("h3", "curl"), codeBlock(asCurl(result))],
+  const heading = (tool) => h("h3", label ? `${label}: ${tool}` : tool);
+  return [
+    originOf(result) && [heading("curl"), codeBlock(asCurl(result))],
     provenance && [
-      h("h3", "Python"),
+      heading("Python"),
       codeBlock(asPython(provenance.request)),
       h(
         "p",
@@ -96,10 +97,17 @@ function showRequest({ result }) {
         `Chromalex ${provenance.version} · input data SHA-256 ${provenance.data_sha256.slice(0, 16)}…`,
       ),
     ],
-  );
+  ];
 }
 
-/** `subject` is {name, chart, result, table}, or a function that gives it when the menu is used. */
+/** The results behind a figure: its one `result`, or each of its `sources`. */
+const sourcesOf = ({ sources, result, table }) =>
+  (sources ?? [{ result, table }]).filter((source) => source.result);
+
+/**
+ * `subject` is {name, chart, result, table}, or a function that gives it when the menu is used. What is drawn from
+ * several results has `sources: [{label, result, table}]` instead.
+ */
 export function exportMenu(subject) {
   const current = () => {
     const given = subject instanceof Function ? subject() : subject;
@@ -120,15 +128,29 @@ export function exportMenu(subject) {
   const saveImage = (render, extension) => async (what) =>
     saveBlob(await render(what), `${fileStem(what.name)}.${extension}`);
   summary.addEventListener("click", () => {
-    const { chart, result, table } = current();
+    const { chart, name } = current();
+    const sources = sourcesOf(current());
     items.replaceChildren();
     if (chart)
       items.append(
         item("Figure as SVG", saveImage(svgBlob, "svg")),
         item("Figure as PNG", saveImage(pngBlob, "png")),
       );
-    if (originOf(result) && table !== false) items.append(item("Data as CSV", saveCsv));
-    if (originOf(result) || result?.provenance) items.append(item("Request as curl and Python", showRequest));
+    for (const { label, result, table } of sources) {
+      if (!originOf(result) || table === false) continue;
+      items.append(
+        item(label ? `Data as CSV: ${label}` : "Data as CSV", () =>
+          saveCsv(result, table, `${name} ${label ?? ""}`),
+        ),
+      );
+    }
+    const requests = sources.filter(
+      ({ result }, index) => sources.findIndex((other) => other.result === result) === index,
+    );
+    if (requests.length)
+      items.append(
+        item("Request as curl and Python", () => dialog("Repeat this analysis", requests.map(requestBlocks))),
+      );
   });
   menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
   // Safari gives buttons no focus on a click, which would close the menu under the pointer.

@@ -51,6 +51,7 @@ export function figure(initial = {}) {
     { class: "card" },
     h("div", { class: "card-head" }, heading, h("div", { class: "row" }, initial.actions, menu)),
     box,
+    initial.controls,
     caption,
   );
   element.show = (update) => {

@@ -1,0 +1,188 @@
+// Discrimination: two-alternative forced choice from memory, by language and by pair.
+
+import { api } from "../../api.js";
+import {
+  button,
+  card,
+  controlGroup,
+  exportMenu,
+  figure,
+  fmt,
+  h,
+  notice,
+  numberInput,
+  pageHeader,
+  pane,
+  slider,
+  swatch,
+  table,
+  textInput,
+  workspace,
+} from "../../ui/index.js";
+import { CLASS_NAMES } from "../memory/charts.js";
+import { MODEL_DEFAULTS, modelControls, modelRequest, presetOf } from "../memory/model.js";
+import { matchedChart, pairChart, rawChart, stimulusName } from "./charts.js";
+
+const ROUTE = "/simulate-2afc";
+const MODEL_KEYS = [...Object.keys(MODEL_DEFAULTS), "pairs", "scale"];
+
+function parsePairs(text) {
+  const lines = text.split("\n").map((line) => line.trim());
+  const stimulus = (word) => (Number.isNaN(Number(word)) ? word : Number(word));
+  // A hyphen after a hue separates; before a number, it is a sign.
+  return lines.filter(Boolean).map((line) =>
+    line
+      .split(/[\s,;–]+|(?<=[a-z])-/i)
+      .filter(Boolean)
+      .map(stimulus),
+  );
+}
+
+function pairTable(result) {
+  const stimulus = (label, role) => ({
+    label,
+    key: role,
+    numeric: false,
+    render: (pair) => [pair[`${role}_hex`] && swatch(pair[`${role}_hex`]), stimulusName(pair, role)],
+  });
+  const accuracy = (label, key) => ({ label, key, format: (p) => fmt.fixed(p, 4) });
+  const columns = [
+    stimulus("Target", "target"),
+    stimulus("Distractor", "distractor"),
+    { label: "Kind", key: "pair_class", format: (kind) => CLASS_NAMES[kind] },
+    accuracy("Correct", "p_correct"),
+    accuracy("Reversed", "p_reversed"),
+    accuracy("Mean", "p_mean"),
+    accuracy("No categories", "p_baseline"),
+  ];
+  return card(
+    { title: "Pairs", actions: exportMenu({ result, table: "pairs" }) },
+    table({ caption: "Accuracy for each pair", columns, rows: result.pairs }),
+  );
+}
+
+export default async function discrimination(view) {
+  const state = view.state({
+    ...MODEL_DEFAULTS,
+    pairs: null,
+    scale: 1,
+    subjects: 20,
+    repetitions: 2,
+    seed: 0,
+  });
+  const { presets } = await api.cached("/presets");
+
+  function chosenRequest(values) {
+    return {
+      ...modelRequest(presets, values),
+      similarity_scale: values.scale,
+      ...(values.pairs && { pairs: values.pairs }),
+    };
+  }
+
+  /** The chosen language as it is set, beside the others that have speakers' data, at the same memory SD. */
+  function compute(values, signal) {
+    const chosen = presetOf(presets, values);
+    const shared = {
+      memory_sd: values.memory_sd ?? chosen.memory_sd,
+      applicability: values.applicability,
+      similarity_scale: values.scale,
+    };
+    async function simulate(preset) {
+      const own = preset === chosen;
+      // Speakers' accuracies belong to the preset's stimuli only.
+      const observed = own && (values.pairs || values.spectrum) ? null : preset.observed;
+      const request = own ? chosenRequest(values) : { preset: preset.name, ...shared };
+      const result = await api.post(ROUTE, { ...request, ...(observed && { observed }) }, { signal });
+      const edited = own && (values.categories || values.pairs || values.spectrum);
+      return { preset, own, observed, result, title: edited ? `${preset.title}, edited` : preset.title };
+    }
+    return Promise.all(presets.filter((preset) => preset === chosen || preset.observed).map(simulate));
+  }
+
+  const matched = figure({
+    title: "Model and speakers",
+    caption:
+      "A good exemplar is the member of a within-category pair that is nearer the prototype. Range matching stretches the model's values to span the speakers', so it tests their pattern only. Bars rise from chance. Speakers: Hanley and Roberson (2011).",
+  });
+  const raw = figure({
+    title: "The model's raw accuracy",
+    caption:
+      "Eq 16 of Cibelli et al. (2016) before range matching. Without categories, accuracy depends only on how far apart the stimuli are.",
+  });
+  const byPair = figure({ caption: "Each pair appears twice, once with each member as the target." });
+
+  function draw(languages) {
+    const { title, result } = languages.find(({ own }) => own);
+    const sources = (shown) =>
+      shown.map((language) => ({ label: language.title, result: language.result, table: "groups" }));
+    const grouped = languages.filter((language) => language.result.groups.length);
+    const compared = grouped.filter(({ observed }) => observed);
+    return [
+      result.note && notice("info", result.note),
+      matched.show({ sources: sources(compared), chart: matchedChart(compared) }),
+      raw.show({ sources: sources(grouped), chart: rawChart(grouped) }),
+      byPair.show({ title: `Accuracy by pair: ${title}`, result, table: "pairs", chart: pairChart(result) }),
+      pairTable(result),
+    ];
+  }
+
+  function downloadTrials() {
+    const { subjects, repetitions, seed, preset } = state.values;
+    const body = { ...chosenRequest(state.values), simulation: { subjects, repetitions }, seed };
+    return api.download(ROUTE, {
+      query: { format: "csv", table: "trials" },
+      body,
+      name: `chromalex-simulated-trials-${preset}.csv`,
+    });
+  }
+
+  const pairs = textInput({
+    label: "Pairs",
+    multiline: true,
+    rows: 8,
+    hint: "A target and a distractor on each line, as Munsell hues or positions.",
+    onChange: (text) => state.set({ pairs: text.trim() ? parsePairs(text) : null }),
+  });
+  const whole = (label, key, min) => numberInput({ label, min, step: 1, ...state.bind(key) });
+  const controls = [
+    modelControls(state, presets, { resets: { pairs: null }, folded: true }),
+    controlGroup(
+      "Task",
+      pairs,
+      slider({
+        label: "Similarity scale",
+        min: 0.1,
+        max: 100,
+        log: true,
+        hint: "How fast similarity falls with distance. The paper's is 1.",
+        ...state.bind("scale"),
+      }),
+    ),
+    controlGroup(
+      "Simulated subjects",
+      h(
+        "div",
+        { class: "field-row" },
+        whole("Subjects", "subjects", 1),
+        whole("Repeats", "repetitions", 1),
+        whole("Seed", "seed", 0),
+      ),
+      button("Download trials as CSV", downloadTrials),
+    ),
+  ];
+  const results = pane(view);
+  view.root.append(
+    pageHeader(
+      "Discrimination from memory",
+      "How often a remembered color is picked over a similar one, and how that depends on a language's categories.",
+    ),
+    workspace(controls, results),
+  );
+  state.watch((values) => {
+    pairs.setValue(
+      (values.pairs ?? presetOf(presets, values).pairs).map((pair) => pair.join(" ")).join("\n"),
+    );
+    results.load((signal) => compute(values, signal), draw);
+  }, MODEL_KEYS);
+}

@@ -1,0 +1,201 @@
+// The figures of the Reconstruction page.
+
+import {
+  arrow,
+  band,
+  custom,
+  DASHES,
+  dots,
+  facets,
+  haloText,
+  INK,
+  labels,
+  line,
+  MUTED,
+  plot,
+  ruleX,
+  ruleY,
+  SERIES,
+} from "../../charts/index.js";
+import { fmt, s } from "../../ui/index.js";
+
+// The bias axis grows in steps, so that the curve is seen to swell and shrink as a slider moves.
+const BIAS_STEP = 0.15;
+const HEADROOM = 1.22;
+
+export const CLASS_NAMES = { across: "Across the boundary", good: "Good exemplar", poor: "Poor exemplar" };
+
+export function hueAxis({ hues, value, chroma }) {
+  const column = (key) => hues.map((hue) => hue[key]);
+  return {
+    label: `Munsell hue, at value ${value} and chroma ${chroma}`,
+    domain: [0, 1],
+    strip: { positions: column("position"), colors: column("hex"), labels: column("hue") },
+  };
+}
+
+export const nearestHue = ({ hues }, at) =>
+  hues.reduce((best, hue) => (Math.abs(hue.position - at) < Math.abs(best.position - at) ? hue : best)).hue;
+
+const colorOf = (category, index) => category.hex ?? SERIES[(index + 1) % SERIES.length];
+const dashOf = (index) => DASHES[index % DASHES.length];
+
+const filled = (x, y, color, rest) => [
+  band({ x, low: 0, high: y, color, opacity: 0.14, label: rest?.label }),
+  line({ x, y, color, ...rest }),
+];
+
+const categoryNames = (categories, y) =>
+  labels({
+    x: categories.map(({ mean }) => mean),
+    y: categories.map(() => y),
+    text: categories.map(({ name }) => name),
+    dy: -9,
+    size: 12,
+  });
+
+export function biasChart(result, { fit, onPick }) {
+  const { stimuli, bias, categories, boundaries, densities } = result;
+  const largest = Math.max(...bias.map(Math.abs));
+  const reach =
+    fit && largest > 0 ? largest * 1.15 : BIAS_STEP * Math.max(1, Math.ceil((largest * 1.1) / BIAS_STEP));
+  const [{ stimulus, reconstruction, hex }] = densities;
+  return plot({
+    x: hueAxis(result.spectrum),
+    y: { label: "Bias (remembered − true position)", domain: [-reach, reach] },
+    height: 270,
+    onPick,
+    marks: [
+      ruleY({ y: 0, color: "#999999" }),
+      categories.map((category, index) =>
+        ruleX({ x: category.mean, color: colorOf(category, index), width: 1.5 }),
+      ),
+      ruleX({ x: boundaries, dash: "3 3", text: boundaries.length < 4 ? "boundary" : null }),
+      categoryNames(categories, reach * 0.86),
+      line({ x: stimuli, y: bias, width: 2.25, name: "Bias" }),
+      dots({
+        x: [stimulus],
+        y: [reconstruction - stimulus],
+        color: [hex ?? INK],
+        r: 5,
+        tips: ["The chosen stimulus"],
+      }),
+    ],
+  });
+}
+
+export function categoryChart({ spectrum, stimuli, categories, goodness, applicability }) {
+  const panel = (label, curves) =>
+    plot({
+      x: hueAxis(spectrum),
+      y: { label, domain: [0, 1.16], ticks: [0, 0.5, 1] },
+      height: 190,
+      legend: false,
+      marks: [
+        categories.map((category, index) =>
+          filled(stimuli, curves[index], colorOf(category, index), {
+            label: category.name,
+            dash: dashOf(index),
+          }),
+        ),
+        categoryNames(categories, 1),
+      ],
+    });
+  return facets(
+    [
+      { title: "How good an example is each hue?", chart: panel("Goodness", goodness) },
+      { title: "Which category applies?", chart: panel("Applicability π", applicability) },
+    ],
+    { minWidth: 320, legend: true },
+  );
+}
+
+export function posteriorChart({ spectrum, categories, densities: [density] }, onPick) {
+  const { x, stimulus, reconstruction } = density;
+  const peak = Math.max(...density.posterior, ...density.memory, ...density.categories.flat());
+  return plot({
+    x: hueAxis(spectrum),
+    y: { label: "Probability density", domain: [0, peak * HEADROOM] },
+    height: 240,
+    onPick,
+    marks: [
+      categories.map((category, index) =>
+        filled(x, density.categories[index], colorOf(category, index), {
+          label: category.name,
+          dash: dashOf(index),
+          width: 1.25,
+        }),
+      ),
+      filled(x, density.memory, "#8c8c8c", { label: "Memory trace", width: 1.25 }),
+      line({ x, y: density.posterior, color: INK, width: 2.25, label: "Reconstruction (posterior)" }),
+      pull(stimulus, reconstruction, peak * 1.08, "stimulus"),
+    ],
+  });
+}
+
+/** A stimulus as a vertical line, and an arrow to where it is remembered. */
+const pull = (stimulus, remembered, level, text, side = 0) =>
+  custom(({ x, y, bottom }) => {
+    const [from, up] = [x(stimulus), y(level)];
+    const shifted = remembered !== null && Math.abs(x(remembered) - from) > 1;
+    return s(
+      "g",
+      { "pointer-events": "none" },
+      s("path", {
+        d: `M${from} ${bottom}V${up}`,
+        stroke: remembered === null ? MUTED : INK,
+        "stroke-width": 1.25,
+      }),
+      shifted && [
+        arrow(from, up, x(remembered), up, { "stroke-width": 1.5 }),
+        s("path", { d: `M${x(remembered)} ${bottom}V${up}`, stroke: INK, "stroke-dasharray": "1.5 3" }),
+      ],
+      haloText(from - 2 * side, up - 10, text, {
+        "text-anchor": ["end", "middle", "start"][side + 1],
+        "font-size": 11,
+      }),
+    );
+  });
+
+const pairPanel = ({ spectrum, stimuli, categories, goodness }, height, marks) =>
+  plot({
+    x: hueAxis(spectrum),
+    y: { label: "Goodness", domain: [0, 1.16], ticks: [0, 0.5, 1] },
+    height,
+    legend: false,
+    marks: [
+      categories.map((category, index) =>
+        filled(stimuli, goodness[index], colorOf(category, index), {
+          name: category.name,
+          dash: dashOf(index),
+          width: 1.25,
+        }),
+      ),
+      categoryNames(categories, 1),
+      marks,
+    ],
+  });
+
+export const distinctnessChart = (model, pair) =>
+  pairPanel(model, 210, [
+    pull(pair.target, pair.reconstruction, 0.7, "A"),
+    pull(pair.distractor, pair.reconstruction_reversed, 0.7, "B"),
+  ]);
+
+export function orderChart(model, pair) {
+  function panel(target, distractor, remembered, kind, correct) {
+    const side = Math.sign(target - distractor);
+    return {
+      title: `${CLASS_NAMES[kind] ?? "No category"}: ${fmt.percent(correct, 1)} correct`,
+      chart: pairPanel(model, 200, [
+        pull(distractor, null, 0.35, "distractor", -side),
+        pull(target, remembered, 0.7, "target", side),
+      ]),
+    };
+  }
+  const panels = [
+    panel(pair.target, pair.distractor, pair.reconstruction, pair.pair_class, pair.p_correct),
+    panel(pair.distractor, pair.target, pair.reconstruction_reversed, pair.class_reversed, pair.p_reversed),
+  ];
+  return facets(pair.pair_class === "poor" ? panels.reverse() : panels, { minWidth: 320 });
+}
