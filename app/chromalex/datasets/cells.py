@@ -1,0 +1,138 @@
+"""What one cell's text means. Each reader gives NaN, or -1 for an index, if the text is not of its kind."""
+
+import ast
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.color.chips import CHIP_COUNT, HUE_COLUMNS, ROWS, chips
+from chromalex.color.munsell import MunsellColor, parse_hue, parse_notation
+from chromalex.errors import InputError
+
+_LARGEST = 1e15
+_PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+_COMMA_DECIMAL = re.compile(r"[+-]?(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+),\d+(?:[eE][+-]?\d+)?")
+_GROUPED = {
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[. ']\d{3})+"),
+}
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_GRID_CODE = re.compile(r"([A-J])[ ,_-]?(\d{1,2})")
+_TRUTH = {
+    **dict.fromkeys(("true", "t", "yes", "y", "correct", "hit"), 1.0),
+    **dict.fromkeys(("false", "f", "no", "n", "incorrect", "wrong", "miss", "error"), 0.0),
+}
+
+
+def number(text: str, decimal: str = ".") -> float:
+    """A finite number. `decimal` settles only what could be read two ways, such as 1,234."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").removesuffix("°").rstrip()
+    if text.endswith("%"):
+        return number(text.rstrip("% "), decimal) / 100
+    if _EITHER.fullmatch(text):
+        text = text.replace("," if decimal == "." else ".", "").replace(",", ".")
+    elif _PLAIN.fullmatch(text):
+        pass
+    elif _COMMA_DECIMAL.fullmatch(text) or _GROUPED[","].fullmatch(text):
+        text = re.sub(r"[. ']", "", text).replace(",", ".")
+    elif _GROUPED["."].fullmatch(text):
+        text = re.sub(r"[, ']", "", text)
+    else:
+        return math.nan
+    value = float(text)
+    return value if abs(value) <= _LARGEST else math.nan
+
+
+def looks_numeric(text: str) -> bool:
+    return not math.isnan(number(text))
+
+
+def decimal_mark(texts: Iterable[str], separator: str | None) -> str | None:
+    """The decimal mark that a column shows, or None if it has a number that could be read two ways."""
+    shown, doubtful = set(), set()
+    for text in texts:
+        mark = max(".,", key=text.rfind)
+        if mark not in text:
+            continue
+        if is_ambiguous_number(text):
+            doubtful.add(mark)
+        elif text.count(mark) == 1 and mark not in shown and looks_numeric(text):
+            shown.add(mark)
+    if not doubtful:
+        return "."
+    if shown:
+        return shown.pop() if len(shown) == 1 else None
+    if doubtful == {"."}:
+        return "."
+    # Spreadsheets separate with semicolons just where the comma is the decimal mark.
+    return "," if doubtful == {","} and separator == ";" else None
+
+
+def is_ambiguous_number(text: str) -> bool:
+    return bool(_EITHER.fullmatch(text.rstrip("%° ").replace("−", "-")))
+
+
+def correctness(text: str, decimal: str) -> float:
+    return _TRUTH.get(text.casefold(), number(text, decimal))
+
+
+def munsell_color(text: str) -> MunsellColor | None:
+    try:
+        return parse_notation(text)
+    except InputError:
+        return None
+
+
+def hue(text: str) -> float:
+    """The hue number of `5G` or `5G 6/8`."""
+    if "/" in text:
+        color = munsell_color(text)
+        return math.nan if color is None or color.hue is None else color.hue
+    try:
+        return parse_hue(text)
+    except InputError:
+        return math.nan
+
+
+def chip(text: str) -> int:
+    """The index of a chip given by its WCS number, its grid code or its Munsell notation."""
+    if code := _GRID_CODE.fullmatch(text.upper()):
+        return int(grid_chips(np.array(ROWS.index(code[1])), np.array(int(code[2]))))
+    if looks_numeric(text):
+        value = number(text)
+        return int(value) - 1 if value.is_integer() and 1 <= value <= CHIP_COUNT else -1
+    return _chips_by_color().get(munsell_color(text), -1)
+
+
+def grid_chips(row: Floats, column: Floats) -> Ints:
+    """The WCS writes white and black across the whole of rows A and J; each is one chip."""
+    grid = np.where(chips().grid < 0, chips().grid[:, :1], chips().grid)
+    inside = np.isin(row, range(len(ROWS))) & np.isin(column, range(HUE_COLUMNS + 1))
+    cell = np.where(inside, [row, column], 0).astype(int)
+    return np.where(inside, grid[cell[0], cell[1]], -1)
+
+
+@cache
+def _chips_by_color() -> dict[MunsellColor | None, int]:
+    return {parse_notation(notation): index for index, notation in enumerate(chips().munsell)}
+
+
+def is_list(text: str) -> bool:
+    return text == "[]" or (text[:2] in ("['", '["') and text[-2:] in ("']", '"]'))
+
+
+def listed_terms(text: str) -> list[str] | None:
+    """The terms of a cell such as ['Blue', 'Green'], or None if it is not such a list."""
+    if not is_list(text):
+        return None
+    try:
+        items = ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return None
+    return items if isinstance(items, list) and all(isinstance(item, str) for item in items) else None

@@ -1,0 +1,271 @@
+"""Reads one or more files as one dataset, and accounts for every row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from chromalex.analyses.library import Points, Prior
+from chromalex.datasets import wcs
+from chromalex.datasets.files import File, Sheet, read_sheets, unpack, unpacked_size
+from chromalex.datasets.grid import read_grid
+from chromalex.datasets.languages import as_counts, as_languages
+from chromalex.datasets.limits import (
+    MAX_CELLS,
+    MAX_FILES,
+    MAX_ROWS,
+    MAX_UNPACKED_BYTES,
+    MAX_UPLOAD_BYTES,
+    check_limit,
+)
+from chromalex.datasets.naming import read_naming
+from chromalex.datasets.palettes import as_points, as_prior, read_points, read_prior
+from chromalex.datasets.records import Records
+from chromalex.datasets.report import ImportReport, LeftOut
+from chromalex.datasets.roles import by_role, known_headers
+from chromalex.datasets.rows import Rows, as_text
+from chromalex.datasets.settings import ImportSettings
+from chromalex.datasets.spaces import find_space
+from chromalex.datasets.table import Head, Table, find_head, read_table
+from chromalex.datasets.trials import read_choices, read_ratings, read_reconstructions
+from chromalex.errors import InputError
+from chromalex.memory.observations import Choices, NamingCounts, Ratings, Reconstructions, StimulusSpace
+from chromalex.naming.responses import NamingData
+
+Content = Reconstructions | Ratings | Choices | NamingCounts | Points | Prior | list[NamingData]
+
+_TRIALS = {
+    "reconstruction": (read_reconstructions, Reconstructions),
+    "ratings": (read_ratings, Ratings),
+    "choices": (read_choices, Choices),
+}
+_MAX_NOTES = 30
+
+
+@dataclass(frozen=True)
+class Imported:
+    name: str
+    content: Content
+    space: StimulusSpace | None
+    records: Records
+    report: ImportReport
+
+
+@dataclass
+class Import:
+    """An import under way. What it had read before it failed is left for a preview to show."""
+
+    files: Sequence[File]
+    settings: ImportSettings
+    tables: list[Table] = field(default_factory=list)
+    parts: list[Rows] = field(default_factory=list)
+    sheet_names: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def run(self) -> Imported:
+        settings = self.settings
+        _check_settings(settings)
+        files = _unpacked(self.files)
+        files, companions = wcs.split_companions(files) if settings.kind == "naming" else (files, {})
+        constants = []
+        for position, file in enumerate(files):
+            for table in self._read_tables(file):
+                self.tables.append(table)
+                constants.append(_constants(settings, table.sheet, position, len(files)))
+                check_limit(sum(map(len, self.tables)), MAX_ROWS, "rows")
+                check_limit(sum(len(table) * len(table.names) for table in self.tables), MAX_CELLS, "cells")
+        self.parts = [
+            Rows(table, settings, values) for table, values in zip(self.tables, constants, strict=True)
+        ]
+        for rows in self.parts:
+            rows.apply_filters()
+        name = settings.name or self.files[0].stem[:200] or settings.kind
+        space, records = self._records(name)
+        content = self._content(space, records)
+        if companions and isinstance(content, list):
+            content = wcs.describe(content, companions, self.notes)
+        return Imported(name, content, space, records, self._report())
+
+    def _read_tables(self, file: File) -> list[Table]:
+        settings = self.settings
+        sheets = read_sheets(file, settings)
+        self.sheet_names += [
+            sheet.name for sheet in sheets if sheet.name and sheet.name not in self.sheet_names
+        ]
+        if missing := [name for name in settings.sheets if sheets[0].name and name not in self.sheet_names]:
+            raise InputError(
+                f"sheets: {file.name} has no sheet {missing[0]!r}. It has: {', '.join(self.sheet_names)}."
+            )
+        starts = {
+            sheet: self._start(sheet)
+            for sheet in sheets
+            if sheet.name in (None, *settings.sheets) or not settings.sheets
+        }
+        if not settings.sheets and len(starts) > 1:
+            starts = self._fitting_sheet(starts)
+        if not starts:
+            raise InputError(f"sheets: {file.name} has none of these sheets.")
+        return [
+            start if isinstance(start, Table) else read_table(sheet, start) for sheet, start in starts.items()
+        ]
+
+    def _start(self, sheet: Sheet) -> Table | Head:
+        """A grid is small enough to read whole; any other table waits until its sheet is chosen."""
+        settings = self.settings
+        grid = None
+        if settings.kind == "naming" and settings.layout in (None, "grid"):
+            grid = read_grid(sheet, declared=settings.layout == "grid")
+        return grid or find_head(sheet, known_headers(settings), settings.header_row)
+
+    def _fitting_sheet(self, starts: dict[Sheet, Table | Head]) -> dict[Sheet, Table | Head]:
+        fit = {
+            sheet: (start.head if isinstance(start, Table) else start).matches
+            for sheet, start in starts.items()
+        }
+        best = [sheet for sheet in starts if fit[sheet] == max(fit.values())]
+        if len(best) > 1 and fit[best[0]] >= 0:
+            names = ", ".join(repr(sheet.name) for sheet in best[:10])
+            raise InputError(
+                f"sheets: in {best[0].file.name}, {names} could each hold the data. Choose one, or several to append."
+            )
+        if others := [str(sheet.name) for sheet in starts if sheet != best[0] and fit[sheet] >= 0]:
+            self.notes.append(f"{best[0].label} was read. These sheets were not: {', '.join(others)}.")
+        return {best[0]: starts[best[0]]}
+
+    def _records(self, name: str) -> tuple[StimulusSpace | None, Records]:
+        kind = self.settings.kind
+        space = None
+        if kind in ("points", "prior"):
+            parts = [(read_points if kind == "points" else read_prior)(rows) for rows in self.parts]
+        elif kind == "naming":
+            space = find_space(self.parts, "stimulus")
+            parts = [read_naming(rows, space, name) for rows in self.parts]
+        else:
+            space = find_space(self.parts, "stimulus" if kind == "ratings" else "target")
+            assert space is not None
+            parts = [_TRIALS[kind][0](rows, space) for rows in self.parts]
+        records = Records.joined(parts)
+        if not len(records):
+            worst = max(self._left_out(), key=lambda entry: entry.rows)
+            example = worst.examples[0]
+            raise InputError(
+                f"{example.file}: no row can be used. The commonest reason: {worst.reason} (as in row "
+                f"{example.row}, {example.value!r}). Check the mapping, the space and the filters."
+            )
+        self._note_shared_people(parts)
+        return space, records
+
+    def _content(self, space: StimulusSpace | None, records: Records) -> Content:
+        kind = self.settings.kind
+        if kind == "points":
+            return as_points(records)
+        if kind == "prior":
+            return as_prior(records, self.notes)
+        if kind == "naming":
+            return (
+                as_languages(records, self.notes) if space is None else as_counts(records, space, self.notes)
+            )
+        texts = {role: records.texts(role) for role in records.labels}
+        return _TRIALS[kind][1](space=space, **texts, **records.numbers)
+
+    def _note_shared_people(self, parts: list[Records]) -> None:
+        role = "speaker" if self.settings.kind == "naming" else "subject"
+        if len(parts) < 2 or not self.parts[0].has(role):
+            return
+        # Speakers of different languages are different people in any case.
+        languages = [part.labels["language"].values for part in parts if "language" in part.labels]
+        if languages and not _overlap(languages):
+            return
+        if shared := _overlap([part.labels[role].values for part in parts]):
+            self.notes.append(
+                f"The {role} {shared!r} is in more than one file, and was taken to be one person. If not, "
+                "set `separate_subjects`."
+            )
+
+    def _left_out(self) -> list[LeftOut]:
+        merged: dict[str, LeftOut] = {}
+        for entry in (entry for rows in self.parts for entry in rows.left_out):
+            total = merged.setdefault(
+                entry.reason, LeftOut(reason=entry.reason, rows=0, examples=entry.examples)
+            )
+            total.rows += entry.rows
+        return list(merged.values())
+
+    def _report(self) -> ImportReport:
+        files = [rows.reading() for rows in self.parts]
+        notes = [
+            note for rows in self.parts for note in (*_reading_notes(rows.table), *rows.notes)
+        ] + self.notes
+        return ImportReport(
+            rows_read=sum(file.rows_read for file in files),
+            rows_kept=sum(file.rows_kept for file in files),
+            left_out=self._left_out(),
+            notes=list(dict.fromkeys(notes))[:_MAX_NOTES],
+            files=files,
+        )
+
+
+def import_files(files: Sequence[File], settings: ImportSettings) -> Imported:
+    return Import(files, settings).run()
+
+
+def _check_settings(settings: ImportSettings) -> None:
+    """A setting that would have no effect is a mistake worth naming."""
+    only_for = {
+        "difference": ("reconstruction",),
+        "layout": ("naming",),
+        "left_key": ("choices",),
+        "right_key": ("choices",),
+        "period": (*_TRIALS, "naming"),
+    }
+    for name, kinds in only_for.items():
+        if getattr(settings, name) and settings.kind not in kinds:
+            raise InputError(f"{name}: this does not apply to {settings.kind} data. Leave it out.")
+    by_role(settings, "periods")
+
+
+def _unpacked(uploads: Sequence[File]) -> list[File]:
+    check_limit(len(uploads), MAX_FILES, "files")
+    check_limit(sum(len(file.content) for file in uploads), MAX_UPLOAD_BYTES, "bytes")
+    check_limit(sum(map(unpacked_size, uploads)), MAX_UNPACKED_BYTES, "bytes once unpacked")
+    files = [file for upload in uploads for file in unpack(upload)]
+    check_limit(len(files), MAX_FILES, "files")
+    check_limit(sum(map(unpacked_size, files)), MAX_UNPACKED_BYTES, "bytes once unpacked")
+    if not files:
+        raise InputError("file: there is no file to read. Choose a CSV, TSV or xlsx file.")
+    return files
+
+
+def _constants(settings: ImportSettings, sheet: Sheet, position: int, files: int) -> dict[str, str]:
+    constants = {}
+    for role, value in by_role(settings, "constants").items():
+        if isinstance(value, list) and len(value) != files:
+            raise InputError(f"constants.{role}: give one value, or one for each of the {files} files.")
+        text = as_text(value[position] if isinstance(value, list) else value)
+        constants[role] = text.replace("{file}", sheet.file.stem).replace(
+            "{sheet}", sheet.name or sheet.file.stem
+        )
+    return constants
+
+
+def _overlap(groups: list[tuple[str, ...]]) -> str | None:
+    seen: set[str] = set()
+    for group in groups:
+        if shared := seen.intersection(group):
+            return min(shared)
+        seen.update(group)
+    return None
+
+
+def _reading_notes(table: Table) -> list[str]:
+    label, encoding = table.sheet.label, table.sheet.encoding or "utf"
+    notes = []
+    if not encoding.startswith(("utf", "ascii")):
+        notes.append(
+            f"{label} is not UTF-8 and was read as {encoding}. If letters look wrong, set `encoding`."
+        )
+    if table.head.above:
+        notes.append(f"{label}: rows above the table that were skipped: {table.head.above}.")
+    if table.short_rows:
+        notes.append(
+            f"{label}: rows with fewer cells than the rest, read as ending in empty ones: {table.short_rows}."
+        )
+    return notes

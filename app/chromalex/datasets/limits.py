@@ -1,0 +1,22 @@
+"""How much one dataset may hold."""
+
+from chromalex.errors import TooLargeError
+
+MAX_UPLOAD_BYTES = 64 * 2**20
+MAX_UNPACKED_BYTES = 256 * 2**20
+MAX_FILES = 200
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 16_000_000
+MAX_LABEL_LENGTH = 200
+MAX_LANGUAGES = 500
+MAX_TERMS = 5_000
+MAX_SPEAKERS = 20_000
+
+
+def check_limit(amount: int, limit: int, what: str, where: str = "file") -> None:
+    if amount > limit:
+        raise TooLargeError(
+            f"{where}: there are more than {limit:,} {what}, which is the limit. "
+            "Remove what the analysis does not need, or split the data."
+        )

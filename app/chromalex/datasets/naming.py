@@ -1,0 +1,166 @@
+"""Naming files in each layout, as records of language, speaker, stimulus, term and count."""
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.datasets import cells
+from chromalex.datasets.limits import MAX_ROWS, check_limit
+from chromalex.datasets.records import Records
+from chromalex.datasets.roles import ROLES, open_columns
+from chromalex.datasets.rows import TOTAL_HEADERS, Rows
+from chromalex.datasets.spaces import chip_indices, grid_indices, stimuli
+from chromalex.datasets.table import Column, clean, header_key
+from chromalex.memory.observations import StimulusSpace
+
+# Columns of a wide table that describe the stimulus or the row.
+_NOT_TERMS = {
+    *(header for name, role in ROLES["naming"].items() if name != "count" for header in role.headers),
+    *("id", "index", "order", "trial", "value", "chroma", "unnamed0", "notes", "note", "comment", "comments"),
+}
+_TOTALS = {*TOTAL_HEADERS, "count", "frequency", "freq"}
+_OTHER_LAYOUTS = (
+    ", or set `layout` to counts (a column for each term), speakers (one for each speaker) or grid"
+)
+
+
+def read_naming(rows: Rows, space: StimulusSpace | None, language: str) -> Records:
+    """`language` names the language of rows that have none. A speaker that is not known is ''."""
+    if space is not None:
+        stimulus: Floats | Ints = stimuli(rows, "stimulus", space)
+    elif not rows.has("stimulus") and rows.has("row") and rows.has("column"):
+        stimulus = grid_indices(rows)
+    else:
+        stimulus = chip_indices(rows, "stimulus")
+    speaker = rows.people("speaker") if rows.has("speaker") else Column.constant("", len(stimulus))
+    shared = Records(
+        {"language": rows.labels("language", language), "speaker": speaker}, {"stimulus": stimulus}
+    )
+    if not rows.table.from_grid:
+        rows.layout = rows.settings.layout or ("long" if rows.has("term") else "counts")
+    return {"counts": _counts, "speakers": _speakers}.get(rows.layout, _long)(rows, shared)
+
+
+def _answers(shared: Records, rows: Ints, term: Column, count: Floats) -> Records:
+    chosen = shared[rows]
+    return Records({**chosen.labels, "term": term}, {**chosen.numbers, "count": count})
+
+
+def _long(rows: Rows, shared: Records) -> Records:
+    term = rows.column("term")
+    count = np.ones(len(shared))
+    if rows.has("count"):
+        count = rows.numbers("count")
+        rows.refuse(count < 0, rows.column("count"), "is negative, so it is not a count.")
+        rows.leave_out(count == 0, "count is 0", term)
+    lists = _terms_of_cells(rows, term)
+    rows.leave_out(np.array([not terms for terms in lists])[term.codes], "no answer", term)
+    kept, terms = _spread(np.flatnonzero(rows.kept), term, lists)
+    return _answers(shared, kept, terms, count[kept])
+
+
+def _terms_of_cells(rows: Rows, column: Column) -> list[list[str]]:
+    """For each distinct cell: no term, one, or those that it lists."""
+    no_answer = {"", *map(clean, rows.settings.no_answer)}
+    parsed = {text: cells.listed_terms(text) for text in column.values}
+    broken = column.where(lambda text: text.startswith(("['", '["')) and parsed[text] is None)
+    rows.refuse(broken, column, "is not a whole list of terms. Write it as ['blue', 'green'].")
+    lists = {text: [text] if terms is None else list(map(clean, terms)) for text, terms in parsed.items()}
+    rows.check_length(column.renamed(lambda text: max(lists[text], key=len, default="")))
+    return [[term for term in terms if term not in no_answer] for terms in lists.values()]
+
+
+def _spread(rows: Ints, column: Column, lists: list[list[str]]) -> tuple[Ints, Column]:
+    """Each of `rows` once for every term in its cell, and those terms."""
+    lengths = np.array([len(terms) for terms in lists])
+    codes = column.codes[rows]
+    repeats = lengths[codes]
+    check_limit(int(repeats.sum()), 2 * MAX_ROWS, "answers")
+    shift = (np.cumsum(lengths) - lengths)[codes] - (np.cumsum(repeats) - repeats)
+    places = np.repeat(shift, repeats) + np.arange(repeats.sum())
+    return np.repeat(rows, repeats), Column.of((term for terms in lists for term in terms), places)
+
+
+def _wide_columns(rows: Rows) -> list[str]:
+    table = rows.table
+    filtered = {header_key(rule.column) for rule in rows.settings.filters}
+    return [
+        name
+        for name in open_columns(table, rows.settings)
+        if name not in rows.uses
+        and not (header_key(name) in filtered or header_key(name) in _NOT_TERMS)
+        and table.headers[name]
+    ]
+
+
+def _speakers(rows: Rows, shared: Records) -> Records:
+    columns = {name: rows.table.column(name) for name in _wide_columns(rows)}
+    if not columns:
+        rows.lacks("term", _OTHER_LAYOUTS)
+    parts, answered = [], np.zeros(len(shared), dtype=bool)
+    for name, column in columns.items():
+        rows.uses[name] = "terms of a speaker"
+        kept, terms = _spread(np.flatnonzero(rows.kept), column, _terms_of_cells(rows, column))
+        answered[kept] = True
+        part = _answers(shared, kept, terms, np.ones(len(kept)))
+        parts.append(
+            Records({**part.labels, "speaker": Column.constant(rows.person(name), len(kept))}, part.numbers)
+        )
+        check_limit(sum(map(len, parts)), 2 * MAX_ROWS, "answers")
+    rows.leave_out(~answered, "no answer", next(iter(columns.values())))
+    return Records.joined(parts)
+
+
+def _counts(rows: Rows, shared: Records) -> Records:
+    counts = _count_columns(rows)
+    if rows.settings.layout is None and rows.kept.any():
+        kept = shared[rows.kept]
+        keys = [kept.numbers["stimulus"], *(column.codes for column in kept.labels.values())]
+        # A long file whose terms are numbers, under a header that was not recognized, repeats its stimuli.
+        if len(counts) < 2 or len(np.unique(np.column_stack(keys), axis=0)) < len(kept):
+            rows.lacks("term", _OTHER_LAYOUTS)
+    if not counts:
+        rows.lacks("term", _OTHER_LAYOUTS)
+    for name in counts:
+        rows.uses[name] = "counts of a term"
+    matrix = np.column_stack(list(counts.values()))
+    rows.leave_out(matrix.sum(axis=1) == 0, "no answer", rows.table.column(next(iter(counts))))
+    row, term = np.nonzero((matrix > 0) & rows.kept[:, None])
+    check_limit(len(row), 2 * MAX_ROWS, "answers")
+    return _answers(
+        shared, row, Column.of((rows.table.headers[name] for name in counts), term), matrix[row, term]
+    )
+
+
+def _count_columns(rows: Rows) -> dict[str, Floats]:
+    """The columns of numbers, less any that total the others. An empty cell is 0."""
+    counts = {}
+    for name in _wide_columns(rows):
+        column = rows.table.column(name)
+        values, empty = rows.parse(column), column.where(lambda text: text in ("", "-"))
+        filled = rows.kept & ~empty
+        if filled.any() and np.isnan(values[filled]).mean() > 0.5:
+            rows.notes.append(f"The column {name!r} holds text, so it was not read as counts.")
+        elif header_key(name) in _TOTALS:
+            rows.uses[name] = "row totals"
+        else:
+            counts[name] = np.where(empty, 0, values)
+    for name, values in counts.items():
+        rows.leave_out(np.isnan(values), "a count is not a number", rows.table.column(name))
+        rows.refuse(
+            values < 0, rows.table.column(name), f"is not a count. If {name!r} is not a term, ignore it."
+        )
+    total = sum(values[rows.kept] for values in counts.values())
+    halves = [
+        name
+        for name, values in counts.items()
+        if np.allclose(2 * values[rows.kept], total, rtol=0.02, atol=0)
+    ]
+    if len(halves) == 1 and len(counts) > 2 and rows.kept.sum() > 1:
+        del counts[halves[0]]
+        rows.uses[halves[0]] = "row totals"
+    rows.notes += [
+        f"The column {name!r} holds row totals, so it is not a term."
+        for name, use in rows.uses.items()
+        if use == "row totals"
+    ]
+    return counts

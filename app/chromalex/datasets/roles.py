@@ -1,0 +1,165 @@
+"""The roles that columns play in each kind of file, and the headers that usually mean them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from chromalex.datasets.settings import ImportSettings, Kind
+from chromalex.datasets.table import Table, clean, header_key
+from chromalex.errors import InputError
+
+
+@dataclass(frozen=True)
+class Role:
+    """`headers` are keys as `header_key` makes them, the surest first."""
+
+    meaning: str
+    headers: tuple[str, ...]
+
+
+def _role(meaning: str, headers: str) -> Role:
+    return Role(meaning, tuple(headers.split()))
+
+
+def _numbered(*words: str) -> str:
+    return " ".join(word + end for word in words for end in ("", "id", "num", "number", "nr", "no", "code"))
+
+
+CHIP_HEADERS = tuple(f"{_numbered('chip', 'wcschip', 'wcs')} cnum".split())
+SHARE_HEADERS = ("pcorrect", "propcorrect", "proportioncorrect", "proportion", "accuracy", "acc")
+_PEOPLE = f"{_numbered('subject', 'participant', 'subj', 'sub')} observer pid ppt"
+_CHIP = f"{' '.join(CHIP_HEADERS)} grid gridcode munsell munsellnotation notation"
+_STIMULUS = f"{_numbered('stimulus')} stim hue position angle color colour"
+_SUBJECT = _role("Who answered", _PEOPLE)
+_CONDITION = _role("The experimental condition", "condition cond delay")
+_TARGET = _role("The stimulus that was shown", "target targethue targetvalue stimulus stim hue")
+_TERM = "term colorterm colourterm termabbr word colorname colourname category label"
+
+ROLES: dict[Kind, dict[str, Role]] = {
+    "naming": {
+        "language": _role("The language", f"{_numbered('language', 'lang')} languagename langname lnum"),
+        "speaker": _role("Who answered", f"{_numbered('speaker', 'informant')} consultant snum {_PEOPLE}"),
+        "stimulus": _role(
+            "The chip (number, grid code or Munsell notation) or stimulus", f"{_CHIP} {_STIMULUS}"
+        ),
+        "term": _role("The term, or a list of terms", f"{_TERM} answers answer response name"),
+        "count": _role("How many gave this answer", "count frequency freq n"),
+        "row": _role("The grid row, A to J, in place of a chip", "row gridrow ycoordinate"),
+        "column": _role("The grid column, 0 to 40, in place of a chip", "column col gridcolumn xcoordinate"),
+    },
+    "ratings": {
+        "subject": _role("Who answered", f"{_PEOPLE} speaker"),
+        "stimulus": _role("The stimulus that was rated", f"{_STIMULUS} target munsell"),
+        "term": _role("The term that it was rated for", f"{_TERM} name"),
+        "rating": _role("How good an example it is", "rating goodness goodnessrating score response"),
+    },
+    "reconstruction": {
+        "subject": _SUBJECT,
+        "condition": _CONDITION,
+        "target": _TARGET,
+        "response": _role("The stimulus that was chosen", "response resp responsehue reconstruction report"),
+        "error": _role("Response less target, in place of a response", "error err responseerror deviation"),
+    },
+    "choices": {
+        "subject": _SUBJECT,
+        "group": _role("The group, such as a language", "group language lang"),
+        "condition": _CONDITION,
+        "target": _TARGET,
+        "distractor": _role("The other stimulus", "distractor distracter foil lure"),
+        "correct": _role(
+            "1 or 0 for a trial; a share, or a count of the trials, for a group",
+            f"correct iscorrect corr ncorrect {' '.join(SHARE_HEADERS)}",
+        ),
+        "trials": _role("How many trials the row sums up", "trials ntrials numtrials n"),
+        "left": _role("The left stimulus, in place of a distractor", "left leftstimulus stimleft lefthue"),
+        "right": _role(
+            "The right stimulus, in place of a distractor", "right rightstimulus stimright righthue"
+        ),
+        "answer": _role(
+            "The side or stimulus chosen, in place of correct", "answer choice chosen key response"
+        ),
+    },
+    "points": {
+        "L": _role("CIELAB L*", "l lstar labl ciel cielabl lightness"),
+        "a": _role("CIELAB a*", "a astar laba ciea cielaba"),
+        "b": _role("CIELAB b*", "b bstar labb cieb cielabb"),
+    },
+    "prior": {
+        "chip": _role("The chip; without it, 330 rows in chip-number order", f"{_CHIP} stimulus"),
+        "probability": _role(
+            "A probability or weight", "probability prob p prior weight need frequency count"
+        ),
+    },
+}
+
+# A file with no header is read by position, as the WCS's term.txt is.
+_BY_POSITION: dict[tuple[Kind, int], tuple[str, ...]] = {
+    ("naming", 4): ("language", "speaker", "stimulus", "term"),
+    ("naming", 2): ("stimulus", "term"),
+    ("points", 3): ("L", "a", "b"),
+    ("prior", 2): ("chip", "probability"),
+    ("prior", 1): ("probability",),
+}
+
+
+def known_headers(settings: ImportSettings) -> set[str]:
+    named = [*filter(None, settings.columns.values()), *(settings.difference or [])]
+    usual = {header for role in ROLES[settings.kind].values() for header in role.headers}
+    return (usual | set(map(header_key, named))) - {""}
+
+
+def by_role(settings: ImportSettings, field: str) -> dict[str, Any]:
+    """One of the settings that are keyed by role, with its keys checked."""
+    spellings = {role.casefold(): role for role in ROLES[settings.kind]}
+    if settings.kind == "naming":
+        spellings["chip"] = "stimulus"
+    given = getattr(settings, field)
+    for key in given:
+        if key.casefold() not in spellings:
+            roles = ", ".join(ROLES[settings.kind])
+            raise InputError(f"{field}: {key!r} is not a role in {settings.kind} data. Use one of: {roles}.")
+    return {spellings[key.casefold()]: value for key, value in given.items()}
+
+
+def find_column(table: Table, name: str, field: str) -> str:
+    for spelling in (clean, str.casefold, header_key):
+        found = [column for column in table.names if spelling(column) == spelling(name)]
+        if len(found) == 1:
+            return found[0]
+    raise InputError(f"{field}: {table.sheet.label} has no column {name!r}. {list_columns(table)}")
+
+
+def list_columns(table: Table) -> str:
+    return f"Its columns are: {', '.join(table.names[:40])}{', ...' * (len(table.names) > 40)}."
+
+
+def open_columns(table: Table, settings: ImportSettings) -> list[str]:
+    """Those not ignored. Appended files may differ, so an ignored column need not be in each."""
+    ignored = {clean(name).casefold() for name in settings.ignore}
+    return [name for name in table.names if name.casefold() not in ignored]
+
+
+def match_roles(table: Table, settings: ImportSettings) -> dict[str, str]:
+    """The column for each role: as the user mapped it, or else by its usual header."""
+    mapped, constants = by_role(settings, "columns"), by_role(settings, "constants")
+    matches = {role: find_column(table, name, f"columns.{role}") for role, name in mapped.items() if name}
+    if both := matches.keys() & constants.keys():
+        raise InputError(f"constants: {min(both)} also has a column in `columns`. Give one or the other.")
+    free = [name for name in open_columns(table, settings) if name not in matches.values()]
+    settled = {*mapped, *constants, *(("response", "error") if settings.difference else ())}
+    if not table.head.names:
+        positions = zip(_BY_POSITION.get((settings.kind, len(table.names)), ()), table.names, strict=False)
+        return {role: name for role, name in positions if role not in settled and name in free} | matches
+    keys = {name: header_key(table.headers[name]) for name in free}
+    for role, usual in ROLES[settings.kind].items():
+        best = next((header for header in usual.headers if header in keys.values()), None)
+        if role in settled or best is None:
+            continue
+        rivals = [name for name in free if keys.get(name) == best]
+        if not all(table.column(rival).same_as(table.column(rivals[0])) for rival in rivals[1:]):
+            raise InputError(
+                f"columns.{role}: in {table.sheet.label} both {rivals[0]!r} and {rivals[1]!r} could be the "
+                f"{role}. Choose one."
+            )
+        matches[role] = rivals[0]
+        del keys[rivals[0]]
+    return matches

@@ -1,0 +1,170 @@
+"""A table's rows on their way in: read by role, with a reason recorded for each row that is left out."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import NoReturn
+
+import numpy as np
+
+from chromalex.arrays import Bools, Floats
+from chromalex.datasets import cells
+from chromalex.datasets.limits import MAX_LABEL_LENGTH
+from chromalex.datasets.report import ColumnReading, FileReading, LeftOut, RowExample
+from chromalex.datasets.roles import by_role, find_column, list_columns, match_roles
+from chromalex.datasets.settings import ImportSettings, RowFilter
+from chromalex.datasets.table import Column, Table, clean, header_key
+from chromalex.errors import InputError
+
+EVERYONE = "all"
+TOTAL_HEADERS = ("total", "totals", "grandtotal", "rowtotal", "sum", "mean", "average", "итого", "всего")
+_EXAMPLES = 3
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_WHOLE_WITH_POINT = re.compile(r"\d+\.0")
+
+
+class Rows:
+    def __init__(self, table: Table, settings: ImportSettings, constants: dict[str, str]) -> None:
+        self.table = table
+        self.settings = settings
+        self.constants = constants
+        self.matches = match_roles(table, settings)
+        self.layout = "grid" if table.from_grid else "long"
+        # What each column turned out to be used for.
+        self.uses: dict[str, str] = {}
+        self.kept: Bools = np.ones(len(table), dtype=bool)
+        self.left_out: list[LeftOut] = []
+        self.notes: list[str] = []
+
+    def has(self, role: str) -> bool:
+        return role in self.matches or role in self.constants
+
+    def column(self, role: str) -> Column:
+        if role in self.constants:
+            return Column.constant(self.constants[role], len(self.table))
+        if role not in self.matches:
+            self.lacks(role)
+        self.uses[self.matches[role]] = role
+        return self.table.column(self.matches[role])
+
+    def lacks(self, role: str, otherwise: str = "") -> NoReturn:
+        raise InputError(
+            f"columns.{role}: no column of {self.table.sheet.label} is the {role}. Name one so, or map one "
+            f"to it{otherwise}. {list_columns(self.table)}"
+        )
+
+    def leave_out(self, which: Bools, reason: str, shown: Column) -> None:
+        rows = np.flatnonzero(which & self.kept)
+        if len(rows):
+            self.kept[rows] = False
+            examples = [
+                RowExample(
+                    file=self.table.sheet.label, row=self.table.row_numbers[row], value=shown.text(row)[:60]
+                )
+                for row in rows[:_EXAMPLES]
+            ]
+            self.left_out.append(LeftOut(reason=reason, rows=len(rows), examples=examples))
+
+    def refuse(self, which: Bools, shown: Column, problem: str) -> None:
+        """Stops at the first such row still kept: leaving it out could hide a misreading of them all."""
+        if (wrong := which & self.kept).any():
+            row = int(wrong.argmax())
+            where = f"{self.table.sheet.label}, row {self.table.row_numbers[row]}"
+            raise InputError(f"{where}: {shown.text(row)[:60]!r} {problem}")
+
+    def labels(self, role: str, default: str | None = None) -> Column:
+        """Names of subjects, conditions and the like. An optional column with nothing in it is as none."""
+        if default is not None and not (self.has(role) and any(self.column(role).values)):
+            return Column.constant(default, len(self.table))
+        column = self.column(role)
+        self.leave_out(column.where(operator.not_), f"{role} is empty", column)
+        self.check_length(column)
+        if role != "term" and all(_WHOLE_WITH_POINT.fullmatch(v) for v in column.values if "." in v):
+            return column.renamed(lambda value: value.removesuffix(".0"))
+        return column
+
+    def check_length(self, column: Column) -> None:
+        too_long = column.where(lambda value: len(value) > MAX_LABEL_LENGTH)
+        self.refuse(too_long, column, f"is longer than {MAX_LABEL_LENGTH} characters. Check the mapping.")
+
+    def people(self, role: str) -> Column:
+        return self.labels(role, EVERYONE).renamed(self.person)
+
+    def person(self, label: str) -> str:
+        origin = " ".join(filter(None, (self.table.sheet.file.stem, self.table.sheet.name)))
+        return f"{origin}: {label}" if self.settings.separate_subjects else label
+
+    def parse(self, column: Column, read: Callable[[str, str], float] = cells.number) -> Floats:
+        """A column as numbers, NaN where it has none."""
+        sheet = self.table.sheet
+        decimal = self.settings.decimal or cells.decimal_mark(column.values, sheet.separator)
+        if decimal is None:
+            self.refuse(
+                column.where(cells.is_ambiguous_number),
+                column,
+                "could have a decimal mark or a thousands mark. Set `decimal` to '.' or ','.",
+            )
+        return column.apply(lambda text: read(text, decimal or "."))
+
+    def require(self, values: Floats, column: Column, role: str, expected: str) -> Floats:
+        self.leave_out(column.where(operator.not_), f"{role} is empty", column)
+        self.leave_out(np.isnan(values), f"{role} is not {expected}", column)
+        return values
+
+    def numbers(self, role: str) -> Floats:
+        column = self.column(role)
+        return self.require(self.parse(column), column, role, "a number")
+
+    def period(self, role: str) -> float | None:
+        return by_role(self.settings, "periods").get(role, self.settings.period)
+
+    def apply_filters(self) -> None:
+        self._leave_out_totals()
+        for rule in self.settings.filters:
+            name = find_column(self.table, rule.column, "filters")
+            column = self.table.column(name)
+            shown = ", ".join(map(as_text, rule.values[:10])) + ", ..." * (len(rule.values) > 10)
+            self.leave_out(
+                ~self._passes(column, rule), f"the filter keeps only: {name} {rule.test} {shown}", column
+            )
+
+    def _passes(self, column: Column, rule: RowFilter) -> Bools:
+        wanted = [as_text(value) for value in rule.values]
+        numbers = [cells.number(value) for value in wanted]
+        if rule.test in _COMPARISONS:
+            if len(wanted) != 1 or math.isnan(numbers[0]):
+                raise InputError(f"filters: the test {rule.test} on {rule.column!r} needs one number.")
+            return _COMPARISONS[rule.test](self.parse(column), numbers[0])
+        listed = column.where(set(wanted).__contains__)
+        if not np.isnan(numbers).all():
+            listed |= np.isin(self.parse(column), numbers)
+        return listed if rule.test == "is" else ~listed
+
+    def _leave_out_totals(self) -> None:
+        """A totals row is at the foot, under a label that is nowhere else in its column."""
+        for position in range(len(self.table.names)):
+            for row in range(max(len(self.table) - 3, 1), len(self.table)):
+                if header_key(self.table.columns.cell(position, row)) in TOTAL_HEADERS:
+                    column = self.table.columns[position]
+                    same = column.codes == column.codes[row]
+                    if same.sum() == 1:
+                        self.leave_out(same, "a row of totals", column)
+
+    def reading(self) -> FileReading:
+        table, sheet = self.table, self.table.sheet
+        return FileReading(
+            name=sheet.file.name,
+            sheet=sheet.name,
+            encoding=sheet.encoding,
+            separator=sheet.separator,
+            header_row=table.head.skip if table.head.names else 0,
+            layout=self.layout,
+            columns=[ColumnReading(name=name, role=self.uses.get(name)) for name in table.names],
+            rows_read=len(table),
+            rows_kept=int(self.kept.sum()),
+        )
+
+
+def as_text(value: str | float) -> str:
+    return clean(value) if isinstance(value, str) else str(value).removesuffix(".0")

@@ -1,0 +1,241 @@
+"""The one table reader: finds the header in a sheet's rows and holds each column as codes."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, islice, zip_longest
+from statistics import median
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chromalex.arrays import Bools, Ints
+from chromalex.datasets.cells import looks_numeric
+from chromalex.datasets.files import Sheet
+from chromalex.datasets.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
+from chromalex.errors import InputError
+
+_HEAD_ROWS = 100
+_BLOCK_ROWS = 2048
+
+
+def clean(text: str) -> str:
+    """One spelling for text that looks the same: composed accents, plain single spaces, no padding."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").split())
+
+
+def header_key(name: str) -> str:
+    """A header without its case, punctuation or unit: `Target_Hue (deg)` is `targethue`."""
+    return re.sub(r"\([^()]*\)|\[[^][]*\]|[\W_]", "", name.casefold())
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row i holds `values[codes[i]]`, so each distinct text is parsed once however long the file is."""
+
+    values: tuple[str, ...]
+    codes: Ints
+
+    @staticmethod
+    def of(values: Iterable[str], codes: Ints) -> "Column":
+        """From values that may repeat."""
+        index: dict[str, int] = {}
+        merged = np.array([index.setdefault(value, len(index)) for value in values], dtype=np.int32)
+        return Column(tuple(index), merged[codes])
+
+    @staticmethod
+    def constant(value: str, length: int) -> "Column":
+        return Column((value,), np.zeros(length, dtype=np.int32))
+
+    @staticmethod
+    def joined(columns: Sequence["Column"]) -> "Column":
+        starts = np.cumsum([0, *(len(column.values) for column in columns)])
+        codes = np.concatenate([column.codes + start for column, start in zip(columns, starts, strict=False)])
+        return Column.of((value for column in columns for value in column.values), codes)
+
+    def __getitem__(self, rows: Ints | Bools) -> "Column":
+        """The chosen rows, with only the values that they use, in order of first appearance."""
+        codes = self.codes[rows]
+        first = np.full(len(self.values), len(codes))
+        first[codes[::-1]] = np.arange(len(codes))[::-1]
+        used = np.argsort(first)[: np.count_nonzero(first < len(codes))]
+        renumbered = np.zeros(len(self.values), dtype=np.int32)
+        renumbered[used] = np.arange(len(used))
+        return Column(tuple(self.values[code] for code in used.tolist()), renumbered[codes])
+
+    def text(self, row: int) -> str:
+        return self.values[self.codes[row]]
+
+    def same_as(self, other: "Column") -> bool:
+        return self.values == other.values and np.array_equal(self.codes, other.codes)
+
+    def apply(self, function: Callable[[str], Any], dtype: type = float) -> NDArray[Any]:
+        return np.array([function(value) for value in self.values], dtype=dtype)[self.codes]
+
+    def where(self, test: Callable[[str], object]) -> Bools:
+        return self.apply(lambda value: bool(test(value)), bool)
+
+    def renamed(self, rename: Callable[[str], str]) -> "Column":
+        return Column.of(map(rename, self.values), self.codes)
+
+
+class Columns:
+    """A table's columns by position, each cleaned when it is first used."""
+
+    def __init__(self, raw: list[Column]) -> None:
+        self._raw = raw
+        self._cleaned: dict[int, Column] = {}
+
+    def __getitem__(self, position: int) -> Column:
+        if position not in self._cleaned:
+            self._cleaned[position] = self._raw[position].renamed(clean)
+        return self._cleaned[position]
+
+    def cell(self, position: int, row: int) -> str:
+        return clean(self._raw[position].text(row))
+
+
+@dataclass(frozen=True)
+class Head:
+    """Where a sheet's table starts. `names` is empty if it has no header."""
+
+    names: list[str]
+    skip: int
+    above: int
+    matches: int
+
+
+@dataclass(frozen=True)
+class Table:
+    """`names` are unique. `row_numbers` count from 1 as a spreadsheet does; blank rows are gone."""
+
+    sheet: Sheet
+    head: Head
+    names: list[str]
+    columns: Columns
+    row_numbers: Ints
+    short_rows: int
+    from_grid: bool = False
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.names.index(name)]
+
+    @cached_property
+    def headers(self) -> dict[str, str]:
+        """Each column's header as written, which may be empty or shared."""
+        return dict(zip_longest(self.names, self.head.names[: len(self.names)], fillvalue=""))
+
+
+def first_rows(sheet: Sheet) -> dict[int, list[str]]:
+    """The rows that are not blank among the first of the sheet, cleaned, by row number."""
+    rows = {}
+    for number, row in enumerate(islice(sheet.rows(), _HEAD_ROWS * 10), 1):
+        check_limit(len(row), MAX_COLUMNS, "columns", sheet.label)
+        if any(cells := [clean(cell) for cell in row]):
+            rows[number] = cells
+        if len(rows) == _HEAD_ROWS:
+            break
+    return rows
+
+
+def find_head(sheet: Sheet, known: Collection[str], header_row: int | None) -> Head:
+    """The header is the first full row with the most `known` names; titles and notes are less full."""
+    rows = first_rows(sheet)
+    if not rows or header_row == 0:
+        return Head([], 0, 0, 0 if rows else -1)
+    matches = {
+        number: len({header_key(cell) for cell in row}.intersection(known)) for number, row in rows.items()
+    }
+    if header_row is None:
+        filled = {number: sum(map(bool, row)) for number, row in rows.items()}
+        usual = median(filled.values())
+        full = [number for number in rows if filled[number] >= 0.6 * usual or matches[number] > 1]
+        # Data can hold a word such as "left", so only rows down to the first one of numbers compete.
+        data = next(
+            (number for number in full if _mostly_numeric(rows[number]) and not matches[number]), None
+        )
+        if data == full[0]:
+            return Head([], data - 1, sum(number < data for number in rows), 0)
+        header_row = max(
+            (number for number in full if data is None or number < data), key=matches.__getitem__
+        )
+    elif header_row not in rows:
+        raise InputError(f"header_row: row {header_row} of {sheet.label} is blank or too far down.")
+    return Head(
+        rows[header_row], header_row, sum(number < header_row for number in rows), matches[header_row]
+    )
+
+
+def _mostly_numeric(row: list[str]) -> bool:
+    return 2 * sum(map(looks_numeric, row)) >= sum(map(bool, row))
+
+
+def read_table(sheet: Sheet, head: Head) -> Table:
+    raw, lengths = _encode(sheet, head)
+    blank = np.ones(len(lengths), dtype=bool)
+    for column in raw:
+        if blank.any():
+            blank &= column.where(lambda value: not value.strip())
+    filled = np.flatnonzero(~blank)
+    if not len(filled):
+        problem = "has a header but no rows under it" if head.names else "is empty"
+        raise InputError(f"{sheet.label}: the file {problem}. Export the data again.")
+    if blank.any():
+        raw = [column[filled] for column in raw]
+    row_numbers = filled + head.skip + 1
+    named = len(head.names)
+    while not any(head.names[len(raw) - 1 :]) and not any(map(str.strip, raw[-1].values)):
+        raw.pop()
+    if 0 < named < len(raw):
+        row = row_numbers[raw[-1].where(str.strip).argmax()]
+        raise InputError(
+            f"{sheet.label}, row {row}: there are more cells than the header has names ({named}). Put "
+            "quotation marks around any cell that holds the separator, such as a decimal comma."
+        )
+    names = _unique_names((head.names + [""] * len(raw))[: len(raw)])
+    short_rows = int(np.count_nonzero(lengths[filled] < len(raw)))
+    return Table(sheet, head, names, Columns(raw), row_numbers, short_rows)
+
+
+def _encode(sheet: Sheet, head: Head) -> tuple[list[Column], Ints]:
+    """Reads in blocks, so that only the codes and the distinct texts are ever held whole."""
+    indexes: list[defaultdict[str, int]] = []
+    codes: list[list[Ints]] = []
+    lengths: list[int] = []
+    rows = islice(sheet.rows(), head.skip, None)
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        done = len(lengths)
+        lengths += map(len, block)
+        width = max(len(indexes), len(head.names), *lengths[done:])
+        check_limit(len(lengths), MAX_ROWS, "rows", sheet.label)
+        check_limit(width, MAX_COLUMNS, "columns", sheet.label)
+        check_limit(width * len(lengths), MAX_CELLS, "cells", sheet.label)
+        while len(indexes) < width:
+            indexes.append(defaultdict(count(1).__next__, {"": 0}))
+            codes.append([np.zeros(done, dtype=np.int32)])
+        block[0] = block[0] + [""] * (width - len(block[0]))
+        for index, parts, cells in zip(indexes, codes, zip_longest(*block, fillvalue=""), strict=True):
+            parts.append(np.fromiter(map(index.__getitem__, cells), np.int32, len(block)))
+    columns = [
+        Column(tuple(index), np.concatenate(parts)) for index, parts in zip(indexes, codes, strict=True)
+    ]
+    return columns, np.array(lengths)
+
+
+def _unique_names(headers: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    seen: Counter[str] = Counter()
+    for position, header in enumerate(headers, 1):
+        name = base = header[:190] or f"column {position}"
+        while name in names:
+            seen[base] += 1
+            name = f"{base} ({seen[base] + 1})"
+        names[name] = None
+    return list(names)
