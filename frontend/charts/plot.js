@@ -112,7 +112,7 @@ export function plot({ x = {}, y = {}, marks: given, height, aspect, legend = tr
         wanted,
       );
     }
-    const { left, right, top, bottom, below, beside } = frame;
+    const { left, right, bottom, below, beside } = frame;
     const clip = uniqueId("clip");
     const svg = svgRoot(
       width,
