@@ -1,5 +1,6 @@
 """The public data sets: where each file is published, and the SHA-256 of the version that Chromalex reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
@@ -21,6 +22,14 @@ class Recipe:
 
     files: tuple[str, ...]
     settings: dict[str, Any]
+
+    def settings_for(self, files: Sequence[str]) -> dict[str, Any]:
+        """For some of the files, in any order. Every constant here has a value for each file."""
+        constants = {
+            role: [values[self.files.index(name)] for name in files]
+            for role, values in self.settings.get("constants", {}).items()
+        }
+        return {**self.settings, "constants": constants}
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,6 @@ class Imported:
     name: str
     content: Content
     space: StimulusSpace | None
-    records: Records
     report: ImportReport
 
 
@@ -82,7 +81,7 @@ class Import:
         content = self._content(space, records)
         if companions and isinstance(content, list):
             content = wcs.describe(content, companions, self.notes)
-        return Imported(name, content, space, records, self._report())
+        return Imported(name, content, space, self._report())
 
     def _read_tables(self, file: File) -> list[Table]:
         settings = self.settings
@@ -124,7 +123,7 @@ class Import:
         if len(best) > 1 and fit[best[0]] >= 0:
             names = ", ".join(repr(sheet.name) for sheet in best[:10])
             raise InputError(
-                f"sheets: in {best[0].file.name}, {names} could each hold the data. Choose one, or several to append."
+                f"sheets: in {best[0].file.name}, {names} could each hold the data. Choose one or several."
             )
         if others := [str(sheet.name) for sheet in starts if sheet != best[0] and fit[sheet] >= 0]:
             self.notes.append(f"{best[0].label} was read. These sheets were not: {', '.join(others)}.")

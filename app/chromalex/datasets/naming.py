@@ -47,7 +47,7 @@ def _answers(shared: Records, rows: Ints, term: Column, count: Floats) -> Record
 
 def _long(rows: Rows, shared: Records) -> Records:
     term = rows.column("term")
-    count = np.ones(len(shared))
+    count: Floats = np.ones(len(shared))
     if rows.has("count"):
         count = rows.numbers("count")
         rows.refuse(count < 0, rows.column("count"), "is negative, so it is not a count.")

@@ -15,7 +15,7 @@ from chromalex.datasets.table import Column, header_key
 from chromalex.errors import InputError
 from chromalex.memory.observations import StimulusSpace
 
-_HUE_TURN = 100
+HUE_TURN = 100
 _DECLARE = "Set `space` to line, munsell, or circle with its `period`"
 
 
@@ -82,7 +82,7 @@ def stimuli(rows: Rows, role: str, space: StimulusSpace) -> Floats:
         return values
     angles = in_radians(rows, role, values, column)
     if role in ("target", "stimulus") and rows.kept.any():
-        _check_coverage(rows, role, np.ptp(angles[rows.kept]) / math.tau)
+        _check_coverage(rows, role, float(np.ptp(angles[rows.kept])) / math.tau)
     return wrapped(angles, space)
 
 
@@ -107,7 +107,7 @@ def _check_coverage(rows: Rows, role: str, turns: float) -> None:
 
 def wrapped(values: Floats, space: StimulusSpace) -> Floats:
     if space.kind == "munsell":
-        return _HUE_TURN - (-values) % _HUE_TURN
+        return HUE_TURN - (-values) % HUE_TURN
     # Twice, because the remainder of a tiny negative angle rounds up to 2π itself.
     return values % math.tau % math.tau if space.kind == "circle" else values
 

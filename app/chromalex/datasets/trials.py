@@ -92,7 +92,7 @@ def _chose_left(rows: Rows) -> Bools:
     chose = {}
     for side, key in keys.items():
         meant = (clean(key).casefold(),) if key else _SIDES[side]
-        chose[side] = answer.where(lambda text, meant=meant: text.casefold() in meant)
+        chose[side] = answer.renamed(str.casefold).where(meant.__contains__)
     if not keys["left"] and not (chose["left"] & rows.kept).any() | (chose["right"] & rows.kept).any():
         written = answer.apply(str, object)
         chose = {side: written == rows.column(side).apply(str, object) for side in keys}

@@ -98,7 +98,8 @@ def _dictionary(
 def _foci(language: NamingData, picks: list[tuple[str, str, str]]) -> tuple[Answers | None, int]:
     speakers = {speaker: index for index, speaker in enumerate(language.speakers)}
     terms = {term: index for index, term in enumerate(language.terms)}
-    found, lost = set(), 0
+    found: set[tuple[int, int, int]] = set()
+    lost = 0
     for speaker, term, written in picks:
         chips = focal_chips(written)
         if chips and speaker in speakers and clean(term) in terms:
