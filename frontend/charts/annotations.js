@@ -31,7 +31,7 @@ function rule(name, { text, dash, width = 1, color = MUTED, ...rest }, place) {
             "stroke-dasharray": dashOf(dash),
             "pointer-events": "none",
           }),
-          note && haloText(...at, note, noteProps(ink, anchor)),
+          note && haloText(...at, note, noteProps(ink === MUTED ? MUTED : INK, anchor)),
         ];
       }),
   };

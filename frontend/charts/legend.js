@@ -43,7 +43,7 @@ export function withLegend(chart, entries, { below = false } = {}) {
       x += length + 16;
       return item;
     });
-    const [svg, depth] = [chart(width), y + ROW / 2 + 4];
+    const [svg, depth] = [chart(width), y + ROW / 2 + 8];
     const legend = s("g", { transform: below ? `translate(0 ${heightOf(svg) + 4})` : null }, items);
     return joined(svg, width, heightOf(svg) + depth, legend, placed(svg, 0, below ? 0 : depth));
   };

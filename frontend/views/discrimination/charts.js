@@ -5,7 +5,7 @@ import { fmt, s } from "../../ui/index.js";
 import { CLASS_NAMES } from "../memory/charts.js";
 
 const GROUPS = { across: "Across", good: "Good exemplar", poor: "Poor exemplar" };
-const BASELINE = { label: "No categories", color: "#767676", shape: "diamond", hollow: true };
+const BASELINE = { label: "No categories", color: "#767676", shape: "diamond", hollow: true, r: 7 };
 const PANEL = { height: 210, legend: false };
 
 const groupsOf = (result) => result.groups.filter(({ group }) => group in GROUPS);
@@ -56,7 +56,7 @@ export function rawChart(languages) {
     const marks = [
       ruleY({ y: 0.5, dash: "3 3", label: "Chance" }),
       dots({ x: names(groups), y: column(groups, "p_baseline"), ...BASELINE }),
-      dots({ x: names(groups), y: column(groups, "p_correct"), color: SERIES[1], r: 4.5, label: "Model" }),
+      dots({ x: names(groups), y: column(groups, "p_correct"), color: SERIES[1], r: 4, label: "Model" }),
     ];
     return {
       title,

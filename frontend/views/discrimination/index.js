@@ -17,6 +17,7 @@ import {
   swatch,
   table,
   textInput,
+  toolbar,
   workspace,
 } from "../../ui/index.js";
 import { CLASS_NAMES } from "../memory/charts.js";
@@ -159,25 +160,28 @@ export default async function discrimination(view) {
         ...state.bind("scale"),
       }),
     ),
-    controlGroup(
-      "Simulated subjects",
-      h(
-        "div",
-        { class: "field-row" },
-        whole("Subjects", "subjects", 1),
-        whole("Repeats", "repetitions", 1),
-        whole("Seed", "seed", 0),
-      ),
+  ];
+  const simulation = card(
+    "Simulate subjects",
+    toolbar(
+      whole("Subjects", "subjects", 1),
+      whole("Repetitions", "repetitions", 1),
+      whole("Seed", "seed", 0),
       button("Download trials as CSV", downloadTrials),
     ),
-  ];
+    h(
+      "p",
+      { class: "hint" },
+      "Each simulated subject meets every pair in both orders, as often as the repetitions say, and answers with the model's raw accuracy. The file imports on Datasets as choices on a line.",
+    ),
+  );
   const results = pane(view);
   view.root.append(
     pageHeader(
       "Discrimination from memory",
       "How often a remembered color is picked over a similar one, and how that depends on a language's categories.",
     ),
-    workspace(controls, results),
+    workspace(controls, results, simulation),
   );
   state.watch((values) => {
     pairs.setValue(

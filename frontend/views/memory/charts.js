@@ -68,10 +68,10 @@ export function biasChart(result, { fit, onPick }) {
     marks: [
       ruleY({ y: 0, color: "#999999" }),
       categories.map((category, index) =>
-        ruleX({ x: category.mean, color: colorOf(category, index), width: 1.5 }),
+        ruleX({ x: category.mean, color: colorOf(category, index), width: 1.5, text: category.name }),
       ),
-      ruleX({ x: boundaries, dash: "3 3", text: boundaries.length < 4 ? "boundary" : null }),
-      categoryNames(categories, reach * 0.86),
+      ruleX({ x: boundaries, dash: "3 3", row: 1, text: boundaries.length < 4 ? "boundary" : null }),
+
       line({ x: stimuli, y: bias, width: 2.25, name: "Bias" }),
       dots({
         x: [stimulus],
@@ -106,7 +106,7 @@ export function categoryChart({ spectrum, stimuli, categories, goodness, applica
       { title: "How good an example is each hue?", chart: panel("Goodness", goodness) },
       { title: "Which category applies?", chart: panel("Applicability π", applicability) },
     ],
-    { minWidth: 320, legend: true },
+    { minWidth: 320, legend: categories.length > 3 },
   );
 }
 

@@ -77,7 +77,14 @@ function credit({ spectrum }, source) {
 }
 
 export default async function memory(view) {
-  const state = view.state({ ...MODEL_DEFAULTS, ...PAIR_CENTERS, stimulus: 0.55, gap: 0.1, fit: false });
+  const state = view.state({
+    ...MODEL_DEFAULTS,
+    ...PAIR_CENTERS,
+    preset: "study1-english",
+    stimulus: 0.4,
+    gap: 0.1,
+    fit: false,
+  });
   const { presets } = await api.cached("/presets");
   const onPick = (at) => state.set({ stimulus: onSpectrum(at) });
   const centers = Object.keys(PAIR_CENTERS).map((key) =>
@@ -101,14 +108,14 @@ export default async function memory(view) {
   const posterior = figure({
     title: "Remembering one stimulus",
     caption:
-      "A fuzzy trace and the categories combine into a posterior. The arrow runs from the stimulus to the posterior's mean. After the paper's Fig 1.",
+      "A fuzzy trace and the categories combine into a posterior. The arrow runs from the stimulus to the posterior's mean. After the paper's Fig\u00a01.",
     controls: toolbar(slider({ label: "Stimulus", ...POSITION, ...state.bind("stimulus") })),
   });
   const distinctness = figure({ title: "Two stimuli at a boundary", controls: toolbar(centers[0], gap()) });
   const order = figure({
     title: "The same pair in both orders",
     caption:
-      "Within a category, a target near the prototype drifts away from its distractor, and one far from it drifts toward its distractor. Accuracies are raw (Eq 16). After the paper's Fig 8.",
+      "Within a category, a target near the prototype drifts away from its distractor, and one far from it drifts toward its distractor. Accuracies are raw (Eq 16). After the paper's Fig\u00a08.",
     controls: toolbar(centers[1], gap()),
   });
 
@@ -138,7 +145,7 @@ export default async function memory(view) {
       distinctness.show({
         sources,
         chart: distinctnessChart(model, across),
-        caption: `A and B are ${apart(across.target, across.distractor)} apart, and are remembered ${apart(across.reconstruction, across.reconstruction_reversed)} apart. After the paper's Fig 2.`,
+        caption: `A and B are ${apart(across.target, across.distractor)} apart, and are remembered ${apart(across.reconstruction, across.reconstruction_reversed)} apart. After the paper's Fig\u00a02.`,
       }),
       order.show({ sources, chart: orderChart(model, within) }),
       credit(model, values.categories ? "The categories are your own." : presetOf(presets, values).source),
