@@ -1,0 +1,18 @@
+// Any partition of the chips has a language id, so it can be linked to and analyzed like a language.
+
+const CHARACTERS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/** Null if there are more categories than characters to write them with. */
+export const partitionId = (labels) =>
+  labels.some((label) => label >= CHARACTERS.length)
+    ? null
+    : `map-${labels.map((label) => CHARACTERS[label] ?? "_").join("")}`;
+
+export const languagePath = (id) => `/languages/${encodeURIComponent(id)}`;
+
+export const SOURCES = {
+  upload: "Your uploads",
+  marjieh: "Marjieh et al. 2024",
+  wcs: "World Color Survey",
+  "berlin-kay": "Berlin and Kay 1969",
+};

@@ -1,0 +1,44 @@
+// Chooses any language at hand, or an optimal partition.
+
+import { api } from "../../api.js";
+import { fmt, select, toast } from "../../ui/index.js";
+import { SOURCES } from "./ids.js";
+
+const OPTIMA = Array.from({ length: 19 }, (_, index) => ({
+  value: `optimum-${index + 2}`,
+  label: `Optimum for k = ${index + 2}`,
+  group: "Optimal partitions",
+}));
+
+// The pickers of one page share a request. The next page asks again, since there may be new uploads.
+let pending = null;
+
+function languageOptions() {
+  pending ??= api
+    .get("/languages", { maps: false })
+    .then(({ languages }) =>
+      Object.entries(SOURCES).flatMap(([source, group]) =>
+        languages
+          .filter((language) => language.source === source)
+          .map(({ id, name, k }) => ({ value: id, label: `${name} (${fmt.count(k, "term")})`, group })),
+      ),
+    )
+    .finally(() => (pending = null));
+  return pending;
+}
+
+/** Takes the properties of any control. `extra` options come first. */
+export function languagePicker({ optima = true, extra = [], ...props }) {
+  function options(languages) {
+    const known = [...extra, ...languages, ...(optima ? OPTIMA : [])];
+    const { value } = props;
+    if (!value || known.some((option) => option.value === value)) return known;
+    return [{ value, label: value.startsWith("map-") ? "The linked partition" : value }, ...known];
+  }
+  const picker = select({ ...props, options: options([]) });
+  languageOptions().then(
+    (languages) => picker.setOptions(options(languages)),
+    (error) => toast(error.message, "error"),
+  );
+  return picker;
+}
