@@ -1,19 +1,27 @@
 """From a file's bytes to rows of text: delimited text, xlsx workbooks and zip archives."""
 
 import csv
+import hashlib
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import chardet
 import python_calamine as calamine
 
-from chromalex.datasets.limits import MAX_CELLS, MAX_FILES, MAX_ROWS, MAX_UNPACKED_BYTES, check_limit
+from chromalex.datasets.limits import (
+    MAX_CELLS,
+    MAX_FILES,
+    MAX_ROWS,
+    MAX_UNPACKED_BYTES,
+    MAX_UPLOAD_BYTES,
+    check_limit,
+)
 from chromalex.datasets.settings import ImportSettings
 from chromalex.errors import InputError
 
@@ -37,6 +45,10 @@ class File:
     def stem(self) -> str:
         return PurePosixPath(self.name).stem
 
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -51,6 +63,26 @@ class Sheet:
     @property
     def label(self) -> str:
         return self.file.name if self.name is None else f"{self.file.name}, sheet {self.name}"
+
+
+def read_paths(paths: str | Path | Sequence[str | Path]) -> list[File]:
+    files = []
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        try:
+            check_limit(path.expanduser().stat().st_size, MAX_UPLOAD_BYTES, "bytes", path.name)
+            files.append(File(path.name, path.expanduser().read_bytes()))
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}. Give the path of a file.") from None
+    return files
+
+
+def table_file(name: str, rows: Sequence[Mapping[str, object]]) -> File:
+    """Rows as a CSV file to import. Unlike an export, it leaves every text exactly as it is."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    return File(name, text.getvalue().encode())
 
 
 def unpack(file: File) -> list[File]:

@@ -1,6 +1,5 @@
-"""What an import would do, without keeping anything: the columns, every match, and the report or the problem."""
+"""What an import would do, without keeping anything: every match, and the report or the problem."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -132,7 +131,7 @@ def _table(table: Table, rows: Rows | None) -> TablePreview:
 
 
 def _known_settings(files: Sequence[File]) -> dict[str, Any] | None:
-    digests = [hashlib.sha256(file.content).hexdigest() for file in files]
+    digests = [file.sha256 for file in files]
     for source in SOURCES.values():
         names = {file.sha256: file.name for file in source.files}
         for recipe in source.recipes:

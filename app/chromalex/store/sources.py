@@ -1,6 +1,5 @@
-"""The public data sets in the home folder. They are plain files, so a command can add one while a server runs."""
+"""The public data sets, kept as plain files so that a command can add one while a server runs."""
 
-import hashlib
 import os
 import threading
 import zlib
@@ -51,7 +50,7 @@ class Sources:
         find_source(name)
         files = public.source_files(name, self._folder(name))
         for file in files:
-            if _digest(file.content) not in _PUBLISHED:
+            if file.sha256 not in _PUBLISHED:
                 (self._folder(name) / file.name).unlink(missing_ok=True)
                 raise MissingSourceError(name)
         return files
@@ -69,7 +68,7 @@ class Sources:
         """Files are known by their content, so their names do not matter."""
         names = {}
         for file in files:
-            if published := _PUBLISHED.get(_digest(file.content)):
+            if published := _PUBLISHED.get(file.sha256):
                 _write(self._folder(published[0]) / published[1].name, file.content)
                 names[published[0]] = None
         if not names:
@@ -115,10 +114,6 @@ class Sources:
         return self._home / "sources" / name
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
 def _download(file: SourceFile, urls: Iterable[str]) -> bytes:
     import httpx  # kept off the start-up path
 
@@ -134,7 +129,7 @@ def _download(file: SourceFile, urls: Iterable[str]) -> bytes:
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             failures.append(f"{url} ({error or type(error).__name__})")
             continue
-        if _digest(content) == file.sha256:
+        if File(file.name, content).sha256 == file.sha256:
             return content
         failures.append(
             f"{url} ({'a different file' if response.is_success else f'status {response.status_code}'})"
