@@ -133,6 +133,7 @@ def listed_terms(text: str) -> list[str] | None:
         return None
     try:
         items = ast.literal_eval(text)
+        "".join(items).encode()  # fails unless every item is text that can be stored
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return None
-    return items if isinstance(items, list) and all(isinstance(item, str) for item in items) else None
+    return items if isinstance(items, list) else None

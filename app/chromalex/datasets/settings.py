@@ -2,6 +2,7 @@
 
 import codecs
 import math
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
@@ -14,6 +15,21 @@ Kind = Literal["naming", "ratings", "reconstruction", "choices", "points", "prio
 Space = Literal["chips", "line", "munsell", "circle"]
 Layout = Literal["long", "counts", "speakers", "grid"]
 
+# Python also has codecs that are not character sets, such as base64.
+_CHARACTER_SETS = (
+    "utf-8",
+    "utf-16",
+    "utf-32",
+    "ascii",
+    "cp",
+    "iso",
+    "mac",
+    "koi",
+    "gb",
+    "big5",
+    "euc",
+    "shift",
+)
 _NAMED_PERIODS = {"degrees": 360.0, "radians": math.tau}
 
 
@@ -22,11 +38,10 @@ def _named_period(period: object) -> object:
 
 
 def _text_encoding(name: str) -> str:
-    try:
-        b"text".decode(name, "ignore")
-    except (LookupError, ValueError):
-        raise ValueError("this is not an encoding. Use a name such as utf-8 or windows-1251") from None
-    return codecs.lookup(name).name
+    with suppress(LookupError, ValueError):
+        if (canonical := codecs.lookup(name).name).startswith(_CHARACTER_SETS):
+            return canonical
+    raise ValueError("this is not an encoding. Use a name such as utf-8 or windows-1251")
 
 
 Period = Annotated[float, Field(ge=1e-6, le=1e9), BeforeValidator(_named_period)]

@@ -37,7 +37,7 @@ _files = sa.Table(
     sa.Column("name", sa.String, nullable=False),
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
-# One row for each language of naming on the chips, under the language's id; otherwise one, under the dataset's.
+# One row for each language, under its id, if the dataset has languages; otherwise one, under the dataset's.
 _contents = sa.Table(
     "dataset_contents",
     metadata,
