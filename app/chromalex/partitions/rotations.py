@@ -7,19 +7,19 @@ import numpy as np
 from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import HUE_COLUMNS, chips
 from chromalex.partitions.batch import W_ROUNDING, score_all
-from chromalex.partitions.indices import shared_chips
 from chromalex.partitions.objective import UNNAMED, Objective
 
 
 @dataclass(frozen=True)
 class Rotations:
-    """The last axis of `w`, `change` and `shared` follows `shifts`."""
+    """The last axis of `w` follows `shifts`."""
 
     shifts: Ints
     w: Floats
-    # W rotated less W unrotated, both on the chips that both name, and how many chips those are.
-    change: Floats
-    shared: Ints
+
+    @property
+    def change(self) -> Floats:
+        return self.w - self.w[..., :1]
 
     @property
     def better(self) -> Ints:
@@ -45,15 +45,16 @@ def rotate(labels: Ints, shifts: Ints) -> Ints:
 
 
 def score_rotations(objective: Objective, labels: Ints, step: int = 1) -> Rotations:
-    """W at every rotation of each of `labels`, (..., 330). A partial map takes its gaps with it."""
+    """W at every rotation of each of `labels`, (..., 330).
+
+    A partial map takes its gaps with it, so every rotation has as many chips in each category.
+    """
     shifts = rotation_shifts(step)
-    rotated = rotate(labels.astype(np.int16), shifts)
-    original = np.broadcast_to(labels[..., None, :], rotated.shape)
-    w = score_all(objective, rotated)
-    change = w - w[..., :1]
-    partial = (labels == UNNAMED).any(axis=-1)
-    if partial.any():
-        pairs = np.stack([rotated[partial], original[partial]])
-        after, before = score_all(objective, np.where((pairs != UNNAMED).all(axis=0), pairs, UNNAMED))
-        change[partial] = after - before
-    return Rotations(shifts, w, change, shared_chips(rotated, original))
+    return Rotations(shifts, score_all(objective, rotate(labels.astype(np.int16), shifts)))
+
+
+def change_on_shared_chips(objective: Objective, labels: Ints, rotated: Ints) -> Floats:
+    """For each row of `rotated`, its W less that of `labels`, both on the chips that the two name."""
+    pairs = np.stack(np.broadcast_arrays(rotated, labels))
+    after, before = score_all(objective, np.where((pairs != UNNAMED).all(axis=0), pairs, UNNAMED))
+    return after - before
