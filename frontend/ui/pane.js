@@ -63,15 +63,25 @@ export function pane(view, ...initial) {
     await start(task, again, true);
   }
 
-  /** Submit a request, or reopen a job by its id, and follow it to its result. */
+  /**
+   * Submit a request, or reopen a job by its id, and follow it to its result. `hooks.delay` (ms) lets a moving control
+   * come to rest first; `hooks.meanwhile` are nodes that already hold for this request.
+   */
   async function job(request, draw, hooks = {}) {
     if (view.signal.aborted) return;
     const again = () => job(request, draw, hooks);
     async function task(signal, turn) {
       const progress = jobProgress();
       setChildren(status, progress);
+      function showLive(children) {
+        progress.classList.add("live");
+        put(children);
+      }
+      if (hooks.meanwhile) showLive(hooks.meanwhile);
       let id = request;
       if (typeof request !== "string") {
+        if (hooks.delay) await new Promise((resolve) => setTimeout(resolve, hooks.delay));
+        if (signal.aborted) return;
         const submitted = await api.post("/jobs", request);
         id = submitted.id;
         // It may have finished meanwhile, and then there is nothing to cancel.
@@ -83,9 +93,7 @@ export function pane(view, ...initial) {
       function update(state) {
         if (signal.aborted) return;
         progress.update(state);
-        if (!hooks.onLive || !Object.keys(state.live ?? {}).length) return;
-        progress.classList.add("live");
-        put(hooks.onLive(state.live, state));
+        if (hooks.onLive && Object.keys(state.live ?? {}).length) showLive(hooks.onLive(state.live, state));
       }
       const finished = await watchJob(id, update, { signal });
       turn.abandon = null;
