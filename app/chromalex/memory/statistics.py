@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from chromalex.arrays import Floats, Ints
+from chromalex.arrays import Floats, Ints, Texts
 from chromalex.memory.geometry import Circle, Geometry, Line
 
 
@@ -35,6 +35,19 @@ class PairedTests:
     df: int
     p: Floats
     p_bonferroni: Floats
+
+
+def levels(labels: Texts) -> tuple[list[str], Ints]:
+    """The distinct labels in the order that they first appear, and each row's index among them."""
+    distinct, first, index = np.unique(labels, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return distinct[order].tolist(), np.argsort(order)[index]
+
+
+def bins(values: Floats, most: int) -> Ints:
+    """Numbers the distinct values from 0 or, if there are more than `most`, that many runs of them."""
+    distinct, index = np.unique(values, return_inverse=True)
+    return index * min(most, len(distinct)) // len(distinct)
 
 
 def cell_means(cell: Ints, value: Floats, weight: Floats, geometry: Geometry = Line) -> Floats:

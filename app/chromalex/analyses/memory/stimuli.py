@@ -133,3 +133,11 @@ def view_categories(
     return [
         CategoryView(name=name, mean=at, sd=width, prior=p, hex=color) for name, at, width, p, color in rows
     ]
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(map(repr, names[:12])) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
+
+
+def defined(value: float) -> float | None:
+    return float(value) if np.isfinite(value) else None

@@ -1,0 +1,328 @@
+"""Fits rival models to the same trials and tabulates them: the part that reconstruction and 2AFC fits share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from pydantic import Field
+
+from chromalex.analyses.base import Model, Name, Request, Result, Seed, Table
+from chromalex.analyses.memory.axis import FitAxis
+from chromalex.analyses.memory.category_sources import NamedCategories
+from chromalex.analyses.memory.stimuli import HueRange, listed
+from chromalex.analyses.work import Work
+from chromalex.arrays import Bools, Floats, Texts
+from chromalex.errors import InputError
+from chromalex.memory.estimation import (
+    ENOUGH_SUBJECTS,
+    Design,
+    Fits,
+    Likelihood,
+    Unit,
+    bootstrap,
+    cross_validate,
+    information_criteria,
+)
+from chromalex.memory.geometry import HueCategories
+
+MOST_COMPARISONS = 40
+_MOST_SUBJECT_FITS = 20_000
+_MOST_ROWS_BY_CATEGORIES = 20_000_000
+_CHUNK_COST = 15_000_000
+
+Fitted = TypeVar("Fitted", bound=Likelihood)
+# From a model and its parameter values, samples by parameters, to each parameter's name and values for the user.
+Describe = Callable[[Fitted, Floats], dict[str, Floats]]
+
+
+class ComparisonRequest(Request):
+    dataset: Name
+    """The id of the uploaded trials."""
+    spectrum: HueRange | None = None
+    """The hues that are laid from 0 to 1. Default for Munsell data: the shortest run that holds the stimuli."""
+    conditions: list[Name] | None = Field(None, min_length=1, max_length=MOST_COMPARISONS)
+    """Default: all. Each is fitted on its own."""
+    by_subject: bool = True
+    """Also fit each subject, and cross-validate over subjects."""
+    bootstrap: int = Field(0, ge=0, le=10_000)
+    """Refits of every model for the intervals: over subjects, or over trials with fewer than five subjects."""
+    confidence: float = Field(0.95, ge=0.5, le=0.999)
+    seed: Seed = 0
+
+    def rows_in_conditions(self, condition: Texts) -> Bools:
+        if self.conditions is None:
+            return np.ones(len(condition), dtype=bool)
+        present = np.unique(condition).tolist()
+        if missing := [name for name in self.conditions if name not in present]:
+            raise InputError(f"conditions: the dataset has no {listed(missing)}. It has {listed(present)}.")
+        return np.isin(condition, self.conditions)
+
+
+class _Estimates(Model):
+    group: str | None = None
+    condition: str
+    model: str
+    """`null`, `only NAME`, `all`, `all weighted` (with a fitted category weight) or `swapped`."""
+    trials: int | None = None
+    memory_sd: float | None = None
+    """On the circle, 1/√κ in the result's units."""
+    concentration: float | None = None
+    """κ of the memory trace, on the circle."""
+    category_weight: float | None = None
+    lapse: float | None = None
+    similarity_scale: float | None = None
+    ll: float | None = None
+    """On the circle, of densities per radian."""
+    ll_gain: float | None = None
+    """Over the null model."""
+    aic: float | None = None
+    bic: float | None = None
+    cv_ll: float | None = None
+    """With each subject's trials scored by a fit to other subjects."""
+    converged: bool
+    on_bound: list[str]
+    """The parameters that ended at a limit of the search."""
+
+
+class SubjectFit(_Estimates):
+    subject: str
+
+
+class PooledFit(_Estimates):
+    parameters: int
+    mse: float | None = None
+    """Between the observed and the predicted means."""
+    subjects_best: int | None = None
+    """The number of subjects whose own BIC is lowest under this model."""
+    intervals: dict[str, tuple[float, float]] = {}
+    """Bootstrap percentile intervals, of each parameter and of `ll_gain`."""
+    unconverged_refits: int | None = None
+
+
+class FitVerdict(Model):
+    group: str | None
+    condition: str
+    trials: int | None
+    subjects: int
+    resampled: Unit
+    """What the error bars and the bootstrap are over."""
+    best: dict[str, str]
+    """The winning model by each of `bic`, `aic`, `cv_ll` and `mse` that applies; ties go to the simpler."""
+
+
+class ComparisonResult(Result):
+    axis: FitAxis
+    verdicts: list[FitVerdict]
+    fits: list[PooledFit]
+    subjects: list[SubjectFit]
+    notes: list[str]
+
+    def tables(self) -> dict[str, Table]:
+        return {"fits": _flat(self.fits), "subjects": _flat(self.subjects)}
+
+
+@dataclass(frozen=True)
+class Contest(Generic[Fitted]):
+    """Models of the same trials, the null first. `cost` is roughly the operations in one refit of them all."""
+
+    group: str | None
+    condition: str
+    subjects: list[str]
+    design: Design
+    models: dict[str, Fitted]
+    cost: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pooled: Fits
+    subjects: Fits | None
+    held_out: Floats | None
+
+
+@dataclass(frozen=True)
+class Standings:
+    """Each list has an entry for each contest."""
+
+    values: list[dict[str, Floats]]
+    fits: list[list[PooledFit]]
+    subjects: list[SubjectFit]
+    notes: list[str]
+
+
+def rival_categories(named: NamedCategories) -> dict[str, HueCategories]:
+    """The paper's models: none of the categories, each alone, and all of them."""
+    every = named.categories
+    alone = {f"only {name}": every.only(index) for index, name in enumerate(named.names) if len(every) > 1}
+    return {"null": every.only(), **alone, **({"all": every} if len(every) else {})}
+
+
+def check_size(comparisons: int, rows: int, categories: int) -> None:
+    if comparisons > MOST_COMPARISONS:
+        raise InputError(
+            f"dataset: it has {comparisons:,} conditions to fit, and the most is {MOST_COMPARISONS}. "
+            "Choose some with `conditions`, or check which column was read as the condition."
+        )
+    if rows * categories > _MOST_ROWS_BY_CATEGORIES:
+        raise InputError(
+            f"dataset: {rows:,} rows times {categories} categories is over {_MOST_ROWS_BY_CATEGORIES:,}. "
+            "Choose fewer conditions or terms."
+        )
+
+
+def compare(
+    contests: Sequence[Contest[Fitted]], describe: Describe[Fitted], request: ComparisonRequest, work: Work
+) -> Standings:
+    notes, by_subject = [], request.by_subject
+    if by_subject and sum(len(c.subjects) * len(c.models) for c in contests) > _MOST_SUBJECT_FITS:
+        by_subject = False
+        notes.append(
+            f"Subjects were not fitted or cross-validated: that would be over {_MOST_SUBJECT_FITS:,} fits."
+        )
+    if few := [_title(contest) for contest in contests if contest.design.resampled == "trials"]:
+        notes.append(
+            f"With fewer than {ENOUGH_SUBJECTS} subjects in {listed(few)}, error bars and intervals there are over "
+            "trials. They describe these subjects, and do not generalize to others."
+        )
+
+    first = [(model, contest.design, by_subject) for contest in contests for model in contest.models.values()]
+    share, flat = 1 / (1 + request.bootstrap / 50), []
+    for outcome in work.map(_fit, first):
+        flat.append(outcome)
+        work.report(share * len(flat) / len(first))
+    in_order = iter(flat)
+    outcomes = [{name: next(in_order) for name in contest.models} for contest in contests]
+
+    second = []
+    for number, (contest, found) in enumerate(zip(contests, outcomes, strict=True)):
+        starts = [(model, found[name].pooled) for name, model in contest.models.items()]
+        size = int(np.clip(_CHUNK_COST // contest.cost, 1, 250))
+        for start in range(0, request.bootstrap, size):
+            second.append(
+                (
+                    starts,
+                    contest.design,
+                    (request.seed, number),
+                    range(request.bootstrap)[start : start + size],
+                )
+            )
+    refits: list[list[list[Fits]]] = [[] for _ in contests]
+    for done, (chunk, fits) in enumerate(zip(second, work.map(_refit, second), strict=True), start=1):
+        refits[chunk[2][1]].append(fits)
+        work.report(share + (1 - share) * done / len(second))
+
+    standings = Standings([], [], [], notes)
+    for contest, found, parts in zip(contests, outcomes, refits, strict=True):
+        rows, subjects = _tabulate(contest, found, describe)
+        if parts:
+            _add_intervals(
+                rows, contest, [Fits.joined(each) for each in zip(*parts, strict=True)], describe, request
+            )
+        standings.values.append({name: outcome.pooled.values[0] for name, outcome in found.items()})
+        standings.fits.append(rows)
+        standings.subjects.extend(subjects)
+    return standings
+
+
+def verdict(
+    fits: list[PooledFit], design: Design, measures: Sequence[str] = ("bic", "aic", "cv_ll", "mse")
+) -> FitVerdict:
+    best = {}
+    for measure in measures:
+        sign = -1 if measure == "cv_ll" else 1
+        scored = [fit for fit in fits if getattr(fit, measure) is not None]
+        if scored:
+            ranks = [(float(f"{sign * getattr(fit, measure):.7g}"), fit.parameters) for fit in scored]
+            best[measure] = scored[ranks.index(min(ranks))].model
+    return FitVerdict(
+        group=fits[0].group,
+        condition=fits[0].condition,
+        trials=fits[0].trials,
+        subjects=design.subjects,
+        resampled=design.resampled,
+        best=best,
+    )
+
+
+def _fit(chunk: tuple[Likelihood, Design, bool]) -> Outcome:
+    model, design, by_subject = chunk
+    pooled = model.fit(design.pooled())
+    if not by_subject or design.subjects < 2:
+        return Outcome(pooled, None, None)
+    return Outcome(pooled, model.fit(design.by_subject(), pooled), cross_validate(model, design, pooled))
+
+
+def _refit(chunk: tuple[list[tuple[Any, Fits]], Design, tuple[int, int], range]) -> list[Fits]:
+    return bootstrap(*chunk)
+
+
+def _tabulate(
+    contest: Contest[Fitted], outcomes: dict[str, Outcome], describe: Describe[Fitted]
+) -> tuple[list[PooledFit], list[SubjectFit]]:
+    def rows(name: str, fits: Fits, null: Fits, trials: Floats, held_out: Sequence[float | None]) -> Table:
+        model = contest.models[name]
+        described = describe(model, fits.values)
+        return [
+            {"group": contest.group, "condition": contest.condition, "model": name, "trials": round(count)}
+            | {parameter: values[index] for parameter, values in described.items()}
+            | dict(zip(("aic", "bic"), information_criteria(ll, len(model.parameters), count), strict=True))
+            | {
+                "ll": ll,
+                "ll_gain": ll - null.ll[index],
+                "cv_ll": held_out[index],
+                "converged": bool(fits.converged[index]),
+            }
+            | {"on_bound": [p for p, stuck in zip(described, fits.on_bound[index], strict=False) if stuck]}
+            for index, (ll, count) in enumerate(zip(fits.ll.tolist(), trials.tolist(), strict=True))
+        ]
+
+    null, trials = outcomes["null"], np.bincount(contest.design.subject, contest.design.weight)
+    pooled, own = [], []
+    for name, outcome in outcomes.items():
+        total = None if outcome.held_out is None else float(outcome.held_out.sum())
+        (row,) = rows(name, outcome.pooled, null.pooled, trials.sum(keepdims=True), [total])
+        pooled.append(PooledFit(**row, parameters=len(contest.models[name].parameters)))
+        if outcome.subjects and null.subjects and outcome.held_out is not None:
+            each = rows(name, outcome.subjects, null.subjects, trials, outcome.held_out.tolist())
+            own.append(
+                [SubjectFit(**row, subject=who) for row, who in zip(each, contest.subjects, strict=True)]
+            )
+    if own:
+        winners = np.argmin([[fit.bic for fit in fits] for fits in own], axis=0)
+        for index, fit in enumerate(pooled):
+            fit.subjects_best = int((winners == index).sum())
+    return pooled, [fit for fits in zip(*own, strict=True) for fit in fits]
+
+
+def _add_intervals(
+    rows: list[PooledFit],
+    contest: Contest[Fitted],
+    refits: list[Fits],
+    describe: Describe[Fitted],
+    request: ComparisonRequest,
+) -> None:
+    tails = (1 - request.confidence) / 2, (1 + request.confidence) / 2
+    for row, fits in zip(rows, refits, strict=True):
+        spread = describe(contest.models[row.model], fits.values)
+        if row.model != "null":
+            spread["ll_gain"] = fits.ll - refits[0].ll
+        row.intervals = {name: tuple(np.quantile(values, tails).tolist()) for name, values in spread.items()}
+        row.unconverged_refits = int((~fits.converged).sum())
+
+
+def _title(contest: Contest[Any]) -> str:
+    return f"{contest.group}, {contest.condition}" if contest.group else contest.condition
+
+
+def _flat(fits: Sequence[_Estimates]) -> Table:
+    """With an interval as two columns, and without the columns that no row fills."""
+    rows = []
+    for fit in fits:
+        row = {"subject": None} | fit.model_dump() | {"on_bound": " ".join(fit.on_bound)}
+        for name, (low, high) in row.pop("intervals", {}).items():
+            row |= {f"{name}_low": low, f"{name}_high": high}
+        rows.append(row)
+    names = dict.fromkeys(name for row in rows for name in row)
+    filled = [name for name in names if any(row.get(name) is not None for row in rows)]
+    return [{name: row.get(name) for name in filled} for row in rows]
