@@ -16,7 +16,7 @@ _LEAST_VARIANCE = 1e-5
 
 @dataclass(frozen=True)
 class RatingCurve:
-    """One term's goodness, from 0 to 1, at each distinct stimulus. The variance is between subjects, or NaN."""
+    """One term's goodness, from 0 to 1, by stimulus. The variance is between subjects, or NaN."""
 
     stimulus: Floats
     mean: Floats
@@ -53,7 +53,7 @@ def fit_goodness(curve: RatingCurve, geometry: Geometry) -> FittedCategory:
     """
     known = curve.variance[curve.variance > _LEAST_VARIANCE]
     # Perfect agreement counts as the best agreement measured, and an unknown variance as a usual one.
-    least, usual = (known.min(), np.median(known)) if known.size else (1.0, 1.0)
+    least, usual = (known.min(), float(np.median(known))) if known.size else (1.0, 1.0)
     weight = 1 / np.maximum(np.nan_to_num(curve.variance, nan=usual), least)
     span = TURN if geometry is Circle else float(np.ptp(curve.stimulus))
 
@@ -80,8 +80,8 @@ def fit_goodness(curve: RatingCurve, geometry: Geometry) -> FittedCategory:
 def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> tuple[Floats, Floats]:
     """Each term's mean and SD, from its share of the answers at two or more rising stimuli.
 
-    `proportion` is stimuli by terms. A stimulus counts by the stretch it stands for, so uneven spacing does not
-    pull a category. On the circle these are the circular mean and the κ with the same mean resultant.
+    `proportion` is stimuli by terms. A stimulus counts by the stretch it stands for, so uneven spacing
+    does not pull a category. On the circle: the circular mean, and the κ with the same mean resultant.
     """
     gaps = np.diff(stimulus)
     ends = [TURN - np.ptp(stimulus)] * 2 if geometry is Circle else gaps[[0, -1]]

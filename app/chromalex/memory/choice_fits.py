@@ -10,6 +10,7 @@ from chromalex.arrays import Bools, Floats, Ints
 from chromalex.memory.discrimination import choice_probability, range_match
 from chromalex.memory.estimation import Fits, Samples
 from chromalex.memory.geometry import Encoding, HueCategories
+from chromalex.memory.statistics import sums
 
 # The memory SDs that are tried, as shares of the span of the stimulus space.
 PAPER_GRID = np.arange(1, 101) / 100
@@ -19,7 +20,7 @@ _GOLDEN = (np.sqrt(5) - 1) / 2
 
 
 def advantage(encoding: Encoding, step: Floats, memory_sd: Floats | float) -> Floats:
-    """How much nearer the reconstruction is to the target than to a distractor `step` away from the target."""
+    """How much nearer the reconstruction is to the target than to a distractor `step` away from it."""
     bias = encoding.bias(np.asarray(memory_sd) ** -2.0)
     return np.abs(encoding.geometry.difference(step, bias)) - np.abs(bias)
 
@@ -54,7 +55,8 @@ class ChoiceLikelihood:
 
     def fit(self, samples: Samples, near: Fits | None = None, resampled: bool = False) -> Fits:
         cells, largest = _Cells(self, samples), _LARGEST_SCALE / self.span
-        scale, converged = np.zeros(samples.count), np.ones(samples.count, dtype=bool)
+        scale: Floats = np.zeros(samples.count)
+        converged: Bools = np.ones(samples.count, dtype=bool)
 
         def profile(log_sd: Floats) -> Floats:
             nonlocal scale, converged
@@ -90,17 +92,17 @@ class _Cells:
     def log_likelihood(self, lead: Floats, scale: Floats) -> Floats:
         odds = scale[self.sample] * lead
         log_total = np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds)))
-        return np.bincount(self.sample, self.right * odds - self.trials * log_total)
+        return sums(self.sample, self.right * odds - self.trials * log_total)
 
     def best_scale(self, lead: Floats, scale: Floats, largest: float) -> tuple[Floats, Bools]:
         """Newton's method, which converges from any start because the slope is convex above zero."""
         # Where no answer goes against the model, the likelihood rises for ever.
         against = np.where(lead > 0, self.trials - self.right, self.right) * np.abs(lead)
-        unbounded = (np.bincount(self.sample, against) <= 0) & (np.bincount(self.sample, np.abs(lead)) > 0)
+        unbounded = (sums(self.sample, against) <= 0) & (sums(self.sample, np.abs(lead)) > 0)
         for _ in range(60):
             p = choice_probability(lead, scale[self.sample])
-            slope = np.bincount(self.sample, lead * (self.right - self.trials * p))
-            bend = np.bincount(self.sample, lead**2 * self.trials * p * (1 - p))
+            slope = sums(self.sample, lead * (self.right - self.trials * p))
+            bend = sums(self.sample, lead**2 * self.trials * p * (1 - p))
             moved = np.where(unbounded, largest, (scale + slope / np.maximum(bend, 1e-200)).clip(0, largest))
             converged, scale = np.abs(moved - scale) <= 1e-4 * moved, moved
             if converged.all():
@@ -109,7 +111,7 @@ class _Cells:
 
 
 def _search(profile: Callable[[Floats], Floats], grid: Floats, count: int) -> Floats:
-    """For each of `count` functions, the best grid point, improved by golden section between its neighbors."""
+    """For each of `count` functions, the best grid point, improved by golden section around it."""
     scores = np.array([profile(np.full(count, point)) for point in grid])
     # The first of equals, so that an SD with no effect is reported as being on its lower bound.
     best = (scores >= scores.max(axis=0) - 1e-6).argmax(axis=0)
@@ -139,7 +141,7 @@ class Panel:
     def raw(self, memory_sds: Floats, scale: float) -> Floats:
         """The model's means: SDs by means."""
         weight = np.ones(len(self.target)) if self.weight is None else self.weight
-        weight = weight / np.bincount(self.mean_index, weight)[self.mean_index]
+        weight = weight / sums(self.mean_index, weight)[self.mean_index]
         encoding = self.categories.encode(self.target)
         pieces = np.array_split(memory_sds, min(len(memory_sds), 1 + encoding.offset.size // 2000))
         rows = (
@@ -147,7 +149,7 @@ class Panel:
             for sds in pieces
             for row in choice_probability(advantage(encoding, self.step, sds[:, None]), scale)
         )
-        return np.array([np.bincount(self.mean_index, weight * row) for row in rows])
+        return np.array([sums(self.mean_index, weight * row) for row in rows])
 
 
 @dataclass(frozen=True)

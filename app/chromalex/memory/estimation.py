@@ -140,7 +140,7 @@ def cross_validate(model: Likelihood, design: Design, pooled: Fits) -> Floats:
 def bootstrap(
     models: list[tuple[Likelihood, Fits]], design: Design, seed: tuple[int, ...], replicates: range
 ) -> list[Fits]:
-    """Refits each model, given with its pooled fit, to the same samples. A replicate's number fixes its sample."""
+    """Refits each model, given with its pooled fit, to the same samples, seeded by replicate."""
     weights = (design.resample(np.random.default_rng([*seed, replicate])) for replicate in replicates)
     batches = [
         [model.fit(samples, pooled, resampled=True) for model, pooled in models]

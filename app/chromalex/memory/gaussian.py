@@ -121,8 +121,8 @@ def posterior(categories: GaussianCategories, stimuli: ArrayLike, memory_sd: flo
     stimuli = np.asarray(stimuli, dtype=float)
     if not len(categories):
         count, dimensions = as_points(stimuli).shape
-        pulls, sd = np.zeros((count, 1, dimensions)), np.full((1, dimensions), memory_sd)
-        return Posterior(GaussianCategories.on_line([], []), stimuli, np.ones((count, 1)), pulls, sd)
+        no_pull, sd = np.zeros((count, 1, dimensions)), np.full((1, dimensions), memory_sd)
+        return Posterior(GaussianCategories.on_line([], []), stimuli, np.ones((count, 1)), no_pull, sd)
     share, variance = combine(memory_sd**-2.0, categories.sd**-2.0)
     pulls = categories.from_axes(share * categories.offsets(stimuli))
     weights = np.exp(categories.log_applicability(stimuli))

@@ -58,7 +58,7 @@ class Circle:
 
     @staticmethod
     def log_normalizer(memory: Floats, category: Floats, closeness: Floats) -> tuple[Floats, Floats, Floats]:
-        """As on the line. The product is a von Mises whose resultant is the sum of the two (Bae et al. 2015)."""
+        """As on the line. The product of two von Mises curves is one whose resultant is their sum."""
         total = memory + category
         resultant = np.sqrt(np.maximum(total**2 + 2 * memory * category * closeness, 1e-18))
         scaled_bessel = scipy.special.i0e(resultant)

@@ -13,6 +13,7 @@ from chromalex.memory.estimation import Fits, Samples
 from chromalex.memory.gaussian import combine
 from chromalex.memory.geometry import TURN, Circle, Encoding, HueCategories
 from chromalex.memory.optimizer import Objective, curvature_at, maximize
+from chromalex.memory.statistics import sums
 
 Form = Literal["mixture", "paper"]
 # From parameter values to a row for each sample: its log likelihood, then the gradient.
@@ -119,7 +120,7 @@ class ReconstructionLikelihood:
             usual = 1 / np.clip(1.48 * np.median(np.abs(error)), 0.01, 2) ** 2
             low, high = 0.01, 1e6
         else:
-            usual = 1 / max(np.mean(error**2), 1e-12 * np.ptp(self.errors.targets) ** 2, 1e-24)
+            usual = 1 / np.max([np.mean(error**2), 1e-12 * np.ptp(self.errors.targets) ** 2, 1e-24])
             low, high = usual * 1e-4, usual * 1e6
         parameters = {"memory_precision": _Parameter(low, high, 0, (usual / 4, usual))}
         if self.free_weight:
@@ -228,4 +229,4 @@ class ReconstructionLikelihood:
 
 
 def _totals(columns: list[Floats], sample: Ints, count: int) -> Floats:
-    return np.array([np.bincount(sample, column, minlength=count) for column in columns]).T
+    return np.array([sums(sample, column, count) for column in columns]).T

@@ -1,7 +1,7 @@
 """Maximizes many small, smooth, bounded problems side by side.
 
-A bootstrap is thousands of fits of a few parameters each. One at a time, an optimizer's own overhead would cost
-more than their likelihoods, so this is projected BFGS on all of them at once.
+A bootstrap is thousands of fits of a few parameters each. One at a time, an optimizer's own overhead
+would cost more than their likelihoods, so this is projected BFGS on all of them at once.
 """
 
 from collections.abc import Callable
@@ -48,7 +48,7 @@ def maximize(
     `objective_of(problems)` gives the objective of those problems alone, so that finished ones stop costing.
     A step of 1 in any parameter should be a large one.
     """
-    problems = np.arange(len(start))
+    problems: Ints = np.arange(len(start))
     objective = objective_of(problems)
     point = start.clip(low, high)
     value, gradient = objective(point)
@@ -75,9 +75,8 @@ def maximize(
         if not going.any():
             break
         if going.mean() <= 0.5:
-            problems, point, value, gradient, curvature, stride, step, length = (
-                each[going] for each in (problems, point, value, gradient, curvature, stride, step, length)
-            )
+            problems, stride, curvature = problems[going], stride[going], curvature[going]
+            point, value, gradient, step, length = (a[going] for a in (point, value, gradient, step, length))
             objective = objective_of(problems)
 
         reach = stride * _LONGEST_STEP / np.maximum(length, _LONGEST_STEP)

@@ -14,7 +14,7 @@ from chromalex.memory.category_fits import RatingCurve, rating_curve
 from chromalex.memory.geometry import Line
 from chromalex.memory.observations import Study1Data
 from chromalex.memory.presets import PRESETS, HuePairs, hue_pairs
-from chromalex.memory.statistics import levels, summarize
+from chromalex.memory.statistics import levels, summarize, sums
 
 CONDITIONS = ("simultaneous", "delayed")
 TERMS = ("green", "blue")
@@ -111,7 +111,7 @@ def summarize_study1(data: Study1Data) -> Study1Summary:
             bias=means.mean,
             sd=summarize(cell, error, once, None, Line).se * np.sqrt(means.n),
             se=means.se,
-            at_floor=np.bincount(cell, np.isclose(trials.response[chosen], trials.response.min())),
+            at_floor=sums(cell, np.isclose(trials.response[chosen], trials.response.min())),
         )
     return Study1Summary(build_spectrum(*STUDY_1).names, position, curves, conditions)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
+from numpy.typing import ArrayLike
 
 from chromalex.arrays import Floats, Ints, Texts
 from chromalex.memory.geometry import Circle, Geometry, Line
@@ -50,39 +51,41 @@ def bins(values: Floats, most: int) -> Ints:
     return index * min(most, len(distinct)) // len(distinct)
 
 
+def sums(cell: Ints, value: ArrayLike, cells: int = 0) -> Floats:
+    return np.asarray(np.bincount(cell, np.asarray(value), cells), dtype=float)
+
+
 def cell_means(cell: Ints, value: Floats, weight: Floats, geometry: Geometry = Line) -> Floats:
     """Weighted means of cells numbered from 0; on the circle, mean directions."""
     if geometry is Circle:
-        return np.arctan2(
-            np.bincount(cell, weight * np.sin(value)), np.bincount(cell, weight * np.cos(value))
-        )
-    return np.bincount(cell, weight * value) / np.bincount(cell, weight)
+        return np.arctan2(sums(cell, weight * np.sin(value)), sums(cell, weight * np.cos(value)))
+    return sums(cell, weight * value) / sums(cell, weight)
 
 
 def summarize(
     cell: Ints, value: Floats, weight: Floats, subject: Ints | None, geometry: Geometry = Line
 ) -> Means:
-    """Standard errors are between subjects (cluster-robust) where they are given, and otherwise between trials.
+    """Standard errors are between subjects (cluster-robust) if they are given, else between trials.
 
     In a balanced design on a line, the first is the SD of the subjects' means over the root of their number.
     """
-    n, mean = np.bincount(cell, weight), cell_means(cell, value, weight, geometry)
+    n, mean = sums(cell, weight), cell_means(cell, value, weight, geometry)
     residual, slope = value - mean[cell], n
     if geometry is Circle:
-        residual, slope = np.sin(residual), np.bincount(cell, weight * np.cos(residual))
+        residual, slope = np.sin(residual), sums(cell, weight * np.cos(residual))
     if subject is None:
-        units, squares = n, np.bincount(cell, weight * residual**2)
+        units, squares = n, sums(cell, weight * residual**2)
     else:
         keys, member = np.unique(subject * len(n) + cell, return_inverse=True)
         units = np.bincount(keys % len(n)).astype(float)
-        squares = np.bincount(keys % len(n), np.bincount(member, weight * residual) ** 2)
+        squares = sums(keys % len(n), sums(member, weight * residual) ** 2)
     return Means(n, mean, _ratio(np.sqrt(_ratio(squares * units, units - 1)), slope))
 
 
 def bias_magnitudes(
     subject: Ints, condition: Ints, target: Ints, error: Floats, geometry: Geometry
 ) -> Floats | None:
-    """|mean bias|, subjects by conditions by targets; None unless all are crossed, with two or more of each."""
+    """|mean bias|, subjects by conditions by targets; None unless two or more of each are crossed."""
     shape = tuple(int(index.max()) + 1 for index in (subject, condition, target))
     if min(shape) < 2 or np.prod(shape, dtype=float) > len(error):
         return None

@@ -1,4 +1,4 @@
-"""Puts a dataset's stimuli on the line or the circle that the model works on, and results back in its units."""
+"""Puts a dataset's stimuli on the model's line or circle, and results back in the dataset's units."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -89,14 +89,14 @@ class Axis:
             return []
         if not self.spectrum:
             return [
-                "The Munsell hues go all the way round, so they were fitted on a circle of 100 even hue steps."
+                "The Munsell hues go all the way round, so they were fitted on a circle of 100 hue steps."
             ]
         shown = self.space.value, self.space.chroma
         if None in shown or shown == (self.spectrum.value, self.spectrum.chroma):
             return []
         return [
-            f"The trials are at Munsell {self.space.value:g}/{self.space.chroma:g}, and were placed by hue on a "
-            f"spectrum at {self.spectrum.value:g}/{self.spectrum.chroma:g}."
+            f"The trials are at Munsell {self.space.value:g}/{self.space.chroma:g}, and were placed "
+            f"by hue on a spectrum at {self.spectrum.value:g}/{self.spectrum.chroma:g}."
         ]
 
     def view(self, domain: tuple[float, float]) -> FitAxis:
@@ -118,7 +118,7 @@ class Axis:
 
 
 def choose_axis(space: StimulusSpace, stimuli: Floats, spectrum: Spectrum | None) -> Axis:
-    """Without a spectrum, Munsell `stimuli` get the shortest one that holds them, or the circle if they fill it."""
+    """Without a spectrum, Munsell `stimuli` get the shortest that holds them, or else the circle."""
     if space.kind == "circle":
         if spectrum:
             raise InputError(
@@ -129,8 +129,8 @@ def choose_axis(space: StimulusSpace, stimuli: Floats, spectrum: Spectrum | None
     if spectrum or space.kind == "line":
         if spectrum and space.kind == "line" and (np.abs(stimuli - 0.5) > 1).any():
             raise InputError(
-                f"dataset: its stimuli run from {stimuli.min():g} to {stimuli.max():g}, but a preset or a spectrum "
-                "runs from 0 to 1. Give categories in the file's own units."
+                f"dataset: its stimuli run from {stimuli.min():g} to {stimuli.max():g}, but a preset or "
+                "a spectrum runs from 0 to 1. Give categories in the file's own units."
             )
         return Axis(space, spectrum)
     hues = np.unique(stimuli % _HUE_TURN)
@@ -158,6 +158,6 @@ def _along(spectrum: Spectrum, hues: Floats) -> Floats:
 
 
 def _angles(radians: Floats) -> Floats:
-    """From 0 to 2π, and rounded so that one direction is one number however many turns it was written with."""
+    """From 0 to 2π, and rounded so that a direction is one number however it was written."""
     angles = np.round(radians % TURN, 11)
     return np.where(angles > TURN - 1e-9, 0, angles)

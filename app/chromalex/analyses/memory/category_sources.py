@@ -1,4 +1,4 @@
-"""Where a fit's categories come from: ratings, naming counts, prototypes and boundaries, a preset, or typed."""
+"""Where a fit's categories come from: ratings, naming counts, prototypes, a preset, or typed values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -69,7 +69,7 @@ class CategorySource(Model):
     scale: float = Field(0.4, ge=0.01, le=10)
     """With prototypes: a category's SD over the distance to its boundary. The paper's are 0.35 to 0.44."""
     applicability: Literal["peak", "density"] | None = None
-    """Default: `density` (Eq 5) for naming counts, whose moments describe densities; otherwise `peak` (Eq 13)."""
+    """Default: `density` (Eq 5) for naming counts, whose moments describe densities; else `peak` (Eq 13)."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -148,7 +148,7 @@ def resolve_categories(
     given: HueRange | None,
     library: Library,
 ) -> tuple[Axis, dict[str, NamedCategories]]:
-    """The axis for trials with these `stimuli`, and each source's categories on it. Keys are request fields."""
+    """The axis for trials with these `stimuli`, and each source's categories on it, by request field."""
     files: dict[str, Ratings | NamingCounts] = {}
     spectrum, covered = given.build() if given else None, [stimuli]
     for name, source in sources.items():
@@ -184,7 +184,7 @@ def resolve_categories(
 def from_rating_curves(curves: dict[str, RatingCurve], axis: Axis) -> NamedCategories:
     fits = {term: fit_goodness(curve, axis.geometry) for term, curve in curves.items()}
     notes = [
-        f"The ratings of {term!r} do not fix a bell-shaped category: its fit ended on a bound or did not converge."
+        f"The ratings of {term!r} fix no bell-shaped category: its fit hit a bound or did not converge."
         for term, fit in fits.items()
         if not fit.settled
     ]
@@ -228,7 +228,7 @@ def _from_ratings(source: CategorySource, file: Ratings, axis: Axis) -> NamedCat
     found = from_rating_curves(curves, axis)
     if not source.rating_scale and (worst, best) != (0, 1):
         found.notes.append(
-            f"Ratings were taken to run from {worst:g} (worst) to {best:g} (best). If not, set the rating scale."
+            f"Ratings were taken to run from {worst:g} (worst) to {best:g} (best). If not, set the scale."
         )
     return found
 
@@ -251,14 +251,12 @@ def _from_naming(source: CategorySource, file: NamingCounts, axis: Axis) -> Name
 
     notes = []
     if not source.terms and len(used) > len(terms):
-        notes.append(
-            f"Left out of the categories, as no stimulus's commonest name: {listed(sorted({*used} - {*terms}))}."
-        )
+        notes.append(f"Left out, as no stimulus's commonest name: {listed(sorted({*used} - {*terms}))}.")
     cut = [term for term, ends in zip(terms, share[[0, -1]].T, strict=True) if ends.max() >= 0.5]
     if cut and not axis.period:
         notes.append(
-            f"The named stimuli end inside {listed(cut)}. Such a category's mean and SD describe only the part "
-            "that was shown, so its true prototype may lie further out."
+            f"The named stimuli end inside {listed(cut)}. Such a category's mean and SD describe only the "
+            "part that was shown, so its true prototype may lie further out."
         )
     unknown = np.full(len(stimuli), np.nan)
     observed = [RatingCurve(stimuli, column, unknown, unknown) for column in share.T]
@@ -282,9 +280,7 @@ def _from_prototypes(source: CategorySource, prototypes: list[Prototype], axis: 
         )
     rivals = np.sort(categories.log_applicability(edges), axis=1)[:, -2:]
     missed = np.ptp(rivals, axis=1).max() > 0.2
-    notes = [
-        "No set of widths puts every boundary where it was given. The figure of the categories shows where they fall."
-    ]
+    notes = ["No set of widths puts every boundary where it was given, so some have moved."]
     return NamedCategories(names, categories, notes=notes if missed else [])
 
 

@@ -45,10 +45,10 @@ class FitChoicesRequest(ComparisonRequest):
     group_categories: dict[Name, CategorySource] = Field({}, max_length=MOST_COMPARISONS)
     """Each group's own. Two groups with different categories are also fitted with them swapped."""
     method: ChoiceMethod | None = None
-    """Default: `binomial` where the numbers of trials are known, and otherwise the paper's `range-matched`."""
+    """Default: `binomial` where the numbers of trials are known, else the paper's `range-matched`."""
     means_by: Literal["class", "pair", "condition"] = "class"
-    """What the mean accuracies are over: across, good and poor exemplar; each pair; or each condition, in which
-    case conditions are fitted together."""
+    """What the mean accuracies are over: across, good and poor exemplar; each pair; or each condition, in
+    which case conditions are fitted together."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Fits rival models to the same trials and tabulates them: the part that reconstruction and 2AFC fits share."""
+"""Fits rival models to the same trials and tabulates them, for reconstruction and 2AFC alike."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,6 +25,7 @@ from chromalex.memory.estimation import (
     information_criteria,
 )
 from chromalex.memory.geometry import HueCategories
+from chromalex.memory.statistics import sums
 
 MOST_COMPARISONS = 40
 _MOST_SUBJECT_FITS = 20_000
@@ -32,7 +33,7 @@ _MOST_ROWS_BY_CATEGORIES = 20_000_000
 _CHUNK_COST = 15_000_000
 
 Fitted = TypeVar("Fitted", bound=Likelihood)
-# From a model and its parameter values, samples by parameters, to each parameter's name and values for the user.
+# From a model and its parameter values, samples by parameters, to named values in the user's units.
 Describe = Callable[[Fitted, Floats], dict[str, Floats]]
 
 
@@ -40,13 +41,13 @@ class ComparisonRequest(Request):
     dataset: Name
     """The id of the uploaded trials."""
     spectrum: HueRange | None = None
-    """The hues that are laid from 0 to 1. Default for Munsell data: the shortest run that holds the stimuli."""
+    """The hues laid from 0 to 1. Default for Munsell data: the shortest run that holds the stimuli."""
     conditions: list[Name] | None = Field(None, min_length=1, max_length=MOST_COMPARISONS)
     """Default: all. Each is fitted on its own."""
     by_subject: bool = True
     """Also fit each subject, and cross-validate over subjects."""
     bootstrap: int = Field(0, ge=0, le=10_000)
-    """Refits of every model for the intervals: over subjects, or over trials with fewer than five subjects."""
+    """Refits of every model, for intervals: over subjects, or over trials with under five subjects."""
     confidence: float = Field(0.95, ge=0.5, le=0.999)
     seed: Seed = 0
 
@@ -95,7 +96,7 @@ class PooledFit(_Estimates):
     """Between the observed and the predicted means."""
     subjects_best: int | None = None
     """The number of subjects whose own BIC is lowest under this model."""
-    intervals: dict[str, tuple[float, float]] = {}
+    intervals: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """Bootstrap percentile intervals, of each parameter and of `ll_gain`."""
     unconverged_refits: int | None = None
 
@@ -124,7 +125,7 @@ class ComparisonResult(Result):
 
 @dataclass(frozen=True)
 class Contest(Generic[Fitted]):
-    """Models of the same trials, the null first. `cost` is roughly the operations in one refit of them all."""
+    """Models of the same trials, the null first. `cost` is the rough work in one refit of them all."""
 
     group: str | None
     condition: str
@@ -182,8 +183,8 @@ def compare(
         )
     if few := [_title(contest) for contest in contests if contest.design.resampled == "trials"]:
         notes.append(
-            f"With fewer than {ENOUGH_SUBJECTS} subjects in {listed(few)}, error bars and intervals there are over "
-            "trials. They describe these subjects, and do not generalize to others."
+            f"With fewer than {ENOUGH_SUBJECTS} subjects in {listed(few)}, error bars and intervals there "
+            "are over trials. They describe these subjects, and do not generalize to others."
         )
 
     first = [(model, contest.design, by_subject) for contest in contests for model in contest.models.values()]
@@ -277,7 +278,7 @@ def _tabulate(
             for index, (ll, count) in enumerate(zip(fits.ll.tolist(), trials.tolist(), strict=True))
         ]
 
-    null, trials = outcomes["null"], np.bincount(contest.design.subject, contest.design.weight)
+    null, trials = outcomes["null"], sums(contest.design.subject, contest.design.weight)
     pooled, own = [], []
     for name, outcome in outcomes.items():
         total = None if outcome.held_out is None else float(outcome.held_out.sum())
@@ -289,7 +290,7 @@ def _tabulate(
                 [SubjectFit(**row, subject=who) for row, who in zip(each, contest.subjects, strict=True)]
             )
     if own:
-        winners = np.argmin([[fit.bic for fit in fits] for fits in own], axis=0)
+        winners = np.array([[fit.bic for fit in fits] for fits in own]).argmin(axis=0)
         for index, fit in enumerate(pooled):
             fit.subjects_best = int((winners == index).sum())
     return pooled, [fit for fits in zip(*own, strict=True) for fit in fits]
@@ -319,7 +320,7 @@ def _flat(fits: Sequence[_Estimates]) -> Table:
     """With an interval as two columns, and without the columns that no row fills."""
     rows = []
     for fit in fits:
-        row = {"subject": None} | fit.model_dump() | {"on_bound": " ".join(fit.on_bound)}
+        row: dict[str, Any] = {"subject": None} | fit.model_dump() | {"on_bound": " ".join(fit.on_bound)}
         for name, (low, high) in row.pop("intervals", {}).items():
             row |= {f"{name}_low": low, f"{name}_high": high}
         rows.append(row)

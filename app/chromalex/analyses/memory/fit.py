@@ -124,7 +124,7 @@ def place_trials(request: FitRequest, library: Library) -> PlacedTrials:
     target, kept = axis.place(data.target, data.space), request.rows_in_conditions(data.condition)
     if request.target_range:
         low, high = axis.given(request.target_range, "target_range")
-        # A range may cross the circle's zero, and a hue's position may differ from a file's in the last digits.
+        # A range may cross the circle's zero, and a file may have rounded a hue's position.
         above, below = target >= low - 1e-5 * bool(axis.spectrum), target <= high + 1e-5 * bool(axis.spectrum)
         kept &= above | below if axis.period and low > high else above & below
         if not kept.any():
@@ -145,7 +145,8 @@ def fit_trials(request: FitRequest, trials: PlacedTrials, work: Work) -> FitResu
         errors = contest.models["null"].errors
         observed += _observed(contest, errors, axis)
         means = cell_means(errors.target_index, errors.error, contest.design.weight, axis.geometry)
-        along = np.linspace(*(axis.domain() if axis.period else errors.targets[[0, -1]]), CURVE_POINTS)
+        low, high = axis.domain() if axis.period else errors.targets[[0, -1]]
+        along = np.linspace(low, high, CURVE_POINTS)
         for fit, (name, model) in zip(fits, contest.models.items(), strict=True):
             fit.mse = model.mse(values[name], means) * axis.unit**2
             target, bias = ((each * axis.unit).tolist() for each in (along, model.bias(values[name], along)))
@@ -234,9 +235,9 @@ def _warnings(trials: PlacedTrials) -> list[str]:
         worst = piled.argmax()
         if piled[worst] >= max(5, 0.25 * (cell == worst).sum()):
             notes.append(
-                f"At one end, {piled[worst]:.0f} of {(cell == worst).sum()} responses equal the {end} that anyone "
-                f"gave ({limit:.4g}). If responses were clipped there, the bias is forced inward; a target range "
-                "can leave those trials out."
+                f"At one end, {piled[worst]:.0f} of {(cell == worst).sum()} responses equal the {end} "
+                f"that anyone gave ({limit:.4g}). If responses were clipped there, the bias is forced "
+                "inward; a target range can leave those trials out."
             )
     return notes
 

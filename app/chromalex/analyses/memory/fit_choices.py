@@ -31,7 +31,7 @@ from chromalex.memory.choice_fits import (
     RangeMatchedFit,
     fit_range_matched,
 )
-from chromalex.memory.statistics import cell_means
+from chromalex.memory.statistics import cell_means, sums
 
 
 class MeanAccuracy(Model):
@@ -186,7 +186,7 @@ def _panel(part: ChoicePart, name: str) -> Panel:
     model = part.contest.models[name]
     keys, member = np.unique(model.pair_index * MOST_MEANS + part.mean_index, return_inverse=True)
     pair, mean_index = np.divmod(keys, MOST_MEANS)
-    weight = np.bincount(member, part.contest.design.weight)
+    weight = sums(member, part.contest.design.weight)
     return Panel(
         model.categories, model.target[pair], model.step[pair], mean_index, part.observed.mean, weight
     )

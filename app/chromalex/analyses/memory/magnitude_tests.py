@@ -32,7 +32,7 @@ class PairedTest(Model):
 def magnitude_tests(
     subject: Ints, condition: Ints, target: Floats, error: Floats, geometry: Geometry, unit: float = 1.0
 ) -> tuple[list[AnovaEffect], list[PairedTest]]:
-    """Both are empty unless every subject met every target in every condition. The t-tests need two conditions."""
+    """Empty unless every subject met every target in every condition. The t-tests need two conditions."""
     targets, index = np.unique(target, return_inverse=True)
     sizes = bias_magnitudes(subject, condition, index, error, geometry)
     if sizes is None:

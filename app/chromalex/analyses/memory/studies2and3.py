@@ -26,7 +26,7 @@ _RELEASED_RULE = (
     "The released code passes each category's variance where a normal density expects an SD, so its "
     "applicability is almost a step, and for English and Berinmo that step is not at the speakers' boundary."
 )
-_RANGE_MATCHING = "Range matching stretches the model's means to the observed range. Its raw accuracies are all close to one half."
+_RANGE_MATCHING = "Range matching stretches the model's raw accuracies, all near 0.5, to the observed range."
 
 
 class LanguageCurves(Model):
@@ -216,8 +216,8 @@ def _study_2(request: CibelliRequest, presets: list[Preset], work: Work) -> Stud
         ],
         fits=fits,
         notes=[
-            "In each half of the printed Table 2 the two languages are exchanged. The labels here are the true "
-            "ones, and each value is paired with the printed number that it reproduces.",
+            "In each half of the printed Table 2 the two languages are exchanged. The labels here are the "
+            "true ones, and each value is paired with the printed number that it reproduces.",
             _RELEASED_RULE,
             "The released code has two pairs that differ from Table 5: English 5BG-2.5B for 5BG-2.5BG, and "
             "Berinmo 5GY-10GY for 10Y-5GY.",

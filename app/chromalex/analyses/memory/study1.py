@@ -32,7 +32,7 @@ class Study1Fit(Model):
     condition: str
     model: str
     likelihood: Form
-    """`paper` is the released procedure, `mixture` the model as stated. They differ only with two categories."""
+    """`paper` is the released procedure, `mixture` the model as stated. They differ with two categories."""
     memory_sd: float
     ll: float
     mse: float
@@ -108,8 +108,8 @@ def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Re
     for condition, by_hue in summary.conditions.items():
         errors, weight = _stand_ins(targets, by_hue)
         printed = zip(paper.TABLE_1_LL[condition], paper.TABLE_1_MSE[condition], strict=True)
-        for (name, categories), values in zip(rival_categories(named).items(), printed, strict=True):
-            fit(condition, name, ReconstructionLikelihood(errors, categories, "paper"), weight, *values)
+        for (name, rival), values in zip(rival_categories(named).items(), printed, strict=True):
+            fit(condition, name, ReconstructionLikelihood(errors, rival, "paper"), weight, *values)
         if trials:
             mixture = _mixture(trials, condition, targets[-1], named.categories)
             fit(condition, "all", mixture, np.ones(len(mixture.errors.error)), None, None)
@@ -133,17 +133,17 @@ def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Re
         t_tests=t_tests,
         missing_source=None if trials else _SOURCE,
         notes=[
-            "Table 1's likelihood is one Gaussian with mean Σπ·m and variance Σπ²·v, which is narrower near the "
-            "boundary than the mixture of Eq 11. The two agree for the null and one-category models.",
-            f"Responses seem to have been clipped to the range of the targets: at {summary.hues[floor.index[0]]}, "
-            f"{floor.at_floor[0]:.0f} of {floor.n[0]:.0f} simultaneous responses equal the lowest value, so the "
-            "bias there can only be positive.",
+            "Table 1's likelihood is one Gaussian with mean Σπ·m and variance Σπ²·v, which is narrower near "
+            "the boundary than the mixture of Eq 11. The two agree for the null and one-category models.",
+            f"Responses seem to be clipped to the range of the targets: at {summary.hues[floor.index[0]]}, "
+            f"{floor.at_floor[0]:.0f} of {floor.n[0]:.0f} simultaneous responses equal the lowest value, so "
+            "the bias there can only be positive.",
         ],
     )
 
 
 def _stand_ins(targets: Floats, by_hue: paper.BiasSummary) -> tuple[Errors, Floats]:
-    """Two weighted trials for each hue with its n, mean and SD, which is all that one Gaussian's likelihood reads."""
+    """Two weighted trials for each hue with its n, mean and SD: all that a Gaussian likelihood reads."""
     n, bias, sd = (each[paper.FOCUSED] for each in (by_hue.n, by_hue.bias, by_hue.sd))
     error = bias[:, None] + np.outer(sd * np.sqrt(1 - 1 / n), [-1, 1])
     return Errors(targets, np.arange(len(targets)).repeat(2), error.ravel()), n.repeat(2) / 2
@@ -173,7 +173,8 @@ def _rows(
 ) -> list[CibelliRow]:
     rows, needs = [], None if anova else str(MissingSourceError(_SOURCE))
     for fit in fits:
-        title = f"{'Table 1' if fit.likelihood == 'paper' else 'As stated (Eq 11)'}, {fit.condition}, {_TITLES[fit.model]}"
+        where = "Table 1" if fit.likelihood == "paper" else "As stated (Eq 11)"
+        title = f"{where}, {fit.condition}, {_TITLES[fit.model]}"
         rows += [
             beside(f"{title}: LL", fit.ll, fit.printed_ll),
             beside(f"{title}: MSE", fit.mse, fit.printed_mse),
