@@ -60,14 +60,14 @@ export function numberInput(props) {
   return control(field(props, box), props, box.setValue);
 }
 
-/** A slider, with a box for typing an exact value. With `log`, equal moves are equal ratios. */
+/** A slider, with a box for typing an exact value. With `log`, equal moves are equal ratios; with `open`, the box may pass `max`. */
 export function slider(props) {
-  const { label, min, max, step = 1, log, unit, disabled, onChange } = props;
+  const { label, min, max, step = 1, log, open, unit, disabled, onChange } = props;
   const toValue = (position) =>
     log ? Number((min * (max / min) ** (position / LOG_STEPS)).toPrecision(3)) : position;
   const toPosition = (value) => (log ? (LOG_STEPS * Math.log(value / min)) / Math.log(max / min) : value);
   const range = h("input", { type: "range", ...(log ? { min: 0, max: LOG_STEPS } : { min, max, step }) });
-  const box = numberBox({ min, max, step: log ? undefined : step, disabled }, change);
+  const box = numberBox({ min, max: open ? undefined : max, step: log ? undefined : step, disabled }, change);
   box.ariaLabel = `${label}, exact value`;
   range.addEventListener("input", () => change(toValue(range.valueAsNumber)));
   function setValue(value) {
