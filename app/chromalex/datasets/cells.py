@@ -4,7 +4,7 @@ import ast
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -21,6 +21,7 @@ _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[. ']\d{3})+"),
 }
+_ACCOUNTING = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GRID_CODE = re.compile(r"([A-J])[ ,_-]?(\d{1,2})")
 _TRUTH = {
@@ -35,6 +36,8 @@ def number(text: str, decimal: str = ".") -> float:
         text = unicodedata.normalize("NFKC", text).replace("−", "-").removesuffix("°").rstrip()
     if text.endswith("%"):
         return number(text.rstrip("% "), decimal) / 100
+    if text.endswith((")", "-")) and (negative := _ACCOUNTING.fullmatch(text)):
+        return -number(negative[1] or negative[2], decimal)
     if _EITHER.fullmatch(text):
         text = text.replace("," if decimal == "." else ".", "").replace(",", ".")
     elif _PLAIN.fullmatch(text):
@@ -53,7 +56,7 @@ def looks_numeric(text: str) -> bool:
     return not math.isnan(number(text))
 
 
-def decimal_mark(texts: Iterable[str], separator: str | None) -> str | None:
+def decimal_mark(texts: Sequence[str], separator: str | None) -> str | None:
     """The decimal mark that a column shows, or None if it has a number that could be read two ways."""
     shown, doubtful = set(), set()
     for text in texts:
@@ -69,13 +72,17 @@ def decimal_mark(texts: Iterable[str], separator: str | None) -> str | None:
     if shown:
         return shown.pop() if len(shown) == 1 else None
     if doubtful == {"."}:
-        return "."
+        # Beside whole numbers, 1.200 is more likely 1200: a decimal would have been written 1.2.
+        grouped = (
+            text for text in texts if is_ambiguous_number(text) and (separator == ";" or text[-1] == "0")
+        )
+        return None if any(map(str.isdigit, texts)) and any(grouped) else "."
     # Spreadsheets separate with semicolons just where the comma is the decimal mark.
     return "," if doubtful == {","} and separator == ";" else None
 
 
 def is_ambiguous_number(text: str) -> bool:
-    return bool(_EITHER.fullmatch(text.rstrip("%° ").replace("−", "-")))
+    return bool(_EITHER.fullmatch(text.strip("%° ()+-−")))
 
 
 def correctness(text: str, decimal: str) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from chromalex.analyses.library import Points, Prior
-from chromalex.datasets import wcs
+from chromalex.datasets import remarks, wcs
 from chromalex.datasets.files import File, Sheet, read_sheets, unpack, unpacked_size
 from chromalex.datasets.grid import read_grid
 from chromalex.datasets.languages import as_counts, as_languages
@@ -149,7 +149,7 @@ class Import:
                 f"{example.file}: no row can be used. The commonest reason: {worst.reason} (as in row "
                 f"{example.row}, {example.value!r}). Check the mapping, the space and the filters."
             )
-        self._note_shared_people(parts)
+        self.notes += [*remarks.on_shared_people(parts), *remarks.on_spellings(records)]
         return space, records
 
     def _content(self, space: StimulusSpace | None, records: Records) -> Content:
@@ -159,25 +159,9 @@ class Import:
         if kind == "prior":
             return as_prior(records, self.notes)
         if kind == "naming":
-            return (
-                as_languages(records, self.notes) if space is None else as_counts(records, space, self.notes)
-            )
+            return as_languages(records) if space is None else as_counts(records, space)
         texts = {role: records.texts(role) for role in records.labels}
         return _TRIALS[kind][1](space=space, **texts, **records.numbers)
-
-    def _note_shared_people(self, parts: list[Records]) -> None:
-        role = "speaker" if self.settings.kind == "naming" else "subject"
-        if len(parts) < 2 or not self.parts[0].has(role):
-            return
-        # Speakers of different languages are different people in any case.
-        languages = [part.labels["language"].values for part in parts if "language" in part.labels]
-        if languages and not _overlap(languages):
-            return
-        if shared := _overlap([part.labels[role].values for part in parts]):
-            self.notes.append(
-                f"The {role} {shared!r} is in more than one file, and was taken to be one person. If not, "
-                "set `separate_subjects`."
-            )
 
     def _left_out(self) -> list[LeftOut]:
         merged: dict[str, LeftOut] = {}
@@ -191,7 +175,7 @@ class Import:
     def _report(self) -> ImportReport:
         files = [rows.reading() for rows in self.parts]
         notes = [
-            note for rows in self.parts for note in (*_reading_notes(rows.table), *rows.notes)
+            note for rows in self.parts for note in (*remarks.on_reading(rows.table), *rows.notes)
         ] + self.notes
         return ImportReport(
             rows_read=sum(file.rows_read for file in files),
@@ -243,28 +227,3 @@ def _constants(settings: ImportSettings, sheet: Sheet, position: int, files: int
             "{sheet}", sheet.name or sheet.file.stem
         )
     return constants
-
-
-def _overlap(groups: list[tuple[str, ...]]) -> str | None:
-    seen: set[str] = set()
-    for group in groups:
-        if shared := seen.intersection(group):
-            return min(shared)
-        seen.update(group)
-    return None
-
-
-def _reading_notes(table: Table) -> list[str]:
-    label, encoding = table.sheet.label, table.sheet.encoding or "utf"
-    notes = []
-    if not encoding.startswith(("utf", "ascii")):
-        notes.append(
-            f"{label} is not UTF-8 and was read as {encoding}. If letters look wrong, set `encoding`."
-        )
-    if table.head.above:
-        notes.append(f"{label}: rows above the table that were skipped: {table.head.above}.")
-    if table.short_rows:
-        notes.append(
-            f"{label}: rows with fewer cells than the rest, read as ending in empty ones: {table.short_rows}."
-        )
-    return notes

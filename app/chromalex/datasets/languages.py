@@ -1,7 +1,6 @@
 """From records of naming to what analyses read: languages on the chips, or counts over other stimuli."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -29,7 +28,7 @@ def by_language(records: Records) -> Iterator[tuple[str, Records]]:
     return ((name, records[rows]) for name, rows in zip(names, groups, strict=False))
 
 
-def as_languages(records: Records, notes: list[str]) -> list[NamingData]:
+def as_languages(records: Records) -> list[NamingData]:
     languages = []
     for name, part in by_language(records):
         terms, term = _in_order(part.labels["term"], str)
@@ -41,11 +40,10 @@ def as_languages(records: Records, notes: list[str]) -> list[NamingData]:
             speakers, speaker = (), np.zeros_like(speaker)
         answers = Answers(speaker, part.numbers["stimulus"].astype(np.int32), term, part.numbers["count"])
         languages.append(NamingData(name, terms, speakers, answers))
-        notes += _spelling_notes(terms)
     return languages
 
 
-def as_counts(records: Records, space: StimulusSpace, notes: list[str]) -> NamingCounts:
+def as_counts(records: Records, space: StimulusSpace) -> NamingCounts:
     if len(names := records.labels["language"].values) > 1:
         raise InputError(
             f"language: naming off the chips holds one language, and this has {names[0]!r} and {names[1]!r}. "
@@ -57,7 +55,6 @@ def as_counts(records: Records, space: StimulusSpace, notes: list[str]) -> Namin
     check_limit(len(terms) * len(stimulus), MAX_CELLS, "pairs of a stimulus and a term")
     counts = np.zeros((len(stimulus), len(terms)))
     np.add.at(counts, (place, term), records.numbers["count"])
-    notes += _spelling_notes(terms)
     return NamingCounts(space, stimulus, terms, counts)
 
 
@@ -68,11 +65,3 @@ def _in_order(column: Column, key: Callable[[str], Any]) -> tuple[tuple[str, ...
     places = np.zeros(len(column.values), dtype=np.int32)
     places[order] = np.arange(len(order))
     return tuple(column.values[code] for code in order), places[column.codes]
-
-
-def _spelling_notes(terms: tuple[str, ...]) -> list[str]:
-    spellings = defaultdict(list)
-    for term in terms:
-        spellings[term.casefold()].append(term)
-    alike = [" and ".join(map(repr, group)) for group in spellings.values() if len(group) > 1]
-    return [f"Terms that differ only in case were kept apart: {'; '.join(alike[:5])}."] if alike else []

@@ -49,9 +49,11 @@ class Rows:
         return self.table.column(self.matches[role])
 
     def lacks(self, role: str, otherwise: str = "") -> NoReturn:
+        if (self.settings.kind, role) == ("naming", "stimulus") and self.settings.space in (None, "chips"):
+            role = "chip"
         raise InputError(
-            f"columns.{role}: no column of {self.table.sheet.label} is the {role}. Name one so, or map one "
-            f"to it{otherwise}. {list_columns(self.table)}"
+            f"columns.{role}: {self.table.sheet.label} has no column for {role!r}. Give one that header, or "
+            f"map one to it{otherwise}. {list_columns(self.table)}"
         )
 
     def leave_out(self, which: Bools, reason: str, shown: Column) -> None:

@@ -19,13 +19,17 @@ from chromalex.datasets.files import Sheet
 from chromalex.datasets.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
 from chromalex.errors import InputError
 
+# Zero-width spaces, and the full-width letters and digits that East Asian keyboards type.
+_LOOK_ALIKES = {0xFEFF: None, 0x200B: None} | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _HEAD_ROWS = 100
 _BLOCK_ROWS = 2048
 
 
 def clean(text: str) -> str:
     """One spelling for text that looks the same: composed accents, plain single spaces, no padding."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\u200b", "").split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_LOOK_ALIKES)
+    return " ".join(text.split())
 
 
 def header_key(name: str) -> str:

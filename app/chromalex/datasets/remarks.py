@@ -1,0 +1,50 @@
+"""Notes for the import report on what was read as given, but may not be what the user meant."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from chromalex.datasets.records import Records
+from chromalex.datasets.rows import EVERYONE
+from chromalex.datasets.table import Table
+
+
+def on_reading(table: Table) -> Iterator[str]:
+    label, encoding = table.sheet.label, table.sheet.encoding
+    if encoding and not encoding.startswith(("utf", "ascii")):
+        yield f"{label} is not UTF-8 and was read as {encoding}. If letters look wrong, set `encoding`."
+    if table.head.above:
+        yield f"{label}: rows skipped above the table: {table.head.above}."
+    if table.short_rows:
+        yield f"{label}: rows that end early, read as if the rest were empty: {table.short_rows}."
+
+
+def on_spellings(records: Records) -> Iterator[str]:
+    for role, column in records.labels.items():
+        spellings = defaultdict(list)
+        for label in column.values:
+            spellings[label.casefold().rstrip(".,;")].append(label)
+        if alike := [" and ".join(map(repr, group[:3])) for group in spellings.values() if len(group) > 1]:
+            yield f"Spellings of a {role} that look alike were kept apart: {'; '.join(alike[:5])}."
+
+
+def on_shared_people(parts: Sequence[Records]) -> Iterator[str]:
+    role = "speaker" if "speaker" in parts[0].labels else "subject"
+    if len(parts) < 2 or role not in parts[0].labels:
+        return
+    # Speakers of different languages are different people in any case.
+    if role == "speaker" and not _shared(parts, "language"):
+        return
+    if shared := _shared(parts, role) - {"", EVERYONE}:
+        yield (
+            f"The {role} {min(shared)!r} is in more than one file, and was taken to be one person. If not, "
+            "set `separate_subjects`."
+        )
+
+
+def _shared(parts: Sequence[Records], role: str) -> set[str]:
+    seen: set[str] = set()
+    shared: set[str] = set()
+    for part in parts:
+        shared |= seen.intersection(part.labels[role].values)
+        seen.update(part.labels[role].values)
+    return shared

@@ -1,0 +1,152 @@
+"""Oversized and damaged files are refused with a message, never with a crash."""
+
+import io
+import zipfile
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from chromalex.datasets import limits
+from chromalex.datasets.files import File
+from chromalex.datasets.preview import preview
+from chromalex.datasets.settings import ImportSettings
+from chromalex.errors import ChromalexError, InputError, TooLargeError
+from tests.datasets.helpers import archive, read, workbook
+from tests.datasets.test_naming import WCS_SET
+
+BOOK = workbook(Data=[["chip", "term"], [1, "blue"], ["A0", 7]])
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def members(file):
+    with zipfile.ZipFile(io.BytesIO(file.content)) as zipped:
+        return {name: zipped.read(name) for name in zipped.namelist()}
+
+
+def declaring_size(file, size):
+    """The same archive, its directory giving another unpacked size for the last member."""
+    at = file.content.rindex(b"PK\x01\x02") + 24
+    return File(file.name, file.content[:at] + size.to_bytes(4, "little") + file.content[at + 4 :])
+
+
+OVERSIZED = {
+    "bytes": lambda: bytes(limits.MAX_UPLOAD_BYTES + 1),
+    "rows": lambda: "chip,term\n" + "1,a\n" * (limits.MAX_ROWS + 1),
+    "columns": lambda: "chip,term\n1,a" + ",x" * limits.MAX_COLUMNS,
+    "cells": lambda: "chip,term\n" + ("1,a" + "," * 1000 + "\n") * (limits.MAX_CELLS // 1000),
+    "bytes once unpacked": lambda: declaring_size(archive({"term.txt": "1"}), limits.MAX_UNPACKED_BYTES + 1),
+    "bytes once unpacked, which": lambda: declaring_size(BOOK, limits.MAX_UNPACKED_BYTES + 1),
+    "cells from A1": lambda: workbook(lambda book: book["Data"].cell(1_000_000, 16_000, 1), Data=[["chip"]]),
+    "files": lambda: archive({f"{number}.csv": "" for number in range(limits.MAX_FILES + 1)}),
+    "languages": lambda: (
+        "language,chip,term\n" + "".join(f"L{n},A0,a\n" for n in range(limits.MAX_LANGUAGES + 1))
+    ),
+    "terms": lambda: "chip,term\n" + "".join(f"A0,t{n}\n" for n in range(limits.MAX_TERMS + 1)),
+}
+
+
+@pytest.mark.parametrize("what", OVERSIZED)
+def test_each_limit_is_named(what):
+    with pytest.raises(TooLargeError, match=rf"more than [\d,]+ {what}"):
+        read(OVERSIZED[what](), kind="naming")
+
+
+def test_a_member_larger_than_it_declares_is_not_unpacked():
+    with pytest.raises(InputError, match="damaged"):
+        read(declaring_size(archive({"term.txt": "1\t1\t1\ta\n" * 10_000}), 16), kind="naming")
+
+
+def test_a_whole_sentence_is_not_a_term():
+    with pytest.raises(InputError, match="row 2: .* is longer than 200"):
+        read("chip,term\nA0," + "x" * 201, kind="naming")
+
+
+_SCRAPS = st.sampled_from(
+    [
+        *(
+            text.encode()
+            for text in (
+                "\t",
+                "\n",
+                "\r",
+                '"',
+                "..",
+                ",",
+                "#",
+                "{\\x",
+                "['",
+                "']",
+                "9" * 30,
+                "A",
+                "0",
+                "é",
+                "²",
+            )
+        ),
+        b"\xff",
+        b"\0",
+    ]
+)
+_EDITS = st.lists(
+    st.tuples(st.floats(0, 1), st.integers(0, 6), _SCRAPS | st.binary(max_size=4)), min_size=1, max_size=4
+)
+
+
+def edited(content, edits):
+    for place, removed, inserted in edits:
+        at = int(place * len(content))
+        content = content[:at] + inserted + content[at + removed :]
+    return content
+
+
+def answers_or_explains(files, **declared):
+    with suppress(ChromalexError):
+        seen = preview(files, ImportSettings(**declared))
+        assert seen.model_dump_json()
+        assert (seen.problem is None) != (seen.result is None)
+        if seen.result:
+            report = seen.result.report
+            assert report.rows_read == report.rows_kept + sum(entry.rows for entry in report.left_out)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.sampled_from(list(WCS_SET)[:4]), _EDITS)
+def test_damaged_wcs_files(name, edits):
+    contents = {each: text.encode() for each, text in WCS_SET.items()}
+    contents[name] = edited(contents[name], edits)
+    answers_or_explains([File(*each) for each in contents.items()], kind="naming")
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.sampled_from([archive(WCS_SET), BOOK]), _EDITS)
+def test_damaged_archives(file, edits):
+    answers_or_explains([File(file.name, edited(file.content, edits))], kind="naming")
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.sampled_from([SHEET, "xl/sharedStrings.xml", "xl/workbook.xml"]), _EDITS)
+def test_damaged_workbooks(part, edits):
+    parts = members(BOOK)
+    answers_or_explains([archive(parts | {part: edited(parts[part], edits)})], kind="naming")
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.sampled_from(
+        [
+            ("naming", b"chip,red,blue,total\nA0,1,2,3\n5R 4/14,0,4,4\n"),
+            ("naming", b"row,column,answers\nB,3,\"['a', 'b']\"\n"),
+            ("ratings", b"subject,stimulus,term,rating\n1,5G 6/8,green,0.5\n"),
+            ("reconstruction", b"target,error\n0.5,0.1\n0.25,-0.1\n"),
+            ("choices", b"target,left,right,answer\n0.5,0.5,0.1,left\n"),
+            ("choices", b"target,distractor,correct,trials\n0.5,0.1,3,4\n"),
+            ("points", b"L,a,b\n50,1,2\n"),
+            ("prior", b"chip,p\n1,0.5\n2,0.5\n"),
+        ]
+    ),
+    _EDITS,
+)
+def test_damaged_tables(sample, edits):
+    answers_or_explains([File("data.csv", edited(sample[1], edits))], kind=sample[0])

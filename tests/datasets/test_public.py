@@ -1,0 +1,96 @@
+"""The published files, unedited."""
+
+import csv
+
+import numpy as np
+import pytest
+
+from chromalex.color.chips import chips
+from chromalex.datasets.catalogue import SOURCES
+from chromalex.datasets.importing import import_files
+from chromalex.datasets.public import read_study1, read_survey, read_wcs_table, source_files
+from chromalex.datasets.settings import ImportSettings
+from tests.datasets.helpers import left_out, read
+
+
+def by_recipe(name, index, folder):
+    recipe = SOURCES[name].recipes[index]
+    files = {file.name: file for file in source_files(name, folder)}
+    return import_files([files[each] for each in recipe.files], ImportSettings(**recipe.settings))
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_the_pinned_hashes_are_the_published_files(name, source_data):
+    found = [(len(file.content), file.sha256) for file in source_files(name, source_data)]
+    assert found == [(file.size, file.sha256) for file in SOURCES[name].files]
+
+
+def test_the_wcs_zip_imports_as_any_upload(source_data):
+    imported = read(*source_files("wcs", source_data), kind="naming")
+    languages = imported.content
+    assert (imported.report.rows_read, left_out(imported)) == (863_280, {"no answer": 24_037})
+    assert (len(languages), sum(len(each.speakers) for each in languages)) == (110, 2616)
+    uses = [np.sum(each.answers.term == each.terms.index("NA")) for each in languages if "NA" in each.terms]
+    assert (len(uses), sum(uses)) == (16, 6187)
+    assert len(set(languages[30].answers.chip)) == 330 - 65
+    assert languages[73].name == "Múra Pirahã"
+    assert languages[0].words[languages[0].terms.index("WK")] == "wãwanakoko"
+    assert all(each.foci is not None for each in languages)
+
+
+def test_berlin_and_kay(source_data):
+    survey = read_survey("berlin-kay", source_data)
+    sizes = [len(language.answers.chip) for language in survey.values()]
+    assert (list(survey)[-1], min(sizes), max(sizes)) == ("bk-20", 9, 285)
+    english = survey["bk-6"]
+    focus = english.foci.chip[english.foci.term == english.words.index("black")]
+    assert (english.name, focus.tolist()) == ("English (American)", [chips().grid[9, 0]])
+
+
+def test_marjieh_rows_count_up_from_black(source_data):
+    russian = read_survey("marjieh", source_data)["marjieh-russian"]
+    for row, term in ((0, "Белый"), (9, "Черный")):
+        given = russian.answers.term[russian.answers.chip == chips().grid[row, 0]]
+        assert russian.terms[np.bincount(given).argmax()] == term
+    assert (len(set(russian.answers.chip)), russian.speakers) == (330, ())
+
+
+def test_the_wcs_table_is_in_chip_order(source_data):
+    assert np.linalg.norm(read_wcs_table(source_data).lab - chips().lab, axis=1).max() < 0.1
+
+
+def test_study_1(source_data, reference):
+    study = read_study1(source_data)
+    trials = study.reconstructions
+    assert np.unique(trials.target) == pytest.approx(reference["spectrum"]["study1"][4:23], abs=1e-5)
+    assert set(np.unique(np.char.add(trials.subject, trials.condition), return_counts=True)[1]) == {19 * 5}
+    assert len(study.ratings.rating) == 27 * 20 * 2
+
+
+def test_bae_agrees_with_a_plain_reading_of_its_columns(source_data):
+    trials = by_recipe("bae", 0, source_data).content
+    assert (len(trials.target), len(set(trials.subject))) == (8640 + 10_800, 8 + 3)
+    with (source_data / "bae2015" / "DelayedEstimation data.csv").open() as file:
+        color, shown, clicked = np.array(list(csv.reader(file))[1:], dtype=float)[:, 3:6].T
+    delayed = trials.condition == "delayed"
+    assert np.allclose(np.exp(1j * trials.target[delayed]), np.exp(1j * np.radians(2 * color)))
+    assert np.allclose(
+        np.exp(1j * trials.response[delayed]), np.exp(1j * np.radians(2 * color + clicked - shown))
+    )
+    assert by_recipe("bae", 1, source_data).content.terms == (
+        "blue",
+        "green",
+        "orange",
+        "pink",
+        "purple",
+        "yllow",
+    )
+
+
+def test_winawer_counts_its_probes(source_data):
+    imported = read(
+        *source_files("winawer", source_data), kind="choices", space="line", left_key="x", right_key="."
+    )
+    assert left_out(imported) == {"left is empty": 2240, "left is not a number": 2142}
+    assert len(imported.content.correct) == 25_704 and imported.content.correct.mean() > 0.85
+    assert min(map(int, by_recipe("winawer", 0, source_data).content.subject)) == 14
