@@ -27,3 +27,8 @@ def kernel(function: Function) -> Function:
 def vector_kernel(function: Function) -> Function:
     """As `kernel`, but free to reorder sums so that loops vectorise. Inputs must be finite."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=True)(function))
+
+
+def inner_kernel(function: Function) -> Function:
+    """As `kernel`, for a hot step that allocates nothing: it skips reference counting on its arrays."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False)(function))

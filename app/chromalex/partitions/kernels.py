@@ -1,0 +1,311 @@
+"""Compiled local search over partitions.
+
+The state is `labels` and `pull`, where pull[c, i] is the sum of point i's affinities A with the members of
+category c. Moving i from a to b then gains pull[b, i] - pull[a, i], and costs two row updates.
+
+Affinities are fixed-point integers, so that `pull` never drifts, no descent can cycle on rounding, and every
+machine finds the same partitions. The points are padded with inert ones to fill whole vector registers.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.compiled import inner_kernel, kernel
+
+_LOWEST = np.iinfo(np.int32).min
+# A run starts afresh after this many kicks, for each category, without a new best.
+_PATIENCE = 10
+# A fresh start is annealed, between these temperatures as shares of a category's mean size.
+_HEAT_SWEEPS, _HOTTEST, _COOLEST = 30, 0.15, 0.045
+# The shares of kicks that refound a category and that move a ball. The rest peel a few points off a border.
+_REFOUND_SHARE, _BALL_SHARE = 0.18, 0.04
+_MOST_PEELED = 5
+# A kick that loses this much W for each point is kept with probability 1/e.
+_TOLERANCE = 0.006
+
+
+class Affinities(NamedTuple):
+    """A ≈ rows / unit. With one row only, `rows` is scratch space and each row is computed when needed."""
+
+    rows: Ints
+    axes: Floats  # 3 by padded n, scaled so that sim = exp(-distance²)
+    count: int
+    unit: float
+    peak: float  # 1 + the weight of S
+
+
+@inner_kernel
+def fill_rows(affinities: Affinities) -> None:
+    for point in range(len(affinities.rows)):
+        _compute_row(affinities, point, point)
+
+
+@inner_kernel
+def _compute_row(affinities: Affinities, point: int, slot: int) -> None:
+    rows, axes, single = affinities.rows, affinities.axes, np.float32
+    x, y, z = axes[0, point], axes[1, point], axes[2, point]
+    peak, unit = single(affinities.peak * affinities.unit), single(affinities.unit)
+    for j in range(rows.shape[1]):
+        squared = (axes[0, j] - x) ** 2 + (axes[1, j] - y) ** 2 + (axes[2, j] - z) ** 2
+        # exp(-squared) as the 16th power of a series: unlike a call to exp, this vectorises.
+        t = min(squared, single(20)) * single(-1 / 16)
+        tail = single(1 / 24) + t * (single(1 / 120) + t * (single(1 / 720) + t * single(1 / 5040)))
+        root = single(1) + t * (single(1) + t * (single(1 / 2) + t * (single(1 / 6) + t * tail)))
+        root *= root
+        root *= root
+        root *= root
+        rows[slot, j] = np.int32(peak * (root * root) - unit)
+    rows[slot, point] = 0
+    rows[slot, affinities.count :] = 0
+
+
+@inner_kernel
+def _row(affinities: Affinities, point: int) -> int:
+    """Where in `rows` the point's affinities are."""
+    if len(affinities.rows) > 1:
+        return point
+    _compute_row(affinities, point, 0)
+    return 0
+
+
+@inner_kernel
+def _move(affinities: Affinities, labels: Ints, pull: Ints, point: int, target: int) -> int:
+    source, rows, slot = labels[point], affinities.rows, _row(affinities, point)
+    gain = np.int64(pull[target, point]) - pull[source, point]
+    labels[point] = target
+    for j in range(pull.shape[1]):
+        pull[source, j] -= rows[slot, j]
+    for j in range(pull.shape[1]):
+        pull[target, j] += rows[slot, j]
+    return gain
+
+
+@inner_kernel
+def _load(affinities: Affinities, labels: Ints, pull: Ints) -> int:
+    """Set `pull` from the labels, and return the sum of A within categories."""
+    pull[:] = 0
+    rows, value = affinities.rows, 0
+    for point in range(affinities.count):
+        label, slot = labels[point], _row(affinities, point)
+        value += pull[label, point]
+        for j in range(pull.shape[1]):
+            pull[label, j] += rows[slot, j]
+    return value
+
+
+@inner_kernel
+def _strongest(pull: Ints, point: int, excluded: int) -> int:
+    best, strongest = excluded, np.int32(_LOWEST)
+    for category in range(len(pull)):
+        if category != excluded and pull[category, point] > strongest:
+            best, strongest = category, pull[category, point]
+    return best
+
+
+@inner_kernel
+def _descend(affinities: Affinities, labels: Ints, pull: Ints, top: Ints, order: Ints) -> int:
+    """Move points, in the given order, each to its best category, until none gains. Returns the gain."""
+    total = 0
+    while True:
+        # One vector pass finds the few points worth a look.
+        for j in range(len(top)):
+            top[j] = pull[0, j]
+        for category in range(1, len(pull)):
+            for j in range(len(top)):
+                top[j] = max(top[j], pull[category, j])
+        before = total
+        for point in order:
+            own = pull[np.uint16(labels[point]), point]
+            if own < top[point]:
+                target = _strongest(pull, point, labels[point])
+                if pull[target, point] > own:
+                    total += _move(affinities, labels, pull, point, target)
+        if total == before:
+            return total
+
+
+@inner_kernel
+def _move_ball(
+    affinities: Affinities, labels: Ints, pull: Ints, center: int, target: int, draws: Floats, ball: Ints
+) -> int:
+    """Move the points nearer to `center` than any of those drawn: about n / len(draws), at any scale."""
+    row, edge = affinities.rows[_row(affinities, center)], _LOWEST
+    for draw in draws:
+        other = int(draw * affinities.count)
+        if other != center:
+            edge = max(edge, row[other])
+    size = 0
+    for point in range(affinities.count):
+        ball[size] = point
+        size += ((row[point] > edge) | (point == center)) & (labels[point] != target)
+    gain = 0
+    for point in ball[:size]:
+        gain += _move(affinities, labels, pull, point, target)
+    return gain
+
+
+@inner_kernel
+def _dissolve(affinities: Affinities, labels: Ints, pull: Ints, category: int) -> int:
+    gain = 0
+    for point in range(affinities.count):
+        if labels[point] == category:
+            gain += _move(affinities, labels, pull, point, _strongest(pull, point, category))
+    return gain
+
+
+@inner_kernel
+def _seed_cells(affinities: Affinities, labels: Ints, draws: Floats, top: Ints) -> None:
+    """Give each point to the most similar of the points drawn."""
+    top[:] = _LOWEST
+    for category, draw in enumerate(draws):
+        row = affinities.rows[_row(affinities, int(draw * affinities.count))]
+        for point in range(affinities.count):
+            if row[point] > top[point]:
+                top[point], labels[point] = row[point], category
+
+
+@inner_kernel
+def _copy(source: Ints, target: Ints) -> None:
+    # A plain loop: numba's slice assignment is several times slower.
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+@inner_kernel
+def _measure_margins(labels: Ints, pull: Ints, margins: Ints, other: Ints) -> None:
+    """What each point would lose by moving to its second-best category."""
+    lowest = np.int32(_LOWEST // 2)
+    other[:] = lowest
+    for category, row in enumerate(pull):
+        for point in range(len(labels)):
+            is_own = labels[point] == category
+            margins[point] = row[point] if is_own else margins[point]
+            other[point] = max(other[point], lowest if is_own else row[point])
+    for point in range(len(labels)):
+        margins[point] -= other[point]
+
+
+@inner_kernel
+def _heat(
+    affinities: Affinities, labels: Ints, pull: Ints, margins: Ints, allowed: Floats, scale: float
+) -> int:
+    """Move each point that loses less than scale·allowed[point] by going to its second-best category."""
+    gain = 0
+    for point in range(affinities.count):
+        loss = scale * allowed[point]
+        if margins[point] < loss:
+            target = _strongest(pull, point, labels[point])
+            if pull[labels[point], point] - pull[target, point] < loss:
+                gain += _move(affinities, labels, pull, point, target)
+    return gain
+
+
+@inner_kernel
+def _peel(affinities: Affinities, labels: Ints, pull: Ints, first: int, followers: int) -> int:
+    """Push a point across its border, then those most willing to follow it, stopping at a net gain."""
+    source = labels[first]
+    target = _strongest(pull, first, source)
+    gain, none = _move(affinities, labels, pull, first, target), np.int64(-(2**62))
+    leaving, joining = pull[source], pull[target]
+    for _ in range(followers):
+        willing = none
+        for point in range(len(labels)):
+            # With the point in the low bits, a vectorised maximum also says where it is.
+            keyed = (np.int64(joining[point] - leaving[point]) << 16) | point
+            willing = max(willing, keyed if labels[point] == source else none)
+        if gain > 0 or willing == none:
+            break
+        gain += _move(affinities, labels, pull, willing & 0xFFFF, target)
+    return gain
+
+
+@kernel
+def iterated_descent(
+    affinities: Affinities, k: int, rng: np.random.Generator, found: Ints, values: Ints, resume: bool
+) -> None:
+    """Kick a local optimum and descend again, once for each row of `found`, recording each optimum reached.
+
+    With `resume`, the search goes on from the partition in found[0]. Needs k ≥ 2.
+    """
+    count, width = affinities.count, affinities.rows.shape[1]
+    labels, pull = found[0].copy(), np.zeros((k, width), np.int32)
+    flat_pull, order = pull.ravel(), np.arange(count).astype(np.uint32)
+    kept_labels, kept_pull = labels.copy(), flat_pull.copy()
+    margins, scratch = np.zeros(width, np.int32), np.zeros(width, np.int32)
+    noise = rng.standard_exponential(3 * count)
+    kept = best = stalled = 0
+    for step in range(len(found)):
+        value, kick, center = kept, rng.random(), int(rng.random() * count)
+        is_fresh = step == 0 or stalled > _PATIENCE * k
+        if step == 0 and resume:
+            value = _load(affinities, labels, pull)
+        elif is_fresh:
+            _seed_cells(affinities, labels, rng.random(k), scratch)
+            value = _load(affinities, labels, pull)
+            for sweep in range(_HEAT_SWEEPS):
+                heat = _HOTTEST + (_COOLEST - _HOTTEST) * sweep / _HEAT_SWEEPS
+                allowed = noise[int(rng.random() * 2 * count) :]
+                _measure_margins(labels, pull, margins, scratch)
+                value += _heat(affinities, labels, pull, margins, allowed, heat * count / k * affinities.unit)
+        elif kick < _REFOUND_SHARE + _BALL_SHARE:
+            for _ in range(2):  # favor a point that its category serves poorly
+                other = int(rng.random() * count)
+                center = other if pull[labels[other], other] < pull[labels[center], center] else center
+            if kick < _REFOUND_SHARE:
+                target = int(rng.random() * k)
+                value += _dissolve(affinities, labels, pull, target)
+            else:
+                target = _strongest(pull, center, labels[center])
+            draws = rng.random(int(k * (0.5 + 2.5 * rng.random())))
+            value += _move_ball(affinities, labels, pull, center, target, draws, scratch)
+        else:
+            for _ in range(24):  # favor a point that is close to leaving
+                other = int(rng.random() * count)
+                center = other if margins[other] < margins[center] else center
+            value += _peel(affinities, labels, pull, center, 1 + int(rng.random() * _MOST_PEELED))
+        value += _descend(affinities, labels, pull, scratch, order)
+        values[step] = value
+        _copy(labels, found[step])
+
+        stalled += 1
+        if is_fresh or value > best:
+            best, stalled = value, 0
+        if is_fresh or 0 != kept - value < _TOLERANCE * count * affinities.unit * rng.exponential():
+            kept = value
+            _copy(labels, kept_labels)
+            _copy(flat_pull, kept_pull)
+            _measure_margins(labels, pull, margins, scratch)
+        else:
+            _copy(kept_labels, labels)
+            _copy(kept_pull, flat_pull)
+
+
+@kernel
+def greedy_restarts(
+    affinities: Affinities, k: int, rng: np.random.Generator, found: Ints, values: Ints
+) -> None:
+    """Regier, Kay and Khetarpal's (2007) method: from random labels, descend in a random order of points."""
+    count, width = affinities.count, affinities.rows.shape[1]
+    pull, scratch = np.zeros((k, width), np.int32), np.zeros(width, np.int32)
+    order = np.arange(count).astype(np.uint32)
+    for start, labels in enumerate(found):
+        for point in range(count):
+            labels[point] = int(rng.random() * k)
+            other = int(rng.random() * (point + 1))
+            order[point], order[other] = order[other], order[point]
+        values[start] = _load(affinities, labels, pull)
+        values[start] += _descend(affinities, labels, pull, scratch, order)
+
+
+@kernel
+def evaluate(affinities: Affinities, k: int, found: Ints, values: Ints) -> None:
+    """The sum of A within categories, for each row of `found`. Rows like the one before cost little."""
+    labels, pull = found[0].copy(), np.zeros((k, affinities.rows.shape[1]), np.int32)
+    value = _load(affinities, labels, pull)
+    for index, wanted in enumerate(found):
+        for point in range(affinities.count):
+            if labels[point] != wanted[point]:
+                value += _move(affinities, labels, pull, point, wanted[point])
+        values[index] = value

@@ -1,0 +1,95 @@
+"""The optimizers behind one interface: a stretch of seeded work that any worker can run."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.partitions.cross_entropy import cross_entropy
+from chromalex.partitions.finds import Finds
+from chromalex.partitions.medoids import best_medoids, pam
+from chromalex.partitions.objective import Objective
+from chromalex.partitions.rivals import distinct_best
+from chromalex.partitions.search import default_descents, greedy_restarts, search
+from chromalex.partitions.swarm import swarm
+
+Method = Literal["search", "rkk", "pso", "pam", "cec"]
+RUNNERS_UP = 5
+# Independent lines of work. Fixed, so that the result does not depend on the number of workers.
+CHAINS = 4
+
+_STARTS = {"rkk": 1000, "pso": 8, "pam": 2500, "cec": 100}
+# On the chips, about a quarter of a second's work. The cost grows with the square of the points.
+_STARTS_PER_STRETCH = {"search": 50_000, "rkk": 5000, "pso": 1, "pam": 500, "cec": 200}
+_MOST_LABELS_PER_STRETCH = 2**22
+_MEDOID_STARTS = 20
+
+
+def default_starts(method: Method, k: int) -> int:
+    return default_descents(k) if method == "search" else _STARTS[method]
+
+
+def plan_starts(method: Method, starts: int, points: int, k: int) -> list[int]:
+    """Share the starts out evenly among short stretches: whole rounds of one for each chain, if enough."""
+    cost = max(1, (points / 330) ** 2) * max(1, k / 20)
+    most = max(1, min(int(_STARTS_PER_STRETCH[method] / cost), _MOST_LABELS_PER_STRETCH // points))
+    stretches = min(starts, CHAINS * math.ceil(starts / most / CHAINS))
+    return [(starts + index) // stretches for index in range(stretches)]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    method: Method
+    objective: Objective
+    k: int
+    seed: tuple[int, int]
+    starts: int
+    resume: Ints | None = None  # for the search: its chain's best so far
+    centers: Floats | Literal["medoids"] | None = None  # for PSO
+
+
+@dataclass(frozen=True)
+class Outcome:
+    best: Finds  # the distinct best, best first
+    # Each time that the stretch bettered its own best, and once more at its end: work, merit and `within`.
+    steps: list[tuple[int, float, float]]
+
+
+def run_stretch(stretch: Stretch) -> Outcome:
+    finds = _find(stretch)
+    leader = np.maximum.accumulate(finds.merit)
+    records = np.flatnonzero(np.diff(leader, prepend=-np.inf) > 0)
+    steps = [
+        (int(finds.work[index]), float(finds.merit[index]), float(finds.within[index])) for index in records
+    ]
+    steps.append((int(finds.work[-1]), *steps[-1][1:]))
+    return Outcome(keep_distinct(finds), steps)
+
+
+def keep_distinct(*several: Finds) -> Finds:
+    """The best of all, then its runners-up."""
+    labels, within, merit, work = (
+        np.concatenate([getattr(finds, name) for finds in several])
+        for name in ("labels", "within", "merit", "work")
+    )
+    # Most rows repeat an earlier one, which is cheap to see from the merit. A few exact ties are kept.
+    order = np.argsort(merit, kind="stable")
+    ordered = merit[order]
+    fresh = np.sort(order[np.arange(len(order)) - np.searchsorted(ordered, ordered) <= RUNNERS_UP])
+    kept = fresh[distinct_best(labels[fresh], merit[fresh], 1 + RUNNERS_UP)]
+    return Finds(labels[kept], within[kept], merit[kept], work[kept])
+
+
+def _find(stretch: Stretch) -> Finds:
+    objective, k, rng = stretch.objective, stretch.k, np.random.default_rng(stretch.seed)
+    if stretch.method == "search":
+        return search(objective, k, rng, stretch.starts, stretch.resume)
+    if stretch.method == "pso":
+        if isinstance(stretch.centers, str):
+            return swarm(objective, k, rng, best_medoids(objective.points, k, rng, _MEDOID_STARTS))
+        return swarm(objective, k, rng, stretch.centers)
+    return {"rkk": greedy_restarts, "pam": pam, "cec": cross_entropy}[stretch.method](
+        objective, k, rng, stretch.starts
+    )
