@@ -1,0 +1,70 @@
+"""The one path from a request to a result, whichever interface it came through."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from chromalex.analyses.base import AnyAnalysis, Provenance, Request, Result, Table
+from chromalex.analyses.digest import data_sha256
+from chromalex.analyses.library import Library
+from chromalex.analyses.work import Work
+from chromalex.errors import InputError
+from chromalex.version import __version__
+
+_PROBLEMS_SHOWN = 5
+
+
+def parse_request(analysis: AnyAnalysis, fields: Mapping[str, Any]) -> Request:
+    try:
+        return analysis.request.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(describe_problems(error.errors())) from None
+
+
+def execute(analysis: AnyAnalysis, request: Request, library: Library, work: Work) -> Result:
+    inputs = analysis.load(request, library)
+    result: Result = analysis.run(request, inputs, work)
+    provenance = Provenance(
+        request={"kind": analysis.kind, **request.model_dump(mode="json")},
+        seed=getattr(request, "seed", None),
+        version=__version__,
+        data_sha256=data_sha256(inputs),
+    )
+    # A copy, because an analysis may hand the same cached result to several requests.
+    return result.model_copy(update={"provenance": provenance})
+
+
+def pick_table(result: Result, name: str | None) -> tuple[str, Table]:
+    """The named table, or the result's first."""
+    tables = result.tables()
+    if not tables:
+        raise InputError("format: this result has no table. Ask for JSON.")
+    if name is None:
+        name = next(iter(tables))
+    if name not in tables:
+        raise InputError(f"table: this result has no table {name!r}. Use one of: {', '.join(tables)}.")
+    return name, tables[name]
+
+
+def describe_problems(problems: Iterable[Mapping[str, Any]]) -> str:
+    """Pydantic's errors as sentences that each start with the field."""
+    sentences = list(dict.fromkeys(map(_describe, problems)))
+    more = len(sentences) - _PROBLEMS_SHOWN
+    return " ".join(sentences[:_PROBLEMS_SHOWN]) + (f" There are {more} more problems." if more > 0 else "")
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    # The members of a union appear in the path under generated names, such as "list[float]".
+    steps = [step for step in problem["loc"] if isinstance(step, int) or not _is_type_name(step)]
+    field = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:60]}" for step in steps).lstrip(".")
+    message = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    if problem["type"] == "extra_forbidden":
+        message = "Not a known field. Check its spelling, or remove it"
+    if not field or message.startswith(f"{field}:"):
+        return f"{message}."
+    return f"{field}: {message}."
+
+
+def _is_type_name(step: str) -> bool:
+    return "[" in step or step.startswith("constrained-") or step in ("float", "int", "str")

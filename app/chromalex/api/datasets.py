@@ -1,0 +1,5 @@
+"""The datasets endpoints."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Datasets"])

@@ -1,0 +1,5 @@
+"""The experiments endpoints."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Experiments"])

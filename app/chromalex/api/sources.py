@@ -1,0 +1,5 @@
+"""The sources endpoints."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["Datasets"])

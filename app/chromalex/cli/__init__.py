@@ -1,0 +1,35 @@
+"""The `chromalex` command. Each subcommand imports what it needs only when it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from chromalex.cli import data, run, serve, verify
+from chromalex.errors import ChromalexError
+from chromalex.version import __version__
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(serve.serve)
+app.command()(run.run)
+app.command()(verify.verify)
+app.add_typer(data.app, name="data")
+
+
+@app.callback(invoke_without_command=True)
+def _options(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    """A workbench for research on color memory and color naming."""
+    if version:
+        print(__version__)
+        raise typer.Exit
+
+
+def main() -> None:
+    # Set before numpy loads, and inherited by the workers: work is shared out by chunk, not inside BLAS.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[variable] = "1"
+    try:
+        app(prog_name="chromalex")
+    except (ChromalexError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,5 @@
+"""`chromalex verify`."""
+
+
+def verify() -> None:
+    raise NotImplementedError

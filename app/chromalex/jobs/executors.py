@@ -1,0 +1,82 @@
+"""Where chunks run: local processes, or a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import Executor, ProcessPoolExecutor
+from typing import Protocol
+
+from chromalex.settings import Settings
+
+# Below the server's own priority, so that pages stay quick while jobs fill every core.
+_WORKER_NICENESS = 10
+
+
+class Workers(Protocol):
+    @property
+    def executor(self) -> Executor: ...
+
+    @property
+    def count(self) -> int: ...
+
+    def recover(self, broken: Executor) -> None:
+        """Replace `broken`, unless another job that it failed has already done so."""
+
+    def close(self) -> None: ...
+
+
+def open_workers(settings: Settings) -> Workers:
+    if settings.dask_address:
+        from chromalex.jobs import cluster  # needs the dask extra
+
+        return cluster.connect(settings)
+    return LocalWorkers(settings.workers)
+
+
+class LocalWorkers:
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._lock = threading.Lock()
+        self._closed = False
+        self.executor = self._start()
+
+    def recover(self, broken: Executor) -> None:
+        with self._lock:
+            if self.executor is broken and not self._closed:
+                self.executor = self._start()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            # Chunks keep no state, so there is no reason to wait for them. Python 3.14 has a method for this.
+            for process in list((self.executor._processes or {}).values()):
+                process.kill()
+            self.executor.shutdown(wait=False, cancel_futures=True)
+
+    def _start(self) -> ProcessPoolExecutor:
+        executor = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _prepare_worker)
+        for _ in range(self.count):
+            executor.submit(_warm_up)
+        return executor
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops its workers
+    if hasattr(os, "nice"):
+        os.nice(_WORKER_NICENESS)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _warm_up() -> None:
+    """Import the analyses and compile the search before the first job needs them."""
+    from chromalex.analyses import registry  # noqa: F401
+    from chromalex.partitions.search import warm_up
+
+    warm_up()
