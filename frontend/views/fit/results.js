@@ -1,0 +1,179 @@
+// One page for the result of a fit, to reconstructions or to choices.
+
+import { facets } from "../../charts/index.js";
+import { checkboxes, disclosure, figure, fmt, h, notice, stats } from "../../ui/index.js";
+import {
+  accuracyChart,
+  biasChart,
+  categoryChart,
+  column,
+  modelName,
+  sameTrials,
+  subjectChart,
+  titleOf,
+} from "./charts.js";
+import {
+  anovaTable,
+  categoryTable,
+  comparisonTables,
+  noteList,
+  subjectTable,
+  tableCard,
+  tTestTable,
+  winnerOf,
+} from "./tables.js";
+
+const CRITERIA = { aic: "AIC", cv_ll: "cross-validation" };
+const CATEGORY_CAPTIONS = {
+  goodness: "Mean goodness ratings with standard errors, and the bell curve of height 1 fitted to each term.",
+  naming: "Each term's share of the answers (points), and how applicable the model makes it (curves).",
+  null: "The categories as given, each drawn with height 1.",
+};
+
+const sentence = (text) => h("p", { class: "hint" }, text);
+
+function verdictTile(verdict, fits) {
+  const winner = winnerOf(verdict);
+  const fit = fits.filter(sameTrials(verdict)).find(({ model }) => model === winner);
+  const dissent = Object.entries(CRITERIA)
+    .filter(([key]) => verdict.best[key] && verdict.best[key] !== winner)
+    .map(([key, name]) => `By ${name}: ${modelName(verdict.best[key])}.`);
+  const gain = fit?.ll_gain > 0 ? `LL ${fmt.signed(fit.ll_gain, 1)} over null.` : "";
+  const size =
+    verdict.trials && `${fmt.count(verdict.trials, "trial")}, ${fmt.count(verdict.subjects, "subject")}.`;
+  return {
+    label: `${titleOf(verdict)}: best by ${verdict.best.bic ? "BIC" : "MSE"}`,
+    value: winner ? modelName(winner) : "undefined",
+    note: [gain, ...dissent, size].filter(Boolean).join(" "),
+  };
+}
+
+function dataFigure(result, models) {
+  const isChoices = "predicted" in result;
+  const winners = result.verdicts.map(winnerOf);
+  const shown = models.filter(
+    (model) => models.length <= 4 || !model.startsWith("only ") || winners.includes(model),
+  );
+  const chart = (chosen) => (isChoices ? accuracyChart : biasChart)(result, chosen);
+  const units = [...new Set(column(result.verdicts, "resampled"))];
+  const errors = `Error bars are standard errors over ${units.length > 1 ? "subjects, or over trials where subjects are few" : units[0]}.`;
+  const drawn = figure({
+    title: isChoices ? "Accuracy and fitted models" : "Bias and fitted models",
+    caption: isChoices
+      ? `Observed accuracy beside each model's${result.method === "binomial" ? "" : ", range-matched"}. ${errors}`
+      : `Mean response minus target, under each model's curve. Dotted lines mark the prototypes. ${errors}`,
+    controls:
+      models.length > 1 &&
+      checkboxes({
+        label: "Models drawn",
+        options: models.map((value) => ({ value, label: modelName(value) })),
+        value: shown,
+        onChange: (chosen) => drawn.show({ chart: chart(chosen) }),
+      }),
+    chart: chart(shown),
+    sources: [
+      { label: "observed", result, table: "observed" },
+      { label: "models", result, table: isChoices ? "predicted" : "curves" },
+    ],
+  });
+  return drawn;
+}
+
+function comparison(result) {
+  const { confidence, bootstrap } = result.provenance.request;
+  const [first] = result.fits;
+  const explained = [
+    "Bold is best: higher for LL, lower for AIC, BIC and MSE.",
+    `SDs are in ${result.axis.unit}.`,
+    first.cv_ll !== null && "CV LL scores each subject by a fit to the others.",
+    first.subjects_best !== null && "“Best for” counts the subjects whose own BIC favors the model.",
+    Object.keys(first.intervals).length > 0 &&
+      `Ranges are ${bootstrap ? `${fmt.percent(confidence)} intervals from ${fmt.integer(bootstrap)} bootstrap refits` : "bootstrap intervals"}, with the categories held fixed.`,
+  ];
+  return tableCard(
+    "Model comparison",
+    result,
+    "fits",
+    comparisonTables(result),
+    sentence(explained.filter(Boolean).join(" ")),
+  );
+}
+
+function categoriesFigure(result) {
+  const sets = (result.groups ?? [result]).filter(({ categories }) => categories.length);
+  if (!sets.length) return null;
+  const panels = sets.map(({ group, categories, category_curves: curves }) => ({
+    title: sets.length > 1 ? group : null,
+    chart: categoryChart(result.axis, categories, curves),
+  }));
+  const { measure } = sets[0].category_curves;
+  return figure({
+    title: "Categories",
+    caption: CATEGORY_CAPTIONS[measure],
+    controls: disclosure(
+      "Prototypes and SDs",
+      sets.map(({ group, categories }) => [
+        sets.length > 1 && h("h3", group),
+        categoryTable(categories, result.axis),
+      ]),
+    ),
+    chart: facets(panels, { minWidth: 340 }),
+    sources: [
+      { label: "categories", result, table: "categories" },
+      { label: "answers", result: measure && !result.groups ? result : null, table: "naming" },
+    ],
+  });
+}
+
+function subjectsFigure(result, models) {
+  const model = ["all weighted", "all"].find((name) => models.includes(name));
+  if (!result.subjects.length) return null;
+  if (!model) return tableCard("By subject", result, "subjects", subjectTable(result));
+  return figure({
+    title: "By subject",
+    caption: `How much better than the null model “${modelName(model)}” fits each subject on their own.`,
+    controls: disclosure("Every subject's fits", subjectTable(result)),
+    chart: subjectChart(result, model),
+    result,
+    table: "subjects",
+  });
+}
+
+function magnitudeTests(result) {
+  const { anova, t_tests: tests, verdicts } = result;
+  if (!anova?.length) return null;
+  return [
+    tableCard(
+      "Size of the bias",
+      result,
+      "anova",
+      anovaTable(anova),
+      sentence(
+        "Repeated-measures ANOVA of each subject's |mean bias| by condition and hue, uncorrected for sphericity.",
+      ),
+    ),
+    tests.length > 0 &&
+      disclosure(
+        `Paired t-tests at each target: ${tests.filter((test) => test.significant).length} of ${tests.length} significant`,
+        tableCard(
+          `${titleOf(verdicts[1])} against ${titleOf(verdicts[0])}`,
+          result,
+          "t_tests",
+          tTestTable(tests, result.axis.spectrum),
+        ),
+      ),
+  ];
+}
+
+export function fitResults(result) {
+  const models = [...new Set(column(result.fits, "model"))];
+  return [
+    models.length > 1 && stats(result.verdicts.map((verdict) => verdictTile(verdict, result.fits))),
+    result.notes.length > 0 && notice("warning", noteList(result.notes)),
+    dataFigure(result, models),
+    comparison(result),
+    categoriesFigure(result),
+    subjectsFigure(result, models),
+    magnitudeTests(result),
+  ];
+}

@@ -1,0 +1,140 @@
+// The tables of a fit.
+
+import { badge, card, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
+import { nearestHue } from "../memory/charts.js";
+import { modelName, sameTrials, titleOf } from "./charts.js";
+
+const tenths = (value) => fmt.fixed(value, 1);
+const rate = (value) => fmt.fixed(value, 3);
+const MEASURES = [
+  { key: "memory_sd", label: "Memory SD", print: (value) => fmt.number(value, 3) },
+  { key: "category_weight", label: "Weight", print: (value) => fmt.fixed(value, 2) },
+  { key: "lapse", label: "Lapse", print: rate },
+  { key: "similarity_scale", label: "Scale", print: (value) => fmt.number(value, 3) },
+  { key: "ll", label: "LL", print: tenths },
+  { key: "ll_gain", label: "LL − null", print: (value) => fmt.signed(value, 1) },
+  { key: "cv_ll", label: "CV LL", print: tenths },
+  { key: "aic", label: "AIC", print: tenths },
+  { key: "bic", label: "BIC", print: tenths },
+  { key: "mse", label: "MSE", print: (value) => fmt.number(value, 3) },
+  { key: "subjects_best", label: "Best for", print: fmt.integer },
+];
+const BOUND_NAMES = { memory_sd: "SD", category_weight: "weight", lapse: "lapse", similarity_scale: "scale" };
+
+export const tableCard = (title, result, name, ...children) =>
+  card({ title, actions: [exportMenu({ result, table: name, name: title })] }, children);
+
+export const noteList = (notes) =>
+  h(
+    "ul",
+    { class: "fit-notes" },
+    notes.map((note) => h("li", note)),
+  );
+
+function status({ converged, on_bound: bounds, unconverged_refits: refits }) {
+  const flags = [
+    !converged && badge("not converged", "error"),
+    bounds.length > 0 && badge(`${bounds.map((name) => BOUND_NAMES[name]).join(", ")} at bound`, "warning"),
+    refits > 0 && badge(`${fmt.count(refits, "refit")} not converged`, "warning"),
+  ].filter(Boolean);
+  return flags.length ? flags : h("span", { class: "muted" }, "converged");
+}
+
+/** A column for each measure that some row has, with its interval below and the winner in bold. */
+const measureColumns = (rows, best = {}) =>
+  MEASURES.filter(({ key }) => rows.some((row) => typeof row[key] === "number")).map(
+    ({ key, label, print }) => ({
+      key,
+      label,
+      render: (row) => [
+        best[key] === row.model ? h("strong", print(row[key])) : print(row[key]),
+        row.intervals?.[key] &&
+          h(
+            "span",
+            { class: "fit-interval muted" },
+            row.intervals[key].map((end) => print(end)).join(" to "),
+          ),
+      ],
+    }),
+  );
+
+const MODEL = {
+  key: "model",
+  label: "Model",
+  render: ({ model }) => h("span", { class: "fit-name" }, modelName(model)),
+};
+const STATUS = { label: "Fit", render: status };
+
+export const winnerOf = ({ best }) => best.bic ?? best.mse;
+
+export const comparisonTables = ({ verdicts, fits }) =>
+  verdicts.map((verdict) => {
+    const rows = fits.filter(sameTrials(verdict));
+    return [
+      verdicts.length > 1 && h("h3", titleOf(verdict)),
+      table({
+        caption: `Models of ${titleOf(verdict)}`,
+        columns: [MODEL, ...measureColumns(rows, verdict.best), STATUS],
+        rows,
+        highlight: ({ model }) => model === winnerOf(verdict),
+      }),
+    ];
+  });
+
+export const subjectTable = ({ subjects, verdicts }) =>
+  table({
+    caption: "Each subject's fits",
+    columns: [
+      verdicts.length > 1 && { label: "Trials of", value: titleOf },
+      { key: "subject", label: "Subject" },
+      MODEL,
+      ...measureColumns(subjects),
+      STATUS,
+    ],
+    rows: subjects,
+    pageSize: 40,
+  });
+
+export const categoryTable = (categories, { spectrum }) =>
+  table({
+    caption: "Categories",
+    columns: [
+      { key: "name", label: "Category", render: ({ name, hex }) => [hex && swatch(hex), name] },
+      { key: "mean", label: "Prototype" },
+      spectrum && { label: "Nearest hue", value: ({ mean }) => nearestHue(spectrum, mean) },
+      { key: "sd", label: "SD" },
+      { key: "prior", label: "Prior" },
+    ],
+    rows: categories,
+  });
+
+export const anovaTable = (rows) =>
+  table({
+    caption: "Repeated-measures ANOVA",
+    columns: [
+      { key: "effect", label: "Effect" },
+      { label: "df", value: (row) => `${row.df}, ${row.df_error}` },
+      { key: "f", label: "F" },
+      { key: "p", label: "p", format: fmt.p },
+    ],
+    rows,
+  });
+
+export const tTestTable = (rows, spectrum) =>
+  table({
+    caption: "Paired t-tests",
+    columns: [
+      {
+        key: "target",
+        label: "Target",
+        format: (at) => (spectrum ? nearestHue(spectrum, at) : fmt.number(at, 4)),
+      },
+      { key: "difference", label: "Difference in |bias|", format: (value) => fmt.number(value, 2) },
+      { key: "t", label: `t(${rows[0].df})`, format: (value) => fmt.fixed(value, 2) },
+      { key: "p", label: "p", format: fmt.p },
+      { key: "p_bonferroni", label: "p, Bonferroni", format: fmt.p },
+    ],
+    rows,
+    pageSize: 20,
+    highlight: (row) => row.significant,
+  });
