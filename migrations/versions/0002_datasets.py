@@ -20,7 +20,7 @@ def upgrade() -> None:
     op.create_index("datasets_by_kind", "datasets", ["kind", "number", "space"])
     op.create_table(
         "dataset_files",
-        sa.Column("dataset", sa.ForeignKey("datasets.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("dataset", sa.String, sa.ForeignKey("datasets.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("position", sa.Integer, primary_key=True),
         sa.Column("name", sa.String, nullable=False),
         sa.Column("content", sa.LargeBinary, nullable=False),
@@ -28,7 +28,9 @@ def upgrade() -> None:
     op.create_table(
         "dataset_contents",
         sa.Column("id", sa.String, primary_key=True),
-        sa.Column("dataset", sa.ForeignKey("datasets.id", ondelete="CASCADE"), nullable=False, index=True),
+        sa.Column(
+            "dataset", sa.String, sa.ForeignKey("datasets.id", ondelete="CASCADE"), nullable=False, index=True
+        ),
         sa.Column("is_language", sa.Boolean, nullable=False),
         sa.Column("digest", sa.String, nullable=False),
         sa.Column("content", sa.LargeBinary, nullable=False),

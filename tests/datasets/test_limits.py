@@ -59,7 +59,7 @@ def test_a_member_larger_than_it_declares_is_not_unpacked():
 
 
 def test_a_whole_sentence_is_not_a_term():
-    with pytest.raises(InputError, match="row 2: .* is longer than 200"):
+    with pytest.raises(InputError, match=r"row 2: .* is longer than 200"):
         read("chip,term\nA0," + "x" * 201, kind="naming")
 
 
@@ -126,7 +126,7 @@ def test_damaged_archives(file, edits):
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.sampled_from([SHEET, "xl/sharedStrings.xml", "xl/workbook.xml"]), _EDITS)
+@given(st.sampled_from([SHEET, "xl/styles.xml", "xl/workbook.xml"]), _EDITS)
 def test_damaged_workbooks(part, edits):
     parts = members(BOOK)
     answers_or_explains([archive(parts | {part: edited(parts[part], edits)})], kind="naming")

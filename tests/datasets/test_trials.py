@@ -159,8 +159,8 @@ def test_priors_are_scaled_and_ordered_by_chip():
     imported = read("chip,weight\n330,3\n1,1\n", kind="prior")
     assert imported.content.probability[[0, 1, 329]].tolist() == [0.25, 0, 0.75]
     assert len(imported.report.notes) == 2
-    for header, mark in (("", "."), ("p\n", "."), ("p\n", ","), ("", ",")):
-        bare = read(header + "".join(f"0{mark}{number:04d}\n" for number in range(330)), kind="prior").content
+    for header, mark in (("", "."), ("p\n", "."), ("p;\n", ",")):
+        bare = read(header + "".join(f"0{mark}{number:04d}{header[1:-1]}\n" for number in range(330)), kind="prior").content
         assert bare.probability == pytest.approx(np.arange(330) / np.arange(330).sum())
 
 
@@ -171,6 +171,7 @@ def test_priors_are_scaled_and_ordered_by_chip():
         ("chip,p\n1,-1\n", "negative"),
         ("chip,p\n1,0\n", "every value is 0"),
         ("p\n1\n", "exactly 330"),
+        ("p\n0,5\n0,25\n", "decimal comma"),
     ],
 )
 def test_doubtful_priors_are_refused(content, message):

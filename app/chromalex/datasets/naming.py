@@ -15,7 +15,8 @@ from chromalex.memory.observations import StimulusSpace
 # Columns of a wide table that describe the stimulus or the row.
 _NOT_TERMS = {
     *(header for name, role in ROLES["naming"].items() if name != "count" for header in role.headers),
-    *("id", "index", "order", "trial", "value", "chroma", "unnamed0", "notes", "note", "comment", "comments"),
+    *("id", "index", "order", "trial", "value", "chroma", "unnamed0", "notes", "note", "comment"),
+    *("comments", "remarks"),
 }
 _TOTALS = {*TOTAL_HEADERS, "count", "frequency", "freq"}
 _OTHER_LAYOUTS = (

@@ -160,7 +160,11 @@ def find_head(sheet: Sheet, known: Collection[str], header_row: int | None) -> H
     if header_row is None:
         filled = {number: sum(map(bool, row)) for number, row in rows.items()}
         usual = median(filled.values())
-        full = [number for number in rows if filled[number] >= 0.6 * usual or matches[number] > 1]
+        full = [
+            number
+            for number in rows
+            if filled[number] >= 0.6 * usual or matches[number] >= min(filled[number], 2)
+        ]
         # Data can hold a word such as "left", so only rows down to the first one of numbers compete.
         data = next(
             (number for number in full if _mostly_numeric(rows[number]) and not matches[number]), None
@@ -201,7 +205,8 @@ def read_table(sheet: Sheet, head: Head) -> Table:
         row = row_numbers[raw[-1].where(str.strip).argmax()]
         raise InputError(
             f"{sheet.label}, row {row}: there are more cells than the header has names ({named}). Put "
-            "quotation marks around any cell that holds the separator, such as a decimal comma."
+            "quotation marks around any cell that holds the separator, such as a decimal comma, "
+            "or set `separator`."
         )
     names = _unique_names((head.names + [""] * len(raw))[: len(raw)])
     short_rows = int(np.count_nonzero(lengths[filled] < len(raw)))

@@ -32,7 +32,7 @@ _datasets = sa.Table(
 _files = sa.Table(
     "dataset_files",
     metadata,
-    sa.Column("dataset", sa.ForeignKey("datasets.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("dataset", sa.String, sa.ForeignKey("datasets.id", ondelete="CASCADE"), primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),
     sa.Column("name", sa.String, nullable=False),
     sa.Column("content", sa.LargeBinary, nullable=False),
@@ -42,7 +42,9 @@ _contents = sa.Table(
     "dataset_contents",
     metadata,
     sa.Column("id", sa.String, primary_key=True),
-    sa.Column("dataset", sa.ForeignKey("datasets.id", ondelete="CASCADE"), nullable=False, index=True),
+    sa.Column(
+        "dataset", sa.String, sa.ForeignKey("datasets.id", ondelete="CASCADE"), nullable=False, index=True
+    ),
     sa.Column("is_language", sa.Boolean, nullable=False),
     sa.Column("digest", sa.String, nullable=False),
     sa.Column("content", sa.LargeBinary, nullable=False),
