@@ -1,0 +1,48 @@
+"""Driving the dashboard, for the tests, the benchmarks and the screenshot."""
+
+import re
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from chromalex.assets import asset_path
+
+# Charts are drawn once their width is known, so an idle page must stay idle across a frame.
+_DRAWN = """async () => {
+    const idle = () => !document.querySelector("[aria-busy=true]");
+    const deadline = performance.now() + 120000;
+    for (let frames = 0; frames < 3; frames = idle() ? frames + 1 : 0) {
+        if (performance.now() > deadline) throw new Error("The page is still loading.");
+        await new Promise(requestAnimationFrame);
+    }
+}"""
+
+
+@contextmanager
+def open_browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+def wait_until_drawn(page):
+    page.evaluate(_DRAWN)
+
+
+def routes():
+    """Every path in the dashboard's own table, with a language for the one that needs an id."""
+    paths = re.findall(r'path: "([^"]+)"', asset_path("frontend", "routes.js").read_text(encoding="utf-8"))
+    return [path.replace("/:id?", "").replace(":id", "wcs-16") for path in paths]
+
+
+def figure(page, title):
+    return page.locator("figure").filter(has=page.get_by_role("heading", name=title))
+
+
+def export(page, card, item):
+    """Choose `item` in a figure's or card's export menu, and return the downloaded file."""
+    card.get_by_text("Export", exact=True).click()
+    with page.expect_download() as download:
+        card.get_by_role("button", name=item).click()
+    return Path(download.value.path())
