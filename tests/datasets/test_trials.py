@@ -160,7 +160,9 @@ def test_priors_are_scaled_and_ordered_by_chip():
     assert imported.content.probability[[0, 1, 329]].tolist() == [0.25, 0, 0.75]
     assert len(imported.report.notes) == 2
     for header, mark in (("", "."), ("p\n", "."), ("p;\n", ",")):
-        bare = read(header + "".join(f"0{mark}{number:04d}{header[1:-1]}\n" for number in range(330)), kind="prior").content
+        bare = read(
+            header + "".join(f"0{mark}{number:04d}{header[1:-1]}\n" for number in range(330)), kind="prior"
+        ).content
         assert bare.probability == pytest.approx(np.arange(330) / np.arange(330).sum())
 
 

@@ -223,7 +223,8 @@ def _sheet_rows(sheet: calamine.CalamineSheet) -> Iterator[list[str]]:
     # A label merged down several rows belongs to each of them.
     merged_down = {start: end[0] for start, end in sheet.merged_cell_ranges if end[0] > start[0]}
     carried: dict[int, tuple[str, int]] = {}
-    for index, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for index, row in enumerate(rows):
         texts = [cell if isinstance(cell, str) else _cell_text(cell) for cell in row]
         if merged_down:
             for column, text in enumerate(texts):

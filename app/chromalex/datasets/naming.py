@@ -32,7 +32,7 @@ def read_naming(rows: Rows, space: StimulusSpace | None, language: str) -> Recor
         stimulus = grid_indices(rows)
     else:
         stimulus = chip_indices(rows, "stimulus")
-    speaker = rows.people("speaker") if rows.has("speaker") else Column.constant("", len(stimulus))
+    speaker = rows.people("speaker", unknown="")
     shared = Records(
         {"language": rows.labels("language", language), "speaker": speaker}, {"stimulus": stimulus}
     )

@@ -1,16 +1,17 @@
 """What an import would do, without keeping anything: every match, and the report or the problem."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from chromalex.analyses.base import Model
 from chromalex.datasets.catalogue import SOURCES
-from chromalex.datasets.files import File
+from chromalex.datasets.files import File, read_paths
 from chromalex.datasets.importing import Import, Imported
 from chromalex.datasets.report import ImportReport
-from chromalex.datasets.roles import ROLES
+from chromalex.datasets.roles import ROLES, likely_kind
 from chromalex.datasets.rows import Rows
-from chromalex.datasets.settings import ImportSettings, Space
+from chromalex.datasets.settings import ImportSettings, Kind, Space, import_settings
 from chromalex.datasets.table import Table
 from chromalex.datasets.tidy import Row, levels, tidy_columns, tidy_rows
 from chromalex.errors import InputError
@@ -19,6 +20,7 @@ _SAMPLE_ROWS = 1000
 _FIRST_ROWS = 6
 _SHOWN_TABLES = 10
 _SHOWN_LENGTH = 80
+_FEW_VALUES = 25
 
 
 class DatasetOutline(Model):
@@ -37,7 +39,7 @@ class DatasetOutline(Model):
 class DatasetReading(DatasetOutline):
     report: ImportReport
     sample: list[Row]
-    """Up to 1,000 rows as they were understood. Munsell hues are numbers: 10R is 10, 10RP is 100."""
+    """Up to 1,000 rows as understood. A Munsell hue also has a number: 10R is 10, 10RP is 100."""
 
 
 class RolePreview(Model):
@@ -53,6 +55,8 @@ class ColumnPreview(Model):
     """What it was read as, as far as the import got."""
     cells: list[str]
     """The first few."""
+    values: list[str] | None
+    """Every distinct cell, if there are few."""
 
 
 class TablePreview(Model):
@@ -68,6 +72,8 @@ class DatasetPreview(Model):
     tables: list[TablePreview]
     """The first ten."""
     sheets: list[str]
+    likely_kind: Kind | None
+    """The kind of file whose usual headers these are most like."""
     problem: str | None
     """Why the import would be refused."""
     result: DatasetReading | None
@@ -103,10 +109,15 @@ def preview(files: Sequence[File], settings: ImportSettings) -> DatasetPreview:
         roles=[RolePreview(role=name, meaning=role.meaning) for name, role in ROLES[settings.kind].items()],
         tables=[_table(table, parts.get(id(table))) for table in attempt.tables[:_SHOWN_TABLES]],
         sheets=attempt.sheet_names,
+        likely_kind=likely_kind(attempt.tables[0]) if attempt.tables else None,
         problem=problem,
         result=result,
         known_settings=_known_settings(files),
     )
+
+
+def preview_paths(paths: str | Path | Sequence[str | Path], **settings: Any) -> DatasetPreview:
+    return preview(read_paths(paths), import_settings(**settings))
 
 
 def _table(table: Table, rows: Rows | None) -> TablePreview:
@@ -118,6 +129,7 @@ def _table(table: Table, rows: Rows | None) -> TablePreview:
             match=roles.get(name),
             use=rows.uses.get(name) if rows else None,
             cells=[table.columns.cell(position, row)[:_SHOWN_LENGTH] for row in first],
+            values=table.columns.few_values(position, _FEW_VALUES),
         )
         for position, name in enumerate(table.names)
     ]

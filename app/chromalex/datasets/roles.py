@@ -107,6 +107,16 @@ def known_headers(settings: ImportSettings) -> set[str]:
     return (usual | set(map(header_key, named))) - {""}
 
 
+def likely_kind(table: Table) -> Kind | None:
+    """For a preview to start from. Of kinds that fit equally well, the commoner comes first."""
+    keys = set(map(header_key, table.head.names))
+    kinds: tuple[Kind, ...] = ("naming", "reconstruction", "ratings", "choices", "points", "prior")
+    fit = {
+        kind: sum(bool(keys.intersection(role.headers)) for role in ROLES[kind].values()) for kind in kinds
+    }
+    return max(kinds, key=fit.__getitem__) if max(fit.values()) > 1 else None
+
+
 def by_role(settings: ImportSettings, field: str) -> dict[str, Any]:
     """One of the settings that are keyed by role, with its keys checked."""
     spellings = {role.casefold(): role for role in ROLES[settings.kind]}

@@ -90,12 +90,13 @@ class Rows:
         too_long = column.where(lambda value: len(value) > MAX_LABEL_LENGTH)
         self.refuse(too_long, column, f"is longer than {MAX_LABEL_LENGTH} characters. Check the mapping.")
 
-    def people(self, role: str) -> Column:
-        return self.labels(role, EVERYONE).renamed(self.person)
+    def people(self, role: str, unknown: str = EVERYONE) -> Column:
+        return self.labels(role, unknown).renamed(self.person)
 
     def person(self, label: str) -> str:
-        origin = " ".join(filter(None, (self.table.sheet.file.stem, self.table.sheet.name)))
-        return f"{origin}: {label}" if self.settings.separate_subjects else label
+        if not (label and self.settings.separate_subjects):
+            return label
+        return f"{' '.join(filter(None, (self.table.sheet.file.stem, self.table.sheet.name)))}: {label}"
 
     def parse(self, column: Column, read: Callable[[str, str], float] = cells.number) -> Floats:
         """A column as numbers, NaN where it has none."""

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from chromalex.analyses.base import Model, Name
+from chromalex.analyses.execution import describe_problems
 from chromalex.datasets.limits import MAX_COLUMNS, MAX_FILES
 from chromalex.errors import InputError
 
@@ -107,5 +108,4 @@ def import_settings(**fields: Any) -> ImportSettings:
     try:
         return ImportSettings(**fields)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{'.'.join(map(str, first['loc'][:2]))}: {first['msg']}.") from None
+        raise InputError(describe_problems(error.errors())) from None

@@ -99,6 +99,12 @@ class Columns:
             self._cleaned[position] = self._raw[position].renamed(clean)
         return self._cleaned[position]
 
+    def few_values(self, position: int, most: int) -> list[str] | None:
+        """The distinct texts of a column, unless there are more than `most`."""
+        if len(self._raw[position].values) > most:
+            return None
+        return [value for value in self[position].values if value]
+
     def cell(self, position: int, row: int) -> str:
         return clean(self._raw[position].text(row))
 

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from chromalex.analyses.library import Points, Prior
 from chromalex.arrays import Floats
 from chromalex.color.chips import CHIP_COUNT
+from chromalex.color.munsell import format_hue
 from chromalex.datasets.importing import Content
 from chromalex.datasets.spaces import HUE_TURN
 from chromalex.memory.observations import NamingCounts, Reconstructions, StimulusSpace
 from chromalex.naming.responses import NamingData
 
 Columns = dict[str, NDArray[Any]]
-Row = dict[str, str | float | None]
+Row = dict[str, str | int | float | None]
 
 _STIMULI = ("stimulus", "target", "response", "distractor")
 _LABELS = ("language", "subject", "group", "condition", "term")
@@ -50,6 +51,11 @@ def tidy_columns(content: Content) -> Columns:
         columns["error"] = np.round(
             error if space.kind == "line" else (error + turn / 2) % turn - turn / 2, 10
         )
+    for name in _STIMULI:
+        if name in columns and space.kind == "munsell":
+            hues, places = np.unique(columns[name], return_inverse=True)
+            columns[f"{name}_number"] = np.round(columns[name], 10)
+            columns[name] = np.array([format_hue(hue) for hue in hues.tolist()], dtype=object)[places]
     return columns
 
 
@@ -75,7 +81,7 @@ def tidy_rows(columns: Columns, most: int | None = None) -> list[Row]:
         chosen = np.sort(np.random.default_rng(0).choice(length, most, replace=False))
         columns = {name: values[chosen] for name, values in columns.items()}
     lists = [
-        (np.where(np.isnan(values), None, values) if values.dtype.kind == "f" else values).tolist()
+        (np.ma.masked_invalid(values) if values.dtype.kind == "f" else values).tolist()
         for values in columns.values()
     ]
     return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]

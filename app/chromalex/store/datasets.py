@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from chromalex.datasets.importing import import_files
 from chromalex.datasets.preview import DatasetOutline, DatasetReading, describe
 from chromalex.datasets.settings import ImportSettings, Kind, Space, import_settings
 from chromalex.errors import NotFoundError
-from chromalex.store.database import Database, metadata
+from chromalex.store.database import Database, metadata, timestamp
 from chromalex.store.packing import pack, unpack
 
 _datasets = sa.Table(
@@ -60,7 +59,7 @@ class OriginalFile(Model):
 class DatasetSummary(DatasetOutline):
     id: str
     kind: Kind
-    created_at: datetime
+    created_at: str
     languages: list[str]
     """For naming on the chips, the id of each language."""
     language_names: list[str]
@@ -94,7 +93,7 @@ class Datasets:
             **dict(describe(imported)),
             id=dataset_id,
             kind=settings.kind,
-            created_at=datetime.now(UTC),
+            created_at=timestamp(),
             languages=list(languages),
             language_names=[language.name for language in named],
             files=[

@@ -15,6 +15,7 @@ from chromalex.datasets import public
 from chromalex.datasets.catalogue import SOURCES, SourceFile, find_source
 from chromalex.datasets.files import File
 from chromalex.errors import ChromalexError, InputError, MissingSourceError, StorageError
+from chromalex.store.home import create_home
 from chromalex.store.packing import pack, unpack
 from chromalex.version import __version__
 
@@ -55,22 +56,24 @@ class Sources:
                 raise MissingSourceError(name)
         return files
 
-    def add(self, path: Path) -> list[str]:
-        """Adds the published files in a file or folder, and gives the sources that they belong to."""
-        if not path.exists():
-            raise InputError(f"{path}: there is no such file or folder.")
+    def add(self, *paths: Path) -> list[str]:
+        """Adds the published files among files and folders, and gives the sources that they belong to."""
+        for path in paths:
+            if not path.exists():
+                raise InputError(f"{path}: there is no such file or folder.")
         sizes = {file.size for _, file in _PUBLISHED.values()}
-        found = (each for each in (path.rglob("*") if path.is_dir() else [path]) if each.is_file())
-        fitting = (each for each in found if each.stat().st_size in sizes)
-        return self.add_files((File(each.name, each.read_bytes()) for each in fitting), path.name)
+        found = (each for path in paths for each in (path.rglob("*") if path.is_dir() else [path]))
+        fitting = (each for each in found if each.is_file() and each.stat().st_size in sizes)
+        return self.add_files((File(each.name, each.read_bytes()) for each in fitting), str(paths[0]))
 
     def add_files(self, files: Iterable[File], what: str) -> list[str]:
         """Files are known by their content, so their names do not matter."""
-        names = {}
+        names = set()
         for file in files:
             if published := _PUBLISHED.get(file.sha256):
+                create_home(self._home)
                 _write(self._folder(published[0]) / published[1].name, file.content)
-                names[published[0]] = None
+                names.add(published[0])
         if not names:
             expected = ", ".join(file.name for _, file in _PUBLISHED.values())
             raise InputError(
@@ -83,6 +86,7 @@ class Sources:
         """Downloads the files not yet here. A `mirror` serves them by name, in place of their publishers."""
         for file in find_source(name).files:
             if not self.has_file(name, file):
+                create_home(self._home)
                 urls = [f"{mirror.rstrip('/')}/{quote(file.name)}"] if mirror else file.urls
                 _write(self._folder(name) / file.name, _download(file, urls))
 
