@@ -18,10 +18,11 @@ _LOWEST = np.iinfo(np.int32).min
 # A run starts afresh after this many kicks, for each category, without a new best.
 _PATIENCE = 10
 # A fresh start is annealed, between these temperatures as shares of a category's mean size.
-_HEAT_SWEEPS, _HOTTEST, _COOLEST = 30, 0.15, 0.045
+_HEAT_SWEEPS, _HOTTEST, _COOLEST = 40, 0.15, 0.045
+_SEED_DRAWS = 9
 # The shares of kicks that refound a category and that move a ball. The rest peel a few points off a border.
-_REFOUND_SHARE, _BALL_SHARE = 0.18, 0.04
-_MOST_PEELED = 5
+_REFOUND_SHARE, _BALL_SHARE = 0.14, 0.02
+_MOST_FOLLOWERS = 3
 # A kick that loses this much W for each point is kept with probability 1/e.
 _TOLERANCE = 0.006
 
@@ -156,14 +157,26 @@ def _dissolve(affinities: Affinities, labels: Ints, pull: Ints, category: int) -
 
 
 @inner_kernel
+def _least_of(scores: Ints, count: int, draws: Floats) -> int:
+    """Of the indices below `count` that the draws pick, the one with the lowest score."""
+    least = int(draws[0] * count)
+    for draw in draws:
+        other = int(draw * count)
+        least = other if scores[other] < scores[least] else least
+    return least
+
+
+@inner_kernel
 def _seed_cells(affinities: Affinities, labels: Ints, draws: Floats, top: Ints) -> None:
-    """Give each point to the most similar of the points drawn."""
+    """Found each category on a point unlike those before it, and give every point to its most similar."""
     top[:] = _LOWEST
-    for category, draw in enumerate(draws):
-        row = affinities.rows[_row(affinities, int(draw * affinities.count))]
+    for category in range(len(draws)):
+        seed = _least_of(top, affinities.count, draws[category])
+        row = affinities.rows[_row(affinities, seed)]
         for point in range(affinities.count):
-            if row[point] > top[point]:
-                top[point], labels[point] = row[point], category
+            labels[point] = category if row[point] > top[point] else labels[point]
+            top[point] = max(top[point], row[point])
+        top[seed], labels[seed] = -_LOWEST - 1, category
 
 
 @inner_kernel
@@ -176,15 +189,15 @@ def _copy(source: Ints, target: Ints) -> None:
 @inner_kernel
 def _measure_margins(labels: Ints, pull: Ints, margins: Ints, other: Ints) -> None:
     """What each point would lose by moving to its second-best category."""
-    lowest = np.int32(_LOWEST // 2)
-    other[:] = lowest
-    for category, row in enumerate(pull):
-        for point in range(len(labels)):
-            is_own = labels[point] == category
-            margins[point] = row[point] if is_own else margins[point]
-            other[point] = max(other[point], lowest if is_own else row[point])
+    first, second = margins, other
+    first[:], second[:] = _LOWEST, _LOWEST
+    for category in range(len(pull)):
+        for j in range(pull.shape[1]):
+            second[j] = max(second[j], min(first[j], pull[category, j]))
+            first[j] = max(first[j], pull[category, j])
     for point in range(len(labels)):
-        margins[point] -= other[point]
+        own = pull[np.uint16(labels[point]), point]
+        margins[point] = own - (second[point] if own == first[point] else first[point])
 
 
 @inner_kernel
@@ -203,22 +216,61 @@ def _heat(
 
 
 @inner_kernel
-def _peel(affinities: Affinities, labels: Ints, pull: Ints, first: int, followers: int) -> int:
+def _peel(affinities: Affinities, labels: Ints, pull: Ints, first: int, followers: int, willing: Ints) -> int:
     """Push a point across its border, then those most willing to follow it, stopping at a net gain."""
     source = labels[first]
     target = _strongest(pull, first, source)
-    gain, none = _move(affinities, labels, pull, first, target), np.int64(-(2**62))
+    gain, none = _move(affinities, labels, pull, first, target), np.int32(_LOWEST)
     leaving, joining = pull[source], pull[target]
     for _ in range(followers):
-        willing = none
+        best = none
         for point in range(len(labels)):
-            # With the point in the low bits, a vectorised maximum also says where it is.
-            keyed = (np.int64(joining[point] - leaving[point]) << 16) | point
-            willing = max(willing, keyed if labels[point] == source else none)
-        if gain > 0 or willing == none:
+            willing[point] = np.int32(joining[point] - leaving[point]) if labels[point] == source else none
+            best = max(best, willing[point])
+        if gain > 0 or best == none:
             break
-        gain += _move(affinities, labels, pull, willing & 0xFFFF, target)
+        point = 0
+        while willing[point] != best:
+            point += 1
+        gain += _move(affinities, labels, pull, point, target)
     return gain
+
+
+@kernel
+def _start_afresh(affinities: Affinities, labels: Ints, pull: Ints, rng: np.random.Generator) -> int:
+    """Seed the categories and anneal their borders. Returns the sum of A within categories."""
+    k, count = len(pull), affinities.count
+    margins, scratch = np.empty_like(pull[0]), np.empty_like(pull[0])
+    _seed_cells(affinities, labels, rng.random((k, _SEED_DRAWS)), scratch)
+    value, noise = _load(affinities, labels, pull), rng.standard_exponential(2 * count)
+    for heat in np.linspace(_HOTTEST, _COOLEST, _HEAT_SWEEPS) * (count / k * affinities.unit):
+        _measure_margins(labels, pull, margins, scratch)
+        value += _heat(affinities, labels, pull, margins, noise[int(rng.random() * count) :], heat)
+    return value
+
+
+@inner_kernel
+def _kick(
+    affinities: Affinities, labels: Ints, pull: Ints, margins: Ints, draws: Floats, scratch: Ints
+) -> int:
+    """Disturb a local optimum, using 32 + 3k uniform draws. Returns the gain, as a rule negative."""
+    k, count = len(pull), affinities.count
+    if draws[0] >= _REFOUND_SHARE + _BALL_SHARE:
+        wavering = _least_of(margins, count, draws[2:32])
+        return _peel(affinities, labels, pull, wavering, 1 + int(draws[1] * _MOST_FOLLOWERS), scratch)
+    for point in range(count):
+        scratch[point] = pull[labels[point], point]
+    center, gain = _least_of(scratch, count, draws[2:6]), 0  # a point that its category serves poorly
+    if draws[0] < _REFOUND_SHARE:
+        scratch[:k] = 0
+        for point in range(count):
+            scratch[labels[point]] += margins[point] // count
+        target = _least_of(scratch, k, draws[6:8])  # a category that is cheap to lose
+        gain = _dissolve(affinities, labels, pull, target)
+    else:
+        target = _strongest(pull, center, labels[center])
+    edge_draws = draws[32 : 32 + int(k * (0.5 + 2.5 * draws[1]))]
+    return gain + _move_ball(affinities, labels, pull, center, target, edge_draws, scratch)
 
 
 @kernel
@@ -227,44 +279,22 @@ def iterated_descent(
 ) -> None:
     """Kick a local optimum and descend again, once for each row of `found`, recording each optimum reached.
 
-    With `resume`, the search goes on from the partition in found[0]. Needs k ≥ 2.
+    With `resume`, the search goes on from the partition in found[0]. Needs k from 2 to the number of points.
     """
     count, width = affinities.count, affinities.rows.shape[1]
     labels, pull = found[0].copy(), np.zeros((k, width), np.int32)
     flat_pull, order = pull.ravel(), np.arange(count).astype(np.uint32)
     kept_labels, kept_pull = labels.copy(), flat_pull.copy()
     margins, scratch = np.zeros(width, np.int32), np.zeros(width, np.int32)
-    noise = rng.standard_exponential(3 * count)
     kept = best = stalled = 0
     for step in range(len(found)):
-        value, kick, center = kept, rng.random(), int(rng.random() * count)
         is_fresh = step == 0 or stalled > _PATIENCE * k
         if step == 0 and resume:
             value = _load(affinities, labels, pull)
         elif is_fresh:
-            _seed_cells(affinities, labels, rng.random(k), scratch)
-            value = _load(affinities, labels, pull)
-            for sweep in range(_HEAT_SWEEPS):
-                heat = _HOTTEST + (_COOLEST - _HOTTEST) * sweep / _HEAT_SWEEPS
-                allowed = noise[int(rng.random() * 2 * count) :]
-                _measure_margins(labels, pull, margins, scratch)
-                value += _heat(affinities, labels, pull, margins, allowed, heat * count / k * affinities.unit)
-        elif kick < _REFOUND_SHARE + _BALL_SHARE:
-            for _ in range(2):  # favor a point that its category serves poorly
-                other = int(rng.random() * count)
-                center = other if pull[labels[other], other] < pull[labels[center], center] else center
-            if kick < _REFOUND_SHARE:
-                target = int(rng.random() * k)
-                value += _dissolve(affinities, labels, pull, target)
-            else:
-                target = _strongest(pull, center, labels[center])
-            draws = rng.random(int(k * (0.5 + 2.5 * rng.random())))
-            value += _move_ball(affinities, labels, pull, center, target, draws, scratch)
+            value = _start_afresh(affinities, labels, pull, rng)
         else:
-            for _ in range(24):  # favor a point that is close to leaving
-                other = int(rng.random() * count)
-                center = other if margins[other] < margins[center] else center
-            value += _peel(affinities, labels, pull, center, 1 + int(rng.random() * _MOST_PEELED))
+            value = kept + _kick(affinities, labels, pull, margins, rng.random(32 + 3 * k), scratch)
         value += _descend(affinities, labels, pull, scratch, order)
         values[step] = value
         _copy(labels, found[step])

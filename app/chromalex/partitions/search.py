@@ -54,6 +54,7 @@ def _climb(
     labels, values = np.zeros((descents, affinities.count), np.int16), np.empty(descents, np.int64)
     if start is not None:
         labels[0] = start
+    k = min(k, affinities.count)
     if k == 1:
         kernels.evaluate(affinities, k, labels, values)
     else:
