@@ -23,6 +23,11 @@ function layOut(chips, width, compact) {
   return {
     size,
     corner,
+    // On whole pixels, so that chips meet without seams and outlines are sharp.
+    edges: (row, column) =>
+      [...corner(row, column), ...corner(row, column).map((edge) => edge + size)].map((edge) =>
+        Math.round(edge + 1e-6),
+      ),
     height: top + ROWS.length * size + 2,
     at: (row, column) => indices.get(`${row} ${column}`),
     center: (index) => corner(rowOf(chips[index]), chips[index].column).map((edge) => edge + size / 2),
@@ -52,28 +57,30 @@ function axes(chips, { size, corner, at }) {
   ];
 }
 
-/** The edges between chips of different categories. Hue wraps around, so columns 1 and 40 are neighbors. */
-function outlines(chips, labels, { size, corner, at }) {
-  const edges = chips.flatMap((chip, index) => {
+/** The edges between chips of different categories. Hue wraps around, so columns 1 and 40 are neighbors.
+ * Where the fills do not show the categories, the line is `cased` in white to stand out on dark chips too. */
+function outlines(chips, labels, cased, { size, edges, at }) {
+  const borders = chips.flatMap((chip, index) => {
     const [row, { column }] = [rowOf(chip), chip];
-    const [x, y] = corner(row, column).map(round);
+    const [left, top, right, bottom] = edges(row, column);
     const differs = (other) => other !== undefined && (labels[other] ?? null) !== (labels[index] ?? null);
     return [
-      differs(at(row + 1, column)) && `M${x} ${round(y + size)}h${round(size)}`,
-      column > 0 && differs(at(row, (column % HUES) + 1)) && `M${round(x + size)} ${y}v${round(size)}`,
-      column === 1 && differs(at(row, HUES)) && `M${x} ${y}v${round(size)}`,
+      differs(at(row + 1, column)) && `M${left} ${bottom}H${right}`,
+      column > 0 && differs(at(row, (column % HUES) + 1)) && `M${right} ${top}V${bottom}`,
+      column === 1 && differs(at(row, HUES)) && `M${left} ${top}V${bottom}`,
     ];
   });
   const line = {
-    d: edges.filter(Boolean).join(""),
+    d: borders.filter(Boolean).join(""),
     fill: "none",
     "stroke-linecap": "square",
+    "shape-rendering": "crispEdges",
     "pointer-events": "none",
   };
-  const weight = Math.min(Math.max(size / 12, 0.7), 1.6);
+  const weight = size >= 12 ? 2 : 1;
   return [
-    s("path", { ...line, stroke: "#fff", "stroke-width": round(weight * 2.2) }),
-    s("path", { ...line, stroke: INK, "stroke-width": round(weight) }),
+    cased && s("path", { ...line, stroke: "#fff", "stroke-width": weight + 2, opacity: 0.8 }),
+    s("path", { ...line, stroke: INK, "stroke-width": weight }),
   ];
 }
 
@@ -174,10 +181,9 @@ export function munsellGrid({
 
   function chart(width) {
     const grid = layOut(chips, width, compact);
-    const { size, corner, center } = grid;
+    const { size, edges, center } = grid;
     const cells = chips.map((chip, index) => {
-      const [x, y] = corner(rowOf(chip), chip.column);
-      const cell = box(x, y, x + size, y + size, {
+      const cell = box(...edges(rowOf(chip), chip.column), {
         fill: fillOf(index),
         "fill-opacity": opacity?.[index],
         "data-tip": compact ? null : describe(index),
@@ -192,10 +198,10 @@ export function munsellGrid({
       .map((_, index) => unnamed(index) && { index, shape: "cross", color: "#b0b0b0" })
       .filter(Boolean);
     const border = (from, to) =>
-      box(...corner(...from), ...corner(...to).map((edge) => edge + size), {
+      box(...edges(...from).slice(0, 2), ...edges(...to).slice(2), {
         fill: "none",
-        stroke: "#999",
-        "stroke-width": 0.6,
+        stroke: "#8c8c8c",
+        "shape-rendering": "crispEdges",
       });
     const svg = svgRoot(
       width,
@@ -204,7 +210,7 @@ export function munsellGrid({
       border([0, 0], [9, 0]),
       border([1, 1], [8, HUES]),
       !compact && axes(chips, grid),
-      labels && outlines(chips, labels, grid),
+      labels && outlines(chips, labels, !colors || fills, grid),
       [...crossed, ...marks].map((mark) => chipMark(mark, fillOf(mark.index), grid)),
       labels && names && !compact && nameTags(chips, labels, names, fillOf, grid),
       overlay?.({ center, size }),

@@ -1,20 +1,31 @@
 // Points in CIELAB, seen from any side. The projection is orthographic, with equal units on all three axes.
 
 import { s } from "../ui/dom.js";
-import { INK, MUTED } from "./palette.js";
+import { INK } from "./palette.js";
+import { extent } from "./scales.js";
 import { haloText, round, segment, svgRoot, symbol } from "./svg.js";
 
 const DEGREES_PER_PIXEL = 0.5;
 const KEY_TURNS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
-const RING_STEP = 50;
-const MARGIN = 16;
+const MID_GRAY = [50, 0, 0];
+// The chroma of the circle that shows the plane L* = 50.
+const RING = 50;
+const LEAST_RANGES = [
+  [0, 100],
+  [-RING, RING],
+  [-RING, RING],
+];
+const AXIS_OVERSHOOT = 1.12;
+const MARGIN = 6;
 
-/** From [L*, a*, b*] to [across, up, toward the viewer], about the point L* = 50. */
-function camera({ turn, tilt }) {
+export const solidHeight = (width) => Math.min(width, 400);
+
+/** From [L*, a*, b*] to [across, up, toward the viewer], about the point `pivot`. */
+function camera(turn, tilt, pivot) {
   const [around, above] = [turn, tilt].map((degrees) => (degrees * Math.PI) / 180);
-  return ([lightness, a, b]) => {
+  return (lab) => {
+    const [height, a, b] = lab.map((value, axis) => value - pivot[axis]);
     const away = a * Math.sin(around) + b * Math.cos(around);
-    const height = lightness - 50;
     return [
       a * Math.cos(around) - b * Math.sin(around),
       height * Math.cos(above) + away * Math.sin(above),
@@ -23,37 +34,41 @@ function camera({ turn, tilt }) {
   };
 }
 
-/** `points` are {lab, hex, tip}; `centers` are the same with a `name`, and are drawn larger and on top. */
-export function labSolid({ points, centers = [], turn, tilt }) {
-  const project = camera({ turn, tilt });
-  const chroma = points.reduce((most, { lab }) => Math.max(most, Math.hypot(lab[1], lab[2])), RING_STEP);
-  const height = points.reduce((most, { lab }) => Math.max(most, Math.abs(lab[0] - 50)), 55);
+/**
+ * `points` are {lab, hex, tip}; `centers` are {lab, hex, name}, and are drawn larger and on top.
+ * The view holds all of `bounds`, so that it keeps still when `points` are only a sample of them.
+ */
+export function labSolid({ points, bounds = points, centers = [], turn, tilt }) {
+  const ranges = LEAST_RANGES.map((least, axis) => extent([...least, ...bounds.map(({ lab }) => lab[axis])]));
+  const pivot = ranges.map(([low, high]) => (low + high) / 2);
+  const axes = ["L*", "a*", "b*"].map((name, axis) => {
+    const [low, high] = ranges[axis];
+    return [name, MID_GRAY.with(axis, low), MID_GRAY.with(axis, high * AXIS_OVERSHOOT)];
+  });
+  const extremes = [...bounds.map(({ lab }) => lab), ...axes.flatMap(([, ...ends]) => ends)];
+  const [, reach] = extent(
+    extremes.map((lab) => Math.hypot(...lab.map((value, axis) => value - pivot[axis]))),
+  );
+  const project = camera(turn, tilt, pivot);
   const seen = (items) =>
     items
       .map((item) => ({ ...item, at: project(item.lab) }))
       .sort((first, second) => first.at[2] - second.at[2]);
 
   return (width) => {
-    const tall = Math.min(width * 0.95, 440);
+    const tall = solidHeight(width);
     // One scale for every angle, so that the solid turns without swelling.
-    const unit = Math.min((width / 2 - MARGIN) / chroma, (tall / 2 - MARGIN) / Math.max(chroma, height));
+    const unit = (tall / 2 - MARGIN) / reach;
     const pixel = ([across, up]) => [round(width / 2 + across * unit), round(tall / 2 - up * unit)];
     const place = (lab) => pixel(project(lab));
-    const radius = round(Math.max(1.2, Math.min(4.5, (unit * 42) / Math.sqrt(points.length))));
-    const ring = (size) =>
-      Array.from({ length: 72 }, (_, step) =>
-        place([50, size * Math.cos((step * Math.PI) / 36), size * Math.sin((step * Math.PI) / 36)]),
-      );
-    const rings = [1, 2, 3].map((step) => step * RING_STEP).filter((size) => size <= chroma);
-    const axes = [
-      ["L*", [0, 0, 0], [105, 0, 0]],
-      ["+a*", [50, -chroma, 0], [50, chroma, 0]],
-      ["+b*", [50, 0, -chroma], [50, 0, chroma]],
-    ];
+    const radius = round(Math.max(1.5, Math.min(5, (tall * 0.22) / Math.sqrt(points.length))));
+    const ring = Array.from({ length: 72 }, (_, step) =>
+      place([50, RING * Math.cos((step * Math.PI) / 36), RING * Math.sin((step * Math.PI) / 36)]),
+    );
     const svg = svgRoot(
       width,
       tall,
-      rings.map((size) => s("polygon", { points: ring(size).join(" "), fill: "none", stroke: "#d4d4d4" })),
+      s("polygon", { points: ring.join(" "), fill: "none", stroke: "#c8c8c8" }),
       axes.map(([, from, to]) => segment(...place(from), ...place(to), { stroke: "#a0a0a0" })),
       s(
         "g",
@@ -63,7 +78,7 @@ export function labSolid({ points, centers = [], turn, tilt }) {
         ),
       ),
       axes.map(([name, , to]) =>
-        haloText(place(to)[0], place(to)[1] - 8, name, { "text-anchor": "middle", fill: MUTED }),
+        haloText(...place(to), name, { "text-anchor": "middle", "font-weight": "bold" }),
       ),
       seen(centers).map(({ at, hex, name }) => [
         symbol("circle", ...pixel(at), 9, { fill: "#fff", stroke: hex, "stroke-width": 3 }),

@@ -115,5 +115,5 @@ export function pane(view, ...initial) {
     put(nodes(children));
   }
 
-  return Object.assign(element, { load, job, show });
+  return Object.assign(element, { load, job, show, update: put });
 }

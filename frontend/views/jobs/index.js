@@ -20,11 +20,14 @@ import { duration, jobActions, JOB_KINDS, statusBadge } from "./parts.js";
 
 const PAGE_SIZE = 25;
 const REFRESH_MS = { busy: 1000, idle: 5000 };
+// The settings that most often tell one job from another come first.
+const LEADING = ["k", "method", "palette", "dataset", "language", "id", "a", "b", "prior"];
 const STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"];
 
 const settings = (summary) =>
   Object.entries(summary)
     .filter(([key, value]) => key !== "kind" && value !== null)
+    .sort(([a], [b]) => LEADING.includes(b) - LEADING.includes(a))
     .map(([key, value]) => `${key}\u00a0${value}`)
     .join(" · ");
 

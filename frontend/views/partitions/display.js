@@ -1,0 +1,207 @@
+// Draws a partition at any stage: stored, still being searched for, or finished.
+
+import { makeRotatable } from "../../charts/solid.js";
+import {
+  card,
+  columns,
+  exportMenu,
+  figure,
+  fmt,
+  h,
+  href,
+  linkButton,
+  notice,
+  segmented,
+  select,
+  setChildren,
+  stats,
+  swatch,
+  table,
+  toolbar,
+} from "../../ui/index.js";
+import { languagePath, partitionId } from "../languages/ids.js";
+import {
+  colorsOf,
+  convergenceChart,
+  isChips,
+  mapChart,
+  rivalName,
+  rivalsChart,
+  solidChart,
+} from "./charts.js";
+
+export const DISPLAY_DEFAULTS = { rank: 0, paint: "category", turn: 25, tilt: 20 };
+
+const PAINTS = [
+  { value: "category", label: "By category" },
+  { value: "own", label: "Own colors" },
+];
+
+function summary({ w, s, d, labels }, { k, bestKnown, stage }) {
+  const used = new Set(labels).size;
+  const shortfall = bestKnown - w;
+  const standing =
+    shortfall > 1e-6
+      ? `${fmt.number(shortfall)} below the best known`
+      : shortfall < -1e-6
+        ? "above the best known"
+        : "the best known";
+  return stats([
+    {
+      label: "Well-formedness, W",
+      value: fmt.fixed(w, 2),
+      note: stage === "live" ? "the best so far" : bestKnown && standing,
+    },
+    { label: "Similarity within, S", value: fmt.fixed(s, 2), note: "over pairs in one category" },
+    { label: "Dissimilarity across, D", value: fmt.fixed(d, 2), note: "over all other pairs" },
+    { label: "Categories used", value: used, note: `of at most ${k}` },
+  ]);
+}
+
+function categoryTable({ categories }, source) {
+  const coordinate = (label, index) => ({
+    label,
+    value: ({ centroid }) => centroid[index],
+    format: (value) => fmt.fixed(value, 1),
+  });
+  const fields = [
+    {
+      label: "Category",
+      key: "label",
+      numeric: false,
+      render: ({ label, hex }) => [swatch(hex), String(label)],
+    },
+    { label: "Size", key: "size" },
+    ...["L*", "a*", "b*"].map(coordinate),
+    { label: "Chip nearest the centroid", key: "nearest", numeric: false },
+  ];
+  return card(
+    { title: "Categories and their centroids", actions: source.result && exportMenu(source) },
+    table({ caption: "Categories", columns: fields, rows: categories }),
+  );
+}
+
+function reached(trace, workUnit) {
+  const last = trace.at(-1);
+  return (
+    last &&
+    `${workUnit}: ${fmt.integer(last.work)} in all. The best was first reached after ${fmt.integer(trace.find(({ w }) => w === last.w).work)}.`
+  );
+}
+
+function languageLinks(labels) {
+  const id = partitionId(labels);
+  return (
+    id && [
+      linkButton("Analyze as a language", href(languagePath(id))),
+      linkButton("Compare", href("/compare", { a: id })),
+    ]
+  );
+}
+
+/** `proof` is the element that goes under the map. */
+export function createDisplay(state, chips, proof) {
+  const rank = select({ label: "Partition", options: [], ...state.bind("rank") });
+  const links = h("div", { class: "row push" });
+  const map = figure({
+    controls: toolbar(segmented({ label: "Paint", options: PAINTS, ...state.bind("paint") }), rank, links),
+  });
+  const solid = figure({
+    title: "In CIELAB",
+    caption: "Drag, or use the arrow keys, to rotate. Numbers mark the categories' centroids.",
+  });
+  const convergence = figure({ title: "Convergence" });
+  const rivals = figure({
+    title: "Runners-up",
+    caption:
+      "The next best partitions that the search met and that differ, from the best and from each other, on a tenth of the colors or more. Choose one under the map to see it in full.",
+  });
+  const pair = columns();
+  let shown = null;
+
+  function drawSolid(dragging = false) {
+    const { turn, tilt, paint } = state.values;
+    const { points, partition, stage } = shown;
+    solid.show({
+      chart: solidChart(points, partition, {
+        own: paint === "own",
+        moving: dragging || stage === "live",
+        turn,
+        tilt,
+      }),
+    });
+  }
+
+  makeRotatable(
+    solid.querySelector(".chart"),
+    () => state.values,
+    ({ turn, tilt }, dragging) => {
+      state.set({ turn, tilt });
+      drawSolid(dragging);
+    },
+  );
+
+  /** `stage` is "stored", "live" or "done"; `found` is the stored optimum, the job's progress or its result. */
+  return function draw(found, about) {
+    const { k, stage, bestKnown, workUnit } = about;
+    const points = found.points ?? (about.onChips ? chips : null);
+    const result = stage === "done" ? found : undefined;
+    convergence.show({
+      result,
+      table: "trace",
+      caption: reached(found.trace, workUnit),
+      chart: convergenceChart(found.trace, workUnit, bestKnown),
+    });
+    setChildren(pair, points && solid, convergence);
+    // Colors other than the chips arrive only with the result.
+    if (!points) return [summary(found, about), pair];
+    const others = result?.runners_up ?? [];
+    const rival = others[state.values.rank - 1];
+    const chosen = rival ?? found;
+    const partition = { ...chosen, colors: chosen.colors ?? colorsOf(chosen.categories) };
+    const nearest = (category) => ({
+      ...category,
+      nearest: `${chips[category.nearest_chip - 1].munsell} (chip ${category.nearest_chip})`,
+    });
+    const own = state.values.paint === "own";
+    const what = isChips(points) ? "the Munsell grid" : fmt.count(points.length, "color");
+    const labelTable = { result, table: "labels" };
+
+    shown = { points, partition, stage };
+    rank.setOptions([
+      { value: 0, label: "The best" },
+      ...others.map((_, index) => ({ value: index + 1, label: rivalName(index) })),
+    ]);
+    rank.setValue(rival ? state.values.rank : 0);
+    setChildren(links, isChips(points) && languageLinks(partition.labels));
+    map.show({
+      ...labelTable,
+      title: `${rival ? rivalName(state.values.rank - 1) : "Best partition found"}: ${what}, k = ${k}`,
+      caption: [
+        isChips(points) && "Hue runs across and lightness down, with the neutrals at left. ",
+        !own && "Each category has the color of the chip nearest its centroid.",
+      ],
+      chart: mapChart(points, partition, { own, moving: stage === "live" }),
+    });
+    solid.show(labelTable);
+    drawSolid();
+
+    return [
+      result?.stopped_by === "time_limit" &&
+        notice(
+          "warning",
+          "The time limit stopped this search early, so another run may give another result.",
+        ),
+      summary(partition, about),
+      map,
+      proof,
+      pair,
+      others.length > 0 && rivals.show({ result, table: "runners_up", chart: rivalsChart(points, result) }),
+      partition.categories &&
+        categoryTable(
+          { categories: partition.categories.map(nearest) },
+          { result: rival ? null : result, table: "categories" },
+        ),
+    ];
+  };
+}

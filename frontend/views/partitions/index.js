@@ -1,0 +1,95 @@
+// Partitions: search for the division of colors into k categories that has the highest W.
+
+import { api } from "../../api.js";
+import { errorNotice, h, href, linkButton, notice, pageHeader, pane, workspace } from "../../ui/index.js";
+import { proofPanel } from "../optima/proof-panel.js";
+import { createDisplay, DISPLAY_DEFAULTS } from "./display.js";
+import {
+  isStandard,
+  METHODS,
+  onChips,
+  problemOf,
+  requestOf,
+  SEARCH_DEFAULTS,
+  searchControls,
+  settingsOf,
+} from "./settings.js";
+
+// A slider that is still moving submits nothing.
+const REST_MS = 120;
+
+export default async function partitions(view) {
+  const state = view.state({ ...SEARCH_DEFAULTS, ...DISPLAY_DEFAULTS, job: "" });
+  const linked = state.values.job;
+  view.root.append(
+    pageHeader(
+      "Partitions",
+      "The division of colors into k categories that is best formed: alike within each, and unlike across them.",
+    ),
+  );
+  const [{ chips }, { optima }, reopened] = await Promise.all([
+    api.cached("/chips"),
+    api.cached("/optima"),
+    linked && api.get(`/jobs/${encodeURIComponent(linked)}`, null, view).catch((error) => error),
+  ]);
+  if (reopened && reopened.kind !== "optimize") {
+    const problem =
+      reopened instanceof Error
+        ? errorNotice(reopened)
+        : notice("error", `That is a ${reopened.kind} job, not a search.`);
+    return view.root.append(
+      problem,
+      h("div", linkButton("Start a new search", href("/partitions", { ...state.values, job: undefined }))),
+    );
+  }
+  const points = reopened?.request?.points;
+  if (reopened) state.set(settingsOf(reopened.request));
+
+  const proof = proofPanel({});
+  const draw = createDisplay(state, chips, proof.element);
+  const results = pane(view);
+  // Settings that were searched on this visit reopen their job, so the history gets each search once.
+  const jobs = new Map(reopened ? [[JSON.stringify(requestOf(state.values, points)), reopened.id]] : []);
+  let redraw = null;
+  let arriving = true;
+
+  function search(values) {
+    const request = requestOf(values, points);
+    const key = JSON.stringify(request);
+    const stored = isStandard(values) ? optima.find(({ k }) => k === values.k) : null;
+    const about = {
+      k: values.k,
+      onChips: onChips(values),
+      bestKnown: stored?.w,
+      workUnit: METHODS.find(({ value }) => value === values.method)?.work,
+    };
+    function show(found, stage) {
+      redraw = () => draw(found, { ...about, stage });
+      proof.element.hidden = stage === "live";
+      if (stage !== "live") proof.show({ request: problemOf(values, points), w: found.w });
+      return redraw();
+    }
+    function finish(result, job) {
+      jobs.set(key, job.id);
+      state.set({ job: job.id });
+      return show(result, "done");
+    }
+    const meanwhile = stored && values.method === "search" && show({ ...stored, trace: [] }, "stored");
+    const known = jobs.get(key);
+    // A job that was cancelled or failed gets one showing; after that, the same settings run again.
+    jobs.delete(key);
+    if (!arriving) state.set({ job: known ?? "", rank: 0 });
+    results.job(known ?? request, finish, {
+      meanwhile,
+      delay: arriving ? 0 : REST_MS,
+      onSubmit: (job) => state.set({ job: job.id }),
+      onLive: meanwhile ? null : (live) => show(live, "live"),
+    });
+    arriving = false;
+  }
+
+  view.root.append(workspace(searchControls(view, state, points), results));
+  view.signal.addEventListener("abort", () => proof.dispose());
+  state.watch(() => redraw && results.update(redraw()), ["rank", "paint"]);
+  state.watch(search, Object.keys(SEARCH_DEFAULTS));
+}
