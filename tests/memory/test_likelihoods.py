@@ -10,7 +10,7 @@ from chromalex.memory.category_fits import RatingCurve, fit_goodness, naming_mom
 from chromalex.memory.choice_fits import ChoiceLikelihood
 from chromalex.memory.estimation import Design, Samples, bootstrap, cross_validate
 from chromalex.memory.gaussian import GaussianCategories, posterior
-from chromalex.memory.geometry import Circle, HueCategories, Line
+from chromalex.memory.geometry import CIRCLE, LINE, HueCategories
 from chromalex.memory.likelihood import Errors, ReconstructionLikelihood
 from tests.memory.simulated import line_responses, wheel_responses
 
@@ -30,7 +30,7 @@ def problem(circular, seed, form="mixture", trials=240):
         response = wheel_responses(rng, target * scale, memory_sd * scale, weight, 0.05, listed) / scale
     else:
         response = line_responses(rng, target, memory_sd, weight, listed)
-    geometry = Circle if circular else Line
+    geometry = CIRCLE if circular else LINE
     errors = Errors(*np.unique(target, return_inverse=True), geometry.difference(response, target))
     model = ReconstructionLikelihood(errors, HueCategories.of(geometry, MEAN, SD), form, True, circular)
     return model, Design(rng.permutation(trials) % 6, np.ones(trials)), target[:, None], response[:, None]
@@ -88,7 +88,7 @@ def test_subjects_folds_and_resamples_equal_fits_made_one_by_one():
 def test_the_circle_bias_is_the_mean_direction_of_responses():
     rng, listed = np.random.default_rng(0), [{"mean": 350, "sd": 20}, {"mean": 60, "sd": 30}]
     errors = np.radians(wheel_responses(rng, np.full(100_000, 12.0), 25, 0.7, 0.1, listed) - 12)
-    categories = HueCategories.of(Circle, np.radians([350, 60]), np.radians([20, 30]))
+    categories = HueCategories.of(CIRCLE, np.radians([350, 60]), np.radians([20, 30]))
     bias = categories.encode(np.radians([12.0])).bias(np.radians(25) ** -2, 0.7)
     assert bias[0] == pytest.approx(np.angle(np.exp(1j * errors).mean()), abs=0.005)
 
@@ -118,14 +118,14 @@ def test_the_choice_fit_is_at_least_as_good_as_a_fine_grid():
 def test_categories_are_recovered_across_the_wrap_point_and_from_uneven_stimuli():
     angle = np.sort(np.concatenate([np.linspace(0, 6.2, 63), np.linspace(0.03, 0.53, 11)]))
     bell = np.exp((np.cos(angle - 6.2) - 1) / 0.4**2)
-    fitted = fit_goodness(RatingCurve(angle, bell, np.zeros(74), np.full(74, 5.0)), Circle)
+    fitted = fit_goodness(RatingCurve(angle, bell, np.zeros(74), np.full(74, 5.0)), CIRCLE)
     assert (fitted.mean, fitted.sd, fitted.settled) == pytest.approx((6.2, 0.4, True), abs=1e-3)
-    assert np.ravel(naming_moments(angle, bell[:, None], Circle)) == pytest.approx([6.2, 0.4], abs=2e-3)
+    assert np.ravel(naming_moments(angle, bell[:, None], CIRCLE)) == pytest.approx([6.2, 0.4], abs=2e-3)
 
 
 @pytest.mark.parametrize(
     ("geometry", "prototypes", "edges"),
-    [(Line, [5.0, 0.0, 2.0], [0.5, 4.0]), (Circle, [1.0, 1 + np.pi], [2.0, 0.0])],
+    [(LINE, [5.0, 0.0, 2.0], [0.5, 4.0]), (CIRCLE, [1.0, 1 + np.pi], [2.0, 0.0])],
 )
 def test_categories_from_boundaries_cross_there(geometry, prototypes, edges):
     sd = sds_from_boundaries(np.array(prototypes), np.array(edges), 0.4, geometry)

@@ -6,7 +6,7 @@ import numpy as np
 
 from chromalex.arrays import Floats, Ints
 from chromalex.errors import InputError
-from chromalex.memory.geometry import TURN, Circle, Geometry, mean_resultant
+from chromalex.memory.geometry import TURN, Geometry, mean_resultant
 from chromalex.memory.optimizer import maximize
 from chromalex.memory.statistics import cell_means
 
@@ -55,14 +55,14 @@ def fit_goodness(curve: RatingCurve, geometry: Geometry) -> FittedCategory:
     # Perfect agreement counts as the best agreement measured, and an unknown variance as a usual one.
     least, usual = (known.min(), float(np.median(known))) if known.size else (1.0, 1.0)
     weight = 1 / np.maximum(np.nan_to_num(curve.variance, nan=usual), least)
-    span = TURN if geometry is Circle else float(np.ptp(curve.stimulus))
+    span = TURN if geometry.circular else float(np.ptp(curve.stimulus))
 
     def objective(point: Floats) -> tuple[Floats, Floats]:
         offset, precision = curve.stimulus - span * point[:, :1], (span * np.exp(point[:, 1:])) ** -2.0
         log_bell = precision * geometry.closeness(offset)
         bell = np.exp(log_bell)
         pull = weight * (curve.mean - bell) * bell
-        by_mean = span * precision * (np.sin(offset) if geometry is Circle else offset)
+        by_mean = span * precision * (np.sin(offset) if geometry.circular else offset)
         gradient = np.column_stack([(pull * by_mean).sum(axis=1), -2 * (pull * log_bell).sum(axis=1)])
         return -0.5 * (weight * (curve.mean - bell) ** 2).sum(axis=1), gradient
 
@@ -72,7 +72,7 @@ def fit_goodness(curve: RatingCurve, geometry: Geometry) -> FittedCategory:
     found = maximize(lambda problems: objective, starts, low, high)
     best = found.value.argmax()
     point = found.point[best]
-    mean = span * point[0] % TURN if geometry is Circle else span * point[0]
+    mean = span * point[0] % TURN if geometry.circular else span * point[0]
     inside = ((point > low) & (point < high)).all()
     return FittedCategory(float(mean), float(span * np.exp(point[1])), bool(found.converged[best] and inside))
 
@@ -84,13 +84,13 @@ def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> 
     does not pull a category. On the circle: the circular mean, and the κ with the same mean resultant.
     """
     gaps = np.diff(stimulus)
-    ends = [TURN - np.ptp(stimulus)] * 2 if geometry is Circle else gaps[[0, -1]]
+    ends = [TURN - np.ptp(stimulus)] * 2 if geometry.circular else gaps[[0, -1]]
     usual = np.median(gaps)
     # A stimulus beside a stretch that was not sampled does not speak for all of it.
     gaps = np.minimum(np.concatenate([ends[:1], gaps, ends[1:]]), 4 * usual)
     mass = proportion * (gaps[:-1] + gaps[1:])[:, None]
     mass /= mass.sum(axis=0)
-    if geometry is Circle:
+    if geometry.circular:
         resultant = np.exp(1j * stimulus) @ mass
         mean, sd = np.angle(resultant) % TURN, _concentration(np.abs(resultant)) ** -0.5
     else:
@@ -107,7 +107,7 @@ def sds_from_boundaries(prototypes: Floats, boundaries: Floats, scale: float, ge
     distance from its prototype to a boundary. Around a circle the ratios can conflict, and are met by least
     squares.
     """
-    circular = geometry is Circle
+    circular = geometry.circular
     needed = len(prototypes) - (not circular)
     if len(boundaries) != needed:
         raise InputError(

@@ -17,7 +17,10 @@ from chromalex.memory.gaussian import GaussianCategories, Rule, combine, equal_u
 TURN = 2 * np.pi
 
 
-class Line:
+@dataclass(frozen=True)
+class _Line:
+    circular: bool = False
+
     @staticmethod
     def difference(to: Floats, origin: Floats | float) -> Floats:
         return to - origin
@@ -45,7 +48,10 @@ class Line:
         return (applicability * combine(memory, category)[0] * offset).sum(axis=-2)
 
 
-class Circle:
+@dataclass(frozen=True)
+class _Circle:
+    circular: bool = True
+
     @staticmethod
     def difference(to: Floats, origin: Floats | float) -> Floats:
         """The shorter way round, from -π to π."""
@@ -78,7 +84,8 @@ class Circle:
         return np.arctan2((weight * across).sum(axis=-2), (weight * along).sum(axis=-2))
 
 
-Geometry = type[Line] | type[Circle]
+Geometry = _Line | _Circle
+LINE, CIRCLE = _Line(), _Circle()
 
 
 def mean_resultant(concentration: Floats) -> Floats:
@@ -110,7 +117,7 @@ class HueCategories:
 
     @classmethod
     def from_gaussians(cls, categories: GaussianCategories) -> Self:
-        return cls(Line, categories.mean.ravel(), categories.sd.ravel(), categories.prior, categories.rule)
+        return cls(LINE, categories.mean.ravel(), categories.sd.ravel(), categories.prior, categories.rule)
 
     def __len__(self) -> int:
         return len(self.mean)
@@ -129,7 +136,7 @@ class HueCategories:
 
     def log_applicability(self, stimuli: ArrayLike) -> Floats:
         """log π(c|s): n by k."""
-        if self.geometry is Line:
+        if not self.geometry.circular:
             return GaussianCategories.on_line(self.mean, self.sd, self.prior, self.rule).log_applicability(
                 stimuli
             )

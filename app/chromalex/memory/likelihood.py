@@ -11,7 +11,7 @@ import numpy as np
 from chromalex.arrays import Floats, Ints
 from chromalex.memory.estimation import Fits, Samples
 from chromalex.memory.gaussian import combine
-from chromalex.memory.geometry import TURN, Circle, Encoding, HueCategories
+from chromalex.memory.geometry import TURN, Encoding, HueCategories
 from chromalex.memory.optimizer import Objective, curvature_at, maximize
 from chromalex.memory.statistics import sums
 
@@ -115,7 +115,7 @@ class ReconstructionLikelihood:
     @cached_property
     def _parameters(self) -> dict[str, _Parameter]:
         error = self.errors.error
-        if self.categories.geometry is Circle:
+        if self.categories.geometry.circular:
             # The median, because lapses inflate the mean square.
             usual = 1 / np.clip(1.48 * np.median(np.abs(error)), 0.01, 2) ** 2
             low, high = 0.01, 1e6
@@ -142,7 +142,7 @@ class ReconstructionLikelihood:
 
     def _objective(self, samples: Samples) -> Objective:
         # With one Gaussian or none the two forms agree, and the paper's needs only sums for each target.
-        single = self.categories.geometry is not Circle and len(self.categories) < 2
+        single = not self.categories.geometry.circular and len(self.categories) < 2
         if self.form == "paper" or single:
             parts = [self._one_gaussian(samples)]
         else:

@@ -11,7 +11,7 @@ from chromalex.arrays import Floats, Ints
 from chromalex.assets import asset_path
 from chromalex.color.spectrum import STUDY_1, build_spectrum
 from chromalex.memory.category_fits import RatingCurve, rating_curve
-from chromalex.memory.geometry import Line
+from chromalex.memory.geometry import LINE
 from chromalex.memory.observations import Study1Data
 from chromalex.memory.presets import PRESETS, HuePairs, hue_pairs
 from chromalex.memory.statistics import levels, summarize, sums
@@ -104,12 +104,12 @@ def summarize_study1(data: Study1Data) -> Study1Summary:
         chosen = trials.condition == condition
         targets, cell = np.unique(trials.target[chosen], return_inverse=True)
         error, once = (trials.response - trials.target)[chosen], np.ones(len(cell))
-        means = summarize(cell, error, once, levels(trials.subject[chosen])[1], Line)
+        means = summarize(cell, error, once, levels(trials.subject[chosen])[1], LINE)
         conditions[condition] = BiasSummary(
             index=np.abs(targets[:, None] - position).argmin(axis=1),
             n=means.n,
             bias=means.mean,
-            sd=summarize(cell, error, once, None, Line).se * np.sqrt(means.n),
+            sd=summarize(cell, error, once, None, LINE).se * np.sqrt(means.n),
             se=means.se,
             at_floor=sums(cell, np.isclose(trials.response[chosen], trials.response.min())),
         )

@@ -7,7 +7,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from chromalex.arrays import Floats, Ints, Texts
-from chromalex.memory.geometry import Circle, Geometry, Line
+from chromalex.memory.geometry import LINE, Geometry
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,15 @@ def sums(cell: Ints, value: ArrayLike, cells: int = 0) -> Floats:
     return np.asarray(np.bincount(cell, np.asarray(value), cells), dtype=float)
 
 
-def cell_means(cell: Ints, value: Floats, weight: Floats, geometry: Geometry = Line) -> Floats:
+def cell_means(cell: Ints, value: Floats, weight: Floats, geometry: Geometry = LINE) -> Floats:
     """Weighted means of cells numbered from 0; on the circle, mean directions."""
-    if geometry is Circle:
+    if geometry.circular:
         return np.arctan2(sums(cell, weight * np.sin(value)), sums(cell, weight * np.cos(value)))
     return sums(cell, weight * value) / sums(cell, weight)
 
 
 def summarize(
-    cell: Ints, value: Floats, weight: Floats, subject: Ints | None, geometry: Geometry = Line
+    cell: Ints, value: Floats, weight: Floats, subject: Ints | None, geometry: Geometry = LINE
 ) -> Means:
     """Standard errors are between subjects (cluster-robust) if they are given, else between trials.
 
@@ -71,7 +71,7 @@ def summarize(
     """
     n, mean = sums(cell, weight), cell_means(cell, value, weight, geometry)
     residual, slope = value - mean[cell], n
-    if geometry is Circle:
+    if geometry.circular:
         residual, slope = np.sin(residual), sums(cell, weight * np.cos(residual))
     if subject is None:
         units, squares = n, sums(cell, weight * residual**2)

@@ -12,7 +12,7 @@ from chromalex.arrays import Floats
 from chromalex.color.munsell import format_hue, parse_hue
 from chromalex.color.spectrum import HUE_STEP, Spectrum, build_spectrum
 from chromalex.errors import InputError
-from chromalex.memory.geometry import TURN, Circle, Geometry, Line
+from chromalex.memory.geometry import CIRCLE, LINE, TURN, Geometry
 from chromalex.memory.observations import StimulusSpace
 
 _HUE_TURN = 100.0
@@ -38,7 +38,7 @@ class Axis:
 
     @property
     def geometry(self) -> Geometry:
-        return Circle if self.period else Line
+        return CIRCLE if self.period else LINE
 
     @property
     def unit(self) -> float:

@@ -18,7 +18,7 @@ from chromalex.arrays import Floats
 from chromalex.errors import MissingSourceError
 from chromalex.memory import paper
 from chromalex.memory.estimation import Samples
-from chromalex.memory.geometry import HueCategories, Line
+from chromalex.memory.geometry import LINE, HueCategories
 from chromalex.memory.likelihood import Errors, Form, ReconstructionLikelihood
 from chromalex.memory.observations import Reconstructions, StimulusSpace
 from chromalex.memory.presets import PRESETS
@@ -164,7 +164,7 @@ def _tests(trials: Reconstructions, last: float) -> tuple[list[AnovaEffect], lis
     rows = trials.target < last + 1e-6
     subject, delayed = levels(trials.subject[rows])[1], (trials.condition[rows] == "delayed").astype(int)
     return magnitude_tests(
-        subject, delayed, trials.target[rows], (trials.response - trials.target)[rows], Line
+        subject, delayed, trials.target[rows], (trials.response - trials.target)[rows], LINE
     )
 
 
