@@ -23,11 +23,9 @@ function layOut(chips, width, compact) {
   return {
     size,
     corner,
-    // On whole pixels, so that chips meet without seams and outlines are sharp.
+
     edges: (row, column) =>
-      [...corner(row, column), ...corner(row, column).map((edge) => edge + size)].map((edge) =>
-        Math.round(edge + 1e-6),
-      ),
+      [...corner(row, column), ...corner(row, column).map((edge) => edge + size)].map(round),
     height: top + ROWS.length * size + 2,
     at: (row, column) => indices.get(`${row} ${column}`),
     center: (index) => corner(rowOf(chips[index]), chips[index].column).map((edge) => edge + size / 2),
@@ -118,6 +116,17 @@ function nameTags(chips, labels, names, fillOf, { size, at, center }) {
   });
 }
 
+/** One shape for each color: a page of thumbnails would otherwise hold tens of thousands of elements. */
+function patches(chips, fillOf, { edges }) {
+  const square = (chip) => {
+    const [left, top, right, bottom] = edges(rowOf(chip), chip.column);
+    return `M${left} ${top}H${right}V${bottom}H${left}Z`;
+  };
+  return [...Map.groupBy(chips, (_, index) => fillOf(index))].map(([fill, members]) =>
+    s("path", { d: members.map(square).join(""), fill }),
+  );
+}
+
 function chipMark({ index, shape = "dot", color }, fill, { size, center }) {
   const ink = color ?? inkOn(fill);
   const paint =
@@ -182,18 +191,19 @@ export function munsellGrid({
   function chart(width) {
     const grid = layOut(chips, width, compact);
     const { size, edges, center } = grid;
-    const cells = chips.map((chip, index) => {
-      const cell = box(...edges(rowOf(chip), chip.column), {
+    function cell(chip, index) {
+      const square = box(...edges(rowOf(chip), chip.column), {
         fill: fillOf(index),
         "fill-opacity": opacity?.[index],
         "data-tip": compact ? null : describe(index),
       });
       if (onChip) {
-        cell.onpointerdown = (event) => event.button === 0 && onChip(index, event);
-        cell.onpointerenter = (event) => event.buttons === 1 && onChip(index, event);
+        square.onpointerdown = (event) => event.button === 0 && onChip(index, event);
+        square.onpointerenter = (event) => event.buttons === 1 && onChip(index, event);
       }
-      return cell;
-    });
+      return square;
+    }
+    const cells = compact && !opacity && !onChip ? patches(chips, fillOf, grid) : chips.map(cell);
     const crossed = chips
       .map((_, index) => unnamed(index) && { index, shape: "cross", color: "#b0b0b0" })
       .filter(Boolean);
