@@ -1,4 +1,4 @@
-"""Simulated files for the tests of fitting. The samplers are written out here, apart from the code under test."""
+"""Simulated files to fit. The samplers are written out here, apart from the code under test."""
 
 import json
 

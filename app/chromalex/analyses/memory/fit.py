@@ -229,13 +229,14 @@ def _warnings(trials: PlacedTrials) -> list[str]:
                 "target and response are measured from the same zero."
             )
         return notes
-    response, cell = trials.target + trials.error, bins(trials.target, _MOST_POINTS_SHOWN)
+    response = trials.target + trials.error
+    cell = trials.condition * _MOST_POINTS_SHOWN + bins(trials.target, _MOST_POINTS_SHOWN)
     for end, limit in (("lowest", response.min()), ("highest", response.max())):
         piled = np.bincount(cell, np.abs(response - limit) <= 1e-9 * np.ptp(response))
         worst = piled.argmax()
         if piled[worst] >= max(5, 0.25 * (cell == worst).sum()):
             notes.append(
-                f"At one end, {piled[worst]:.0f} of {(cell == worst).sum()} responses equal the {end} "
+                f"At one target, {piled[worst]:.0f} of {(cell == worst).sum()} responses equal the {end} "
                 f"that anyone gave ({limit:.4g}). If responses were clipped there, the bias is forced "
                 "inward; a target range can leave those trials out."
             )
