@@ -9,6 +9,7 @@ from chromalex.assets import asset_path
 from chromalex.naming.language import Language, decode_labels
 
 METHODS = ("rkk", "pso", "pam", "cec")
+METHOD_SIZES = range(3, 12)
 
 
 @cache
@@ -25,6 +26,6 @@ def shipped_languages() -> Mapping[str, Language]:
 
 @cache
 def method_solutions() -> Mapping[tuple[str, int], Ints]:
-    """The labels that each of the paper's optimizers finds on the chips, by method and k from 3 to 11."""
+    """The labels that each of the paper's optimizers finds on the chips, by method and k."""
     records = json.loads(asset_path("data", "methods.json").read_text(encoding="utf-8"))
     return {(record["method"], record["k"]): decode_labels(record["labels"]) for record in records}

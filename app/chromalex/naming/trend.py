@@ -13,14 +13,13 @@ class Trend(NamedTuple):
     statistic: float
     p: float
     z: float
-    p_normal: float
 
 
 def page_trend(values: Floats) -> Trend:
     """Page's (1963) L for blocks (rows) by treatments (columns, at most 8), and its one-sided p.
 
     L sums each column's number times its ranks within the blocks; tied values share a mean rank. `p` is
-    exact, from every order of each block's own ranks. `z` and `p_normal` are the usual approximation.
+    exact, from every order of each block's own ranks. `z` is the usual normal approximation.
 
     >>> page_trend(np.array([[1.0, 2, 3], [4, 5, 6]])).statistic
     28.0
@@ -38,4 +37,4 @@ def page_trend(values: Floats) -> Trend:
     variance = blocks * treatments**2 * (treatments + 1) * (treatments**2 - 1) / 144
     z = (observed / 2 - mean) / math.sqrt(variance)
     p = min(float(distribution[observed:].sum()), 1.0)
-    return Trend(observed / 2, p, z, math.erfc(z / math.sqrt(2)) / 2)
+    return Trend(observed / 2, p, z)

@@ -1,0 +1,1 @@
+"""Jraissati and Douven (2017), recomputed."""

@@ -1,0 +1,127 @@
+// Jraissati and Douven (2017), recomputed.
+
+import { api } from "../../api.js";
+import {
+  controlGroup,
+  h,
+  href,
+  linkButton,
+  notice,
+  pageHeader,
+  pane,
+  section,
+  segmented,
+  slider,
+  workspace,
+} from "../../ui/index.js";
+import { languagePicker } from "../languages/picker.js";
+import { changedFields, mapControlsPane, mapDefaults, seedInput } from "../languages/settings.js";
+import { chipsFigure, mapsFigure, rotationsFigure, spaceFigure, trendFigure } from "./figures.js";
+import { closerCard, elevenTermCard, methodsCard, sixTermCard, textCard } from "./tables.js";
+
+const DEFAULTS = { french: "", solutions: "optimum", wcs_min_chips: 1, seed: 0, ...mapDefaults() };
+
+function content(chips, result) {
+  const maps = (number, title, caption) => mapsFigure(chips, result, number, title, caption);
+  const { name } = result.french;
+  const [{ note }] = result.figure6;
+  return [
+    notice(
+      "info",
+      `The French answers and the values in the paper's three tables are not available here, so the tables hold our values alone, and ${name} stands in French's place. `,
+      h("a", { href: href("/datasets", { kind: "naming" }) }, "Upload a language"),
+      " to put it there instead.",
+    ),
+    note && notice("warning", `${name}: ${note}`),
+    textCard(result),
+    section("The stimuli", null, chipsFigure(chips, result), spaceFigure(result)),
+    section(
+      "Up to six categories",
+      "Different optimizers find nearly the same partitions.",
+      methodsCard(result),
+      maps(
+        3,
+        "Solutions for k = 6",
+        "The RKK panels are our run of their procedure, not their published partitions.",
+      ),
+      maps(4, "RKK and PSO solutions for k = 3, 4 and 5", [
+        "The paper also met a rival for k = 3, with yellow-green in place of red. It is among the ",
+        h("a", { href: href("/partitions", { k: 3 }) }, "runners-up for k = 3"),
+        ".",
+      ]),
+      sixTermCard(result),
+    ),
+    section(
+      "Eleven categories",
+      "The paper's claim: the optimum for eleven categories is no closer to a real language than to a random clustering.",
+      maps(5, "The solution for k = 11"),
+      maps(6, `Mode map of ${name}, in French's place`),
+      elevenTermCard(result),
+      closerCard(result),
+      maps(7, `Four rotations of ${name}`),
+      rotationsFigure(result),
+    ),
+    section("From six to eleven", null, maps(9, "Solutions for k = 7 to 10"), trendFigure(result)),
+  ];
+}
+
+export default function paper(view) {
+  const state = view.state(DEFAULTS);
+  const results = pane(view);
+  const mapSettings = mapControlsPane(view, state, "french");
+  view.root.append(
+    pageHeader(
+      "Jraissati and Douven 2017",
+      "Does optimal partitioning of color space explain color naming beyond six categories? The paper's tables and figures, recomputed.",
+      linkButton("Read the paper", "https://doi.org/10.1371/journal.pone.0178083", { rel: "noreferrer" }),
+    ),
+    workspace(
+      [
+        controlGroup(
+          "In French's place",
+          languagePicker({
+            label: "Language",
+            optima: false,
+            extra: [{ value: "", label: "None chosen (Chavacano)" }],
+            ...state.bind("french"),
+            onChange: (french) => state.set({ french, ...mapDefaults() }),
+          }),
+          mapSettings,
+        ),
+        controlGroup(
+          "Analysis",
+          segmented({
+            label: "Compare languages with",
+            options: [
+              { value: "optimum", label: "The optimum" },
+              { value: "pso", label: "PSO's solution" },
+            ],
+            ...state.bind("solutions"),
+          }),
+          slider({
+            label: "Fewest chips for a WCS term",
+            min: 1,
+            max: 10,
+            hint: "This decides how many terms each WCS language has.",
+            ...state.bind("wcs_min_chips"),
+          }),
+          seedInput(state),
+        ),
+      ],
+      results,
+    ),
+  );
+  state.watch((values) =>
+    results.load(
+      (signal) =>
+        Promise.all([
+          api.cached("/chips"),
+          api.get("/studies/jraissati-douven", changedFields(values, DEFAULTS), { signal }),
+        ]),
+      ([{ chips }, result]) => {
+        mapSettings.showTerms(result.figure6[0].terms);
+        return content(chips, result);
+      },
+    ),
+  );
+}

@@ -1,0 +1,151 @@
+// The mode map, and what the single answers add to it: ties, foci, agreement and each term's extent.
+
+import { facets, INK, munsellGrid, ramp, symbol, withLegend, withRamp } from "../../charts/index.js";
+import { card, exportMenu, figure, fmt, swatch, table } from "../../ui/index.js";
+import { chipMarks, extentNames, hasWords, mapChart, termNames } from "./maps.js";
+
+const MOST_EXTENTS = 24;
+// A term outside the map gets a panel if it has this share of all the answers.
+const NOTABLE_SHARE = 0.01;
+const FOCUS_BASES = { picked: "picked most", agreement: "most agreement", centroid: "nearest the centroid" };
+
+const percentRamp = ramp([0, 1]);
+
+export function modeMapFigure(chips, result, { ties, foci }) {
+  const { answers, categories } = result;
+  const picked = foci ? categories.filter((category) => category.focus_basis === "picked") : [];
+  const tied = (ties && answers?.tied_chips) || [];
+  const names = termNames(result);
+  const tips = (index) => {
+    const [label, share] = [result.labels[index], answers?.agreement[index] ?? null];
+    return label === null
+      ? "unnamed"
+      : names[label] + (share === null ? "" : `, ${fmt.percent(share)} of answers`);
+  };
+  const marks = [
+    ...chipMarks(tied, "dot"),
+    ...chipMarks(
+      picked.map((category) => category.focus_chip),
+      "star",
+    ),
+  ];
+  return figure().show({
+    title: hasWords(result) ? `Mode map of ${result.name}` : result.name,
+    result,
+    table: "chips",
+    chart: withLegend(
+      mapChart(chips, result, { marks, tips }),
+      [
+        picked.length > 0 && { label: "Picked most as a best example", symbol: "star", color: INK },
+        tied.length > 0 && {
+          label: `Tied (${fmt.count(tied.length, "chip")})`,
+          symbol: "circle",
+          color: INK,
+        },
+      ],
+      { below: true },
+    ),
+    caption: [
+      "Each category has the color of the chip nearest its centroid.",
+      result.chips < chips.length && " Crossed chips are unnamed.",
+    ],
+  });
+}
+
+export function termsCard(chips, result) {
+  const { categories } = result;
+  return card(
+    {
+      title: hasWords(result) ? "Terms" : "Categories",
+      actions: exportMenu({ result, table: "categories" }),
+    },
+    table({
+      caption: "The map's categories",
+      rows: categories,
+      columns: [
+        { key: "word", label: "Term", render: ({ hex, word }) => [swatch(hex), word] },
+        categories.some(({ term, word }) => term !== word) && { key: "term", label: "Code" },
+        { key: "size", label: "Chips" },
+        result.answers && { key: "agreement", label: "Agreement", format: (share) => fmt.percent(share) },
+        {
+          label: "Focal chip",
+          render: ({ focus_chip }) => [swatch(chips[focus_chip - 1].hex), chips[focus_chip - 1].munsell],
+        },
+        { label: "Chosen as", render: ({ focus_basis }) => FOCUS_BASES[focus_basis] },
+      ],
+    }),
+  );
+}
+
+/** A share for each chip, shaded under the outlines of `map`. */
+export const shareChart = (chips, map, shares, label) =>
+  withRamp(
+    munsellGrid({
+      chips,
+      labels: map.labels,
+      fills: shares.map(percentRamp),
+      tips: (index) =>
+        shares[index] === null ? "unnamed" : `${map.words[map.labels[index]]}: ${fmt.percent(shares[index])}`,
+      legend: false,
+    }),
+    { domain: [0, 1], label },
+  );
+
+export const agreementFigure = (chips, result) =>
+  figure().show({
+    title: "Agreement",
+    result,
+    table: "chips",
+    chart: shareChart(
+      chips,
+      result,
+      result.answers.agreement,
+      "Share of answers that gave the chip its term",
+    ),
+    caption: `The mean over the named chips is ${fmt.percent(result.answers.mean_agreement)}. Lines are the mode map's boundaries.`,
+  });
+
+function extentPanel(chips, { label, ...extent }, word) {
+  const shares = chips.map(() => 0);
+  extent.chips.forEach((number, index) => (shares[number - 1] = extent.proportions[index]));
+  const most = Math.max(...extent.focus_counts);
+  const overlay = ({ center, size }) =>
+    extent.focus_chips.map((number, index) =>
+      symbol(
+        "circle",
+        ...center(number - 1),
+        size * (0.1 + 0.32 * Math.sqrt(extent.focus_counts[index] / most)),
+        {
+          fill: "#fff",
+          stroke: INK,
+          "stroke-width": 0.7,
+        },
+      ),
+    );
+  return {
+    title: label === null ? `${word} (not in the map)` : word,
+    chart: munsellGrid({ chips, opacity: shares, overlay, compact: true }),
+  };
+}
+
+export function extentsFigure(chips, result) {
+  const { extents, count, terms_used } = result.answers;
+  const shown = extents
+    .filter(({ label, answers }) => label !== null || answers >= NOTABLE_SHARE * count)
+    .slice(0, MOST_EXTENTS);
+  const names = extentNames(shown);
+  return figure().show({
+    title: "Each term's extent",
+    result,
+    table: "extents",
+    chart: facets(
+      shown.map((extent, index) => extentPanel(chips, extent, names[index])),
+      { minWidth: 260 },
+    ),
+    caption: [
+      `Chips are as strong as the share of their answers that went to the term. ${shown.length} of the ${terms_used} terms used are shown.`,
+      shown.some((extent) => extent.focus_chips.length) &&
+        " Circles mark the chips picked as its best example; larger ones were picked more often.",
+    ],
+  });
+}

@@ -1,0 +1,272 @@
+// One language: its mode map, how well formed it is, and which languages it is like.
+
+import { api } from "../../api.js";
+import {
+  button,
+  checkbox,
+  checkboxes,
+  columns,
+  controlGroup,
+  fmt,
+  h,
+  href,
+  linkButton,
+  navigate,
+  notice,
+  pageHeader,
+  pane,
+  section,
+  select,
+  setChildren,
+  slider,
+  workspace,
+} from "../../ui/index.js";
+import { VARIANT_DEFAULTS, variantControls } from "../partitions/variant.js";
+import { agreementFigure, extentsFigure, modeMapFigure, termsCard } from "./answers.js";
+import { languagePath, SOURCES } from "./ids.js";
+import { INDICES } from "./indices.js";
+import { hasWords } from "./maps.js";
+import { languagePicker } from "./picker.js";
+import { resamplingResults } from "./resampling.js";
+import { rotationFigures } from "./rotation.js";
+import { changedFields, mapControls, mapDefaults, mapFields, seedInput, sourceOffer } from "./settings.js";
+import { baselineFigure, headline, likeness, nearestCard, rankCard } from "./standing.js";
+
+const MAP = { ...mapDefaults(), seed: 0 };
+const SCORED = { ...MAP, ...VARIANT_DEFAULTS, palette: "chips" };
+// Each part of the page: its path under the language, and the settings that it depends on.
+const PARTS = {
+  language: ["", SCORED],
+  rotations: ["/rotations", { ...SCORED, step: 1 }],
+  baseline: ["/baseline", { ...SCORED, samples: 1000, against: "" }],
+  rank: ["/rank", { ...SCORED, samples: 1000 }],
+  nearest: ["/nearest", { ...MAP, index: "ari", among: ["wcs", "marjieh"] }],
+};
+const REQUESTED = Object.assign({}, ...Object.values(PARTS).map(([, defaults]) => defaults));
+
+/** Fetches a part again only if its own settings have changed. */
+function partFetcher(id, signal) {
+  const latest = {};
+  return (name, values) => {
+    const [suffix, defaults] = PARTS[name];
+    const query = changedFields(values, defaults);
+    const key = JSON.stringify(query);
+    if (latest[name]?.key !== key) {
+      latest[name] = { key, answer: api.get(languagePath(id) + suffix, query, { signal }) };
+      latest[name].answer.catch(() => delete latest[name]);
+    }
+    return latest[name].answer;
+  };
+}
+
+/** Keeps the nodes that `draw` made for as long as it is given the same things. */
+function remembered(draw) {
+  let [last, drawn] = [[], null];
+  return (...given) => {
+    if (given.some((item, index) => item !== last[index])) [last, drawn] = [given, draw(...given)];
+    return drawn;
+  };
+}
+
+function summary(language) {
+  const { family, country, source, answers } = language;
+  if (!hasWords(language)) return "A partition of the chips, measured as a language would be.";
+  const speakers = answers?.speakers.length && fmt.count(answers.speakers.length, "speaker");
+  const about = [family, country, source === "upload" ? "Uploaded" : SOURCES[source], speakers];
+  return `${about.filter(Boolean).join(" · ")}. Its mode map, how well formed that is, and which languages it is like.`;
+}
+
+const controls = (state, id, mapSettings, hasAnswers) => [
+  controlGroup(
+    null,
+    languagePicker({ label: "Language", value: id, onChange: (other) => navigate(languagePath(other)) }),
+  ),
+  controlGroup(
+    "Mode map",
+    mapSettings,
+    hasAnswers && checkbox({ label: "Mark best examples", ...state.bind("mark_foci") }),
+    hasAnswers && checkbox({ label: "Mark tied chips", ...state.bind("mark_ties") }),
+  ),
+  controlGroup(
+    "Comparisons",
+    slider({ label: "Rotation step", min: 1, max: 10, ...state.bind("step") }),
+    languagePicker({
+      label: "Measure likeness to",
+      extra: [{ value: "", label: "The optimum with as many terms" }],
+      ...state.bind("against"),
+    }),
+    select({
+      label: "Order nearest languages by",
+      options: Object.entries(INDICES).map(([value, { name }]) => ({ value, label: name })),
+      ...state.bind("index"),
+    }),
+    checkboxes({
+      label: "Look for them in",
+      options: Object.entries(SOURCES).map(([value, label]) => ({ value, label })),
+      ...state.bind("among"),
+    }),
+    slider({ label: "Random clusterings", min: 100, max: 5000, step: 100, ...state.bind("samples") }),
+    seedInput(state),
+  ),
+  controlGroup(
+    "Well-formedness",
+    variantControls(state),
+    select({
+      label: "Chip coordinates",
+      options: [
+        { value: "chips", label: "From the Munsell renotation" },
+        { value: "wcs-table", label: "The WCS's own table" },
+      ],
+      ...state.bind("palette"),
+    }),
+  ),
+];
+
+/** A pane for a job that the user starts. The job is forgotten when a setting in `fields` changes. */
+function jobPane(view, state, { key, kind, fields, idle, draw }) {
+  const element = pane(view);
+  const hooks = { onSubmit: (job) => state.set({ [key]: job.id }) };
+  const start = () =>
+    element.job({ kind, language: view.params.id, ...changedFields(state.values, fields) }, draw, hooks);
+  let opening = true;
+  state.watch((values) => {
+    if (opening && values[key]) element.job(values[key], draw);
+    else {
+      state.set({ [key]: "" });
+      element.show(idle(start));
+    }
+    opening = false;
+  }, Object.keys(fields));
+  return element;
+}
+
+export default async function languagePage(view) {
+  const { id } = view.params;
+  const state = view.state({
+    ...REQUESTED,
+    shift: 0,
+    mark_foci: true,
+    mark_ties: false,
+    job: "",
+    search: "",
+  });
+  const fetchPart = partFetcher(id, view.signal);
+  const asDefined = fetchPart("language", {});
+  const fetchAll = (values) =>
+    Promise.all(Object.keys(PARTS).map(async (name) => [name, await fetchPart(name, values)]));
+  // Started now, so that the server works while the page is built. The pane reports any error.
+  fetchAll(state.values).catch(() => {});
+  const [{ chips }, base] = await Promise.all([api.cached("/chips"), asDefined]);
+  document.title = `${base.name} · Chromalex`;
+
+  const compareWith = (other) => {
+    const settings = Object.entries(mapFields(state.values)).map(([key, value]) => [`a_${key}`, value]);
+    return href("/compare", { a: id, b: other, ...Object.fromEntries(settings) });
+  };
+  const mapSettings = mapControls(state, base);
+  const rotation = rotationFigures(chips, state);
+  const results = pane(view);
+  const drawMap = remembered((language, ties, foci) => modeMapFigure(chips, language, { ties, foci }));
+  const drawTerms = remembered((language) => [
+    termsCard(chips, language),
+    language.answers && [agreementFigure(chips, language), extentsFigure(chips, language)],
+  ]);
+  const drawRotation = remembered(rotation.show);
+  const drawBaseline = remembered(baselineFigure);
+  const drawRank = remembered(rankCard);
+  const drawLikeness = remembered((baseline) => likeness(chips, baseline, compareWith));
+  const drawNearest = remembered((nearest) => nearestCard(chips, nearest, compareWith));
+  const [standing, resembling, terms] = [
+    columns(),
+    h("div", { class: "stack" }),
+    h("div", { class: "stack" }),
+  ];
+  let [parts, searched] = [null, null];
+
+  const searchPane = jobPane(view, state, {
+    key: "search",
+    kind: "language-optimum",
+    fields: PARTS.baseline[1],
+    idle(start) {
+      searched = null;
+      return notice(
+        "info",
+        h("p", "No optimum is stored for these chips, this many terms and this form of W."),
+        h("div", button("Search for it", start, { kind: "primary" })),
+      );
+    },
+    draw(result) {
+      searched = result;
+      if (parts) results.show(layOut());
+      return [];
+    },
+  });
+  const resampling =
+    base.answers?.speakers.length !== 1 &&
+    base.answers &&
+    section(
+      "How sure is this map?",
+      "Draw the speakers again, with replacement, and see how far the map and its measures move.",
+      jobPane(view, state, {
+        key: "job",
+        kind: "resample",
+        fields: PARTS.rotations[1],
+        idle: (start) => h("div", button("Resample the speakers", start, { kind: "primary" })),
+        draw: (result) => resamplingResults(chips, result),
+      }),
+    );
+  const sections = [
+    section(
+      "How well formed is it?",
+      "W rewards similar colors within a category and different colors across.",
+      rotation,
+      standing,
+      searchPane,
+    ),
+    section("What is it like?", "Indices of likeness ignore what the categories are called.", resembling),
+    section(hasWords(base) ? "Its terms" : "Its categories", null, terms, sourceOffer(base)),
+  ];
+
+  function layOut() {
+    const { language, rotations, rank, nearest } = parts;
+    const baseline = searched ?? parts.baseline;
+    mapSettings.showTerms(language.terms);
+    searchPane.hidden = baseline.optimum_w !== null;
+    drawRotation(rotations);
+    setChildren(standing, drawBaseline(baseline), drawRank(rank));
+    setChildren(resembling, drawNearest(nearest), drawLikeness(baseline));
+    setChildren(terms, drawTerms(language));
+    return [
+      headline({ ...parts, baseline }),
+      drawMap(language, state.values.mark_ties, state.values.mark_foci),
+      sections,
+      resampling,
+    ];
+  }
+
+  view.root.append(
+    pageHeader(
+      base.name,
+      summary(base),
+      linkButton("Compare", href("/compare", { a: id })),
+      linkButton("Predict memory bias", href("/predict", { language: id })),
+      linkButton("Efficiency", href("/efficiency", { language: id })),
+    ),
+    workspace(
+      controls(state, id, mapSettings, Boolean(base.answers)),
+      base.note && notice("warning", base.note),
+      results,
+    ),
+  );
+  state.watch(
+    (values) =>
+      results.load(
+        () => fetchAll(values),
+        (answers) => {
+          parts = Object.fromEntries(answers);
+          return layOut();
+        },
+      ),
+    [...Object.keys(REQUESTED), "mark_foci", "mark_ties"],
+  );
+}

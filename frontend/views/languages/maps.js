@@ -1,0 +1,46 @@
+// A naming map on the Munsell grid, and the words that go with one.
+
+import { chartBox, munsellGrid } from "../../charts/index.js";
+import { fmt, h, href, useStyles } from "../../ui/index.js";
+import { languagePath } from "./ids.js";
+
+useStyles(new URL("./languages.css", import.meta.url));
+
+/** Each term's word, in its first spelling. Two terms that share one are told apart by their abbreviations. */
+export function termNames({ terms, words }) {
+  const names = words.map((word, label) => (word === terms[label] ? word : word.split(" / ")[0]));
+  return names.map((name, label) =>
+    names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (${terms[label]})`,
+  );
+}
+
+/** The same for every term that the speakers used. */
+export const extentNames = (extents) =>
+  termNames({ terms: extents.map(({ term }) => term), words: extents.map(({ word }) => word) });
+
+export const hasWords = ({ source }) => !["optimum", "partition"].includes(source);
+
+export const mapChart = (chips, map, options) =>
+  munsellGrid({
+    chips,
+    labels: map.labels,
+    colors: map.colors,
+    ...(hasWords(map) ? { names: termNames(map) } : { legend: false }),
+    ...options,
+  });
+
+export const chipMarks = (numbers, shape) => numbers.map((number) => ({ index: number - 1, shape }));
+
+export const languageLink = ({ id, name }) => h("a", { href: href(languagePath(id)) }, name);
+
+export const sizeOf = ({ k, chips }) => fmt.count(k, "term") + (chips < 330 ? `, ${chips} chips` : "");
+
+/** A thumbnail that links to `target`. It is drawn when it scrolls into view. */
+export const mapCard = (chips, map, target, about) =>
+  h(
+    "a",
+    { class: "map-card", href: target },
+    h("div", { "aria-hidden": "true" }, chartBox(mapChart(chips, map, { compact: true }))),
+    h("span", { class: "map-card-name" }, h("strong", map.name), h("span", { class: "muted" }, sizeOf(map))),
+    h("span", { class: "muted" }, about),
+  );

@@ -1,0 +1,95 @@
+// What a `resample` job found.
+
+import { band, line, plot, ruleY } from "../../charts/index.js";
+import { card, columns, exportMenu, figure, fmt, h, swatch, table } from "../../ui/index.js";
+import { shareChart } from "./answers.js";
+import { formatIndex, formatW, INDICES } from "./indices.js";
+import { termNames } from "./maps.js";
+import { leftToRight, ROTATION_AXIS } from "./rotation.js";
+
+function intervalTable(result, name, heading, format) {
+  const number = (label, render) => ({ label, numeric: true, render });
+  return table({
+    caption: "Intervals from resampling",
+    rows: result[name],
+    columns: [
+      heading,
+      number("Estimate", (row) => format(row, row.estimate)),
+      number("Resampled mean", (row) => format(row, row.mean)),
+      number(
+        `${fmt.percent(result.level)} interval`,
+        (row) => `${format(row, row.low)} to ${format(row, row.high)}`,
+      ),
+    ],
+  });
+}
+
+const measureName = ({ measure }) =>
+  ({ w: "W", terms: "Number of terms" })[measure] ?? `${INDICES[measure].short} with the optimum`;
+
+const formatMeasure = ({ measure }, value) =>
+  measure === "w" ? formatW(value) : measure === "terms" ? fmt.number(value) : formatIndex(measure, value);
+
+export function resamplingResults(chips, result) {
+  const { language, rotations, samples, unit, level } = result;
+  const names = termNames(language);
+  const [x, estimate, low, high] = leftToRight(
+    result.shifts,
+    ...["estimate", "low", "high"].map((key) => rotations.map((row) => row[key])),
+  );
+  const termName = ({ measure }) => {
+    const label = language.terms.indexOf(measure);
+    return [swatch(language.colors[label]), names[label]];
+  };
+  return [
+    columns(
+      card(
+        {
+          title: `${fmt.integer(samples)} resamples of the ${unit}`,
+          actions: exportMenu({ result, table: "intervals" }),
+        },
+        intervalTable(result, "intervals", { label: "Measure", render: measureName }, formatMeasure),
+        h(
+          "p",
+          { class: "hint" },
+          "Percentile intervals. A resample repeats some answers and omits others, so its map is more ragged and its W tends to be lower.",
+          unit === "answers" &&
+            " These data do not tell speakers apart, so each chip's answers were redrawn on their own, which understates the uncertainty.",
+        ),
+      ),
+      card(
+        { title: "Chips of each term", actions: exportMenu({ result, table: "sizes" }) },
+        intervalTable(result, "sizes", { label: "Term", render: termName }, (_, value) => fmt.integer(value)),
+      ),
+    ),
+    columns(
+      figure().show({
+        title: "Stability of each chip",
+        result,
+        table: "stability",
+        chart: shareChart(
+          chips,
+          language,
+          result.stability,
+          "Share of resamples in which the chip keeps its term",
+        ),
+      }),
+      figure().show({
+        title: "Rotation curve, resampled",
+        result,
+        table: "rotations",
+        caption: `No rotation scores higher in ${fmt.percent(result.best_unrotated)} of the resamples.`,
+        chart: plot({
+          height: 220,
+          x: ROTATION_AXIS,
+          y: { label: "Change in W" },
+          marks: [
+            ruleY({ y: 0, dash: true }),
+            band({ x, low, high, label: `Estimate and ${fmt.percent(level)} interval` }),
+            line({ x, y: estimate, label: `Estimate and ${fmt.percent(level)} interval` }),
+          ],
+        }),
+      }),
+    ),
+  ];
+}
