@@ -1,0 +1,162 @@
+// Proved optima: the best partition of the chips for each k, with the bound that shows it to be the best.
+
+import { api } from "../../api.js";
+import { dots, facets, line, munsellGrid, plot } from "../../charts/index.js";
+import {
+  card,
+  errorNotice,
+  exportMenu,
+  figure,
+  fmt,
+  h,
+  href,
+  linkButton,
+  notice,
+  pageHeader,
+  slider,
+  table,
+  toolbar,
+} from "../../ui/index.js";
+import { colorsOf, mapChart } from "../partitions/charts.js";
+import { isStandard, problemOf, SEARCH_DEFAULTS, settingsOf } from "../partitions/settings.js";
+import { printBound, printW, provedMark } from "./bounds.js";
+import { proofPanel } from "./proof-panel.js";
+
+const CENTROID_COLORS = "Each category has the color of the chip nearest its centroid.";
+
+const partitionChart = (points, { labels, categories }) =>
+  mapChart(points, { labels, colors: colorsOf(categories) }, {});
+
+const titleOf = ({ k, proved }) =>
+  `${proved ? "The optimal partition" : "The best partition found"}, k = ${k}`;
+
+function gallery(chips, result) {
+  const panels = result.optima.map(({ k, w, labels, categories, proved }) => ({
+    title: `k = ${k}, W = ${fmt.fixed(w, 1)}${proved ? "" : " (not proved)"}`,
+    chart: munsellGrid({ chips, labels, colors: colorsOf(categories), compact: true }),
+  }));
+  return figure().show({
+    title: "Every k",
+    caption: CENTROID_COLORS,
+    result,
+    table: "labels",
+    chart: facets(panels, { minWidth: 260 }),
+  });
+}
+
+function growth(result, choose) {
+  const [x, y] = ["k", "w"].map((key) => result.optima.map((optimum) => optimum[key]));
+  const tips = result.optima.map(({ k, w }) => `k = ${k}\nW = ${printW(w)}`);
+  const hollow = result.optima.map(({ proved }) => !proved);
+  return figure().show({
+    title: "The highest W, by number of categories",
+    caption: `No language with k terms can lie above this curve.${hollow.includes(true) ? " Hollow points are not proved." : ""}`,
+    result,
+    table: "optima",
+    chart: plot({
+      x: { label: "Categories, k" },
+      y: { label: "W" },
+      marks: [line({ x, y, name: "W" }), dots({ x, y, tips, hollow, onClick: (index) => choose(x[index]) })],
+    }),
+  });
+}
+
+function boundsTable(result) {
+  const title = "Partitions and their bounds";
+  const columns = [
+    {
+      key: "k",
+      label: "k",
+      render: ({ k }) => h("a", { href: href("/optima", { k }), "aria-label": `k = ${k}` }, k),
+    },
+    { key: "w", label: "W", format: printW },
+    { key: "upper_bound", label: "Upper bound", format: printBound },
+    { key: "gap", label: "Gap", format: printBound },
+    { key: "leaves", label: "Cases", format: fmt.integer },
+    { label: "Status", render: provedMark },
+  ];
+  return card(
+    { title, actions: exportMenu({ result, table: "optima", name: "optima" }) },
+    table({ caption: title, columns, rows: result.optima }),
+  );
+}
+
+/** A proof about other colors or another W, which has no place in the table. */
+function showOwnProblem(view, chips, job) {
+  const map = h("div");
+  const onResult = (result) =>
+    map.replaceChildren(
+      figure().show({
+        title: titleOf(result),
+        caption: CENTROID_COLORS,
+        result,
+        table: "labels",
+        chart: partitionChart(result.points ?? chips, result),
+      }),
+    );
+  const proof = proofPanel({ onResult, onSubmit: ({ id }) => view.state({ job: "" }).set({ job: id }) });
+  view.signal.addEventListener("abort", proof.dispose);
+  proof.show({ request: problemOf(settingsOf(job.request), job.request.points), job: job.id });
+  view.root.append(map, proof.element, h("div", linkButton("The optima of the 330 chips", href("/optima"))));
+}
+
+export default async function provedOptima(view) {
+  const state = view.state({ k: 7, job: "" });
+  const linked = state.values.job;
+  view.root.append(
+    pageHeader(
+      "Proved optima",
+      "The best-formed partition into at most k categories, with an upper bound on W that rules out a better one.",
+      linkButton("Other colors or another W", href("/partitions")),
+    ),
+  );
+  const [{ chips }, stored, job] = await Promise.all([
+    api.cached("/chips"),
+    api.cached("/optima"),
+    linked && api.get(`/jobs/${encodeURIComponent(linked)}`, null, view).catch((error) => error),
+  ]);
+  const byK = new Map(stored.optima.map((optimum) => [optimum.k, optimum]));
+  const [least, most] = [stored.optima[0].k, stored.optima.at(-1).k];
+  const jobs = new Map();
+  if (job instanceof Error) view.root.append(errorNotice(job));
+  else if (job && job.kind !== "certify")
+    view.root.append(notice("error", `That is a ${job.kind} job, not a proof.`));
+  else if (job && !(isStandard(settingsOf(job.request)) && byK.has(job.request.k)))
+    return showOwnProblem(view, chips, job);
+  else if (job) {
+    jobs.set(job.request.k, job.id);
+    state.set({ k: job.request.k });
+  }
+
+  const control = slider({ label: "Categories, k", min: least, max: most, step: 1, ...state.bind("k") });
+  const map = figure({
+    caption: `Hue runs across and lightness down, with the neutrals at left. ${CENTROID_COLORS}`,
+    controls: toolbar(control),
+  });
+  function onSubmit({ id }) {
+    jobs.set(state.values.k, id);
+    state.set({ job: id });
+  }
+  function choose(k) {
+    state.set({ k });
+    map.scrollIntoView({ block: "nearest" });
+  }
+  const proof = proofPanel({ onSubmit });
+  view.signal.addEventListener("abort", proof.dispose);
+  view.root.append(map, proof.element, gallery(chips, stored), growth(stored, choose), boundsTable(stored));
+  state.watch(
+    ({ k }) => {
+      const optimum = byK.get(k);
+      if (!optimum) return state.set({ k: Math.min(Math.max(Math.round(k), least), most) });
+      state.set({ job: jobs.get(k) ?? "" });
+      map.show({
+        title: titleOf(optimum),
+        result: stored,
+        table: "labels",
+        chart: partitionChart(chips, optimum),
+      });
+      proof.show({ request: problemOf({ ...SEARCH_DEFAULTS, k }), w: optimum.w, job: jobs.get(k) });
+    },
+    ["k"],
+  );
+}

@@ -1,0 +1,149 @@
+// What is known about how far a partition is from the optimum, and a button that settles it.
+
+import { api } from "../../api.js";
+import {
+  badge,
+  button,
+  card,
+  figure,
+  fmt,
+  h,
+  href,
+  linkButton,
+  notice,
+  numberInput,
+  pane,
+  setChildren,
+} from "../../ui/index.js";
+import { isStandard, settingsOf } from "../partitions/settings.js";
+import { closingChart, printBound, printW, provedMark } from "./bounds.js";
+
+const CERTIFICATE = "certificate.npz";
+const DEFAULT_TIME_LIMIT = 600;
+const SAME_W = 1e-6;
+const STOPS = {
+  time_limit: "The time limit stopped the proof. Its bound holds all the same; allow longer to tighten it.",
+  size_limit: "The proof stopped at the largest certificate allowed. Its bound holds all the same.",
+};
+
+/** `known` is the best {w, upper_bound, gap, proved} for the problem, and `w` that of the partition on show. */
+function verdict(k, w, known) {
+  if (!known) return [badge("not proved yet"), "A search cannot rule out a better partition. A proof can."];
+  const limit = `No partition into at most ${fmt.count(k, "category", "categories")} has W above ${printBound(known.upper_bound)}.`;
+  if (w < known.w - SAME_W)
+    return [
+      badge(`${fmt.number(known.w - w)} below the best`, "warning"),
+      `${limit} The best has ${printW(known.w)}.`,
+    ];
+  return [provedMark(known), `${limit} This one has ${printW(known.w)}.`];
+}
+
+function certificateNotice(result, job, linkToPartition) {
+  const file = api.url(`/jobs/${job.id}/files/${CERTIFICATE}`);
+  const outcome = result.proved
+    ? `Proved optimal to within 0.001, in ${fmt.count(result.leaves, "case")}.`
+    : STOPS[result.stopped_by];
+  return notice(
+    result.proved ? "good" : "warning",
+    h("p", outcome, " Anyone can check it with ", h("code", `chromalex verify ${CERTIFICATE}`), "."),
+    h(
+      "div",
+      { class: "row" },
+      linkButton("Download the certificate", file, { kind: "primary", download: CERTIFICATE }),
+      linkToPartition && linkButton("Show the better partition", href("/optima", { job: job.id })),
+    ),
+  );
+}
+
+/**
+ * `show({request, w, job})` says which problem is on the page, the W of its partition, and a proof to reopen.
+ * Proofs keep running when the problem changes, and are shown again when it comes back.
+ */
+export function proofPanel({ onSubmit, onResult } = {}) {
+  const leaving = new AbortController();
+  const jobs = new Map();
+  const reached = new Map();
+  const summary = h("p");
+  const results = pane(leaving);
+  const closing = figure({
+    title: "The two bounds closing",
+    caption: "A partition bounds the optimum from below, and the proof from above. Both hold at every step.",
+  });
+  let timeLimit = DEFAULT_TIME_LIMIT;
+  let shown = null;
+
+  const prove = button("Prove", submit, { kind: "primary" });
+  const limit = numberInput({
+    label: "Time limit (s)",
+    min: 1,
+    value: timeLimit,
+    onChange: (value) => (timeLimit = value),
+  });
+  const element = h(
+    "div",
+    { class: "stack" },
+    card("Is it the optimum?", summary, h("div", { class: "toolbar" }, limit, prove)),
+    results,
+  );
+
+  function describe() {
+    const [mark, sentence] = verdict(shown.request.k, shown.w, reached.get(shown.key));
+    setChildren(summary, mark, " ", sentence);
+  }
+
+  function learn(key, bounds) {
+    if (!(reached.get(key)?.upper_bound < bounds.upper_bound)) reached.set(key, bounds);
+    if (key === shown.key) describe();
+  }
+
+  function follow(key) {
+    function live(bounds) {
+      if (!bounds.trace) return null;
+      prove.disabled = true;
+      learn(key, bounds);
+      return closing.show({ result: undefined, chart: closingChart(bounds.trace) });
+    }
+    function finish(result, job) {
+      learn(key, result);
+      onResult?.(result);
+      return [
+        certificateNotice(result, job, result.w > shown.w + SAME_W),
+        closing.show({ result, table: "trace", chart: closingChart(result.trace) }),
+      ];
+    }
+    const submitted = (job) => remember(key, job);
+    return results
+      .job(jobs.get(key), finish, { onLive: live, onSubmit: submitted })
+      .then(() => key === shown.key && (prove.disabled = false));
+  }
+
+  function remember(key, job) {
+    jobs.set(key, job.id);
+    if (key === shown.key) onSubmit?.(job);
+  }
+
+  async function submit() {
+    const { key, request } = shown;
+    remember(key, await api.post("/jobs", { kind: "certify", ...request, time_limit: timeLimit }));
+    if (key !== shown.key) return;
+    results.show();
+    follow(key);
+  }
+
+  async function show({ request, w, job }) {
+    const key = JSON.stringify(request);
+    const changed = key !== shown?.key;
+    shown = { key, request, w };
+    if (job) jobs.set(key, job);
+    describe();
+    if (!changed) return;
+    prove.disabled = false;
+    results.show();
+    if (jobs.has(key)) follow(key);
+    if (!isStandard(settingsOf(request))) return;
+    const stored = (await api.cached("/optima")).optima.find(({ k }) => k === request.k);
+    if (stored) learn(key, stored);
+  }
+
+  return { element, show, dispose: () => leaving.abort() };
+}
