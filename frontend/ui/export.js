@@ -52,7 +52,7 @@ function saveCsv(result, table, name) {
   });
 }
 
-function pythonLiteral(value) {
+export function pythonLiteral(value) {
   if (value === null) return "None";
   if (typeof value === "boolean") return value ? "True" : "False";
   if (Array.isArray(value)) return `[${value.map(pythonLiteral).join(", ")}]`;
@@ -71,11 +71,12 @@ function asPython({ kind, ...fields }) {
   return `import chromalex\n\nresult = chromalex.run(${call})`;
 }
 
+export const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
 function asCurl(result) {
-  const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
-  const address = (path, query) => quoted(location.origin + api.url(path, query));
+  const address = (path, query) => shellQuoted(location.origin + api.url(path, query));
   const post = (path, body, query) =>
-    `curl ${address(path, query)} \\\n  -H 'Content-Type: application/json' \\\n  -d ${quoted(JSON.stringify(body))}`;
+    `curl ${address(path, query)} \\\n  -H 'Content-Type: application/json' \\\n  -d ${shellQuoted(JSON.stringify(body))}`;
   const { method, path, query, body } = originOf(result);
   if (path.startsWith("/jobs/")) {
     return `${post("/jobs", result.provenance.request)}\n\n# Then, with the id that it answers:\ncurl ${address("/jobs/ID", { wait: 60 })}`;

@@ -32,7 +32,7 @@ function missingSource(source, retry) {
       "div",
       { class: "row" },
       button("Download it", fetchSource, { kind: "primary" }),
-      linkButton("Add it on Datasets", href("/datasets")),
+      linkButton("Add it on Datasets", href("/datasets", { source })),
     ),
     outcome,
   );

@@ -10,7 +10,7 @@ export {
   textInput,
 } from "./controls.js";
 export { h, s, setChildren, useStyles } from "./dom.js";
-export { exportMenu } from "./export.js";
+export { exportMenu, pythonLiteral, shellQuoted } from "./export.js";
 export { cancelJob, errorNotice, jobProgress, spinner } from "./feedback.js";
 export { chartBox, figure } from "./figure.js";
 export { fmt } from "./format.js";

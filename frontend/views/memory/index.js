@@ -30,11 +30,12 @@ const PAIR_CENTERS = { across: null, within: null };
 
 const onSpectrum = (position) => Number(Math.min(Math.max(position, 0), 1).toFixed(3));
 
-/** One pair astride the first boundary, and one between it and the first prototype. */
+/** One pair astride the first boundary, and one on a flank of the first category: the outer, if it has room. */
 function pairCenters({ boundaries, categories }, values) {
   const boundary = boundaries[0] ?? 0.75;
-  const prototype = categories.length ? Math.min(...categories.map(({ mean }) => mean)) : 0.25;
-  return [values.across ?? boundary, values.within ?? (boundary + prototype) / 2].map(onSpectrum);
+  const [{ mean, sd } = { mean: 0.25, sd: 0 }] = categories.toSorted((a, b) => a.mean - b.mean);
+  const flank = mean - sd > values.gap ? mean - sd : (boundary + mean) / 2;
+  return [values.across ?? boundary, values.within ?? flank].map(onSpectrum);
 }
 
 function summary({ spectrum, stimuli, bias, boundaries, densities: [chosen] }) {
