@@ -1,7 +1,6 @@
 """The dashboard in real Chromium, against one shared server."""
 
-import shutil
-from pathlib import Path
+from importlib.resources import files
 from urllib.parse import urlsplit
 
 import pytest
@@ -11,7 +10,7 @@ from chromalex.store.sources import Sources
 from tests.browser.driving import open_browser, wait_until_drawn
 from tests.servers import Server
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+AXE = files("axe_playwright_python") / "axe.min.js"
 RUN_AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations
     .filter(({impact}) => ["serious", "critical"].includes(impact))
     .map(({id, nodes}) => `${id}: ${nodes.map(({html}) => html.slice(0, 160)).slice(0, 3).join(" | ")}`)"""
@@ -34,8 +33,6 @@ def sourced_server(server, source_data):
 
 @pytest.fixture(scope="session")
 def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs `chromium` on the PATH")
     with open_browser() as running:
         yield running
 
@@ -86,8 +83,6 @@ def visit(page, settle):
 @pytest.fixture
 def check_page(page):
     """Asserts that the page has no serious accessibility fault and does not scroll sideways."""
-    if not AXE.exists():
-        pytest.skip("needs axe-core: run `npm install --no-package-lock`")
 
     def check():
         if not page.evaluate("'axe' in window"):

@@ -22,6 +22,7 @@ _DRAWN = """async () => {
 
 @contextmanager
 def open_browser():
+    """The `chromium` on the PATH, or else Playwright's own."""
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
