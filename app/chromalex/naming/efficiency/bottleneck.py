@@ -1,4 +1,4 @@
-"""Solves the information bottleneck: the encoder that minimizes F = I(M;W) - β·I(W;U) (Tishby et al. 1999)."""
+"""The information bottleneck: finds the encoder that minimizes F = I(M;W) - β·I(W;U) (Tishby et al. 1999)."""
 
 from typing import NamedTuple
 

@@ -1,0 +1,68 @@
+"""The efficiency frontier and its queries, and the solver beside the Blahut-Arimoto of the package dit."""
+
+import time
+
+import numpy as np
+from dit.rate_distortion.blahut_arimoto import blahut_arimoto_ib
+
+import chromalex
+from benchmarks.harness import Report, command_line, duration, job_result, median_time, scratch_server
+from benchmarks.pages import time_page
+from chromalex.analyses.efficiency.shipped import shipped_frontier
+from chromalex.color.chips import chips
+from chromalex.naming.efficiency.bottleneck import solve
+from chromalex.naming.efficiency.measures import Meanings
+
+
+def beside_dit() -> None:
+    report = Report("One solve beside dit", ("Problem", "Chromalex", "F", "dit", "F", "dit / Chromalex"))
+    row = Meanings(chips().lab[chips().grid[4, 1:]], np.full(40, 1 / 40))
+    # dit has no warm start, and its first two starts are single words. On all chips it gets one iteration.
+    for name, meanings, beta, limit in (
+        ("40 chips, β = 1.2", row, 1.2, 1000),
+        ("40 chips, β = 4", row, 4.0, 1000),
+        ("330 chips, β = 1.1; dit stopped after 1 iteration", shipped_frontier().meanings, 1.1, 1),
+    ):
+        start = time.perf_counter()
+        ours = solve(meanings, np.eye(len(meanings.prior)), beta).encoder
+        middle = time.perf_counter()
+        _, joint = blahut_arimoto_ib(meanings.joint, beta, max_iters=limit, restarts=3)
+        own, other = middle - start, time.perf_counter() - middle
+        theirs = joint.sum(axis=1).T / meanings.prior
+        f = [f"{meanings.complexity(each) - beta * meanings.accuracy(each):.4f}" for each in (ours, theirs)]
+        report.row(name, duration(own), f[0], duration(other), f[1], f"{other / own:,.0f}")
+
+
+def main() -> None:
+    report = Report("Efficiency")
+    with scratch_server(with_sources=True) as server:
+
+        def post(path: str, repeats: int = 5, warm_ups: int = 1, **body: object) -> float:
+            return median_time(
+                lambda: server.client.post(path, json=body).raise_for_status(), repeats, warm_ups
+            )
+
+        report.time("HTTP: 112 languages, first call", post("/efficiency", 1, 0), 1)
+        report.time("HTTP: 112 languages", post("/efficiency"))
+        report.time("HTTP: one language", post("/efficiency", languages=["wcs-16"]), 0.1)
+        for beta in (1.037, 2.5, 300.0):
+            report.time(
+                f"HTTP: the system at β = {beta:g}, first call",
+                post("/efficiency/system", 1, 0, beta=beta),
+                0.1,
+            )
+        whole = median_time(lambda: job_result(server, kind="frontier", prior="inferred"), 1, 0)
+        report.time("HTTP: prior, whole frontier (1,500 steps) and 112 languages", whole, 30)
+        time_page(report, server, "/efficiency", "Trade-off, β − 1")
+        report.time("Python: 112 languages", median_time(lambda: chromalex.run("efficiency"), 3))
+        uniform = {"kind": "frontier", "prior": "uniform"}
+        report.time(
+            "CLI: whole frontier, uniform prior",
+            median_time(lambda: command_line("run", "-", request=uniform), 1, 0),
+            30,
+        )
+    beside_dit()
+
+
+if __name__ == "__main__":
+    main()
