@@ -1,0 +1,148 @@
+"""The stimulus pairs on which speakers of two languages should differ most."""
+
+from typing import Literal
+
+import numpy as np
+
+from chromalex.analyses.base import Analysis, Model, Result, Table
+from chromalex.analyses.prediction.categories import CategorySource
+from chromalex.analyses.prediction.plan import DesignRequest, Plan, load_plan
+from chromalex.analyses.prediction.stimuli import Stimuli
+from chromalex.analyses.work import Work
+from chromalex.memory.power import effect_size, subjects_needed
+
+
+class DesignStimulus(Model):
+    munsell: str
+    chip: int | None
+    lab: list[float]
+    """Under illuminant C."""
+    hex: str
+    in_gamut: bool
+
+
+class DesignPair(Model):
+    rank: int
+    """Shared by the two pairs that are matched on ΔE."""
+    favors: Literal["a", "b"]
+    """Whose speakers do relatively better here than on the matched pair."""
+    first: DesignStimulus
+    second: DesignStimulus
+    delta_e: float
+    p_a: float
+    """The median speaker's accuracy (Eq 16), averaged over the two orders."""
+    p_b: float
+    difference: float
+    in_gamut: bool
+
+    def row(self) -> dict[str, object]:
+        fields = self.model_dump(exclude={"first", "second"})
+        for name, color in (("first", self.first), ("second", self.second)):
+            fields |= {name: color.munsell, f"{name}_chip": color.chip, f"{name}_hex": color.hex}
+            fields |= {f"{name}_{axis}": value for axis, value in zip("Lab", color.lab, strict=True)}
+        return fields
+
+
+class DesignSet(Model):
+    favors: Literal["a", "b"]
+    pairs: int
+    delta_e: float
+    p_a: float
+    p_b: float
+
+
+class DesignEffect(Model):
+    memory_sd: float
+    effect: float
+    """The interaction: how much more the `a` pairs beat the `b` pairs for speakers of `a` than of `b`."""
+    effect_size: float
+    """Cohen's d for that."""
+    subjects_needed: int | None
+    """In each group, by the noncentral t distribution. Null if a million would not do."""
+
+
+class DesignResult(Result, DesignEffect):
+    a: CategorySource
+    b: CategorySource
+    pairs: list[DesignPair]
+    sets: list[DesignSet]
+    """The means of the two halves."""
+    candidates: int
+    """The pairs that were ranked."""
+    trials: int
+    """For each subject."""
+    by_uncertainty: list[DesignEffect]
+    """The same pairs, had memory been more or less certain."""
+
+    def tables(self) -> dict[str, Table]:
+        return super().tables() | {"pairs": [pair.row() for pair in self.pairs]}
+
+
+_SIDES: tuple[Literal["a", "b"], ...] = ("a", "b")
+_UNCERTAINTIES = (1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 13.0, 16.0, 20.0, 25.0, 30.0, 40.0)
+
+
+def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
+    pairs = []
+    for couple, side in np.ndindex(plan.delta_e.shape):
+        first, second = (_stimulus(plan.stimuli, index) for index in plan.pairs[couple, side].tolist())
+        p_a, p_b = plan.accuracy[:, couple, side]
+        pairs.append(
+            DesignPair(
+                rank=couple + 1,
+                favors=_SIDES[side],
+                first=first,
+                second=second,
+                delta_e=plan.delta_e[couple, side],
+                p_a=p_a,
+                p_b=p_b,
+                difference=p_a - p_b,
+                in_gamut=first.in_gamut and second.in_gamut,
+            )
+        )
+    means = zip(_SIDES, plan.delta_e.mean(axis=0), *plan.accuracy.mean(axis=1), strict=True)
+    return DesignResult(
+        a=plan.stimuli.sources[0],
+        b=plan.stimuli.sources[1],
+        pairs=pairs,
+        sets=[
+            DesignSet(favors=side, pairs=len(plan.pairs), delta_e=delta_e, p_a=p_a, p_b=p_b)
+            for side, delta_e, p_a, p_b in means
+        ],
+        candidates=plan.candidates,
+        trials=plan.trials(request.repetitions),
+        by_uncertainty=[_effect(request, plan, sd) for sd in sorted({*_UNCERTAINTIES, request.memory_sd})],
+        **dict(_effect(request, plan, request.memory_sd)),
+    )
+
+
+def _effect(request: DesignRequest, plan: Plan, memory_sd: float) -> DesignEffect:
+    a, b = plan.speakers(request, memory_sd)
+    size = effect_size(a, b, request.repetitions)
+    return DesignEffect(
+        memory_sd=memory_sd,
+        effect=a.contrast(request.repetitions)[0] - b.contrast(request.repetitions)[0],
+        effect_size=size,
+        subjects_needed=subjects_needed(size, request.alpha, request.power),
+    )
+
+
+def _stimulus(stimuli: Stimuli, index: int) -> DesignStimulus:
+    return DesignStimulus(
+        munsell=stimuli.munsell[index],
+        chip=index + 1 if stimuli.on_chips else None,
+        lab=stimuli.lab[index].tolist(),
+        hex=stimuli.hex[index],
+        in_gamut=bool(stimuli.in_gamut[index]),
+    )
+
+
+DESIGN = Analysis(
+    kind="design",
+    summary="Rank the 2AFC pairs on which speakers of two languages should differ most, matched on ΔE",
+    request=DesignRequest,
+    result=DesignResult,
+    load=load_plan,
+    run=_run,
+    route="POST /design",
+)

@@ -1,0 +1,101 @@
+"""A 2AFC study's request and its choice of pairs, shared by the designer and the power simulation."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from chromalex.analyses.base import Name, Request
+from chromalex.analyses.library import Library
+from chromalex.analyses.memory.stimuli import in_field
+from chromalex.analyses.naming.resolve import LanguageId
+from chromalex.analyses.prediction.categories import MEMORY_SD, Basis, MemorySd
+from chromalex.analyses.prediction.stimuli import Stimuli, load_stimuli
+from chromalex.arrays import Bools, Floats, Ints
+from chromalex.color.munsell import parse_hue, parse_notation
+from chromalex.errors import InputError
+from chromalex.memory.discrimination import choice_probability
+from chromalex.memory.pair_selection import matched_couples
+from chromalex.memory.power import Speakers
+from chromalex.partitions.objective import squared_distances
+
+Repetitions = Annotated[int, Field(ge=1, le=50)]
+
+
+class DesignRequest(Request):
+    a: LanguageId = Field(examples=["marjieh-russian"])
+    """A language id, or a hue-line preset: `english`, `berinmo` or `himba`."""
+    b: LanguageId = Field(examples=["marjieh-english"])
+    """Of the same sort as `a`."""
+    basis: Basis = "auto"
+    memory_sd: MemorySd = MEMORY_SD
+    similarity_scale: float = Field(10.0, ge=0.5, le=1000)
+    """The ΔE over which similarity falls by a factor of e (Eq 15). Smaller makes subjects more accurate."""
+    delta_e: float = Field(15.0, gt=0, le=200)
+    """How far apart the two colors of a pair are."""
+    tolerance: float = Field(5.0, ge=0, le=200)
+    """How far from `delta_e` a pair may be."""
+    match_within: float = Field(1.0, ge=0, le=200)
+    """Each pair that favors `a` is matched with one that favors `b` and is this close to it in ΔE."""
+    pairs: int = Field(16, ge=2, le=100, multiple_of=2)
+    """At most this many."""
+    srgb_only: bool = False
+    hues: list[Name] | None = Field(None, min_length=2, max_length=2, examples=[["5BG", "10PB"]])
+    """Use only the Munsell hues from the first round to the second."""
+    repetitions: Repetitions = 5
+    """Showings of each pair in each order."""
+    subject_sd: float = Field(0.3, ge=0, le=1)
+    """The SD between subjects of the logarithm of the similarity scale."""
+    alpha: float = Field(0.05, ge=0.0001, le=0.2)
+    power: float = Field(0.8, ge=0.5, le=0.99)
+
+
+@dataclass(frozen=True)
+class Plan:
+    stimuli: Stimuli
+    candidates: int
+    # Indexed by couple, best first, then by which language the pair favors, then by the pair's two stimuli.
+    pairs: Ints
+    delta_e: Floats
+    # The median speaker's, by language, couple and side.
+    accuracy: Floats
+
+    def speakers(self, request: DesignRequest, memory_sd: float) -> tuple[Speakers, Speakers]:
+        by_side = self.pairs.transpose(1, 0, 2)
+        advantage = self.stimuli.advantage(by_side, memory_sd) / request.similarity_scale
+        a, b = advantage.reshape(2, 2, -1)
+        return Speakers(a, request.subject_sd), Speakers(b, request.subject_sd)
+
+    def trials(self, repetitions: int) -> int:
+        return self.pairs.size * repetitions
+
+
+def load_plan(request: DesignRequest, library: Library) -> Plan:
+    stimuli = load_stimuli(request.a, request.b, request.basis, library)
+    usable = _usable(stimuli, request)
+    distance = np.sqrt(squared_distances(stimuli.lab, stimuli.lab))
+    in_band = np.abs(distance - request.delta_e) <= request.tolerance
+    pairs = np.argwhere(np.triu(in_band & usable & usable[:, None], 1))
+    delta_e = distance[pairs[:, 0], pairs[:, 1]]
+    advantage = stimuli.advantage(pairs, request.memory_sd)
+    accuracy = choice_probability(advantage, 1 / request.similarity_scale).mean(axis=2)
+    couples = matched_couples(accuracy[0] - accuracy[1], delta_e, request.pairs // 2, request.match_within)
+    if not len(couples):
+        raise InputError(
+            f"delta_e: no two pairs match. Usable colors: {usable.sum()}; pairs of them "
+            f"{request.delta_e:g} ± {request.tolerance:g} ΔE apart: {len(pairs)}. "
+            "Widen tolerance, match_within or hues"
+            + (", or allow colors outside sRGB." if request.srgb_only else ".")
+        )
+    return Plan(stimuli, len(pairs), pairs[couples], delta_e[couples], accuracy[:, couples])
+
+
+def _usable(stimuli: Stimuli, request: DesignRequest) -> Bools:
+    usable = stimuli.named & stimuli.in_gamut if request.srgb_only else stimuli.named
+    if request.hues is None:
+        return usable
+    with in_field("hues"):
+        first, last = (parse_hue(hue) for hue in request.hues)
+    hues = np.array([parse_notation(color).hue for color in stimuli.munsell], dtype=float)
+    return usable & ((hues - first) % 100 <= (last - first) % 100)

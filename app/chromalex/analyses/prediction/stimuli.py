@@ -1,0 +1,95 @@
+"""The colors that a study can use, and two languages' categories over them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chromalex.analyses.library import Library
+from chromalex.analyses.naming.resolve import resolve_language
+from chromalex.analyses.prediction.categories import Basis, CategorySource, chip_naming
+from chromalex.arrays import Bools, Floats, Ints
+from chromalex.color.chips import chips
+from chromalex.color.colorimetry import xyy_to_lab
+from chromalex.color.munsell import MunsellColor
+from chromalex.errors import InputError, NotFoundError
+from chromalex.memory.gaussian import GaussianCategories, posterior
+from chromalex.memory.presets import PRESETS, Preset
+
+
+@dataclass(frozen=True)
+class Stimuli:
+    munsell: tuple[str, ...]
+    lab: Floats
+    hex: tuple[str, ...]
+    in_gamut: Bools
+    # Named in both languages.
+    named: Bools
+    on_chips: bool
+    # Where the model has each stimulus, n by d: in CIELAB, or along a hue line.
+    points: Floats
+    delta_e_per_unit: float
+    sources: tuple[CategorySource, ...]
+    categories: tuple[GaussianCategories, ...]
+
+    def advantage(self, pairs: Ints, memory_sd: float) -> Floats:
+        """How much nearer, in ΔE, a target's reconstruction is to the target than to the distractor.
+
+        The last axis of `pairs` holds two stimuli, each the target in turn. The result adds a first axis, for
+        the two languages.
+        """
+        sd = memory_sd / self.delta_e_per_unit
+        remembered = np.array([posterior(own, self.points, sd).mean[pairs] for own in self.categories])
+        to_target, to_distractor = (
+            np.linalg.norm(remembered - self.points[choice], axis=-1) for choice in (pairs, pairs[..., ::-1])
+        )
+        return (to_distractor - to_target) * self.delta_e_per_unit
+
+
+def load_stimuli(a: str, b: str, basis: Basis, library: Library) -> Stimuli:
+    if a in PRESETS and b in PRESETS:
+        return _hue_line(PRESETS[a], PRESETS[b])
+    if a in PRESETS or b in PRESETS:
+        raise InputError(
+            f"a, b: '{a if a in PRESETS else b}' is a hue-line preset, which has no categories off its line. "
+            "Give two presets or two languages. English on all chips is marjieh-english."
+        )
+    namings = []
+    for field, language_id in (("a", a), ("b", b)):
+        try:
+            namings.append(chip_naming(resolve_language(language_id, library), basis))
+        except NotFoundError as error:
+            raise NotFoundError(field + str(error).removeprefix("language")) from None
+    table = chips()
+    return Stimuli(
+        munsell=table.munsell,
+        lab=table.lab,
+        hex=table.hex,
+        in_gamut=table.in_gamut,
+        named=(namings[0].labels >= 0) & (namings[1].labels >= 0),
+        on_chips=True,
+        points=table.lab,
+        delta_e_per_unit=1.0,
+        sources=tuple(naming.source for naming in namings),
+        categories=tuple(naming.categories() for naming in namings),
+    )
+
+
+def _hue_line(a: Preset, b: Preset) -> Stimuli:
+    if a.hue_range != b.hue_range:
+        raise InputError(
+            f"a, b: '{a.name}' and '{b.name}' lie on different hue lines. "
+            "Use two of english, berinmo and himba."
+        )
+    spectrum = a.spectrum()
+    return Stimuli(
+        munsell=tuple(str(MunsellColor(hue, spectrum.value, spectrum.chroma)) for hue in spectrum.hues),
+        lab=xyy_to_lab(spectrum.xyy),
+        hex=spectrum.hex,
+        in_gamut=spectrum.in_gamut,
+        named=np.ones(len(spectrum.hues), dtype=bool),
+        on_chips=False,
+        points=spectrum.positions[:, None],
+        delta_e_per_unit=spectrum.length,
+        sources=tuple(CategorySource(id=p.name, name=p.title, fitted_to="preset") for p in (a, b)),
+        categories=(a.categories(), b.categories()),
+    )

@@ -1,0 +1,32 @@
+"""Chooses the stimulus pairs on which two languages predict the most different 2AFC accuracy."""
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+
+# Only this many of each side's best pairs are considered for matching.
+_SHORTLIST = 600
+
+
+def matched_couples(difference: Floats, distance: Floats, count: int, within: float) -> Ints:
+    """Up to `count` couples (i, j) of pairs, best first, with `difference` high at i and low at j.
+
+    The two pairs of a couple are at most `within` apart in `distance`, and no pair is used twice. Each couple
+    is the best of those left.
+
+    >>> matched_couples(np.array([0.3, 0.2, -0.1, -0.4]), np.array([10, 20, 10, 20]), 2, 1).tolist()
+    [[1, 3], [0, 2]]
+    """
+    order = np.argsort(-difference, kind="stable")
+    high, low = order[:_SHORTLIST], order[::-1][:_SHORTLIST]
+    allowed = (np.abs(distance[high, None] - distance[low]) <= within) & (high[:, None] != low)
+    gap = np.where(allowed, difference[high, None] - difference[low], -np.inf)
+    couples: list[list[int]] = []
+    while len(couples) < count and gap.size:
+        row, column = np.unravel_index(gap.argmax(), gap.shape)
+        if gap[row, column] == -np.inf:
+            break
+        couples.append([high[row], low[column]])
+        gap[np.isin(high, couples[-1])] = -np.inf
+        gap[:, np.isin(low, couples[-1])] = -np.inf
+    return np.array(couples, dtype=int).reshape(-1, 2)

@@ -1,0 +1,33 @@
+// Designs a 2AFC study that could tell speakers of two languages apart.
+
+import { api } from "../../api.js";
+import { pageHeader, pane, workspace } from "../../ui/index.js";
+import { sourceNotes } from "../predict/source-notes.js";
+import { pairResults } from "./pairs.js";
+import { powerSection } from "./power.js";
+import { DEFAULTS, DESIGN_KEYS, designControls, requestOf, valuesOf } from "./settings.js";
+
+export default async function design(view) {
+  const state = view.state({ ...DEFAULTS, job: "" });
+  if (state.values.job) {
+    // If the job is gone, the power section says so.
+    const job = await api.get(`/jobs/${encodeURIComponent(state.values.job)}`).catch(() => null);
+    if (job?.kind === "power") state.set(valuesOf(job.request));
+  }
+  const results = pane(view);
+  const drawPairs = pairResults(state);
+  view.root.append(
+    pageHeader(
+      "Design a study",
+      "The color pairs on which speakers of two languages should differ most in a memory test, and how many people it would take to see it.",
+    ),
+    workspace(designControls(state), results, powerSection(view, state)),
+  );
+  const load = () =>
+    results.load(
+      (signal) =>
+        Promise.all([api.post("/design", requestOf(state.values), { signal }), api.cached("/chips")]),
+      ([result, { chips }]) => [drawPairs(result, chips), sourceNotes([result.a, result.b], load)],
+    );
+  await state.watch(load, DESIGN_KEYS);
+}

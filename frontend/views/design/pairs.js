@@ -1,0 +1,212 @@
+// The chosen pairs: what they need, where they lie, and the stimulus list.
+
+import { dots, INK, line, munsellGrid, plot, ruleX, SERIES, symbol } from "../../charts/index.js";
+import {
+  button,
+  card,
+  columns,
+  exportMenu,
+  figure,
+  fmt,
+  h,
+  href,
+  linkButton,
+  notice,
+  s,
+  stats,
+  swatch,
+  table,
+} from "../../ui/index.js";
+
+// More subjects in each group than this is beyond most studies.
+const FEASIBLE = 200;
+const STYLE = { a: { color: SERIES[1], shape: "circle" }, b: { color: SERIES[2], shape: "square" } };
+
+function groupNames({ a, b }) {
+  return a.name === b.name ? { a: `${a.name} (first)`, b: `${b.name} (second)` } : { a: a.name, b: b.name };
+}
+
+const pairName = ({ first, second }) => `${first.munsell} – ${second.munsell}`;
+
+function summary(result) {
+  const { subjects_needed: needed, provenance } = result;
+  const { alpha, power, pairs } = provenance.request;
+  return [
+    stats([
+      {
+        label: "Subjects in each group",
+        value: needed === null ? "over a million" : fmt.integer(needed),
+        note: `for ${fmt.percent(power)} power at α = ${alpha}`,
+      },
+      {
+        label: "Trials for each",
+        value: fmt.integer(result.trials),
+        note: `${result.pairs.length} pairs, both orders`,
+      },
+      {
+        label: "Predicted interaction",
+        value: `${fmt.fixed(100 * result.effect, 1)} points`,
+        note: `of percent correct; d = ${fmt.fixed(result.effect_size)}`,
+      },
+      {
+        label: "Mean ΔE of the two sets",
+        value: result.sets.map((set) => fmt.fixed(set.delta_e, 1)).join(" and "),
+        note: `chosen from ${fmt.count(result.candidates, "pair")}`,
+      },
+    ]),
+    (needed === null || needed > FEASIBLE) &&
+      notice(
+        "warning",
+        h(
+          "p",
+          "At these settings the effect of language is too small for a study of usual size to detect, so a null result would say little. A longer delay (more uncertainty) or more trials may help.",
+        ),
+      ),
+    result.pairs.length < pairs &&
+      notice(
+        "info",
+        h("p", `Only ${result.pairs.length} of the ${pairs} pairs asked for could be matched on ΔE.`),
+      ),
+  ];
+}
+
+function pairMap(result, chips, names) {
+  function overlay({ center, size }) {
+    const links = result.pairs.map(({ first, second, favors }) => {
+      const ends = [first, second].map(({ chip }) => center(chip - 1));
+      const [[x1, y1], [x2, y2]] = ends;
+      // Hue wraps around, so a pair that spans the grid's edge is drawn as two stubs.
+      const wraps =
+        chips[first.chip - 1].column && chips[second.chip - 1].column && Math.abs(x2 - x1) > 20 * size;
+      const turn = Math.sign(x2 - x1) * 40 * size;
+      const [dx, dy] = [(x2 - turn - x1) / 2, (y2 - y1) / 2];
+      const d = wraps ? `M${x1} ${y1}l${dx} ${dy}M${x2} ${y2}l${-dx} ${-dy}` : `M${x1} ${y1}L${x2} ${y2}`;
+      const { color, shape } = STYLE[favors];
+      return [
+        s("path", { d, stroke: "#fff", "stroke-width": size / 4.5, fill: "none" }),
+        s("path", { d, stroke: color, "stroke-width": size / 9, fill: "none" }),
+        ends.map((end) => symbol(shape, ...end, size / 5, { fill: color, stroke: "#fff" })),
+      ];
+    });
+    return s("g", { "pointer-events": "none" }, links);
+  }
+  const used = new Set(result.pairs.flatMap(({ first, second }) => [first.chip, second.chip]));
+  return munsellGrid({
+    chips,
+    overlay,
+    opacity: chips.map((chip) => (used.has(chip.number) ? 1 : 0.45)),
+    legend: ["a", "b"].map((side) => ({
+      label: `Favors ${names[side]}`,
+      color: STYLE[side].color,
+      symbol: STYLE[side].shape,
+    })),
+  });
+}
+
+function accuracyChart({ pairs }, names) {
+  const ordered = pairs.toSorted((first, second) => second.difference - first.difference);
+  return plot({
+    x: { label: "Predicted proportion correct" },
+    y: {},
+    marks: ["a", "b"].map((side) =>
+      dots({
+        x: ordered.map((pair) => pair[`p_${side}`]),
+        y: ordered.map(pairName),
+        label: names[side],
+        ...STYLE[side],
+      }),
+    ),
+  });
+}
+
+function uncertaintyChart({ by_uncertainty, memory_sd, pairs }) {
+  const x = by_uncertainty.map((point) => point.memory_sd);
+  const y = by_uncertainty.map((point) => point.subjects_needed);
+  return plot({
+    x: { label: "Memory uncertainty σm (ΔE)", zero: true },
+    y: { label: "Subjects in each group", type: "log" },
+    height: Math.min(Math.max(pairs.length * 22 + 78, 280), 480),
+    marks: [
+      ruleX({ x: memory_sd, text: "assumed", dash: true }),
+      line({ x, y, color: INK }),
+      dots({ x, y, color: INK, r: 2.5 }),
+    ],
+  });
+}
+
+function stimulusList(result, names, state) {
+  const color = (key) => ({
+    label: key === "first" ? "One color" : "The other",
+    render: (pair) => [swatch(pair[key].hex), ` ${pair[key].munsell}${pair[key].in_gamut ? "" : " †"}`],
+  });
+  const showable = result.pairs.every((pair) => pair.in_gamut);
+  const handOver = href("/experiments/new", {
+    pairs: result.pairs.map(({ first, second }) => [first.munsell, second.munsell]),
+    repetitions: result.provenance.request.repetitions,
+    name: `${result.a.name} and ${result.b.name}`,
+  });
+  const action = showable
+    ? linkButton("Run these pairs as an experiment", handOver, { kind: "primary" })
+    : button("Keep to sRGB, to run on a screen", () => state.set({ srgb_only: true }));
+  return card(
+    {
+      title: "Stimulus list",
+      actions: [action, exportMenu({ result, table: "pairs", name: "stimulus list" })],
+    },
+    table({
+      caption: "Stimulus pairs",
+      rows: result.pairs,
+      columns: [
+        { key: "rank", label: "Rank" },
+        { key: "favors", label: "Favors", format: (side) => names[side] },
+        color("first"),
+        color("second"),
+        { key: "delta_e", label: "ΔE", format: (value) => fmt.fixed(value, 1) },
+        { key: "p_a", label: names.a, format: (value) => fmt.fixed(value, 3) },
+        { key: "p_b", label: names.b, format: (value) => fmt.fixed(value, 3) },
+        { key: "difference", label: "Difference", format: (value) => fmt.signed(value, 3) },
+      ],
+    }),
+    h(
+      "p",
+      { class: "hint" },
+      "The two pairs of a rank are matched on ΔE. ",
+      !showable && "† Outside sRGB, so the swatch is only near it. ",
+      "The accuracies are a model's predictions, ",
+      h("a", { href: href("/predict") }, "weakly supported so far"),
+      ".",
+    ),
+  );
+}
+
+/** A function that draws a result. Its figures last from one result to the next. */
+export function pairResults(state) {
+  const map = figure({
+    title: "Where the pairs lie",
+    table: "pairs",
+    caption: "Each link joins the two chips of a pair.",
+  });
+  const accuracy = figure({
+    title: "Predicted accuracy",
+    table: "pairs",
+    caption: "The median speaker's, over both orders. The study tests whether the two groups cross over.",
+  });
+  const uncertainty = figure({
+    title: "When the effect can be detected",
+    table: "by_uncertainty",
+    caption:
+      "The same pairs, had memory been more or less certain. There is no point where over a million are needed.",
+  });
+  return (result, chips) => {
+    const names = groupNames(result);
+    return [
+      summary(result),
+      result.a.fitted_to !== "preset" && map.show({ result, chart: pairMap(result, chips, names) }),
+      columns(
+        accuracy.show({ result, chart: accuracyChart(result, names) }),
+        uncertainty.show({ result, chart: uncertaintyChart(result) }),
+      ),
+      stimulusList(result, names, state),
+    ];
+  };
+}

@@ -1,0 +1,85 @@
+// The one test of the predictions on data that they were not fitted to.
+
+import { api } from "../../api.js";
+import { dots, line, MUTED, plot, ruleY, SERIES } from "../../charts/index.js";
+import { columns, figure, fmt, pane, section, stats } from "../../ui/index.js";
+
+function biasChart({ hues }) {
+  const column = (key) => hues.map((hue) => hue[key]);
+  const x = column("position");
+  return plot({
+    x: { label: "Munsell hue", strip: { positions: x, colors: column("hex"), labels: column("hue") } },
+    y: { label: "Bias toward purple (ΔE)" },
+    marks: [
+      ruleY({ y: 0 }),
+      line({ x, y: column("baseline"), label: "Straight line", color: MUTED, dash: true }),
+      line({ x, y: column("predicted"), label: "Predicted", color: SERIES[1] }),
+      dots({ x, y: column("observed"), error: column("se"), label: "Measured", color: SERIES[0] }),
+    ],
+  });
+}
+
+function uncertaintyChart({ by_uncertainty, baseline_correlation, correlation, provenance }) {
+  return plot({
+    x: { label: "Memory uncertainty σm (ΔE)" },
+    y: { label: "Correlation with measured bias", domain: [-0.5, 1] },
+    marks: [
+      ruleY({ y: 0 }),
+      ruleY({ y: baseline_correlation, label: "Straight line", dash: true }),
+      line({
+        x: by_uncertainty.map((point) => point.memory_sd),
+        y: by_uncertainty.map((point) => point.correlation),
+        label: "Predicted",
+        color: SERIES[1],
+      }),
+      dots({ x: [provenance.request.memory_sd], y: [correlation], color: SERIES[1], r: 4.5 }),
+    ],
+  });
+}
+
+const draw = (result) => [
+  stats([
+    {
+      label: "Prediction against measured bias",
+      value: `r = ${fmt.fixed(result.correlation)}`,
+      note: `${result.hues.length} hues, σm = ${result.provenance.request.memory_sd} ΔE, English ${result.language.fitted_to === "proportions" ? "naming proportions" : "mode map"}`,
+    },
+    {
+      label: "Without 5GY",
+      value: `r = ${fmt.fixed(result.correlation_without_5gy)}`,
+      note: "where the responses appear clipped",
+    },
+    {
+      label: "A straight line in hue",
+      value: `r = ${fmt.fixed(result.baseline_correlation)}`,
+      note: "which knows nothing of categories",
+    },
+  ]),
+  columns(
+    figure({
+      result,
+      table: "hues",
+      title: "Predicted and measured bias",
+      caption: "Delayed reconstruction in Study 1 of Cibelli et al. (2016), with standard errors.",
+      chart: biasChart(result),
+    }),
+    figure({
+      result,
+      table: "by_uncertainty",
+      title: "The same check at other uncertainties",
+      caption: "The dot is the setting reported above, which was not tuned to these data.",
+      chart: uncertaintyChart(result),
+    }),
+  ),
+];
+
+export function checkSection(view) {
+  const results = pane(view);
+  const element = section(
+    "How good are the predictions?",
+    "English categories from the naming data of Marjieh et al. (2024) predict the memory bias measured in other English speakers. A straight line does better, so treat the arrows as hypotheses to test.",
+    results,
+  );
+  const load = () => results.load((signal) => api.get("/prediction-check", {}, { signal }), draw);
+  return Object.assign(element, { tabIndex: -1, load });
+}

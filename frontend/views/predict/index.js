@@ -1,0 +1,183 @@
+// What a language's categories should do to its speakers' memory for color.
+
+import { api } from "../../api.js";
+import {
+  card,
+  controlGroup,
+  exportMenu,
+  figure,
+  fmt,
+  h,
+  href,
+  linkButton,
+  notice,
+  pageHeader,
+  pane,
+  segmented,
+  slider,
+  stats,
+  swatch,
+  table,
+  workspace,
+} from "../../ui/index.js";
+import { languagePicker } from "../languages/picker.js";
+import { arrowGrid, ROWS, rowCurve } from "./charts.js";
+import { checkSection } from "./check.js";
+import { sourceNotes } from "./source-notes.js";
+
+const triple = (values) => values.map((value) => fmt.fixed(value, 1)).join(", ");
+
+function categoryTable(result) {
+  const columns = [
+    { key: "term", label: "Term", render: ({ hex, term }) => [swatch(hex), " ", term] },
+    { key: "chips", label: "Chips" },
+    { label: "Mean L*, a*, b*", numeric: true, render: ({ mean }) => triple(mean) },
+    { label: "SDs along its axes (ΔE)", numeric: true, render: ({ sd }) => triple(sd) },
+  ];
+  return card(
+    {
+      title: "The categories, as Gaussians in CIELAB",
+      actions: [exportMenu({ result, table: "categories" })],
+    },
+    table({ caption: "Fitted categories", columns, rows: result.categories }),
+  );
+}
+
+function summary({ chips, mean_bias, categories, language }) {
+  const largest = chips.filter((chip) => chip.term !== null).reduce((a, b) => (b.bias > a.bias ? b : a));
+  return stats([
+    { label: "Mean predicted bias", value: `${fmt.fixed(mean_bias, 1)} ΔE`, note: "over the named chips" },
+    {
+      label: "Largest",
+      value: `${fmt.fixed(largest.bias, 1)} ΔE`,
+      note: `at ${largest.row}${largest.column}, ${largest.munsell}`,
+    },
+    {
+      label: "Categories",
+      value: categories.length,
+      note: `fitted to ${language.fitted_to === "proportions" ? "naming proportions" : "the mode map"}`,
+    },
+  ]);
+}
+
+export default async function predict(view) {
+  const state = view.state({
+    language: "marjieh-english",
+    sd: 16,
+    row: "E",
+    zoom: 1,
+    fill: "chips",
+    basis: "auto",
+  });
+  const grid = figure();
+  const curve = figure();
+  const results = pane(view);
+  const check = checkSection(view);
+  const showCheck = (event) => {
+    event.preventDefault();
+    check.scrollIntoView();
+    check.focus({ preventScroll: true });
+  };
+  const design = linkButton("Design a study with this language", href("/design"));
+  view.root.append(
+    pageHeader(
+      "Predict memory bias",
+      "Which way a language's categories should pull the memory of each color, by the category adjustment model in CIELAB.",
+      design,
+    ),
+    workspace(
+      [
+        controlGroup(
+          "Model",
+          languagePicker({ label: "Language or optimum", ...state.bind("language") }),
+          slider({
+            label: "Memory uncertainty σm",
+            min: 1,
+            max: 40,
+            step: 0.5,
+            unit: "ΔE",
+            hint: "The less certain a memory, the more its category counts.",
+            ...state.bind("sd"),
+          }),
+          segmented({
+            label: "Fit categories to",
+            options: [
+              { value: "auto", label: "All answers" },
+              { value: "mode-map", label: "Mode map" },
+            ],
+            ...state.bind("basis"),
+          }),
+        ),
+        controlGroup(
+          "Figures",
+          segmented({ label: "Row", options: [...ROWS], ...state.bind("row") }),
+          segmented({
+            label: "Color the grid by",
+            options: [
+              { value: "chips", label: "Chip" },
+              { value: "categories", label: "Category" },
+            ],
+            ...state.bind("fill"),
+          }),
+          slider({ label: "Arrow length", min: 0.5, max: 10, step: 0.5, unit: "×", ...state.bind("zoom") }),
+        ),
+      ],
+      notice(
+        "warning",
+        h(
+          "p",
+          "The arrows are predictions, not measurements, and the one test of them is weak. ",
+          h("a", { href: href("/predict"), onclick: showCheck }, "See the check against measured bias"),
+          ".",
+        ),
+      ),
+      results,
+      check,
+    ),
+  );
+
+  let shown = null;
+  function drawFigures() {
+    if (!shown) return;
+    const { result, chips } = shown;
+    const { row, zoom, fill } = state.values;
+    const onRow = (letter) => ROWS.includes(letter) && state.set({ row: letter });
+    grid.show({
+      result,
+      table: "chips",
+      title: `Predicted memory bias: ${result.language.name}`,
+      caption:
+        "Each arrow is the predicted shift in hue (across) and lightness (up). Shifts in chroma leave the grid: see the curves below. Click a chip to choose its row.",
+      chart: arrowGrid({ chips, result, zoom, byCategory: fill === "categories", onRow }),
+    });
+    curve.show({
+      result,
+      table: "chips",
+      title: `Predicted bias along row ${row}`,
+      caption:
+        "Positive is toward the next hue on the right, lighter, and more saturated. Where the hue curve falls through zero, memories gather; where it rises through zero, they part.",
+      chart: rowCurve({ chips, result, row }),
+    });
+  }
+  function load() {
+    const { language, sd, basis } = state.values;
+    const other = language === "marjieh-english" ? "marjieh-russian" : "marjieh-english";
+    design.href = href("/design", { a: language, b: other, sd });
+    return results.load(
+      (signal) =>
+        Promise.all([
+          api.post("/predict", { language, memory_sd: sd, basis }, { signal }),
+          api.cached("/chips"),
+        ]),
+      ([result, { chips }]) => {
+        shown = { result, chips };
+        drawFigures();
+        const again = () => Promise.all([load(), check.load()]);
+        return [summary(result), grid, curve, sourceNotes([result.language], again), categoryTable(result)];
+      },
+    );
+  }
+  state.watch(drawFigures, ["row", "zoom", "fill"]);
+  await state.watch(load, ["language", "sd", "basis"]);
+  await check.load();
+}
