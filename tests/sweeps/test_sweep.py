@@ -1,0 +1,122 @@
+import csv
+import io
+import json
+from unittest import mock
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from chromalex.analyses.execution import execute
+from chromalex.analyses.sweeps import cells
+from chromalex.analyses.sweeps.grid import SweepRequest
+from chromalex.analyses.sweeps.sweep import SWEEP
+from chromalex.analyses.work import Work
+from chromalex.color.chips import chips
+from tests.servers import finished_job
+
+GRID = {"k": [3, 6], "s_weight": [1, 2], "color_space": ["cielab", "oklab"]}
+
+
+def test_cells_are_optima_and_are_compared_with_languages_of_as_many_terms(client, run_job, reference):
+    job = finished_job(client, kind="sweep", **GRID)
+    result = job["result"]
+    by_cell = {(cell["k"], cell["s_weight"], cell["color_space"]): cell for cell in result["cells"]}
+    assert len(by_cell) == 8
+
+    for k in GRID["k"]:
+        best = reference["best_known_w"]["on_renotation_chips"][str(k)]
+        assert by_cell[k, 1, "cielab"]["w"] == pytest.approx(best, abs=0.01)
+        assert by_cell[k, 1, "cielab"]["comparisons"] == list(reference["wcs"]["modal_terms"].values()).count(
+            k
+        )
+    variant = by_cell[6, 2, "oklab"]
+    assert (
+        variant["labels"] == run_job(client, kind="optimize", k=6, s_weight=2, color_space="oklab")["labels"]
+    )
+
+    rows = [row for row in result["comparisons"] if (row["s_weight"], row["color_space"]) == (2, "oklab")]
+    own = [row for row in rows if row["k"] == 6]
+    closest = max(own, key=lambda row: row["ari"])
+    language = client.get(f"/languages/{closest['language']}").json()
+    assert closest["ari"] == pytest.approx(adjusted_rand_score(variant["labels"], language["labels"]))
+    assert variant["nearest"] == closest["language"]
+    assert variant["vi"] == pytest.approx(np.mean([row["vi"] for row in own]))
+
+    mean = pytest.approx(np.mean([row["ari"] for row in rows]))
+    assert [axis["name"] for axis in result["axes"]] == ["k", "s_weight", "color_space", "language"]
+    assert [each["ari"] for each in result["means"] if (each["row"], each["column"]) == (2, "oklab")] == [
+        mean
+    ]
+    assert [
+        each["ari"]
+        for each in result["assumptions"]
+        if (each["s_weight"], each["color_space"]) == (2, "oklab")
+    ] == [mean]
+
+    tidy = list(
+        csv.DictReader(io.StringIO(client.get(f"/jobs/{job['id']}?format=csv").content.decode("utf-8-sig")))
+    )
+    assert len(tidy) == len(result["comparisons"])
+    assert {"k", "s_weight", "similarity_scale", "color_space", "palette", "language", "ari"} <= set(tidy[0])
+
+
+def test_finished_cells_survive_a_crash_and_are_not_run_again(client):
+    request = SweepRequest(k=[3, 4], s_weight=np.linspace(0.5, 2, 13).tolist())
+    library = client.services.library
+
+    def crash(progress, live):
+        if progress > 0.5:
+            raise SystemExit
+
+    interrupted = Work(on_progress=crash)
+    with pytest.raises(SystemExit):
+        execute(SWEEP, request, library, interrupted)
+    saved = json.loads(json.dumps(interrupted.checkpoints))
+    with mock.patch.object(cells, "best_partition", wraps=cells.best_partition) as search:
+        resumed = execute(SWEEP, request, library, Work(checkpoints=saved))
+
+    assert search.call_count == 26 - 20
+    assert resumed == execute(SWEEP, request, library, Work())
+
+
+def test_an_uploaded_palette_is_carried_over_to_the_chips(client, run_job):
+    rows = "\n".join(",".join(map(str, lab)) for lab in chips().lab[::-1])
+    upload = client.post(
+        "/datasets", files={"file": ("p.csv", f"L,a,b\n{rows}")}, data={"kind": "points"}
+    ).json()
+    result = run_job(
+        client, kind="sweep", k=[4], palette=["chips", upload["id"]], languages=["wcs-31"], match="all"
+    )
+    on_chips, reversed_chips = result["cells"]
+    assert on_chips["labels"] == reversed_chips["labels"]
+    assert [row["chips"] for row in result["comparisons"]] == [265, 265]
+
+
+def test_a_cell_with_nothing_to_compare_has_no_means(client, run_job):
+    lone_chip = "map-0" + "_" * 329
+    result = run_job(client, kind="sweep", k=[1, 2], languages=[lone_chip])
+    assert [(cell["ari"], cell["nearest"], cell["comparisons"]) for cell in result["cells"]] == [
+        (None, None, 0)
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "message"),
+    [
+        ({"k": []}, 422, "k:"),
+        ({"k": [2]}, 422, "no language has that many terms"),
+        (
+            {"k": list(range(1, 51)), "s_weight": list(range(100)), "color_space": ["cielab", "oklab"]},
+            422,
+            "10,000 cells",
+        ),
+        ({"k": list(range(1, 51)), "s_weight": list(range(20)), "match": "all"}, 422, "112,000 comparisons"),
+        ({"k": [5], "palette": ["crayons"]}, 404, "crayons"),
+        ({"k": [5], "palette": ["wcs-table"]}, 409, "wcs-table"),
+    ],
+)
+def test_bad_grids_are_refused_at_once(client, fields, status, message):
+    answer = client.post("/jobs", json={"kind": "sweep", **fields})
+    assert answer.status_code == status
+    assert message in answer.json()["detail"]
