@@ -84,9 +84,9 @@ function asCurl(result) {
   return method === "GET" ? `curl ${address(path, query)}` : post(path, body, query);
 }
 
-function requestBlocks({ label, result }) {
+function requestBlocks({ label, result }, _, all) {
   const { provenance } = result;
-  const heading = (tool) => h("h3", label ? `${label}: ${tool}` : tool);
+  const heading = (tool) => h("h3", label && all.length > 1 ? `${tool}: ${label}` : tool);
   return [
     originOf(result) && [heading("curl"), codeBlock(asCurl(result))],
     provenance && [

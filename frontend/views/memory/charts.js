@@ -7,7 +7,6 @@ import {
   DASHES,
   dots,
   facets,
-  haloText,
   INK,
   labels,
   line,
@@ -134,28 +133,23 @@ export function posteriorChart({ spectrum, categories, densities: [density] }, o
 }
 
 /** A stimulus as a vertical line, and an arrow to where it is remembered. */
-const pull = (stimulus, remembered, level, text, side = 0) =>
+const pull = (stimulus, remembered, level, text, side = 0) => [
   custom(({ x, y, bottom }) => {
-    const [from, up] = [x(stimulus), y(level)];
-    const shifted = remembered !== null && Math.abs(x(remembered) - from) > 1;
-    return s(
-      "g",
-      { "pointer-events": "none" },
+    const [from, to, up] = [x(stimulus), x(remembered ?? stimulus), y(level)];
+    return [
       s("path", {
         d: `M${from} ${bottom}V${up}`,
         stroke: remembered === null ? MUTED : INK,
         "stroke-width": 1.25,
       }),
-      shifted && [
-        arrow(from, up, x(remembered), up, { "stroke-width": 1.5 }),
-        s("path", { d: `M${x(remembered)} ${bottom}V${up}`, stroke: INK, "stroke-dasharray": "1.5 3" }),
+      Math.abs(to - from) > 1 && [
+        arrow(from, up, to, up, { "stroke-width": 1.5 }),
+        s("path", { d: `M${to} ${bottom}V${up}`, stroke: INK, "stroke-dasharray": "1.5 3" }),
       ],
-      haloText(from - 2 * side, up - 10, text, {
-        "text-anchor": ["end", "middle", "start"][side + 1],
-        "font-size": 11,
-      }),
-    );
-  });
+    ];
+  }),
+  labels({ x: [stimulus], y: [level], text, dx: side * 2 * text.length, dy: -10 }),
+];
 
 const pairPanel = ({ spectrum, stimuli, categories, goodness }, height, marks) =>
   plot({

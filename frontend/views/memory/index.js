@@ -81,8 +81,7 @@ export default async function memory(view) {
   const state = view.state({
     ...MODEL_DEFAULTS,
     ...PAIR_CENTERS,
-    preset: "study1-english",
-    stimulus: 0.4,
+    stimulus: 0.6,
     gap: 0.1,
     fit: false,
   });

@@ -99,17 +99,17 @@ export function convergenceChart(trace, workUnit, bestKnown) {
   });
 }
 
-export const rivalName = (index) => `Runner-up ${index + 1}`;
+export const rankName = (rank) => (rank ? `Runner-up ${rank}` : "The best");
 
-export function rivalsChart(points, { w: best, runners_up: rivals }) {
-  function panel({ w, labels, categories, moved }, index) {
+export function rivalsChart(points, best) {
+  function panel({ w, labels, categories, moved }, rank) {
     const colors = colorsOf(categories);
     return {
-      title: `${rivalName(index)}: W ${fmt.signed(w - best, 2)}, ${fmt.count(moved, isChips(points) ? "chip" : "point")} moved`,
+      title: `${rankName(rank)}: W ${rank ? `${fmt.signed(w - best.w, 2)}, ${fmt.count(moved, isChips(points) ? "chip" : "point")} moved` : fmt.fixed(w, 2)}`,
       chart: isChips(points)
         ? munsellGrid({ chips: points, labels, colors, compact: true })
         : plane(points, { labels, colors }, [1, 2], { moving: true, height: 240 }),
     };
   }
-  return facets(rivals.map(panel), { minWidth: isChips(points) ? 300 : 240 });
+  return facets([best, ...best.runners_up].map(panel), { minWidth: isChips(points) ? 300 : 240 });
 }

@@ -25,7 +25,7 @@ import {
   convergenceChart,
   isChips,
   mapChart,
-  rivalName,
+  rankName,
   rivalsChart,
   solidChart,
 } from "./charts.js";
@@ -108,7 +108,7 @@ export function createDisplay(state, chips, proof) {
   });
   const solid = figure({
     title: "In CIELAB",
-    caption: "Drag, or use the arrow keys, to rotate. Numbers mark the categories' centroids.",
+    caption: "Drag or use the arrow keys to turn it. Numbers mark centroids.",
   });
   const convergence = figure({ title: "Convergence" });
   const rivals = figure({
@@ -168,15 +168,12 @@ export function createDisplay(state, chips, proof) {
     const labelTable = { result, table: "labels" };
 
     shown = { points, partition, stage };
-    rank.setOptions([
-      { value: 0, label: "The best" },
-      ...others.map((_, index) => ({ value: index + 1, label: rivalName(index) })),
-    ]);
+    rank.setOptions([found, ...others].map((_, value) => ({ value, label: rankName(value) })));
     rank.setValue(rival ? state.values.rank : 0);
     setChildren(links, isChips(points) && languageLinks(partition.labels));
     map.show({
       ...labelTable,
-      title: `${rival ? rivalName(state.values.rank - 1) : "Best partition found"}: ${what}, k = ${k}`,
+      title: `${rival ? rankName(state.values.rank) : "Best partition found"}: ${what}, k = ${k}`,
       caption: [
         isChips(points) && "Hue runs across and lightness down, with the neutrals at left. ",
         !own && "Each category has the color of the chip nearest its centroid.",
@@ -196,7 +193,14 @@ export function createDisplay(state, chips, proof) {
       map,
       proof,
       pair,
-      others.length > 0 && rivals.show({ result, table: "runners_up", chart: rivalsChart(points, result) }),
+      others.length > 0 &&
+        rivals.show({
+          sources: [
+            { label: "scores", result, table: "runners_up" },
+            { label: "labels", result, table: "labels" },
+          ],
+          chart: rivalsChart(points, result),
+        }),
       partition.categories &&
         categoryTable(
           { categories: partition.categories.map(nearest) },

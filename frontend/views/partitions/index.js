@@ -45,7 +45,7 @@ export default async function partitions(view) {
   const points = reopened?.request?.points;
   if (reopened) state.set(settingsOf(reopened.request));
 
-  const proof = proofPanel({});
+  const proof = proofPanel();
   const draw = createDisplay(state, chips, proof.element);
   const results = pane(view);
   // Settings that were searched on this visit reopen their job, so the history gets each search once.
