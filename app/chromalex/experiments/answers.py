@@ -12,6 +12,8 @@ from chromalex.experiments.stimuli import ColorWheel
 
 Milliseconds = Annotated[float, Field(ge=0, le=1e10)]
 
+# Browsers round their clocks, some to a whole millisecond.
+_CLOCK_GRAIN_MS = 1
 _RESPONSE_FIELD: dict[Task, str] = {
     "reconstruction": "step",
     "rating": "rating",
@@ -48,12 +50,19 @@ class ScoredTrial:
     outcome: float | None
     """The bias along the spectrum, the rating, or 1 for a right choice and 0 for a wrong one."""
 
+    @property
+    def flagged(self) -> bool:
+        return bool(self.row["interrupted"] or self.row["mistimed"])
 
-def score_answer(trial: PlannedTrial, answer: TrialAnswer, wheel: ColorWheel) -> ScoredTrial:
+
+def score_answer(
+    trial: PlannedTrial, answer: TrialAnswer, wheel: ColorWheel, stimulus_ms: int
+) -> ScoredTrial:
     wanted = _RESPONSE_FIELD[trial.task]
     if [field for field in _RESPONSE_FIELD.values() if getattr(answer, field) is not None] != [wanted]:
         raise InputError(f"{wanted}: a {trial.task} trial takes `{wanted}`, and no other kind of response.")
     row = trial.model_dump(exclude_none=True) | answer.model_dump(exclude_none=True)
+    row["mistimed"] = _is_mistimed(answer, stimulus_ms, trial.delay_ms)
     if answer.step is not None:
         row |= _reconstruction(trial, answer.step, wheel)
         return ScoredTrial(row, row["bias"])
@@ -61,6 +70,15 @@ def score_answer(trial: PlannedTrial, answer: TrialAnswer, wheel: ColorWheel) ->
         row["correct"] = int(answer.side == trial.target_side)
         return ScoredTrial(row, row["correct"])
     return ScoredTrial(row, answer.rating)
+
+
+def _is_mistimed(answer: TrialAnswer, stimulus_ms: int, delay_ms: int | None) -> bool:
+    """Whether the stimulus or the delay was reported as more than a frame from its requested length."""
+    if delay_ms is None or answer.frame_ms is None:
+        return False
+    durations = ((answer.shown_stimulus_ms, stimulus_ms), (answer.shown_delay_ms, delay_ms))
+    allowed = answer.frame_ms + _CLOCK_GRAIN_MS
+    return any(shown is not None and abs(shown - wanted) > allowed for shown, wanted in durations)
 
 
 def _reconstruction(trial: PlannedTrial, step: int, wheel: ColorWheel) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from chromalex.experiments.texts import TRANSLATIONS, ParticipantTexts
 
 HUES_IN_CIRCLE = round(100 / HUE_STEP)
 
+PresetName = Literal["study1", "demo", "choice"]
 PRESETS: dict[str, dict[str, Any]] = {
     "study1": {},
     "demo": {
@@ -43,18 +44,19 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 StandardHue = Annotated[str, Field(max_length=20), AfterValidator(_standard_hue)]
 Notation = Annotated[str, Field(max_length=40), AfterValidator(lambda text: str(parse_notation(text)))]
+LanguageTag = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$")]
 Delay = Annotated[int, Field(ge=50, le=60_000)]
 Repetitions = Annotated[int, Field(ge=1, le=50)]
 
 
 class ExperimentDesign(Record):
-    preset: Literal["study1", "demo", "choice"] = "study1"
+    preset: PresetName = "study1"
     """Supplies the fields left out: the paper's design, a two-minute demo, or a 2AFC block alone."""
     name: Label = "Color reconstruction"
     """For the researcher; participants do not see it."""
     group: Label = "all"
     """The participants' group in the datasets, such as their language."""
-    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$")] = "en"
+    language: LanguageTag = "en"
     """The language tag of the texts. `ru` brings Russian texts and terms; any other starts from English."""
     hue_start: StandardHue = "5Y"
     """The wheel and the ratings cover the hues from here to `hue_end`."""
@@ -72,7 +74,7 @@ class ExperimentDesign(Record):
     """On each trial the wheel is turned by up to this many degrees."""
     simultaneous: bool = True
     """Whether there is a block in which the original stays on screen."""
-    delays_ms: Annotated[list[Delay], Field(max_length=4), AfterValidator(_distinct)] = [1000]
+    delays_ms: Annotated[list[Delay], Field(max_length=4), AfterValidator(_distinct)] = Field([1000])
     """One delayed block for each: how long the fixation cross is shown."""
     repetitions: Repetitions = 5
     """Showings of each target in a reconstruction block."""
@@ -80,10 +82,10 @@ class ExperimentDesign(Record):
     """How long a color that must be remembered is shown."""
     interval_ms: Annotated[int, Field(ge=50, le=10_000)] = 500
     """The blank before each trial."""
-    terms: Annotated[list[Label], Field(max_length=12), AfterValidator(_distinct)] = ["green", "blue"]
+    terms: Annotated[list[Label], Field(max_length=12), AfterValidator(_distinct)] = Field(["green", "blue"])
     """One block of goodness ratings for each, after all other blocks."""
     rating_repetitions: Repetitions = 5
-    pairs: Annotated[list[tuple[Notation, Notation]], Field(max_length=200)] = []
+    pairs: Annotated[list[tuple[Notation, Notation]], Field(max_length=200)] = Field([])
     """The colors of a 2AFC block, as Munsell notations inside sRGB."""
     choice_repetitions: Repetitions = 4
     """Showings of each pair in each order."""
@@ -96,7 +98,7 @@ class ExperimentDesign(Record):
     calibrated: bool = False
     """Set only if the lab has calibrated its displays to sRGB."""
     pixels_per_degree: Annotated[float, Field(ge=10, le=200)] | None = None
-    """CSS pixels in a degree of visual angle, for the paper's sizes. Left out, the display fits the window."""
+    """CSS pixels in a degree of visual angle, for the paper's sizes. Left out, they fit the window."""
     max_participants: Annotated[int, Field(ge=1, le=1000)] = 200
     seed: Annotated[int, Field(ge=0, lt=2**32, default_factory=lambda: secrets.randbits(32))]
     """With a participant's number, fixes their trials. Left out, one is drawn."""
@@ -105,14 +107,7 @@ class ExperimentDesign(Record):
     @model_validator(mode="before")
     @classmethod
     def _fill_from_preset_and_language(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
-            return given
-        fields = {**PRESETS.get(str(given.get("preset")), {}), **given}
-        translation = TRANSLATIONS.get(str(given.get("language")).partition("-")[0])
-        if translation and isinstance(edited := given.get("texts", {}), dict):
-            terms, texts = translation
-            fields = {"terms": terms, **fields, "texts": {**texts, **edited}}
-        return fields
+        return _with_defaults(given) if isinstance(given, dict) else given
 
     @model_validator(mode="after")
     def _check_hues_and_blocks(self) -> Self:
@@ -132,7 +127,9 @@ class ExperimentDesign(Record):
                 f"Use at most target_margin, which is {self.target_margin}."
             )
         if not (self.has_wheel or self.terms or self.pairs):
-            raise InputError("pairs: the experiment has no block. Give pairs, terms or a reconstruction block.")
+            raise InputError(
+                "pairs: the experiment has no block. Give pairs, terms or a reconstruction block."
+            )
         return self
 
     @property
@@ -147,3 +144,20 @@ class ExperimentDesign(Record):
     def targets(self) -> range:
         """The hues to reconstruct, counted from `hue_start`."""
         return range(self.target_margin, self.hue_count - self.target_margin, self.target_stride)
+
+
+def design_template(preset: PresetName, language: str) -> ExperimentDesign:
+    """Every default, unchecked: the `choice` preset is not a design until it has pairs."""
+    fields = _with_defaults({"preset": preset, "language": language})
+    return ExperimentDesign.model_construct(
+        **{**fields, "texts": ParticipantTexts(**fields.get("texts", {}))}
+    )
+
+
+def _with_defaults(given: dict[str, Any]) -> dict[str, Any]:
+    fields = {**PRESETS.get(str(given.get("preset")), {}), **given}
+    translation = TRANSLATIONS.get(str(given.get("language")).partition("-")[0])
+    if translation and isinstance(edited := given.get("texts", {}), dict):
+        terms, texts = translation
+        return {"terms": terms, **fields, "texts": {**texts, **edited}}
+    return fields

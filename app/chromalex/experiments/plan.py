@@ -77,7 +77,9 @@ def block_orders(design: ExperimentDesign) -> list[list[TrialBlock]]:
     rated = design.hue_count * design.rating_repetitions
     ratings = [TrialBlock(task="rating", condition=term, trials=rated) for term in design.terms]
     remembers = any(block.delay_ms for block in memory)
-    ending = [TrialBlock(task="debriefing", condition="strategy", trials=1)] * (design.debriefing and remembers)
+    ending = [TrialBlock(task="debriefing", condition="strategy", trials=1)] * (
+        design.debriefing and remembers
+    )
     total = sum(block.trials for block in memory + ratings)
     if total > MAX_TRIALS:
         raise InputError(
@@ -143,7 +145,9 @@ def _target(wheel: ColorWheel, hue: int) -> dict[str, Any]:
     }
 
 
-def _reconstructions(design: ExperimentDesign, stimuli: ExperimentStimuli, rng: np.random.Generator) -> Fields:
+def _reconstructions(
+    design: ExperimentDesign, stimuli: ExperimentStimuli, rng: np.random.Generator
+) -> Fields:
     wheel = stimuli.wheel
     shifts = [shift for shift in range(-design.jitter, design.jitter + 1) if shift] or [0]
     for hue in list(design.targets) * design.repetitions:
@@ -166,7 +170,9 @@ def _choices(design: ExperimentDesign, stimuli: ExperimentStimuli, rng: np.rando
     for index, pair in enumerate(stimuli.pairs):
         # Sides alternate through both orders, so a pair's target is on the left exactly half the time.
         side = int(rng.integers(2))
-        for target, distractor in [pair] * design.choice_repetitions + [pair[::-1]] * design.choice_repetitions:
+        for target, distractor in [pair] * design.choice_repetitions + [
+            pair[::-1]
+        ] * design.choice_repetitions:
             side = 1 - side
             yield {
                 "stimulus": index,

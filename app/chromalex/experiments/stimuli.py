@@ -56,7 +56,9 @@ class ExperimentStimuli(Record):
 
 
 def build_stimuli(design: ExperimentDesign) -> ExperimentStimuli:
-    wheel = _build_wheel(parse_hue(design.hue_start), design.hue_count, design.jitter, design.value, design.chroma)
+    wheel = _build_wheel(
+        parse_hue(design.hue_start), design.hue_count, design.jitter, design.value, design.chroma
+    )
     return ExperimentStimuli(wheel=wheel, pairs=[_build_pair(pair) for pair in design.pairs])
 
 

@@ -4,7 +4,7 @@ from chromalex.experiments.fields import Label, Paragraphs, Record
 
 
 class ParticipantTexts(Record):
-    """Plain text, in any script. A blank line starts a paragraph; `{term}` stands for the term being rated."""
+    """Plain text, in any script. A blank line starts a paragraph; `{term}` stands for the rated term."""
 
     title: Label = "A study of color perception"
     consent: Paragraphs = (
@@ -29,7 +29,9 @@ class ParticipantTexts(Record):
     )
     choice_controls: Paragraphs = "Click the matching square, or press ← or →."
     rating: Paragraphs = "You will see one color at a time. Rate how good an example of “{term}” it is."
-    rating_controls: Paragraphs = "Move the slider with the mouse or the arrow keys, then press Enter or Next."
+    rating_controls: Paragraphs = (
+        "Move the slider with the mouse or the arrow keys, then press Enter or Next."
+    )
     rating_low: Label = "Not at all {term}"
     rating_high: Label = "Perfectly {term}"
     debriefing: Paragraphs = (

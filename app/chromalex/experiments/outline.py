@@ -1,0 +1,127 @@
+"""What a design comes to, for the researcher to check before anyone takes part."""
+
+from typing import Literal
+
+from chromalex.color.munsell import format_hue
+from chromalex.color.spectrum import STUDY_1, build_spectrum
+from chromalex.experiments.design import ExperimentDesign
+from chromalex.experiments.fields import Record
+from chromalex.experiments.plan import Task, TrialBlock, block_orders
+from chromalex.experiments.stimuli import STEPS_PER_HUE, ColorWheel, ExperimentStimuli, PairColor
+
+# An experiment's answers are exported and fitted in memory.
+MAX_ANSWERS = 200_000
+# Guesses, used only to estimate a session's length.
+_RESPONSE_SECONDS: dict[Task, float] = {"reconstruction": 2, "rating": 1.5, "choice": 1, "debriefing": 30}
+
+
+class StimulusHue(Record):
+    hue: str
+    position: float
+    hex: str
+    in_gamut: bool
+    target: bool
+
+
+class SetupNote(Record):
+    level: Literal["info", "warning"]
+    text: str
+
+
+class ExperimentOutline(Record):
+    value: float
+    chroma: float
+    highest_chroma: float
+    wheel: list[str]
+    """The color of each step, without jitter."""
+    distinct_colors: int
+    """How many of the wheel's steps differ on an 8-bit screen."""
+    hues: list[StimulusHue]
+    """Empty if no block uses them."""
+    pairs: list[tuple[PairColor, PairColor]]
+    blocks: list[TrialBlock]
+    """In the first participant's order."""
+    orders: int
+    """The counterbalancing cells: a multiple of this many participants is fully balanced."""
+    trials: int
+    minutes: float
+    """A rough estimate for one participant."""
+    capacity: int
+    """How many participants the link admits."""
+    notes: list[SetupNote]
+
+
+def stimulus_hues(design: ExperimentDesign, wheel: ColorWheel) -> list[StimulusHue]:
+    if not (design.has_wheel or design.terms):
+        return []
+    return [
+        StimulusHue(
+            hue=format_hue(wheel.hues[step]),
+            position=wheel.positions[step],
+            hex=wheel.hex[step],
+            in_gamut=wheel.in_gamut[step],
+            target=design.has_wheel and index in design.targets,
+        )
+        for index, step in enumerate(range(wheel.offset, wheel.offset + wheel.steps, STEPS_PER_HUE))
+    ]
+
+
+def outline_experiment(design: ExperimentDesign, stimuli: ExperimentStimuli) -> ExperimentOutline:
+    wheel, orders = stimuli.wheel, block_orders(design)
+    hues = stimulus_hues(design, wheel)
+    colors = wheel.hex[wheel.offset : wheel.offset + wheel.steps]
+    trials = sum(block.trials for block in orders[0])
+    return ExperimentOutline(
+        value=wheel.value,
+        chroma=wheel.chroma,
+        highest_chroma=wheel.highest_chroma,
+        wheel=colors,
+        distinct_colors=len(set(colors)),
+        hues=hues,
+        pairs=stimuli.pairs,
+        blocks=orders[0],
+        orders=len(orders),
+        trials=trials,
+        minutes=round(sum(_seconds(block, design) for block in orders[0]) / 60, 1),
+        capacity=min(design.max_participants, MAX_ANSWERS // trials),
+        notes=([_gamut_note(wheel, hues)] if hues else []) + [_calibration_note(design)],
+    )
+
+
+def _seconds(block: TrialBlock, design: ExperimentDesign) -> float:
+    waiting_ms = design.interval_ms + (design.stimulus_ms + block.delay_ms if block.delay_ms else 0)
+    return block.trials * (waiting_ms / 1000 + _RESPONSE_SECONDS[block.task])
+
+
+def _gamut_note(wheel: ColorWheel, hues: list[StimulusHue]) -> SetupNote:
+    if not all(wheel.in_gamut):
+        outside = [format_hue(hue) for hue, fits in _every_hue(wheel) if not fits]
+        return SetupNote(
+            level="warning",
+            text=f"At chroma {wheel.chroma:g}, {len(outside)} hues lie outside sRGB ({', '.join(outside)}). "
+            "They will be clipped, so they are not the Munsell colors that they are analyzed as; each trial "
+            f"records the color really shown. All fit at chroma {wheel.highest_chroma:g}.",
+        )
+    text = f"Every color is inside sRGB at chroma {wheel.chroma:g}"
+    text += ", the highest at which all fit." if wheel.chroma == wheel.highest_chroma else "."
+    if (hues[0].hue, hues[-1].hue, wheel.value) == STUDY_1[:3]:
+        paper = build_spectrum(*STUDY_1)
+        text += (
+            f" The paper used chroma {paper.chroma:g}, where {(~paper.in_gamut).sum()} of its "
+            f"{len(paper.hues)} stimuli lie outside sRGB."
+        )
+    return SetupNote(level="info", text=text)
+
+
+def _every_hue(wheel: ColorWheel) -> list[tuple[float, bool]]:
+    return list(zip(wheel.hues, wheel.in_gamut, strict=True))[::STEPS_PER_HUE]
+
+
+def _calibration_note(design: ExperimentDesign) -> SetupNote:
+    if design.calibrated:
+        return SetupNote(level="info", text="The lab states that its displays are calibrated to sRGB.")
+    return SetupNote(
+        level="warning",
+        text="The display is uncalibrated. Colors are sent as sRGB, and are the stated Munsell colors only "
+        "on a screen that the lab has calibrated to sRGB.",
+    )

@@ -1,0 +1,159 @@
+"""An experiment's answers as ordinary datasets, and the request that fits them."""
+
+from collections import Counter
+from contextlib import suppress
+from typing import Any, Literal
+
+import numpy as np
+
+from chromalex.analyses.base import Model
+from chromalex.analyses.memory.category_sources import CategorySource
+from chromalex.color.munsell import parse_notation
+from chromalex.color.spectrum import STUDY_1
+from chromalex.datasets.settings import ImportSettings
+from chromalex.errors import ConflictError, NotFoundError
+from chromalex.experiments.plan import Task
+from chromalex.store.database import Database
+from chromalex.store.datasets import Datasets
+from chromalex.store.experiments import Experiment, ExperimentStore
+
+DatasetKind = Literal["reconstruction", "ratings", "choices"]
+Rows = list[dict[str, Any]]
+
+# Each dataset's task, and for each of its columns the field of a trial that fills it.
+_LAYOUTS: dict[DatasetKind, tuple[Task, dict[str, str]]] = {
+    "reconstruction": (
+        "reconstruction",
+        {name: name for name in ("subject", "condition", "target", "response")},
+    ),
+    "ratings": (
+        "rating",
+        {"subject": "subject", "stimulus": "target", "term": "condition", "rating": "rating"},
+    ),
+    "choices": (
+        "choice",
+        {name: name for name in ("subject", "group", "condition", "target", "distractor", "correct")},
+    ),
+}
+
+
+class AnswerFilter(Model):
+    finished_only: bool = False
+    """Leave out participants who have not answered every trial."""
+    skip_flagged: bool = False
+    """Leave out trials that were interrupted or mistimed."""
+
+
+class ExperimentFitOptions(AnswerFilter):
+    task: Literal["reconstruction", "choices"] | None = None
+    """Left out, reconstruction if it has answers."""
+    categories: CategorySource | None = None
+    """Left out, those of the participants' own ratings."""
+
+
+class ExperimentDatasets:
+    def __init__(self, database: Database, experiment: Experiment) -> None:
+        self._answers, self._datasets, self._experiment = (
+            ExperimentStore(database),
+            Datasets(database),
+            experiment,
+        )
+
+    def refresh(self, chosen: AnswerFilter) -> dict[DatasetKind, str]:
+        """The id of each dataset that has answers. An experiment's ids never change."""
+        trials = self._answers.trials(
+            self._experiment, finished_only=chosen.finished_only, skip_flagged=chosen.skip_flagged
+        )
+        ids: dict[DatasetKind, str] = {}
+        for kind, (task, columns) in _LAYOUTS.items():
+            rows = [
+                {column: trial[field] for column, field in columns.items()}
+                for trial in trials
+                if trial["task"] == task
+            ]
+            if rows:
+                ids[kind] = self._put(kind, rows)
+        if not ids:
+            filtered = " that pass the filter" if chosen.finished_only or chosen.skip_flagged else ""
+            raise ConflictError(
+                f"There are no answers{filtered} yet. Open the experiment's link to take part."
+            )
+        return ids
+
+    def delete(self) -> None:
+        for kind in _LAYOUTS:
+            with suppress(NotFoundError):
+                self._datasets.delete(self._id(kind))
+
+    def fit_request(
+        self, ids: dict[DatasetKind, str], options: ExperimentFitOptions
+    ) -> tuple[str, dict[str, Any]]:
+        """A job's kind and fields."""
+        task = options.task or ("reconstruction" if "reconstruction" in ids else "choices")
+        if task not in ids:
+            raise ConflictError(
+                "task: a fit needs reconstruction or 2AFC answers, and has none of that kind."
+            )
+        fields: dict[str, Any] = {"dataset": ids[task], "categories": options.categories}
+        if task == "reconstruction":
+            source = options.categories or self._rated_categories(ids) or self._papers_categories()
+            # A preset brings its own spectrum.
+            spectrum = None if source and source.preset else self._spectrum()
+            return "fit", {**fields, "categories": source, "spectrum": spectrum}
+        if not options.categories and self._level_of_pairs():
+            fields["categories"] = self._rated_categories(ids)
+        return "fit-choices", fields
+
+    def _rated_categories(self, ids: dict[DatasetKind, str]) -> CategorySource | None:
+        """The terms that have been rated at every hue."""
+        design = self._experiment.design
+        rated = Counter(mean.condition for mean in self._answers.curves(self._experiment).ratings)
+        terms = [term for term in design.terms if rated[term] == design.hue_count]
+        if not (terms and "ratings" in ids):
+            return None
+        return CategorySource(ratings=ids["ratings"], terms=terms, rating_scale=(0, 1))
+
+    def _papers_categories(self) -> CategorySource | None:
+        """Study 1's green and blue, for an experiment on its hues and in its language."""
+        design = self._experiment.design
+        same_hues = (design.hue_start, design.hue_end, design.value) == STUDY_1[:3]
+        is_english = design.language.partition("-")[0] == "en"
+        return CategorySource(preset="study1-english") if same_hues and is_english else None
+
+    def _spectrum(self) -> dict[str, Any]:
+        design, (value, chroma) = self._experiment.design, self._level_of_wheel()
+        return {"start": design.hue_start, "end": design.hue_end, "value": value, "chroma": chroma}
+
+    def _id(self, kind: DatasetKind) -> str:
+        return f"{self._experiment.id}-{kind}"
+
+    def _put(self, kind: DatasetKind, rows: Rows) -> str:
+        level = self._level_of_pairs() if kind == "choices" else self._level_of_wheel()
+        name = f"{self._experiment.design.name[:150]}: {kind}"
+        if level:
+            settings = ImportSettings(kind=kind, name=name, space="munsell", value=level[0], chroma=level[1])
+        else:
+            settings = ImportSettings(kind=kind, name=f"{name}, projected on a line", space="line")
+            line = self._pairs_on_a_line()
+            rows = [
+                {**row, "target": line[row["target"]], "distractor": line[row["distractor"]]} for row in rows
+            ]
+        return self._datasets.put_rows(self._id(kind), settings, rows).id
+
+    def _level_of_wheel(self) -> tuple[float, float]:
+        wheel = self._experiment.stimuli.wheel
+        return wheel.value, wheel.chroma
+
+    def _level_of_pairs(self) -> tuple[float, float] | None:
+        """Their value and chroma, if the pairs differ in hue alone."""
+        colors = [parse_notation(notation) for pair in self._experiment.design.pairs for notation in pair]
+        levels = {(color.value, color.chroma) for color in colors}
+        return levels.pop() if len(levels) == 1 else None
+
+    def _pairs_on_a_line(self) -> dict[str, float]:
+        """Each color's place, from 0 to 1, along the first principal axis of all of them in CIELAB."""
+        colors = {color.munsell: color.lab for pair in self._experiment.stimuli.pairs for color in pair}
+        lab = np.array(list(colors.values()))
+        axis = np.linalg.svd(lab - lab.mean(axis=0))[2][0]
+        along = lab @ axis * np.sign(axis[np.abs(axis).argmax()])
+        return dict(zip(colors, ((along - along.min()) / np.ptp(along)).round(6).tolist(), strict=True))

@@ -1,0 +1,246 @@
+"""The researcher's and the participant's calls, from set-up to fit."""
+
+import csv
+import io
+import sqlite3
+from collections import Counter
+
+import pytest
+
+from tests.experiments.participant import CATEGORIES, MEMORY_SD, SimulatedParticipant
+
+SHORT = {"repetitions": 1, "rating_repetitions": 1, "target_stride": 3, "seed": 5}
+HUE_PAIRS = [["10G 6/6", "5BG 6/6"], ["5B 6/6", "10B 6/6"]]
+LIGHTNESS_PAIRS = [["5PB 4/8", "5PB 5/8"], ["2.5PB 6/8", "5PB 7/6"]]
+
+
+def create(client, **design):
+    return client.post("/experiments", json=design).raise_for_status().json()
+
+
+def get(client, experiment, part="", **query):
+    return client.get(f"/experiments/{experiment['id']}{part}", params=query).raise_for_status()
+
+
+def fit(client, experiment, **options):
+    started = client.post(f"/experiments/{experiment['id']}/fit", json=options)
+    assert started.status_code == 202, started.text
+    job = client.get(f"/jobs/{started.json()['job']}", params={"wait": 120}).json()
+    assert job["status"] == "succeeded", job["error"]
+    return job["result"]
+
+
+def test_twenty_simulated_participants_complete_the_full_design_and_the_fit_recovers_them(client):
+    experiment = create(client, seed=2016)
+    sessions = [SimulatedParticipant(experiment, seed).take_part(client) for seed in range(20)]
+    orders = Counter(tuple(block["condition"] for block in session["blocks"]) for session in sessions)
+    assert list(orders.values()) == [5, 5, 5, 5]
+    assert [row["answered"] for row in get(client, experiment, "/results").json()["participants"]] == [
+        461
+    ] * 20
+
+    result = fit(client, experiment)
+    for category in result["categories"]:
+        assert (category["mean"], category["sd"]) == pytest.approx(CATEGORIES[category["name"]], abs=0.005)
+    assert len(result["categories"]) == 2
+    for condition, true_sd in MEMORY_SD.items():
+        best = max(
+            (row for row in result["fits"] if row["condition"] == condition), key=lambda row: row["ll"]
+        )
+        assert best["model"] == "all"
+        assert best["memory_sd"] == pytest.approx(true_sd, rel=0.05)  # three standard errors
+
+
+def test_an_answer_sent_twice_is_stored_once_and_the_first_stands(client):
+    experiment = create(client, **SHORT)
+    participant = SimulatedParticipant(experiment, 0)
+    assert client.put(participant.path).json() == client.put(participant.path).json()
+    receipts = [
+        client.put(f"{participant.path}/trials/0", json={"step": step}).json() for step in (300, 300, 12)
+    ]
+    assert receipts == [{"answered": 1, "new": new} for new in (True, False, False)]
+    assert client.get(participant.path).json()["answered"] == 1
+    assert [(row["subject"], row["step"]) for row in get(client, experiment, "/trials").json()["trials"]] == [
+        (1, 300)
+    ]
+
+
+def test_a_trial_records_its_seed_its_colors_and_the_durations_shown(client):
+    experiment = create(client, preset="demo", chroma=8)
+    participant = SimulatedParticipant(experiment, 0)
+    session = client.put(participant.path).json()
+    for number, delay in enumerate((1016.6, 1050)):
+        shown = {"shown_stimulus_ms": 499.9, "shown_delay_ms": delay, "frame_ms": 16.7}
+        step = session["trials"][number]["target_step"] + 26 * number
+        client.put(f"{participant.path}/trials/{number}", json={"step": step, **shown}).raise_for_status()
+    exact, late = csv.DictReader(io.StringIO(get(client, experiment, "/trials", format="csv").text))
+    assert (exact["response"], exact["response_hex"], exact["bias"]) == (
+        exact["target"],
+        exact["target_hex"],
+        "0.0",
+    )
+    assert (exact["shown_delay_ms"], exact["mistimed"], late["mistimed"]) == ("1016.6", "false", "true")
+    assert exact["display"] == "uncalibrated"
+    assert late["response_hex"] == session["colors"][int(late["wheel_start"]) + int(late["step"])]
+    assert float(late["bias"]) > 0
+    (progress,) = get(client, experiment, "/results").json()["participants"]
+    assert (progress["seed"], progress["flagged"]) == (int(exact["seed"]), 1)
+
+
+@pytest.mark.parametrize(
+    ("trial", "answer", "message"),
+    [
+        (0, {"step": 677}, "0 to 676"),
+        (0, {"rating": 0.5}, "takes `step`"),
+        (0, {"step": 3, "text": "x"}, "takes `step`"),
+        (0, {"step": 3, "name": "x"}, "name"),
+        (1, {"step": 3}, "Send trial 0 first"),
+        (30, {"step": 3}, "0 to 29"),
+    ],
+)
+def test_a_wrong_answer_is_refused_and_stores_nothing(client, trial, answer, message):
+    participant = SimulatedParticipant(create(client, preset="demo"), 0)
+    client.put(participant.path)
+    refused = client.put(f"{participant.path}/trials/{trial}", json=answer)
+    assert refused.status_code == 422
+    assert message in refused.json()["detail"]
+    assert client.get(participant.path).json()["answered"] == 0
+
+
+def test_a_closed_link_admits_and_stores_nothing_until_it_is_opened(client):
+    experiment = create(client, preset="demo", language="ru")
+    participant, newcomer = SimulatedParticipant(experiment, 0), SimulatedParticipant(experiment, 1)
+    participant.take_part(client, 2)
+
+    def calls():
+        return [
+            client.get(f"/participate/{experiment['link']}"),
+            client.put(newcomer.path),
+            client.get(participant.path),
+            client.put(f"{participant.path}/trials/2", json={"step": 1}),
+        ]
+
+    client.patch(f"/experiments/{experiment['id']}", json={"open": False})
+    assert {(each.status_code, each.json()["detail"]) for each in calls()} == {(409, "Исследование закрыто.")}
+    assert len(get(client, experiment, "/trials").json()["trials"]) == 2
+    client.patch(f"/experiments/{experiment['id']}", json={"open": True})
+    assert [each.status_code for each in calls()] == [200] * 4
+
+
+def test_a_link_opens_only_its_own_experiment_and_a_key_only_its_own_session(client):
+    mine, other = create(client, preset="demo", name="Private name"), create(client, preset="demo")
+    participant = SimulatedParticipant(mine, 0)
+    participant.take_part(client, 1)
+    assert len(mine["link"]) >= 32
+    assert client.get(SimulatedParticipant(other, 0, participant.key).path).status_code == 404
+    assert client.get(SimulatedParticipant(mine, 0).path).status_code == 404
+    assert client.get(f"/participate/{mine['id']}").status_code == 404
+    seen = client.get(participant.path).text + client.get(f"/participate/{mine['link']}").text
+    assert mine["id"] not in seen
+    assert "Private name" not in seen
+
+
+def test_participants_see_their_own_bias_only_and_only_at_the_end(client):
+    demo = create(client, preset="demo", repetitions=1)
+    first, second = SimulatedParticipant(demo, 0), SimulatedParticipant(demo, 1)
+    first.take_part(client)
+    second.take_part(client, 9)
+    own = {
+        row["target"].split()[0]: row["bias"]
+        for row in get(client, demo, "/trials").json()["trials"]
+        if row["subject"] == 1
+    }
+    assert {row["hue"]: row["mean"] for row in client.get(f"{first.path}/bias").json()["bias"]} == own
+    assert client.get(f"{second.path}/bias").status_code == 409
+    silent = SimulatedParticipant(create(client, preset="demo", repetitions=1, show_bias=False), 0)
+    silent.take_part(client)
+    assert client.get(f"{silent.path}/bias").status_code == 409
+
+
+def test_an_erased_participant_leaves_no_answers_and_their_cell_is_filled_next(client):
+    experiment = create(client, **SHORT, max_participants=4)
+    path = f"/experiments/{experiment['id']}"
+    for seed in range(4):
+        SimulatedParticipant(experiment, seed).take_part(client, 3)
+    assert client.put(SimulatedParticipant(experiment, 4).path).status_code == 409
+    dataset = client.post(f"{path}/datasets").json()["datasets"]["reconstruction"]
+
+    assert client.delete(f"{path}/participants/3").status_code == 204
+    assert client.get(f"/datasets/{dataset}").status_code == 404
+    SimulatedParticipant(experiment, 4).take_part(client, 1)
+    progress = get(client, experiment, "/results").json()["participants"]
+    assert [(row["participant"], row["cell"]) for row in progress] == [(1, 0), (2, 1), (4, 3), (5, 2)]
+    assert len(get(client, experiment, "/trials").json()["trials"]) == 10
+
+    assert client.delete(path).status_code == 204
+    assert client.get(f"/participate/{experiment['link']}").status_code == 404
+    with sqlite3.connect(client.services.database.path) as database:
+        assert database.execute("SELECT count(*) FROM trials").fetchone() == (0,)
+
+
+def test_answers_become_ordinary_datasets_with_terms_kept_as_text(client):
+    terms = ["голубой", "=1+1", "NA"]
+    experiment = create(client, **SHORT, terms=terms, pairs=HUE_PAIRS, choice_repetitions=1)
+    path = f"/experiments/{experiment['id']}/datasets"
+    assert client.post(path).status_code == 409
+    finished = SimulatedParticipant(experiment, 0)
+    for number, trial in enumerate(client.put(finished.path).json()["trials"]):
+        answer = {"rating": 0.5} if trial["task"] == "rating" else finished.answer(trial)
+        client.put(f"{finished.path}/trials/{number}", json={**answer, "interrupted": number == 0})
+    SimulatedParticipant(experiment, 1).take_part(client, 2)
+
+    def datasets(**options):
+        ids = client.post(path, json=options).raise_for_status().json()["datasets"]
+        return {kind: client.get(f"/datasets/{dataset}").json() for kind, dataset in ids.items()}
+
+    assert {kind: each["rows"] for kind, each in datasets().items()} == {
+        "reconstruction": 16,
+        "ratings": 81,
+        "choices": 4,
+    }
+    assert datasets(finished_only=True)["reconstruction"]["rows"] == 14
+    assert datasets(skip_flagged=True)["reconstruction"]["rows"] == 15
+    assert sorted(datasets()["ratings"]["levels"]["term"]) == sorted(terms)
+    assert client.get("/datasets").json()["total"] == 3
+
+
+def test_the_demo_is_fitted_with_the_papers_categories(client):
+    demo = create(client, preset="demo")
+    SimulatedParticipant(demo, 0).take_part(client)
+    assert [category["name"] for category in fit(client, demo)["categories"]] == ["green", "blue"]
+
+
+def test_choices_between_hues_take_their_categories_from_the_ratings(client):
+    experiment = create(client, **SHORT, preset="choice", pairs=HUE_PAIRS, terms=list(CATEGORIES))
+    SimulatedParticipant(experiment, 0).take_part(client)
+    (group,) = fit(client, experiment)["groups"]
+    assert [category["name"] for category in group["categories"]] == list(CATEGORIES)
+
+
+@pytest.mark.parametrize(("pairs", "space"), [(HUE_PAIRS, "munsell"), (LIGHTNESS_PAIRS, "line")])
+def test_choices_are_scored_and_fitted(client, pairs, space):
+    english = create(client, preset="choice", pairs=pairs, group="English", choice_repetitions=10)
+    russian = create(client, preset="choice", pairs=pairs, group="Russian", language="ru")
+    assert [each["id"] for each in russian["same_pairs"]] == [english["id"]]
+    SimulatedParticipant(english, 0).take_part(client)
+    trials = get(client, english, "/trials").json()["trials"][:-1]
+    for row in get(client, english, "/results").json()["choices"]:
+        own = [
+            trial["side"] == trial["target_side"] for trial in trials if trial["stimulus"] == row["pair"] - 1
+        ]
+        assert [row["first"], row["second"]] == pairs[row["pair"] - 1]
+        assert row["mean"] == pytest.approx(sum(own) / 20)
+    assert "categories" in client.post(f"/experiments/{english['id']}/fit").json()["detail"]
+    typed = [{"name": "first", "mean": 0.2, "sd": 0.2}, {"name": "second", "mean": 0.8, "sd": 0.2}]
+    assert {row["group"] for row in fit(client, english, categories={"typed": typed})["observed"]} == {
+        "English"
+    }
+    assert client.get(f"/datasets/{english['id']}-choices").json()["space"] == space
+
+
+def test_the_list_is_paged_newest_first(client):
+    ids = [create(client, preset="demo")["id"] for _ in range(3)]
+    page = client.get("/experiments", params={"limit": 2}).json()
+    rest = client.get("/experiments", params={"before": page["next"]}).json()
+    assert [row["id"] for row in page["experiments"] + rest["experiments"]] == ids[::-1]
+    assert rest["next"] is None
