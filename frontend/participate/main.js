@@ -1,0 +1,105 @@
+// A participant's visit: consent or resuming, the blocks of trials, then thanks.
+
+import { h } from "../ui/dom.js";
+import { ask, paragraphs, showScreen, withTerm } from "./screens.js";
+import { call, connection, flush, kept, newSessionKey, queueAnswer, Refusal } from "./server.js";
+import { runTrial } from "./trials.js";
+
+const NOT_FOUND = 404;
+
+let offlineText = "No connection. Trying again.";
+const status = document.querySelector("#connection");
+connection.addEventListener("offline", () => (status.textContent = offlineText));
+connection.addEventListener("online", () => (status.textContent = ""));
+
+async function unfinishedSession() {
+  const key = kept.get("session");
+  if (!key) return null;
+  try {
+    const session = await call("GET", `/sessions/${key}`);
+    return session.answered < session.trials.length ? { key, ...session } : null;
+  } catch (refusal) {
+    if (refusal.status === NOT_FOUND) return null;
+    throw refusal;
+  }
+}
+
+async function enter(texts) {
+  const unfinished = await unfinishedSession();
+  // A lab computer is shared: never assume that whoever opens the page is the one who left it.
+  if (
+    unfinished &&
+    (await ask(texts.title, paragraphs(texts.unfinished), texts.resume, texts.restart)) === 0
+  ) {
+    return unfinished;
+  }
+  await ask(texts.title, paragraphs(texts.consent), texts.agree);
+  showScreen(texts.title);
+  const key = newSessionKey();
+  kept.set("session", key);
+  kept.remove("begun");
+  return { key, ...(await call("PUT", `/sessions/${key}`)) };
+}
+
+function instructions({ task, delay_ms, condition }, texts) {
+  const parts = {
+    reconstruction: [delay_ms ? texts.delayed : texts.simultaneous, texts.wheel_controls],
+    choice: [texts.choice, texts.choice_controls],
+    rating: [withTerm(texts.rating, condition), texts.rating_controls],
+  };
+  return parts[task]?.map(paragraphs);
+}
+
+async function runSession(session, texts) {
+  const { key, trials, answered } = session;
+  const begunBefore = kept.get("begun");
+  const blockCount = session.blocks.filter((block) => block.task !== "debriefing").length;
+  for (let number = answered; number < trials.length; number += 1) {
+    const trial = trials[number];
+    const text =
+      (number === answered || trial.block !== trials[number - 1].block) && instructions(trial, texts);
+    if (text)
+      await ask(blockCount > 1 ? `${trial.block + 1} / ${blockCount}` : texts.title, text, texts.begin);
+    kept.set("begun", number);
+    const answer = await runTrial(trial, { ...session, texts }, number / trials.length);
+    answer.interrupted ||= begunBefore === String(number);
+    queueAnswer(key, number, answer);
+  }
+}
+
+async function finish(session, texts) {
+  showScreen(texts.title, paragraphs(texts.saving));
+  await flush();
+  kept.remove("session");
+  kept.remove("begun");
+  if (!session.show_bias) return showScreen(texts.title, paragraphs(texts.thanks));
+
+  const [curves, { biasChart }] = await Promise.all([
+    call("GET", `/sessions/${session.key}/bias`),
+    import("../views/experiments/charts.js"),
+  ]);
+  const chart = biasChart(curves, { x: texts.bias_shown, y: texts.bias_axis });
+  const box = h("div", { class: "result", role: "img", "aria-label": texts.bias_axis });
+  showScreen(texts.title, paragraphs(texts.thanks), box, paragraphs(texts.bias));
+  new ResizeObserver(([{ contentRect }]) => box.replaceChildren(chart(contentRect.width))).observe(box);
+}
+
+try {
+  const { language, texts } = await call("GET", "");
+  document.documentElement.lang = language;
+  document.title = texts.title;
+  offlineText = texts.offline;
+  await flush();
+  // The link was closed, or the participant removed. Loading again shows what the server now allows.
+  connection.addEventListener("refused", () => location.reload());
+
+  const session = await enter(texts);
+  if (session.pixels_per_degree) {
+    document.documentElement.style.setProperty("--degree", `${session.pixels_per_degree}px`);
+  }
+  await runSession(session, texts);
+  await finish(session, texts);
+} catch (error) {
+  showScreen(error.message);
+  if (!(error instanceof Refusal)) throw error;
+}

@@ -1,0 +1,72 @@
+// What a design comes to: shown while it is set up, and again beside its answers.
+
+import { card, columns, figure, fmt, h, notice, stats, swatch, table } from "../../ui/index.js";
+import { wheelChart } from "./charts.js";
+
+const TASKS = {
+  reconstruction: "Reconstruction",
+  choice: "2AFC",
+  rating: "Goodness",
+  debriefing: "Debriefing",
+};
+
+export const outlineNotes = ({ notes }) => notes.map(({ level, text }) => notice(level, h("p", text)));
+
+export const outlineStats = (outline) =>
+  stats([
+    { label: "Trials", value: fmt.integer(outline.trials), note: "for each participant" },
+    { label: "Length", value: `${Math.ceil(outline.minutes)} min`, note: "roughly" },
+    { label: "Block orders", value: outline.orders, note: "assigned in turn" },
+    outline.hues.length > 0 && {
+      label: "Value / chroma",
+      value: `${outline.value} / ${outline.chroma}`,
+      note: `${outline.hues.length} hues`,
+    },
+  ]);
+
+function timing({ task, delay_ms }, design) {
+  if (task === "debriefing") return "typed";
+  return delay_ms ? `${fmt.integer(design.stimulus_ms)} ms, then ${fmt.integer(delay_ms)} ms delay` : "stays";
+}
+
+const blockTable = (design, { blocks }) =>
+  table({
+    caption: "Blocks",
+    rows: blocks,
+    columns: [
+      { label: "Block", render: ({ task, condition }) => [`${TASKS[task]}: `, h("bdi", condition)] },
+      { label: "Target", render: (block) => timing(block, design) },
+      { label: "Trials", key: "trials", sortable: false },
+    ],
+  });
+
+const pairTable = ({ pairs }) =>
+  table({
+    caption: "2AFC pairs",
+    pageSize: 20,
+    rows: pairs.map((colors, index) => ({ colors, number: index + 1 })),
+    columns: [
+      { label: "Pair", key: "number" },
+      ...["First", "Second"].map((label, side) => ({
+        label,
+        render: ({ colors }) => [swatch(colors[side].hex), " ", colors[side].munsell],
+      })),
+    ],
+  });
+
+export function outlineCards({ design, outline }) {
+  const wheel =
+    outline.hues.length > 0 &&
+    figure({
+      title: "Stimuli",
+      chart: wheelChart(outline),
+      caption:
+        `${outline.wheel.length} steps, which are ${outline.distinct_colors} different colors on an 8-bit ` +
+        "screen. Dots mark the targets; crosses, any hue outside sRGB.",
+    });
+  return columns(
+    wheel,
+    card("Blocks, in the first participant’s order", blockTable(design, outline)),
+    outline.pairs.length > 0 && card("2AFC pairs", pairTable(outline)),
+  );
+}

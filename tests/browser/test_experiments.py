@@ -1,0 +1,203 @@
+"""The participant's page and the Experiments view, in Chromium."""
+
+import json
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.experiments.hands import RESPONDING, Keyboard, Mouse, answer_on_page, begin_session
+from tests.experiments.participant import SimulatedParticipant
+
+QUICK = {"stimulus_ms": 50, "interval_ms": 50, "delays_ms": [50], "choice_delay_ms": 50, "repetitions": 1}
+PAIRS = [["10G 6/6", "5BG 6/6"], ["5B 6/6", "10B 6/6"]]
+SHORTENED = {
+    **QUICK,
+    "hue_start": "10GY",
+    "hue_end": "10BG",
+    "target_margin": 2,
+    "target_stride": 2,
+    "terms": ["green"],
+    "rating_repetitions": 1,
+    "pairs": PAIRS[:1],
+    "choice_repetitions": 1,
+}
+QUICK_DEMO = {**QUICK, "preset": "demo", "target_stride": 4}
+RING_COLOR = """([x, y]) => {
+  const canvas = document.querySelector("canvas");
+  const box = canvas.getBoundingClientRect();
+  const scale = canvas.width / box.width;
+  return [...canvas.getContext("2d").getImageData((x - box.left) * scale, (y - box.top) * scale, 1, 1).data];
+}"""
+
+
+def create(server, **design):
+    return server.client.post("/experiments", json=design).raise_for_status().json()
+
+
+def stored(server, experiment):
+    return server.client.get(f"/experiments/{experiment['id']}/trials").json()["trials"]
+
+
+def channels(color):
+    return list(bytes.fromhex(color[1:]))
+
+
+def css(color):
+    return "rgb({}, {}, {})".format(*channels(color))
+
+
+def start(page, experiment, hands):
+    participant = SimulatedParticipant(experiment, 1)
+    page.goto(experiment["url"])
+    return participant, begin_session(hands, participant)
+
+
+@pytest.mark.parametrize("hands", [Mouse, Keyboard])
+def test_a_scripted_participant_completes_every_kind_of_block(page, server, check_page, hands):
+    experiment = create(server, **SHORTENED)
+    participant, session = start(page, experiment, hands(page))
+    check_page()
+    meant = answer_on_page(hands(page), participant, session, range(len(session["trials"])))
+    expect(page.get_by_text("Your answers are saved")).to_be_visible()
+
+    trials = stored(server, experiment)
+    assert {trial["task"] for trial in trials} == {"reconstruction", "choice", "rating", "debriefing"}
+    for answer, trial in zip(meant, trials, strict=True):
+        assert {field: trial[field] for field in answer} == answer
+        assert not trial["interrupted"]
+        assert ("shown_stimulus_ms" in trial) == ("shown_delay_ms" in trial) == ("delay_ms" in trial)
+    assert {trial["input"] for trial in trials[:-1]} == {hands.__name__.lower()}
+
+
+def test_a_delayed_trial_shows_the_recorded_colors_in_the_papers_sequence(page, server, check_page):
+    experiment = create(server, **QUICK_DEMO, pixels_per_degree=40)
+    mouse = Mouse(page)
+    _, session = start(page, experiment, mouse)
+    trial = session["trials"][0]
+    page.evaluate(
+        """() => {
+          window.seen = [];
+          const visible = (part) => getComputedStyle(part).visibility === "visible";
+          new MutationObserver(() => {
+            const parts = [...document.querySelector(".stage").children];
+            seen.push(parts.filter(visible).map((part) => part.className).join());
+          }).observe(document.body, { subtree: true, attributeFilter: ["data-phase"] });
+        }"""
+    )
+    mouse.press("Begin")
+    page.locator(RESPONDING).wait_for()
+    assert page.evaluate("seen") == ["", "square target", "fixation", "response"]
+    check_page()
+
+    wheel = session["colors"][trial["wheel_start"] :][:677]
+    expect(page.locator(".target")).to_have_css("background-color", css(trial["target_hex"]))
+    expect(page.locator(".wheel .square")).to_have_css("background-color", css(wheel[trial["cursor_start"]]))
+    assert page.locator(".wheel .square").bounding_box()["width"] == 4.5 * 40
+    assert page.locator("canvas").bounding_box()["width"] == 11.1 * 40
+    for step in (5, 200, 450, 671):
+        point = mouse.point_on_wheel(trial, step, 677)
+        page.mouse.move(*point)
+        expect(page.locator(".wheel .square")).to_have_css("background-color", css(wheel[step]))
+        assert page.evaluate(RING_COLOR, point) == pytest.approx([*channels(wheel[step]), 255], abs=3)
+
+
+def test_a_session_survives_a_dropped_connection_and_a_reload_and_ends_on_the_bias_curve(page, server):
+    experiment = create(server, **QUICK_DEMO)
+    keyboard = Keyboard(page)
+    participant, session = start(page, experiment, keyboard)
+
+    # The server stores the first answer, but its reply is lost, and nothing gets through after that.
+    def lose_reply(route):
+        route.fetch()
+        route.fulfill(status=200, body="")
+
+    page.route("**/trials/*", lose_reply)
+    meant = answer_on_page(keyboard, participant, session, range(3))
+    expect(page.get_by_role("status")).to_contain_text("No connection")
+    page.locator(RESPONDING).wait_for()
+    assert len(stored(server, experiment)) == 1
+
+    page.goto("about:blank")
+    page.unroute_all(behavior="ignoreErrors")
+    page.goto(experiment["url"])
+    keyboard.press("Continue where I stopped")
+    meant += answer_on_page(keyboard, participant, session, range(3, 5))
+    expect(page.get_by_role("img", name="Drift of your answers").locator("svg")).to_be_visible()
+
+    trials = stored(server, experiment)
+    assert [(trial["subject"], trial["step"]) for trial in trials] == [
+        (1, answer["step"]) for answer in meant
+    ]
+    assert [trial["interrupted"] for trial in trials] == [False, False, False, True, False]
+
+
+def test_the_next_person_at_a_shared_computer_starts_anew_and_a_closed_link_stops_them(page, server):
+    experiment = create(server, **QUICK_DEMO, language="ru", texts={"consent": "<b>Согласие</b>"})
+    mouse = Mouse(page)
+    participant, session = start(page, experiment, mouse)
+    answer_on_page(mouse, participant, session, range(1))
+    page.locator(RESPONDING).wait_for()
+
+    page.reload()
+    mouse.press("Я новый участник")
+    expect(page.get_by_text("<b>Согласие</b>")).to_be_visible()
+    expect(page.locator("html")).to_have_attribute("lang", "ru")
+    session = begin_session(mouse, participant)
+    assert (session["participant"], session["answered"]) == (2, 0)
+
+    server.client.patch(f"/experiments/{experiment['id']}", json={"open": False})
+    answer_on_page(mouse, participant, session, range(1))
+    expect(page.get_by_role("heading")).to_have_text("Исследование закрыто.")
+    assert [trial["subject"] for trial in stored(server, experiment)] == [1]
+
+    server.client.patch(f"/experiments/{experiment['id']}", json={"open": True})
+    page.reload()
+    expect(page.get_by_role("button", name="Продолжить с места остановки")).to_be_visible()
+    assert [trial["subject"] for trial in stored(server, experiment)] == [1, 2]
+
+
+def test_a_researcher_sets_up_an_experiment_and_fits_it_with_one_button(page, server, visit, check_page):
+    visit("/experiments/new")
+    expect(page.get_by_text("6 of its 27 stimuli lie outside sRGB")).to_be_visible()
+    expect(page.get_by_text("The display is uncalibrated")).to_be_visible()
+    for label, text in (
+        ("Repetitions of each target", "1"),
+        ("Ratings of each hue", "1"),
+        ("Consent text", "同意"),
+    ):
+        page.get_by_label(label).fill(text)
+    check_page()
+    page.get_by_role("button", name="Create and get the link").click()
+    expect(page.get_by_text("No answers yet")).to_be_visible()
+
+    experiment = server.client.get(f"/experiments/{page.url.rpartition('/')[2]}").json()
+    assert (experiment["outline"]["trials"], experiment["design"]["texts"]["consent"]) == (93, "同意")
+    expect(page.get_by_role("link", name="Take part")).to_have_attribute("href", experiment["url"])
+    SimulatedParticipant(experiment, 0).take_part(server.client)
+    page.reload()
+    expect(page.get_by_role("img", name="Reconstruction bias")).to_be_visible()
+    check_page()
+    page.get_by_role("button", name="Fit the model").click()
+    expect(page).to_have_url(re.compile(r"#/fit\?.*job=\w+"))
+    job_id = re.search(r"job=(\w+)", page.url)[1]
+    job = server.client.get(f"/jobs/{job_id}", params={"wait": 60}).json()
+    assert (job["status"], job["request"]["dataset"]) == ("succeeded", f"{experiment['id']}-reconstruction")
+
+
+def test_the_designers_pairs_become_two_experiments_in_two_languages(page, server, visit):
+    visit("/experiments/new?" + urlencode({"pairs": json.dumps(PAIRS), "repetitions": 3, "name": "Blues"}))
+    page.get_by_role("button", name="Create and get the link").click()
+    page.get_by_role("button", name="Edit a copy").click()
+    page.get_by_label("Language tag").fill("ru")
+    page.get_by_label("Group").fill("Russian")
+    expect(page.get_by_label("Consent button")).to_have_value("Я даю согласие на участие")
+    page.get_by_role("button", name="Create and get the link").click()
+    page.get_by_role("button", name="Close the link").click()
+    expect(page.get_by_role("button", name="Open the link again")).to_be_visible()
+
+    copy = server.client.get(f"/experiments/{page.url.rpartition('/')[2]}").json()
+    assert (copy["open"], copy["design"]["group"], copy["design"]["pairs"]) == (False, "Russian", PAIRS)
+    assert [(block["task"], block["trials"]) for block in copy["outline"]["blocks"][:-1]] == [("choice", 12)]
+    assert "Blues" in [each["name"] for each in copy["same_pairs"]]
