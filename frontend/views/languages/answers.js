@@ -124,7 +124,7 @@ function extentPanel(chips, { label, ...extent }, word) {
     );
   return {
     title: label === null ? `${word} (not in the map)` : word,
-    chart: munsellGrid({ chips, opacity: shares, overlay, compact: true }),
+    chart: munsellGrid({ chips, fills: shares.map(percentRamp), overlay, compact: true }),
   };
 }
 
@@ -138,14 +138,17 @@ export function extentsFigure(chips, result) {
     title: "Each term's extent",
     result,
     table: "extents",
-    chart: facets(
-      shown.map((extent, index) => extentPanel(chips, extent, names[index])),
-      { minWidth: 260 },
+    chart: withRamp(
+      facets(
+        shown.map((extent, index) => extentPanel(chips, extent, names[index])),
+        { minWidth: 260 },
+      ),
+      { domain: [0, 1], label: "Share of the chip's answers that went to the term" },
     ),
     caption: [
-      `Chips are as strong as the share of their answers that went to the term. ${shown.length} of the ${terms_used} terms used are shown.`,
+      `${shown.length} of the ${terms_used} terms used are shown.`,
       shown.some((extent) => extent.focus_chips.length) &&
-        " Circles mark the chips picked as its best example; larger ones were picked more often.",
+        " Circles mark the chips picked as a term's best example; larger ones were picked more often.",
     ],
   });
 }

@@ -4,13 +4,15 @@ import { facets, histogram, INK, plot, ruleX } from "../../charts/index.js";
 import { card, exportMenu, figure, fmt, h, table } from "../../ui/index.js";
 
 export const INDICES = {
-  ari: { short: "ARI", name: "Adjusted Rand index", best: "1" },
-  sj: { short: "SJ", name: "Split/join distance", best: "0" },
-  nmi: { short: "NMI", name: "Normalized mutual information", best: "1" },
-  vi: { short: "VI", name: "Variation of information (nats)", best: "0" },
-  jaccard: { short: "Jaccard", name: "Jaccard index", best: "1" },
-  fm: { short: "FM", name: "Fowlkes–Mallows index", best: "1" },
+  ari: { short: "ARI", name: "Adjusted Rand index" },
+  sj: { short: "SJ", name: "Split/join distance" },
+  nmi: { short: "NMI", name: "Normalized mutual information" },
+  vi: { short: "VI", name: "Variation of information (nats)" },
+  jaccard: { short: "Jaccard", name: "Jaccard index" },
+  fm: { short: "FM", name: "Fowlkes–Mallows index" },
 };
+
+export const indexName = (index) => h("abbr", { title: INDICES[index].name }, INDICES[index].short);
 
 export const formatIndex = (index, value) =>
   fmt.fixed(value, index !== "sj" ? 3 : Number.isInteger(value) ? 0 : 1);
@@ -24,13 +26,12 @@ export const indexColumns = (format = formatIndex) =>
     format: (value) => format(key, value),
   }));
 
-const standingsTable = ({ indices, samples }) =>
+const standingsTable = ({ indices }) =>
   table({
     caption: "Each index, against random clusterings",
     rows: indices,
     columns: [
-      { label: "Index", render: ({ measure }) => INDICES[measure].name },
-      { label: "If identical", numeric: true, render: ({ measure }) => INDICES[measure].best },
+      { label: "Index", render: ({ measure }) => indexName(measure) },
       {
         label: "Value",
         numeric: true,
@@ -42,7 +43,7 @@ const standingsTable = ({ indices, samples }) =>
         render: ({ measure, random_mean }) => formatIndex(measure, random_mean),
       },
       {
-        label: `Random closer, of ${fmt.integer(samples)}`,
+        label: "Random closer",
         numeric: true,
         render: ({ better }) => fmt.integer(better),
       },
@@ -74,11 +75,16 @@ export const standingsCard = (result) =>
       actions: exportMenu({ result, table: "summary", name: "likeness" }),
     },
     standingsTable(result),
+    h(
+      "p",
+      { class: "hint" },
+      `Identical maps score 0 on SJ and VI, and 1 on the others. The last column is out of ${fmt.integer(result.samples)} random clusterings.`,
+    ),
   );
 
 export const standingsFigure = (result, other) =>
   figure().show({
-    title: `Likeness to ${other}, against random clusterings`,
+    title: `${other}: how close ${result.language.name} and random clusterings come`,
     result,
     table: "histograms",
     chart: standingsChart(result),

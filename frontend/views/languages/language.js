@@ -30,7 +30,7 @@ import { languagePicker } from "./picker.js";
 import { resamplingResults } from "./resampling.js";
 import { rotationFigures } from "./rotation.js";
 import { changedFields, mapControls, mapDefaults, mapFields, seedInput, sourceOffer } from "./settings.js";
-import { baselineFigure, headline, likeness, nearestCard, rankCard } from "./standing.js";
+import { baselineFigure, headline, likeness, nearestCard, rankFigure } from "./standing.js";
 
 const MAP = { ...mapDefaults(), seed: 0 };
 const SCORED = { ...MAP, ...VARIANT_DEFAULTS, palette: "chips" };
@@ -173,7 +173,7 @@ export default async function languagePage(view) {
   ]);
   const drawRotation = remembered(rotation.show);
   const drawBaseline = remembered(baselineFigure);
-  const drawRank = remembered(rankCard);
+  const drawRank = remembered(rankFigure);
   const drawLikeness = remembered((baseline) => likeness(chips, baseline, compareWith));
   const drawNearest = remembered((nearest) => nearestCard(chips, nearest, compareWith));
   const [standing, resembling, terms] = [

@@ -8,7 +8,7 @@ useStyles(new URL("./languages.css", import.meta.url));
 
 /** Each term's word, in its first spelling. Two terms that share one are told apart by their abbreviations. */
 export function termNames({ terms, words }) {
-  const names = words.map((word, label) => (word === terms[label] ? word : word.split(" / ")[0]));
+  const names = words.map((word, label) => (word === terms[label] ? word : word.split("/")[0].trim()));
   return names.map((name, label) =>
     names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (${terms[label]})`,
   );

@@ -3,7 +3,7 @@
 import { band, line, plot, ruleY } from "../../charts/index.js";
 import { card, columns, exportMenu, figure, fmt, h, swatch, table } from "../../ui/index.js";
 import { shareChart } from "./answers.js";
-import { formatIndex, formatW, INDICES } from "./indices.js";
+import { formatIndex, formatW, indexName } from "./indices.js";
 import { termNames } from "./maps.js";
 import { leftToRight, ROTATION_AXIS } from "./rotation.js";
 
@@ -15,7 +15,7 @@ function intervalTable(result, name, heading, format) {
     columns: [
       heading,
       number("Estimate", (row) => format(row, row.estimate)),
-      number("Resampled mean", (row) => format(row, row.mean)),
+      number("Mean", (row) => format(row, row.mean)),
       number(
         `${fmt.percent(result.level)} interval`,
         (row) => `${format(row, row.low)} to ${format(row, row.high)}`,
@@ -24,11 +24,14 @@ function intervalTable(result, name, heading, format) {
   });
 }
 
-const measureName = ({ measure }) =>
-  ({ w: "W", terms: "Number of terms" })[measure] ?? `${INDICES[measure].short} with the optimum`;
+const measureName = ({ measure }) => ({ w: "W", terms: "Terms" })[measure] ?? indexName(measure);
 
 const formatMeasure = ({ measure }, value) =>
-  measure === "w" ? formatW(value) : measure === "terms" ? fmt.number(value) : formatIndex(measure, value);
+  measure === "w"
+    ? formatW(value)
+    : ["terms", "sj"].includes(measure)
+      ? fmt.number(value)
+      : formatIndex(measure, value);
 
 export function resamplingResults(chips, result) {
   const { language, rotations, samples, unit, level } = result;
@@ -52,7 +55,7 @@ export function resamplingResults(chips, result) {
         h(
           "p",
           { class: "hint" },
-          "Percentile intervals. A resample repeats some answers and omits others, so its map is more ragged and its W tends to be lower.",
+          "Percentile intervals; the indices are against the optimum. A resample repeats some answers and omits others, so its map is more ragged and its W tends to be lower.",
           unit === "answers" &&
             " These data do not tell speakers apart, so each chip's answers were redrawn on their own, which understates the uncertainty.",
         ),
@@ -78,7 +81,7 @@ export function resamplingResults(chips, result) {
         title: "Rotation curve, resampled",
         result,
         table: "rotations",
-        caption: `No rotation scores higher in ${fmt.percent(result.best_unrotated)} of the resamples.`,
+        caption: `The map is best unrotated in ${fmt.percent(result.best_unrotated)} of the resamples.`,
         chart: plot({
           height: 220,
           x: ROTATION_AXIS,

@@ -1,6 +1,6 @@
 // A language against chance, against the optimum and among other languages.
 
-import { histogram, INK, plot, ruleX } from "../../charts/index.js";
+import { dots, histogram, INK, plot, ruleX } from "../../charts/index.js";
 import {
   card,
   columns,
@@ -9,10 +9,12 @@ import {
   figure,
   fmt,
   h,
+  navigate,
   notice,
   stats,
   table,
 } from "../../ui/index.js";
+import { languagePath } from "./ids.js";
 import { formatIndex, formatW, indexColumns, INDICES, standingsCard, standingsFigure } from "./indices.js";
 import { languageLink, mapCard, mapChart } from "./maps.js";
 import { describeShift } from "./rotation.js";
@@ -61,7 +63,7 @@ export function baselineFigure(result) {
         ` This map is ${fmt.percent(share)} of the way from their mean (${formatW(w.random_mean)}) to the ${optimum} (${formatW(optimum_w)}).`,
     ],
     chart: plot({
-      height: 260,
+      height: 300,
       x: { label: "Well-formedness, W" },
       y: { label: "Random clusterings" },
       marks: [
@@ -74,41 +76,43 @@ export function baselineFigure(result) {
   });
 }
 
-export function rankCard(result) {
+export function rankFigure(result) {
   const { k, languages, samples, same_rules } = result;
-  const ranking = table({
-    caption: "Rank by W",
-    rows: languages,
-    highlight: (row) => row.subject,
-    columns: [
-      { key: "rank", label: "Rank" },
-      { key: "name", label: "Language", render: (row) => (row.subject ? row.name : languageLink(row)) },
-      languages.some((row) => row.shared_chips < 330) && { key: "shared_chips", label: "Chips" },
-      { key: "w", label: "W", format: formatW },
-      { key: "z", label: "z", format: (z) => fmt.signed(z, 2), numeric: true },
-      { key: "beats", label: "Beats" },
+  const own = languages.find((row) => row.subject);
+  // W itself can be shown only if every language was scored on the same chips.
+  const sameChips = languages.every((row) => row.shared_chips === own.shared_chips);
+  const x = languages.map((row) => (sameChips ? row.w : row.z));
+  const y = languages.map(({ rank, name, subject }) => `${subject ? "▸ " : ""}${name} · ${rank}`);
+  return figure().show({
+    title: `Rank among WCS languages with ${fmt.count(k, "term")}`,
+    result,
+    table: "languages",
+    chart: plot({
+      height: 14 * languages.length + 70,
+      x: { label: sameChips ? `W on ${own.shared_chips} chips` : "W, in SDs above random (z)" },
+      marks: [
+        ruleX({ x: sameChips ? own.random_mean : 0, dash: "2 3", label: "Random mean" }),
+        dots({
+          x,
+          y,
+          color: INK,
+          r: languages.map((row) => (row.subject ? 5 : 3)),
+          hollow: languages.map((row) => !row.subject),
+          tips: languages.map(
+            ({ name, w, z, beats, shared_chips }) =>
+              `${name}\nW = ${formatW(w)} on ${shared_chips} chips, z = ${fmt.signed(z, 2)}\nbeats ${fmt.integer(beats)} of ${fmt.integer(samples)} random`,
+          ),
+          onClick: (index) => navigate(languagePath(languages[index].id)),
+        }),
+      ],
+    }),
+    caption: [
+      languages.length === 1
+        ? "No other WCS language has as many terms. Raising “Fewest chips for a term” can bring this map to a size that others share."
+        : "Each language is scored on the chips that it shares with this one, against random clusterings of those chips.",
+      !same_rules && " The others keep the default rules until the public data set wcs is added.",
     ],
   });
-  ranking.classList.add("ranking");
-  requestAnimationFrame(() => {
-    const row = ranking.querySelector(".highlight");
-    if (row) ranking.firstChild.scrollTop = row.offsetTop - ranking.offsetHeight / 2;
-  });
-  return card(
-    {
-      title: `Rank among WCS languages with ${fmt.count(k, "term")}`,
-      actions: exportMenu({ result, table: "languages", name: "rank" }),
-    },
-    ranking,
-    h(
-      "p",
-      { class: "hint" },
-      `Ranked by z: how many standard deviations W lies above ${fmt.integer(samples)} random clusterings of the same chips. Beats counts those with a lower W.`,
-      languages.length === 1 &&
-        " Raising “Fewest chips for a term” may bring this map to a size that others share.",
-      !same_rules && " The others keep the default rules until the public data set wcs is added.",
-    ),
-  );
 }
 
 export function likeness(chips, result, compareWith) {

@@ -1,0 +1,64 @@
+import re
+
+import httpx
+from playwright.sync_api import expect
+
+from tests.browser.driving import export, figure
+
+GRID = "\n".join(
+    [
+        "," + ",".join(map(str, range(41))),
+        *(
+            f"{row},<b>é</b>" + ("," * 40 if row in "AJ" else ",синий" * 15 + ",=зелёный" * 25)
+            for row in "ABCDEFGHIJ"
+        ),
+    ]
+)
+
+
+def test_from_the_gallery_to_a_turning_map(visit, settle):
+    page = visit("/languages?search=panama")
+    page.get_by_label("Search").fill("bugl")
+    expect(page.get_by_role("status").filter(has_text="1 language")).to_be_visible()
+    page.get_by_role("link", name="Buglere").click()
+    expect(page.locator(".stats")).to_contain_text("2 of 20")
+    expect(page.locator(".stats")).to_contain_text("1 column right")
+    curve = page.locator(".scrubber")
+    curve.click(position={"x": curve.bounding_box()["width"] * 0.75, "y": 20})
+    expect(page.get_by_role("heading", name="Buglere: 10 columns right")).to_be_visible()
+    page.get_by_role("link", name="See the two side by side").click()
+    expect(figure(page, "Buglere and Optimum for k = 6")).to_contain_text("Differs (96 chips)")
+
+
+def test_an_uploads_terms_stay_text_in_figures_and_exports(visit, server, settle):
+    upload = {"files": {"file": ("grid.csv", GRID.encode())}, "data": {"kind": "naming"}}
+    (language,) = httpx.post(f"{server.url}/api/v1/datasets", **upload).json()["languages"]
+    page = visit(f"/languages/{language}")
+    mode_map = figure(page, "Mode map")
+    svg = export(page, mode_map, "Figure as SVG").read_text(encoding="utf-8")
+    assert all(term in svg for term in ("синий", "=зелёный", "&lt;b&gt;é&lt;/b&gt;"))
+    assert export(page, mode_map, "Data as CSV").read_text(encoding="utf-8").count("синий") == 2 * 120
+    assert "Nafaanra" in export(page, figure(page, "Rank among"), "Figure as SVG").read_text(encoding="utf-8")
+    page.get_by_label("синий").uncheck()
+    expect(page.locator(".stats")).to_contain_text("on 210 of the 330 chips")
+    page.get_by_role("button", name="Search for it").click()
+    expect(figure(page, "W against random")).to_contain_text("of the way")
+
+
+def test_resampling_reopens_from_its_job(sourced_server, visit, check_page):
+    request = {"kind": "resample", "language": "wcs-16", "samples": 20, "min_chips": 40}
+    job = sourced_server.client.post("/jobs", json=request).json()
+    page = visit(f"/languages?job={job['id']}")
+    expect(page.get_by_role("heading", name="20 resamples of the speakers")).to_be_visible()
+    expect(page).to_have_url(re.compile("wcs-16.*min_chips=40"))
+    check_page()
+    page.get_by_label("Speaker", exact=True).select_option("3")
+    expect(page.get_by_role("heading", name="Mode map of Buglere, speaker 3")).to_be_visible()
+    expect(page.get_by_role("heading", name="20 resamples")).to_have_count(0)
+
+
+def test_the_paper_takes_another_language_for_french(visit):
+    page = visit("/papers/jraissati-douven")
+    expect(page.locator("figure")).to_have_count(10)
+    page.get_by_label("Language", exact=True).select_option("wcs-57")
+    expect(page.get_by_role("heading", name="Fig 7. Four rotations of Kriol")).to_be_visible()
