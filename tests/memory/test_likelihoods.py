@@ -17,10 +17,10 @@ from tests.memory.simulated import line_responses, wheel_responses
 MEAN, SD = np.array([0.3, 2.0, 4.4]), np.array([0.4, 0.5, 0.7])
 
 
-def problem(circular, seed, form="mixture", trials=240):
+def problem(circular, seed, form="mixture", trials=240, targets=30):
     rng = np.random.default_rng(seed)
     target, memory_sd, weight = (
-        np.sort(rng.integers(30, size=trials) / 5),
+        np.sort(rng.integers(targets, size=trials) * 6 / targets),
         rng.uniform(0.1, 0.6),
         rng.uniform(0, 1.5),
     )
@@ -67,8 +67,9 @@ def test_fits_reach_the_maximum_that_scipy_finds(circular, form, seed):
     assert fit.ll[0] >= -theirs.fun - 1e-6
 
 
-def test_subjects_folds_and_resamples_equal_fits_made_one_by_one():
-    model, design, target, response = problem(True, 4, trials=1200)
+@pytest.mark.parametrize("targets", [30, 10**9])
+def test_subjects_folds_and_resamples_equal_fits_made_one_by_one(targets):
+    model, design, target, response = problem(True, 4, trials=1500, targets=targets)
     pooled = model.fit(design.pooled())
 
     def alone(weights):

@@ -1,10 +1,10 @@
 """The likelihood of reconstruction responses under the category adjustment model, and its maximum."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from chromalex.arrays import Floats, Ints
 from chromalex.memory.estimation import Fits, Samples
 from chromalex.memory.gaussian import combine
 from chromalex.memory.geometry import TURN, Encoding, HueCategories
-from chromalex.memory.optimizer import Objective, curvature_at, maximize
+from chromalex.memory.optimizer import TOLERANCE, Objective, curvature_at, maximize
 from chromalex.memory.statistics import sums
 
 Form = Literal["mixture", "paper"]
@@ -23,6 +23,8 @@ _Part = Callable[[Floats], Floats]
 _BLOCK = 48_000
 # A resample's fit stops within a few hundredths of a standard error, then takes one more step.
 _RESAMPLE_TOLERANCE = 1e-3
+# Of the narrowest category's SD. Moving targets this little moves an estimate by less than that tolerance.
+_MERGED_WIDTH = 0.03
 
 
 class _Parameter(NamedTuple):
@@ -77,40 +79,70 @@ class ReconstructionLikelihood:
         return self._objective(samples)(values)[0]
 
     def fit(self, samples: Samples, near: Fits | None = None, resampled: bool = False) -> Fits:
-        low, high, shift = np.array([parameter[:3] for parameter in self._parameters.values()]).T
-        whole = self._objective(samples)
-        size = np.bincount(samples.sample, samples.weight)[:, None, None]
-
-        def objective_of(chosen: Ints) -> Objective:
-            objective = whole if len(chosen) == samples.count else self._objective(samples.only(chosen))
-
-            def in_logs(point: Floats) -> tuple[Floats, Floats]:
-                ll, gradient = objective(np.maximum(np.exp(point) - shift, low))
-                return ll, gradient * np.exp(point)
-
-            return in_logs
-
         if near is None:
-            starts = np.array(list(product(*(parameter.starts for parameter in self._parameters.values()))))
-            scores = [whole(np.tile(start, (samples.count, 1)))[0] for start in starts]
-            start = starts[np.argmax(scores, axis=0)]
-        else:
-            start = np.tile(near.values, (samples.count, 1))
-        bounds = np.log(low + shift), np.log(high + shift)
-        if resampled and near and near.curvature is not None:
-            found = maximize(
-                objective_of, np.log(start + shift), *bounds, _RESAMPLE_TOLERANCE, near.curvature * size
-            )
-        else:
-            found = maximize(objective_of, np.log(start + shift), *bounds)
+            near = self._coarse._explore(samples)
+        elif not resampled:
+            return self._climb(samples, near.values)
+        model, tolerance = (self._coarse, _RESAMPLE_TOLERANCE) if resampled else (self, TOLERANCE)
+        return replace(
+            model._climb(samples, near.values, near.curvature, tolerance), curvature=near.curvature
+        )
 
-        curvature = None
-        if near is None:
-            objective = objective_of(np.arange(samples.count))
-            curvature = curvature_at(objective, found.point, objective(found.point)[1]) / size
-        at_low, at_high = found.point <= bounds[0], found.point >= bounds[1]
+    def _explore(self, samples: Samples) -> Fits:
+        """Climbs from the best of a few starts, and measures the curvature at the top."""
+        objective = self._in_logs(samples)
+        starts = np.array(list(product(*(parameter.starts for parameter in self._parameters.values()))))
+        scores = [objective(np.tile(self._logs(start), (samples.count, 1)))[0] for start in starts]
+        found = self._climb(samples, starts[np.argmax(scores, axis=0)])
+        point = self._logs(found.values)
+        return replace(found, curvature=curvature_at(objective, point, objective(point)[1]) / _sizes(samples))
+
+    def _climb(
+        self, samples: Samples, start: Floats, curvature: Floats | None = None, tolerance: float = TOLERANCE
+    ) -> Fits:
+        low, high, shift = self._limits
+        found = maximize(
+            lambda chosen: self._in_logs(samples.only(chosen)),
+            np.broadcast_to(self._logs(start), (samples.count, len(low))),
+            self._logs(low),
+            self._logs(high),
+            tolerance,
+            None if curvature is None else curvature * _sizes(samples),
+        )
+        at_low, at_high = found.point <= self._logs(low), found.point >= self._logs(high)
         values = np.select([at_low, at_high], [low, high], np.exp(found.point) - shift)
-        return Fits(values, found.value, found.converged, at_low | at_high, curvature)
+        return Fits(values, found.value, found.converged, at_low | at_high)
+
+    def _logs(self, values: Floats) -> Floats:
+        return np.log(values + self._limits[2])
+
+    def _in_logs(self, samples: Samples) -> Objective:
+        objective, (low, _, shift) = self._objective(samples), self._limits
+
+        def in_logs(point: Floats) -> tuple[Floats, Floats]:
+            ll, gradient = objective(np.maximum(np.exp(point) - shift, low))
+            return ll, gradient * np.exp(point)
+
+        return in_logs
+
+    @cached_property
+    def _coarse(self) -> Self:
+        """With near-equal targets merged and every error kept, for first guesses and resamples.
+
+        The work for each distinct target is the dear part, and targets drawn at random are all distinct.
+        """
+        targets = self.errors.targets
+        width = _MERGED_WIDTH * self.categories.sd.min(initial=np.inf)
+        merged = np.unique(np.floor(targets / width), return_inverse=True)[1]
+        if merged[-1] >= len(targets) // 2:
+            return self
+        centers = sums(merged, targets) / np.bincount(merged)
+        return replace(self, errors=Errors(centers, merged[self.errors.target_index], self.errors.error))
+
+    @cached_property
+    def _limits(self) -> Floats:
+        """The parameters' lows, highs and shifts."""
+        return np.array([parameter[:3] for parameter in self._parameters.values()]).T
 
     @cached_property
     def _parameters(self) -> dict[str, _Parameter]:
@@ -230,3 +262,7 @@ class ReconstructionLikelihood:
 
 def _totals(columns: list[Floats], sample: Ints, count: int) -> Floats:
     return np.array([sums(sample, column, count) for column in columns]).T
+
+
+def _sizes(samples: Samples) -> Floats:
+    return sums(samples.sample, samples.weight)[:, None, None]

@@ -14,6 +14,8 @@ from chromalex.arrays import Bools, Floats, Ints
 # From points, problems by parameters, to their values and gradients.
 Objective = Callable[[Floats], tuple[Floats, Floats]]
 
+TOLERANCE = 1e-7
+
 _MOST_STEPS = 200
 _LONGEST_STEP = 1.5
 _PROBE = 1e-4
@@ -40,7 +42,7 @@ def maximize(
     start: Floats,
     low: Floats,
     high: Floats,
-    tolerance: float = 1e-7,
+    tolerance: float = TOLERANCE,
     curvature: Floats | None = None,
 ) -> Maxima:
     """Climbs from `start`, problems by parameters, until the next step promises less than `tolerance`.

@@ -138,7 +138,7 @@ export function figure6({ spectrum, languages, probed }) {
             line({
               ...style,
               y: applicability.released[index],
-              width: 1.25,
+              width: 1.75,
               dash: DASHES[2],
               name: `${category.name}, released`,
             }),

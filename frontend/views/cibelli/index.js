@@ -4,7 +4,6 @@ import { api, ApiError } from "../../api.js";
 import {
   badge,
   checkbox,
-  columns,
   disclosure,
   errorNotice,
   figure,
@@ -83,23 +82,20 @@ function table1(study) {
 
 function tests(study, reload) {
   if (study.missing_source) {
-    const needed = Object.assign(new ApiError(), { source: study.missing_source });
+    const needed = new ApiError("", 409, study.missing_source);
     return [
       h("p", "The ANOVA, the t-tests and the likelihood as stated need each subject's responses."),
       errorNotice(needed, reload),
     ];
   }
-  const printed = study.rows.filter(({ label }) => label.startsWith("ANOVA")).map((row) => row.printed);
-  return columns(
-    tableCard(
-      "ANOVA of |mean bias|",
-      study,
-      "anova",
-      anovaTable(study.anova),
-      hint(`Printed F values: ${printed.join(", ")}.`),
+  const printed = (effect) => study.rows.find(({ label }) => label === `ANOVA, ${effect}: F`).printed;
+  return [
+    tableCard("Repeated-measures ANOVA of |mean bias|", study, "anova", anovaTable(study.anova, printed)),
+    disclosure(
+      "Paired t-tests at each hue (the stars of Fig 4)",
+      tableCard("Delayed against simultaneous", study, "t_tests", tTestTable(study.t_tests, study.spectrum)),
     ),
-    tableCard("Delayed against simultaneous", study, "t_tests", tTestTable(study.t_tests, study.spectrum)),
-  );
+  ];
 }
 
 const study1 = (study, reload) =>
@@ -128,7 +124,7 @@ const study1 = (study, reload) =>
     }),
     table1(study),
     tests(study, reload),
-    differences("Where the released procedure differs from the text", study.notes),
+    differences("The released code and the text", study.notes),
     allRows(study, 1),
   );
 
@@ -206,7 +202,7 @@ const study2 = (study, state) =>
       mseTable(study, "Table 2"),
       hint("Lower is better. SD is the memory SD, which the four sets of data share."),
     ),
-    differences("Where the released procedure differs from the text", study.notes),
+    differences("The released code and the text", study.notes),
     allRows(study, 2),
   );
 

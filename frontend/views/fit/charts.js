@@ -24,10 +24,10 @@ const MODEL_NAMES = {
   swapped: "Swapped",
 };
 const MODEL_STYLES = {
-  null: { color: "#8c8c8c", dash: DASHES[1] },
-  all: { color: SERIES[2] },
+  null: { color: "#8c8c8c", dash: DASHES[1], shape: "square" },
+  all: { color: SERIES[2], shape: "diamond" },
   "all weighted": { color: SERIES[1] },
-  swapped: { color: SERIES[1], dash: DASHES[3] },
+  swapped: { color: SERIES[1], dash: DASHES[3], shape: "triangle" },
 };
 const OTHER_COLORS = [SERIES[3], SERIES[6], SERIES[4], SERIES[5], "#6b4c9a", "#7a5230"];
 // A wheel's hues are not known, but a term that names a color can be drawn in it.
@@ -104,6 +104,13 @@ export function biasDomain(observed, curves) {
   return [low - 0.04 * span, high + 0.16 * span];
 }
 
+/** The stretch of the line that has targets, with a margin. */
+function spanned(curves, whole) {
+  const ends = curves.flatMap(({ target }) => [target[0], target.at(-1)]);
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  return high > low ? [low - 0.03 * (high - low), high + 0.03 * (high - low)] : whole;
+}
+
 export function biasChart({ axis, verdicts, observed, curves, categories }, shown) {
   const models = [...new Set(column(curves, "model"))];
   const drawn = curves.filter(({ model }) => shown.includes(model));
@@ -111,14 +118,15 @@ export function biasChart({ axis, verdicts, observed, curves, categories }, show
     label: axis.spectrum || axis.period ? `Bias (${axis.unit})` : "Bias",
     domain: biasDomain(observed, drawn),
   };
+  const x = stimulusAxis(axis.period ? axis : { ...axis, domain: spanned(curves, axis.domain) });
   const panel = (verdict) =>
     plot({
-      x: stimulusAxis(axis),
+      x,
       y,
       legend: false,
       marks: [
         ruleY({ y: 0, color: "#cccccc" }),
-        prototypeRules(categories),
+        prototypeRules(categories.filter(({ mean }) => mean >= x.domain[0] && mean <= x.domain[1])),
         observedBias(observed.filter(sameTrials(verdict)), { label: "Observed" }),
         drawn
           .filter(sameTrials(verdict))
@@ -213,8 +221,7 @@ export function accuracyChart({ verdicts, observed, predicted, method, provenanc
             x: names(rows),
             y: column(rows, key),
             label: modelName(model),
-            color: modelStyle(model, models).color,
-            shape: SHAPES[(models.indexOf(model) + 1) % SHAPES.length],
+            ...modelStyle(model, models),
             hollow: model !== "all",
             r: 4,
             dodge: dodge(place + 1),
@@ -231,15 +238,18 @@ export function accuracyChart({ verdicts, observed, predicted, method, provenanc
 
 /** Each subject's gain over the null model, under the model that has every category. */
 export function subjectChart({ verdicts, subjects }, model) {
+  const named = (rows) => rows.length <= 30 && rows.every(({ subject }) => subject.length <= 8);
   const panel = (rows) =>
     plot({
-      x: rows.length > 30 ? { label: "Subjects, by gain" } : { label: "Subject", type: "band" },
+      x: named(rows)
+        ? { label: "Subject", type: "band" }
+        : { label: "Subjects, in order of gain", ticks: [] },
       y: { label: "LL gain over null", zero: true },
       height: 210,
       marks: [
         ruleY({ y: 0 }),
         dots({
-          x: rows.map(({ subject }, rank) => (rows.length > 30 ? rank + 1 : subject)),
+          x: rows.map(({ subject }, rank) => (named(rows) ? subject : rank)),
           y: column(rows, "ll_gain"),
           color: INK,
           tips: rows.map(

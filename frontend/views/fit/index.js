@@ -57,7 +57,7 @@ export default async function fit(view) {
   const { signal } = view;
   const state = view.state({ job: "", dataset: "", ratings: "", naming: "" });
   const results = pane(view);
-  const form = h("div");
+  const form = h("div", { class: "fit-form" });
   const [{ datasets }, { presets }] = await Promise.all([
     api.get("/datasets", { limit: 500 }, { signal }),
     api.cached("/presets"),
@@ -74,7 +74,7 @@ export default async function fit(view) {
       "p",
       { class: "muted" },
       "Fitted to ",
-      trials ? link(trials) : "a dataset that has since been deleted",
+      trials ? link(trials) : "a dataset that is no longer listed",
       source && [", with categories from ", link(source)],
       ".",
     );

@@ -84,6 +84,7 @@ function comparison(result) {
   const [first] = result.fits;
   const explained = [
     "Bold is best: higher for LL, lower for AIC, BIC and MSE.",
+    "Every fit converged inside its bounds, unless it is flagged.",
     `SDs are in ${result.axis.unit}.`,
     first.cv_ll !== null && "CV LL scores each subject by a fit to the others.",
     first.subjects_best !== null && "“Best for” counts the subjects whose own BIC favors the model.",
@@ -131,7 +132,7 @@ function subjectsFigure(result, models) {
   if (!model) return tableCard("By subject", result, "subjects", subjectTable(result));
   return figure({
     title: "By subject",
-    caption: `How much better than the null model “${modelName(model)}” fits each subject on their own.`,
+    caption: `Each subject fitted alone: the log likelihood of “${modelName(model)}” less that of the null model.`,
     controls: disclosure("Every subject's fits", subjectTable(result)),
     chart: subjectChart(result, model),
     result,

@@ -94,16 +94,16 @@ const choiceModel = (bound) => [
   select({
     label: "Method",
     options: [
-      { value: "", label: "Binomial, if trials are counted" },
+      { value: "", label: "Automatic" },
+      { value: "binomial", label: "Binomial likelihood" },
       { value: "range-matched", label: "Range matching (the paper's)" },
     ],
     ...bound("method", ""),
-    ...(bound("method").value === "binomial" && { value: "" }),
   }),
   select({
     label: "Mean accuracy by",
     options: [
-      { value: "class", label: "Across, good and poor exemplar" },
+      { value: "class", label: "Across, good and poor" },
       { value: "pair", label: "Pair" },
       { value: "condition", label: "Condition" },
     ],

@@ -2,21 +2,21 @@
 
 import { badge, card, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
 import { nearestHue } from "../memory/charts.js";
-import { modelName, sameTrials, titleOf } from "./charts.js";
+import { column, modelName, sameTrials, titleOf } from "./charts.js";
 
 const tenths = (value) => fmt.fixed(value, 1);
 const rate = (value) => fmt.fixed(value, 3);
 const MEASURES = [
-  { key: "memory_sd", label: "Memory SD", print: (value) => fmt.number(value, 3) },
+  { key: "memory_sd", label: "Memory SD" },
   { key: "category_weight", label: "Weight", print: (value) => fmt.fixed(value, 2) },
   { key: "lapse", label: "Lapse", print: rate },
-  { key: "similarity_scale", label: "Scale", print: (value) => fmt.number(value, 3) },
+  { key: "similarity_scale", label: "Scale" },
   { key: "ll", label: "LL", print: tenths },
   { key: "ll_gain", label: "LL − null", print: (value) => fmt.signed(value, 1) },
   { key: "cv_ll", label: "CV LL", print: tenths },
   { key: "aic", label: "AIC", print: tenths },
   { key: "bic", label: "BIC", print: tenths },
-  { key: "mse", label: "MSE", print: (value) => fmt.number(value, 3) },
+  { key: "mse", label: "MSE" },
   { key: "subjects_best", label: "Best for", print: fmt.integer },
 ];
 const BOUND_NAMES = { memory_sd: "SD", category_weight: "weight", lapse: "lapse", similarity_scale: "scale" };
@@ -31,39 +31,45 @@ export const noteList = (notes) =>
     notes.map((note) => h("li", note)),
   );
 
-function status({ converged, on_bound: bounds, unconverged_refits: refits }) {
-  const flags = [
+const flags = ({ converged, on_bound: bounds, unconverged_refits: refits }) =>
+  [
     !converged && badge("not converged", "error"),
-    bounds.length > 0 && badge(`${bounds.map((name) => BOUND_NAMES[name]).join(", ")} at bound`, "warning"),
+    ...bounds.map((name) => badge(`${BOUND_NAMES[name]} at bound`, "warning")),
     refits > 0 && badge(`${fmt.count(refits, "refit")} not converged`, "warning"),
-  ].filter(Boolean);
-  return flags.length ? flags : h("span", { class: "muted" }, "converged");
+  ].map((flag) => flag && h("span", { class: "fit-interval" }, flag));
+
+/** The same decimals down a column: enough for three digits of its middle value. */
+function evenly(values) {
+  const sizes = values
+    .filter(Boolean)
+    .map(Math.abs)
+    .sort((a, b) => a - b);
+  const decimals = 2 - Math.floor(Math.log10(sizes[sizes.length >> 1] ?? 1));
+  return (value) => (decimals > 7 ? fmt.number(value) : fmt.fixed(value, Math.max(decimals, 0)));
 }
 
 /** A column for each measure that some row has, with its interval below and the winner in bold. */
 const measureColumns = (rows, best = {}) =>
   MEASURES.filter(({ key }) => rows.some((row) => typeof row[key] === "number")).map(
-    ({ key, label, print }) => ({
+    ({ key, label, print = evenly(column(rows, key)) }) => ({
       key,
       label,
-      render: (row) => [
-        best[key] === row.model ? h("strong", print(row[key])) : print(row[key]),
-        row.intervals?.[key] &&
-          h(
-            "span",
-            { class: "fit-interval muted" },
-            row.intervals[key].map((end) => print(end)).join(" to "),
-          ),
-      ],
+      render(row) {
+        if (key === "category_weight" && row.model === "all") return "1, fixed";
+        const interval = row.intervals?.[key]?.map((end) => print(end)).join(" to ");
+        return [
+          best[key] === row.model ? h("strong", print(row[key])) : print(row[key]),
+          interval && h("span", { class: "fit-interval muted" }, interval),
+        ];
+      },
     }),
   );
 
 const MODEL = {
   key: "model",
   label: "Model",
-  render: ({ model }) => h("span", { class: "fit-name" }, modelName(model)),
+  render: (row) => [h("span", { class: "fit-name" }, modelName(row.model)), flags(row)],
 };
-const STATUS = { label: "Fit", render: status };
 
 export const winnerOf = ({ best }) => best.bic ?? best.mse;
 
@@ -72,12 +78,16 @@ export const comparisonTables = ({ verdicts, fits }) =>
     const rows = fits.filter(sameTrials(verdict));
     return [
       verdicts.length > 1 && h("h3", titleOf(verdict)),
-      table({
-        caption: `Models of ${titleOf(verdict)}`,
-        columns: [MODEL, ...measureColumns(rows, verdict.best), STATUS],
-        rows,
-        highlight: ({ model }) => model === winnerOf(verdict),
-      }),
+      h(
+        "div",
+        { class: "fit-comparison" },
+        table({
+          caption: `Models of ${titleOf(verdict)}`,
+          columns: [MODEL, ...measureColumns(rows, verdict.best)],
+          rows,
+          highlight: ({ model }) => model === winnerOf(verdict),
+        }),
+      ),
     ];
   });
 
@@ -89,7 +99,6 @@ export const subjectTable = ({ subjects, verdicts }) =>
       { key: "subject", label: "Subject" },
       MODEL,
       ...measureColumns(subjects),
-      STATUS,
     ],
     rows: subjects,
     pageSize: 40,
@@ -108,13 +117,14 @@ export const categoryTable = (categories, { spectrum }) =>
     rows: categories,
   });
 
-export const anovaTable = (rows) =>
+export const anovaTable = (rows, printed) =>
   table({
     caption: "Repeated-measures ANOVA",
     columns: [
       { key: "effect", label: "Effect" },
       { label: "df", value: (row) => `${row.df}, ${row.df_error}` },
       { key: "f", label: "F" },
+      printed && { label: "F, printed", numeric: true, render: ({ effect }) => printed(effect) },
       { key: "p", label: "p", format: fmt.p },
     ],
     rows,
@@ -129,7 +139,7 @@ export const tTestTable = (rows, spectrum) =>
         label: "Target",
         format: (at) => (spectrum ? nearestHue(spectrum, at) : fmt.number(at, 4)),
       },
-      { key: "difference", label: "Difference in |bias|", format: (value) => fmt.number(value, 2) },
+      { key: "difference", label: "Difference in |bias|", format: evenly(column(rows, "difference")) },
       { key: "t", label: `t(${rows[0].df})`, format: (value) => fmt.fixed(value, 2) },
       { key: "p", label: "p", format: fmt.p },
       { key: "p_bonferroni", label: "p, Bonferroni", format: fmt.p },

@@ -115,6 +115,12 @@ class NamedCategories:
         """What a figure of these categories has to hold."""
         return np.concatenate([self.categories.mean, *(curve.stimulus for curve in self.observed)])
 
+    def in_order(self) -> Self:
+        """Along the axis, for categories that were fitted to answers."""
+        order = np.argsort(self.categories.mean).tolist()
+        names, observed = tuple(self.names[at] for at in order), [self.observed[at] for at in order]
+        return replace(self, names=names, categories=self.categories.only(*order), observed=observed)
+
     def view(self, axis: Axis) -> list[CategoryView]:
         fitted = self.categories
         return view_categories(
@@ -176,6 +182,7 @@ def resolve_categories(
     for name, source in sources.items():
         with in_field(name):
             found = _categories(source, files.get(name), axis)
+        found = found.in_order() if name in files else found
         rule = source.applicability or ("density" if source.naming else "peak")
         resolved[name] = replace(found, categories=replace(found.categories, rule=rule))
     return axis, resolved

@@ -35,7 +35,6 @@ from chromalex.memory.observations import Reconstructions
 from chromalex.memory.statistics import bins, cell_means, levels, summarize
 
 _MOST_POINTS_SHOWN = 60
-_LARGEST_VALUE = 1e12
 
 
 class FitRequest(ComparisonRequest):
@@ -107,10 +106,6 @@ class PlacedTrials:
 def place_trials(request: FitRequest, library: Library) -> PlacedTrials:
     with in_field("dataset"):
         data = library.dataset(request.dataset, Reconstructions)
-    if np.abs([data.target, data.response]).max() > _LARGEST_VALUE:
-        raise InputError(
-            f"dataset: it has values beyond ±{_LARGEST_VALUE:g}. Check the target and response columns."
-        )
     sources = {"categories": request.categories} if request.categories else {}
     axis, found = resolve_categories(sources, data.space, data.target, request.spectrum, library)
     named = found.get("categories") or NamedCategories((), HueCategories.of(axis.geometry, [], []))

@@ -13,10 +13,11 @@ from chromalex.analyses.memory.stimuli import CategoryView, SpectrumView, view_c
 from chromalex.analyses.work import Work
 from chromalex.arrays import Floats
 from chromalex.memory import paper
+from chromalex.memory.category_fits import sds_from_boundaries
 from chromalex.memory.choice_fits import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
 from chromalex.memory.discrimination import PairClass, classify_pairs
 from chromalex.memory.gaussian import GaussianCategories
-from chromalex.memory.geometry import HueCategories
+from chromalex.memory.geometry import LINE, HueCategories
 from chromalex.memory.presets import PRESETS, Preset
 
 Procedure = Literal["released", "as stated", "no categories"]
@@ -197,6 +198,8 @@ def _study_2(request: CibelliRequest, presets: list[Preset], work: Work) -> Stud
                     beside(label, found.memory_sd, note="At the end of the grid." if found.on_bound else None)
                 )
 
+    languages = [_curves(preset) for preset in presets]
+    rows += [row for language in languages for row in _boundary_rows(language)]
     spans = (np.array(_both_orders(2, language, "as stated")) for language in ("berinmo", "english"))
     return Study2Result(
         rows=rows,
@@ -221,12 +224,33 @@ def _study_2(request: CibelliRequest, presets: list[Preset], work: Work) -> Stud
             _RELEASED_RULE,
             "The released code has two pairs that differ from Table 5: English 5BG-2.5B for 5BG-2.5BG, and "
             "Berinmo 5GY-10GY for 10Y-5GY.",
+            "As stated, the swapped models are best at the smallest memory SD tried, where categories barely "
+            "act. That is why the English model beats the Himba one on the Himba data: the spacing of the "
+            "stimuli, with no categories at all, fits those data best.",
             _RANGE_MATCHING,
         ],
         spectrum=view_spectrum(presets[0].spectrum()),
-        languages=[_curves(preset) for preset in presets],
+        languages=languages,
         probed=[(span.min(), span.max()) for span in spans],
     )
+
+
+def _boundary_rows(language: LanguageCurves) -> list[CibelliRow]:
+    first, second = language.categories
+    own = sds_from_boundaries(np.array([first.mean, second.mean]), np.array([language.boundary]), 1, LINE)
+    note = (
+        f"The authors' SDs, which the fits use, give {first.sd / second.sd:.4f}. Nothing fixes their scale."
+    )
+    return [
+        beside(
+            f"{language.title}: SD ratio from the prototypes and the boundary", own[0] / own[1], note=note
+        ),
+        beside(f"{language.title}: position of the speakers' boundary", language.boundary),
+        *(
+            beside(f"{language.title}, {name}: model's boundary", at)
+            for name, at in language.crossover.items()
+        ),
+    ]
 
 
 def _curves(preset: Preset) -> LanguageCurves:
