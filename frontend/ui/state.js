@@ -49,11 +49,17 @@ export function createState(path, defaults, signal) {
     const changed = Object.entries(state.values).filter(([key, value]) => !same(value, defaults[key]));
     history.replaceState(null, "", href(path, Object.fromEntries(changed)));
     written = location.hash;
-    pause = setTimeout(() => {
-      pause = null;
-      if (stale) writeUrl();
-    }, URL_PAUSE_MS);
+    pause = setTimeout(catchUp, URL_PAUSE_MS);
   }
+
+  function catchUp() {
+    clearTimeout(pause);
+    pause = null;
+    if (stale) writeUrl();
+  }
+
+  // The click may be on a link, and Back must then find the settings as they were left.
+  document.addEventListener("click", catchUp, { capture: true, signal });
 
   const state = {
     values: Object.fromEntries(
@@ -64,10 +70,11 @@ export function createState(path, defaults, signal) {
       const changed = Object.keys(changes).filter((key) => !same(changes[key], state.values[key]));
       if (!changed.length || signal.aborted) return;
       state.values = { ...state.values, ...changes };
-      writeUrl();
       for (const { callback, keys } of [...watchers]) {
         if (!keys || keys.some((key) => changed.includes(key))) callback(state.values);
       }
+      // Last, so that the address never pairs the new settings with a job that a watcher has just dropped.
+      writeUrl();
     },
 
     /** Call back now, and whenever one of `keys` (by default, any) changes. */

@@ -1,0 +1,144 @@
+"""What all pages share: the router, state in the URL, request handling and exports."""
+
+import csv
+import json
+import re
+import struct
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+import chromalex
+from chromalex.analyses.registry import ANALYSES
+from chromalex.assets import asset_path
+from tests.browser.driving import export, figure
+
+SVG = "{http://www.w3.org/2000/svg}"
+AWKWARD_NAME = """<b>&"it's"=1+1 $HOME"""
+
+
+def test_every_job_kind_reopens_on_one_page():
+    table = asset_path("frontend", "routes.js").read_text(encoding="utf-8")
+    listed = [kind for kinds in re.findall(r"kinds: (\[.*?\])", table) for kind in json.loads(kinds)]
+    assert sorted(listed) == sorted(kind for kind, analysis in ANALYSES.items() if analysis.route is None)
+
+
+def test_the_menu_leads_to_a_page_and_back_restores_the_settings(page, visit):
+    page.set_viewport_size({"width": 400, "height": 800})
+    visit("/nowhere")
+    expect(page.locator("h1")).to_have_text("No such page")
+
+    visit("/")
+    page.get_by_text("Settings", exact=True).click()
+    page.get_by_label("Language").select_option("himba")
+    expect(page).to_have_url(re.compile(r"#/memory\?preset=himba$"))
+    page.get_by_role("button", name="Menu").click()
+    page.get_by_role("link", name="Discrimination").press("Enter")
+    expect(page).to_have_title("Discrimination · Chromalex")
+    expect(page.locator("main")).to_be_focused()
+    page.go_back()
+    expect(figure(page, "Memory bias")).to_contain_text("dumbu")
+
+
+def test_a_burst_of_changes_sends_few_requests_and_ends_on_the_last(page, visit, settle):
+    visit("/memory")
+    sent = []
+    page.on("request", lambda request: "reconstruct" in request.url and sent.append(request.post_data_json))
+    page.get_by_role("slider", name="Stimulus").evaluate(
+        """slider => { for (let step = 1; step <= 60; step++) {
+            slider.value = step / 100;
+            slider.dispatchEvent(new Event("input"));
+        } }"""
+    )
+    settle()
+    assert [request["densities_at"] for request in sent] == [[0.01], [0.6]]
+    expect(page.locator(".stats")).to_contain_text("0.600")
+    expect(page).to_have_url(re.compile(r"stimulus=0\.6$"))
+
+
+def test_a_missing_data_set_is_offered_and_then_the_request_is_repeated(page, visit):
+    missing = {"detail": "This needs a data set.", "source": "wcs"}
+    page.route("**/reconstruct", lambda route: route.fulfill(status=409, json=missing), times=1)
+    page.route("**/sources/wcs/fetch", lambda route: route.fulfill(json={}))
+    visit("/memory")
+    expect(page.get_by_role("link", name="Add it on Datasets")).to_be_visible()
+    page.get_by_role("button", name="Download it").click()
+    expect(figure(page, "Memory bias")).to_be_visible()
+
+
+def test_a_figure_exports_in_every_form_and_names_stay_text(page, visit, settle):
+    visit("/memory")
+    page.get_by_role("textbox", name="Category 1").fill(AWKWARD_NAME)
+    page.keyboard.press("Enter")
+    settle()
+    card = figure(page, "Remembering one stimulus")
+
+    drawing = ElementTree.parse(export(page, card, "Figure as SVG")).getroot()
+    texts = {text.text for text in drawing.iter(f"{SVG}text")}
+    assert {AWKWARD_NAME, "Memory trace", "Probability density"} <= texts
+    (provenance,) = json.loads(drawing.find(f"{SVG}metadata").text)
+    assert provenance["request"]["categories"][0]["name"] == AWKWARD_NAME
+    assert not [node for node in drawing.iter() if {"class", "style", "data-tip"} & set(node.attrib)]
+
+    picture = export(page, card, "Figure as PNG").read_bytes()
+    assert struct.unpack(">2I", picture[16:24]) == (2880, 4 * int(drawing.get("height")))
+
+    rows = list(csv.DictReader(export(page, card, "Data as CSV").read_text("utf-8-sig").splitlines()))
+    assert f"part {AWKWARD_NAME}" in rows[0]
+
+    card.get_by_text("Export", exact=True).click()
+    card.get_by_role("button", name="Request as curl and Python").click()
+    curl, python = page.locator("dialog pre").all_text_contents()
+    over_http = json.loads(subprocess.run(["sh", "-c", curl], capture_output=True, check=True).stdout)
+    scope = {}
+    exec(python, scope)
+    assert scope["chromalex"] is chromalex
+    assert scope["result"].bias == over_http["bias"]
+    assert [float(row["posterior"]) for row in rows] == pytest.approx(over_http["densities"][0]["posterior"])
+
+
+def test_charts_draw_empty_flat_and_gappy_data(page, visit):
+    visit("/nowhere")
+    drawn = page.evaluate(
+        """async () => {
+        const c = await import("/static/charts/index.js");
+        const series = [[], [5], [0, 0], [null, null], [1, null, 3], [-1e-9, 1e-9], [1e15, 2e15]];
+        return series.flatMap((y) => {
+            const x = y.map((_, index) => index);
+            const names = x.map(String);
+            return [
+                c.line({x, y}), c.dots({x, y, error: 1}), c.band({x, low: 0, high: y}), c.bars({x: names, y}),
+                c.histogram({values: y}), c.heatmap({x: names, y: ["row"], values: [y]}),
+            ].map((mark) => c.plot({marks: [mark]})(300).outerHTML);
+        });
+    }"""
+    )
+    assert len(drawn) == 42
+    assert not [svg for svg in drawn if re.search("NaN|Infinity|undefined", svg)]
+
+
+def test_the_grid_has_the_survey_layout_and_works_from_the_keyboard(page, visit):
+    visit("/nowhere")
+    page.evaluate(
+        """async () => {
+        const { chartBox, munsellGrid } = await import("/static/charts/index.js");
+        const { chips } = await (await fetch("/api/v1/chips")).json();
+        const labels = chips.map(({row}) => (row === "J" ? null : Number(row > "E")));
+        const onChip = (index) => (document.title = chips[index].row + chips[index].column);
+        document.querySelector(".view").append(chartBox(munsellGrid({chips, labels, onChip})));
+    }"""
+    )
+    expect(page.locator("rect[data-tip]")).to_have_count(330)
+    white, black, first, last = (
+        page.locator(f"rect[data-tip^='{code} ']").bounding_box() for code in ("A0", "J0", "B1", "I40")
+    )
+    assert white["x"] == black["x"] < first["x"] < last["x"]
+    assert white["y"] < first["y"] < last["y"] < black["y"]
+    expect(page.locator("rect[data-tip^='J0 ']")).to_have_attribute("data-tip", re.compile("unnamed"))
+
+    page.locator("svg [tabindex]").focus()
+    for key in ("ArrowRight", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page).to_have_title("F2")

@@ -1,0 +1,86 @@
+import csv
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.driving import export, figure
+from tests.servers import finished_job
+
+LONG_SEARCH = "/partitions?k=12&method=rkk&starts=1000000"
+
+
+def shown_job(page, server):
+    expect(page).to_have_url(re.compile("job="))
+    return server.client.get("/jobs/" + re.search(r"job=([\w-]+)", page.url)[1]).json()
+
+
+def test_k_moves_the_map_and_the_runners_up_can_be_seen(page, visit, settle, server):
+    visit("/partitions")
+    page.get_by_role("slider", name="Categories, k").fill("3")
+    expect(figure(page, "k = 3")).to_be_visible()
+    settle()
+    expect(page).to_have_url(re.compile("k=3&job="))
+    result = shown_job(page, server)["result"]
+    assert result["k"] == 3
+    expect(page.locator(".stats").first).to_contain_text(f"{result['w']:,.2f}the best known")
+
+    saved = export(page, figure(page, "k = 3"), "Data as CSV").read_text("utf-8-sig")
+    on_map = (
+        figure(page, "k = 3")
+        .locator("rect[data-tip]")
+        .evaluate_all("all => all.map(chip => chip.dataset.tip)")
+    )
+    assert [f"Category {row['label']}" for row in csv.DictReader(saved.splitlines())] == [
+        tip.splitlines()[-1] for tip in on_map
+    ]
+
+    page.get_by_label("Partition", exact=True).select_option(label="Runner-up 1")
+    expect(page.locator(".stats").first).to_contain_text(f"{result['runners_up'][0]['w']:,.2f}")
+    expect(page.locator(".stats").first).to_contain_text("below the best known")
+
+
+def test_the_solid_turns_by_keyboard_and_by_mouse(page, visit):
+    visit("/partitions?k=2")
+    solid = figure(page, "In CIELAB")
+    solid.get_by_role("application").press("ArrowRight")
+    expect(solid.locator("svg")).to_have_attribute("aria-label", re.compile("turned 35° and tilted 20°"))
+    solid.locator("svg").hover(position={"x": 100, "y": 100})
+    corner = solid.locator("svg").bounding_box()
+    page.mouse.down()
+    page.mouse.move(corner["x"] + 160, corner["y"] + 140)
+    page.mouse.up()
+    expect(solid.locator("svg")).to_have_attribute("aria-label", re.compile("turned 65° and tilted 40°"))
+
+
+def test_a_long_search_is_watched_and_ends_when_replaced_or_cancelled(page, server):
+    page.goto(f"/#{LONG_SEARCH}")
+    expect(page.locator(".stats").first).to_contain_text("the best so far")
+    first = shown_job(page, server)
+    assert first["status"] == "running"
+
+    page.get_by_role("slider", name="Categories, k").fill("13")
+    expect(figure(page, "k = 13")).to_be_visible()
+    assert server.client.get(f"/jobs/{first['id']}").json()["status"] == "cancelled"
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Run it again")).to_be_visible()
+    assert server.client.get("/jobs", params={"status": "running"}).json()["jobs"] == []
+
+
+def test_a_job_on_other_points_reopens_and_can_be_varied(page, visit, server):
+    points = np.random.default_rng(0).uniform([20, -50, -50], [90, 50, 50], (40, 3)).tolist()
+    job = finished_job(server.client, kind="optimize", k=4, points=points, seed=7)
+    visit(f"/partitions?job={job['id']}")
+    expect(page.locator(".stats").first).to_contain_text(f"{job['result']['w']:,.2f}")
+    expect(page.get_by_label("Seed")).to_have_value("7")
+    assert server.client.get("/jobs").json()["jobs"][0]["id"] == job["id"]
+
+    page.get_by_role("slider", name="Categories, k").fill("2")
+    expect(figure(page, "40 colors, k = 2").locator("circle[data-tip]")).to_have_count(80)
+
+
+def test_a_link_to_a_deleted_job_offers_its_settings_again(page, visit):
+    visit("/partitions?k=2&job=gone")
+    expect(page.get_by_role("alert")).to_contain_text("gone")
+    page.get_by_role("link", name="Start a new search").click()
+    expect(figure(page, "k = 2")).to_be_visible()
