@@ -33,7 +33,7 @@ class DatasetOutline(Model):
     rows: int
     """Rows kept."""
     levels: dict[str, list[str]]
-    """The languages, subjects, groups, conditions and terms: the first 200 of each."""
+    """The languages, speakers, subjects, groups, conditions and terms: the first 200 of each."""
 
 
 class DatasetReading(DatasetOutline):

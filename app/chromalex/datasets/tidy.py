@@ -20,7 +20,7 @@ Columns = dict[str, NDArray[Any]]
 Row = dict[str, str | int | float | None]
 
 _STIMULI = ("stimulus", "target", "response", "distractor")
-_LABELS = ("language", "subject", "group", "condition", "term")
+_LABELS = ("language", "speaker", "subject", "group", "condition", "term")
 _MAX_LEVELS = 200
 
 

@@ -45,7 +45,7 @@ def _errors(rows: Rows, space: StimulusSpace) -> Floats:
         else:
             name = find_column(rows.table, given, "difference")
             column = rows.table.column(name)
-            rows.uses.setdefault(name, "error: subtracted" if position else "error: subtracted from")
+            rows.uses.setdefault(name, "error (−)" if position else "error (+)")
         values = rows.require(rows.parse(column), column, name, "a number")
         terms.append(in_radians(rows, "error", values, column) if space.kind == "circle" else values)
     return terms[0] - sum(terms[1:])

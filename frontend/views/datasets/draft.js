@@ -1,0 +1,47 @@
+// The settings of an import while the user is still filling them in.
+
+import { hasStimuli } from "./kinds.js";
+
+const FILE_FORMAT = ["name", "sheets", "header_row", "separator", "decimal", "encoding", "filters", "ignore"];
+
+const isBlank = (value) =>
+  value === undefined ||
+  value === null ||
+  value === "" ||
+  (value instanceof Object && !Object.keys(value).length);
+const entries = (object, keep) => Object.fromEntries(Object.entries(object ?? {}).filter(keep));
+
+/** Roles differ between kinds, so only what describes the file itself carries over. */
+export const withKind = (draft, kind) => ({
+  ...entries(draft, ([name]) => FILE_FORMAT.includes(name)),
+  kind,
+});
+
+/** `object` with `key` set, or without it if `value` is undefined. */
+export const withEntry = (object, key, value) =>
+  entries({ ...object, [key]: value }, ([, each]) => each !== undefined);
+
+/** What the server is sent: nothing half filled in, and nothing that the chosen space has no use for. */
+export function settingsOf(draft) {
+  const circle = hasStimuli(draft.kind) && draft.space === "circle";
+  const munsell = draft.space === "munsell";
+  const settings = {
+    ...draft,
+    period: circle ? draft.period : null,
+    periods: circle ? draft.periods : null,
+    value: munsell ? draft.value : null,
+    chroma: munsell ? draft.chroma : null,
+    constants: entries(draft.constants, ([, value]) => [value].flat().every((text) => text.trim())),
+    difference: draft.difference?.every(Boolean) ? draft.difference : null,
+    filters: draft.filters?.filter(({ values }) => values.length),
+  };
+  return entries(settings, ([name, value]) => (name === "no_answer" ? value : !isBlank(value)));
+}
+
+/** A constant has a value for each file, so it follows the files as they are added and removed. */
+export function withFiles(draft, before, after) {
+  const follow = (value) =>
+    Array.isArray(value) ? after.map((file) => value[before.indexOf(file)] ?? "") : value;
+  const constants = Object.entries(draft.constants ?? {}).map(([role, value]) => [role, follow(value)]);
+  return { ...draft, constants: Object.fromEntries(constants) };
+}

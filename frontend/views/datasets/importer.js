@@ -1,0 +1,186 @@
+// Chosen files on their way in: the settings beside a live preview of how they would be read.
+
+import { api } from "../../api.js";
+import {
+  badge,
+  button,
+  card,
+  checkbox,
+  controlGroup,
+  fmt,
+  h,
+  notice,
+  pageHeader,
+  pane,
+  setChildren,
+  table,
+  toolbar,
+  workspace,
+} from "../../ui/index.js";
+import { settingsOf, withFiles, withKind } from "./draft.js";
+import { asForm, datasetLink, KINDS } from "./kinds.js";
+import { findings, glance, message, sampleTable, summary } from "./reading.js";
+import { GROUPS } from "./settings.js";
+
+const FOCUSABLE = "input, select, button, summary";
+
+/** Replace an element's contents, and leave the keyboard where it was. */
+function rebuild(element, ...children) {
+  const position = [...element.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
+  setChildren(element, children);
+  element.querySelectorAll(FOCUSABLE)[position]?.focus({ preventScroll: true });
+}
+
+function fileCard({ file, sheet, rows, row_numbers: numbers, columns }, ignored, onIgnore) {
+  const heading = ({ name, match, use }) => {
+    const read = checkbox({
+      label: name,
+      value: !ignored.includes(name),
+      onChange: (on) => onIgnore(name, !on),
+    });
+    const role = use ?? match;
+    return h(
+      "div",
+      { class: "column-head" },
+      read,
+      role ? badge(role, use ? "good" : "info") : h("span", { class: "muted" }, "not read"),
+    );
+  };
+  return card(
+    `${sheet ? `${file}, sheet ${sheet}` : file}: the first of ${fmt.count(rows, "row")}`,
+    table({
+      caption: `The first rows of ${file}`,
+      rows: numbers.map((number, index) => ({ number, index })),
+      columns: [
+        { label: "Row", render: ({ number }) => h("span", { class: "muted" }, number) },
+        ...columns.map((column) => ({ label: heading(column), render: ({ index }) => column.cells[index] })),
+      ],
+    }),
+    h("p", { class: "hint" }, "Under each header is what the column is read as. Untick one to ignore it."),
+  );
+}
+
+export function importer(view, initialFiles, initialKind, onLeave) {
+  let files = initialFiles;
+  let draft = { kind: initialKind in KINDS ? initialKind : "naming" };
+  let preview = null;
+  // The server's suggestions are taken until the user chooses something.
+  let suggestible = true;
+  let recognized = false;
+  // Counts the changes that no control made itself, after which every control must be drawn anew.
+  let edition = 0;
+  const groups = GROUPS.map((group) => ({
+    ...group,
+    element: group.title ? controlGroup(group.title) : toolbar(),
+    drawn: null,
+  }));
+  const cards = h("div", { class: "stack" });
+  const outcome = pane(view);
+
+  function replace(next) {
+    draft = next;
+    edition += 1;
+    refresh();
+  }
+  function set(changes) {
+    suggestible = false;
+    draft = { ...draft, ...changes };
+    refresh();
+  }
+  function setFiles(next) {
+    if (!next.length) return onLeave();
+    const before = files;
+    files = next;
+    replace(withFiles(draft, before, files));
+  }
+
+  function drawSettings() {
+    const editor = {
+      draft: () => draft,
+      bind: (name) => ({ value: draft[name] ?? "", onChange: (value) => set({ [name]: value }) }),
+      replace(next) {
+        suggestible = false;
+        replace(next);
+      },
+      ...{ set, files, setFiles, preview },
+    };
+    for (const group of groups) {
+      const shape = JSON.stringify([edition, group.shape(draft, preview)]);
+      if (shape === group.drawn) continue;
+      group.drawn = shape;
+      const controls = group.build(editor);
+      group.element.hidden = !controls;
+      rebuild(group.element, group.title && h("h2", group.title), controls);
+    }
+  }
+
+  function suggestion({ known_settings: known, likely_kind: kind }) {
+    recognized = Boolean(known) && suggestible;
+    if (!suggestible) return null;
+    if (known) return JSON.stringify(known) === JSON.stringify(draft) ? null : known;
+    return kind && kind !== draft.kind && !(initialKind in KINDS) ? withKind(draft, kind) : null;
+  }
+
+  async function keep() {
+    location.hash = datasetLink((await api.post("/datasets", asForm(files, settingsOf(draft)))).id);
+  }
+
+  function ignore(name, ignored) {
+    const others = (draft.ignore ?? []).filter((other) => other !== name);
+    set({ ignore: ignored ? [...others, name] : others });
+  }
+
+  async function draw(answer) {
+    preview = answer;
+    const suggested = suggestion(answer);
+    if (suggested) return void replace(suggested);
+    drawSettings();
+    const { problem, result, tables } = answer;
+    rebuild(
+      cards,
+      tables.map((each) => fileCard(each, draft.ignore ?? [], ignore)),
+    );
+    if (problem)
+      return [notice("warning", h("p", h("strong", "Not ready to import. "), message(problem))), cards];
+    const ready = recognized
+      ? "Chromalex knows this published data, and has filled in its settings."
+      : "Ready. Check the matches below.";
+    return [
+      notice(
+        "good",
+        h(
+          "div",
+          { class: "verdict" },
+          h("p", ready),
+          button(`Import ${fmt.count(result.rows, "row")}`, keep, { kind: "primary" }),
+        ),
+      ),
+      summary(result),
+      findings(result.report),
+      cards,
+      await glance(draft.kind, result),
+      sampleTable(result),
+    ];
+  }
+
+  function refresh() {
+    drawSettings();
+    let sent;
+    outcome.load(
+      (signal) => api.post("/datasets/preview", asForm(files, settingsOf((sent = draft))), { signal }),
+      // An answer to older settings is not drawn: the answer to the newer ones follows.
+      (answer) => (sent === draft ? draw(answer) : undefined),
+    );
+  }
+
+  refresh();
+  const [top, ...side] = groups.map(({ element }) => element);
+  return [
+    pageHeader(
+      "Import a dataset",
+      "Check how the file is read, and correct what is wrong. Nothing is kept until you import it.",
+      button("Cancel", onLeave),
+    ),
+    h("div", { class: "stack" }, card(null, top), workspace(side, outcome)),
+  ];
+}

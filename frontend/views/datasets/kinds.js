@@ -1,0 +1,54 @@
+// What each kind of dataset is called, and where it leads.
+
+import { fmt, h, href } from "../../ui/index.js";
+import { languagePath } from "../languages/ids.js";
+
+export const FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.zip";
+
+export const KINDS = {
+  naming: { label: "Naming", about: "The terms that speakers gave to chips or hues." },
+  reconstruction: { label: "Reconstruction", about: "A target on each trial, and the color reported." },
+  ratings: { label: "Goodness ratings", about: "How good an example of a term each hue is." },
+  choices: { label: "Two-choice trials", about: "2AFC answers, by trial or as group proportions." },
+  points: { label: "Points", about: "Colors in CIELAB, to partition." },
+  prior: { label: "Prior", about: "How often each chip needs naming, for efficiency." },
+};
+
+export const hasStimuli = (kind) => !["points", "prior"].includes(kind);
+
+export function spaceName({ space, period, value, chroma }) {
+  if (space === "circle") return `Circle of ${fmt.number(period, 4)}`;
+  if (space === "munsell") return `Munsell hues at ${value}/${chroma}`;
+  return { chips: "WCS chips", line: "Line" }[space] ?? null;
+}
+
+export const fileSize = (bytes) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${fmt.fixed(bytes / 1e6, 1)} MB`;
+
+export const datasetLink = (id) => href(`/datasets/${encodeURIComponent(id)}`);
+
+/** The analysis that a dataset is for, as [label, link]. */
+export function nextStep({ id, kind, languages }) {
+  if (languages.length)
+    return [
+      languages.length > 1 ? "Open the first language" : "Open the language",
+      href(languagePath(languages[0])),
+    ];
+  if (kind === "points") return ["Partition these points", href("/partitions", { dataset: id })];
+  if (kind === "prior") return ["Use for efficiency", href("/efficiency", { prior: id })];
+  if (kind === "naming" || kind === "ratings") return ["Use as categories", href("/fit", { [kind]: id })];
+  return ["Fit the models", href("/fit", { dataset: id })];
+}
+
+/** One line of a list: what it is, then what can be done with it. */
+export const offer = (about, actions) =>
+  h("li", h("div", about), h("div", { class: "row-actions" }, actions));
+
+export function asForm(files, settings = {}) {
+  const form = new FormData();
+  for (const file of files) form.append("file", file);
+  for (const [name, value] of Object.entries(settings)) form.append(name, formValue(value));
+  return form;
+}
+
+export const formValue = (value) => (typeof value === "string" ? value : JSON.stringify(value));

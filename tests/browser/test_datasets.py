@@ -1,0 +1,95 @@
+import re
+
+from playwright.sync_api import expect
+
+TRIALS = """Pilot;;;;
+who;block;shown;click;wheel
+1;practice;10;15,5;20
+1;main;175;15;355
+2;main;45;325;10
+2;main;45;;10
+"""
+
+
+def choose(page, name, text):
+    page.get_by_label("Drop files here").set_input_files(
+        {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    )
+
+
+def fill(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.get_by_label(label, exact=True).press("Enter")
+
+
+def open_dataset(page, server):
+    expect(page.get_by_role("heading", name="How it was read")).to_be_visible()
+    return server.client.get(page.url.split("#")[1]).json()
+
+
+def test_a_file_is_mapped_filtered_and_imported(visit, page, server, settle, check_page):
+    visit("/datasets?kind=reconstruction")
+    choose(page, "pilot.csv", TRIALS)
+    expect(page.get_by_text("Not ready to import")).to_be_visible()
+    page.get_by_label("Space", exact=True).select_option("circle")
+    fill(page, "Period", "360")
+    page.get_by_text("Columns in other units").click()
+    fill(page, "Full turn of the target", "180")
+    for label, choice in (
+        ("Subject", "who"),
+        ("Target", "shown"),
+        ("Condition", "The same in every row…"),
+        ("Error", "One column less another…"),
+        ("Error is", "click"),
+        ("less", "wheel"),
+    ):
+        page.get_by_label(label, exact=True).select_option(label=choice)
+        settle()
+    fill(page, "Condition in pilot.csv", "delayed")
+    page.get_by_role("button", name="Add a filter").click()
+    page.get_by_label("Keep rows where").select_option("block")
+    page.get_by_label("main", exact=True).check()
+    expect(page.get_by_role("cell", name="click is empty")).to_be_visible()
+    expect(page.get_by_role("button", name="Import 2 rows")).to_be_visible()
+    check_page()
+    page.set_viewport_size({"width": 400, "height": 800})
+    settle()
+    check_page()
+
+    page.get_by_role("button", name="Import 2 rows").click()
+    dataset = open_dataset(page, server)
+    assert [list(row.values()) for row in dataset["sample"]] == [
+        ["1", "delayed", 350, 10, 20],
+        ["2", "delayed", 90, 45, -45],
+    ]
+    expect(page.get_by_role("link", name="Fit the models")).to_have_attribute(
+        "href", f"#/fit?dataset={dataset['id']}"
+    )
+    check_page()
+
+
+def test_names_stay_text_from_upload_to_deletion(visit, page, server):
+    visit("/datasets")
+    choose(page, "<img src=x>.csv", "speaker,chip,term\n1,F29,<b>синий</b>\n1,F17,écru\n")
+    page.get_by_role("button", name="Import 2 rows").click()
+    dataset = open_dataset(page, server)
+    expect(page.get_by_role("heading", level=1)).to_have_text("<img src=x>")
+    expect(page.locator("figure")).to_contain_text("<b>синий</b>")
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page).to_have_url(re.compile("#/datasets$"))
+    assert server.client.get(f"/datasets/{dataset['id']}").status_code == 404
+
+
+def test_bae_files_are_recognized_unedited(visit, page, server, source_data):
+    visit("/datasets")
+    page.get_by_label("Drop files here").set_input_files(sorted(source_data.rglob("*Estimation data.csv")))
+    page.get_by_role("button", name="Import 19,440 rows").click()
+    assert open_dataset(page, server)["levels"]["condition"] == ["delayed", "undelayed"]
+
+
+def test_an_example_opens_and_leads_on(visit, page):
+    visit("/datasets")
+    page.get_by_role("button", name="Try it: Points").click()
+    link = page.get_by_role("link", name="Partition these points")
+    expect(link).to_have_attribute("href", "#/partitions?dataset=simulated-points")
