@@ -17,14 +17,14 @@ from chromalex.naming.language import Language, encode_labels
 from chromalex.naming.modemap import Rules
 
 FAMILY_SPELLINGS = {"Nilo-Sarahan": "Nilo-Saharan", "[creole]": "Creole"}
-ON_SCREEN = "Named online, from chips shown on the participants' own screens."
+ON_SCREEN = "The chips were shown on a screen."
 MARJIEH = {
     "marjieh-english": Language(
         id="marjieh-english",
         name="English",
         source="marjieh",
         family="Indo-European",
-        note=f"{ON_SCREEN} They were given no button for White, so this map has no term for it.",
+        note=f"{ON_SCREEN} Participants had no button for White, so this map has no term for it.",
     ),
     "marjieh-russian": Language(
         id="marjieh-russian", name="Russian", source="marjieh", family="Indo-European", note=ON_SCREEN

@@ -22,7 +22,7 @@ def test_from_the_gallery_to_a_turning_map(visit, settle):
     expect(page.get_by_role("status").filter(has_text="1 language")).to_be_visible()
     page.get_by_role("link", name="Buglere").click()
     expect(page.locator(".stats")).to_contain_text("2 of 20")
-    expect(page.locator(".stats")).to_contain_text("1 column right")
+    expect(page.locator(".stats")).to_contain_text("+1 column")
     curve = page.locator(".scrubber")
     curve.click(position={"x": curve.bounding_box()["width"] * 0.75, "y": 20})
     expect(page.get_by_role("heading", name="Buglere: 10 columns right")).to_be_visible()

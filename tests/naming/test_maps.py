@@ -118,5 +118,7 @@ def test_a_baseline_is_on_the_named_chips_and_follows_its_seed():
     objective, named = Objective(chips().lab), np.arange(330) < 50
     baseline = random_baseline(objective, named, 4, 100, seed=1)
     assert baseline.w[7] == pytest.approx(objective.subset(named).score(baseline.labels[7]).w)
+    fewer = baseline.restricted(np.arange(50) % 3 > 0)
+    assert fewer.w == pytest.approx([fewer.objective.score(row).w for row in fewer.labels])
     assert (baseline.w != random_baseline(objective, named, 4, 100, seed=2).w).any()
     assert baseline.share_of_way(baseline.w.mean() + 5, baseline.w.mean() + 20) == pytest.approx(0.25)

@@ -1,15 +1,18 @@
 """Random partitions to measure a real one against."""
 
+import threading
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
-from chromalex.partitions.batch import W_ROUNDING, score_all
+from chromalex.partitions.batch import W_ROUNDING, affinity_within, score_all
 from chromalex.partitions.objective import Objective
 
 _DISTANCES_AT_ONCE = 2**17
+# A language's page asks for the same baseline twice at once, and the second should wait for the first.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,17 @@ class Baseline:
 
     objective: Objective
     labels: Ints
+    w: Floats
 
-    @cached_property
-    def w(self) -> Floats:
-        return score_all(self.objective, self.labels)
+    def restricted(self, keep: Bools) -> "Baseline":
+        """The same clusterings on some of the points. Only the pairs that are lost need summing."""
+        if keep.all():
+            return self
+        kept_first, smaller = np.argsort(~keep, kind="stable"), self.objective.subset(keep)
+        affinity = self.objective.subset(kept_first).affinity()
+        lost = affinity_within(affinity, self.labels[:, kept_first], first=int(keep.sum()))
+        w = self.w - lost - self.objective.constant + smaller.constant
+        return Baseline(smaller, self.labels[:, keep], w)
 
     def count_below(self, w: float) -> int:
         return int((self.w < w - W_ROUNDING).sum())
@@ -43,15 +53,15 @@ class Baseline:
 def random_baseline(objective: Objective, named: Bools, k: int, samples: int, seed: int) -> Baseline:
     """Voronoi clusterings of the `named` points alone. Recent ones are kept, since languages share them."""
     points = objective.points[named].astype(np.float64).tobytes()
-    return _baseline(points, objective.scale, objective.s_weight, k, samples, seed)
+    with _ONE_AT_A_TIME:
+        return _baseline(points, objective.scale, objective.s_weight, k, samples, seed)
 
 
 @lru_cache(maxsize=16)
 def _baseline(points: bytes, scale: float, s_weight: float, k: int, samples: int, seed: int) -> Baseline:
     objective = Objective(np.frombuffer(points).reshape(-1, 3), scale, s_weight)
     labels = voronoi_labels(objective.points, k, samples, np.random.default_rng([seed, k]))
-    labels.flags.writeable = False
-    return Baseline(objective, labels)
+    return Baseline(objective, labels, score_all(objective, labels))
 
 
 def voronoi_labels(points: Floats, k: int, samples: int, rng: np.random.Generator) -> Ints:

@@ -24,9 +24,15 @@ def score_all(objective: Objective, labels: Ints) -> Floats:
     for start in range(0, len(rows), _PARTITIONS_AT_ONCE):
         block = rows[start : start + _PARTITIONS_AT_ONCE]
         named = block != UNNAMED
-        total = ((named @ dissimilarity) * named).sum(axis=1) / 2
-        by_point = np.where(named, block, alone).T.astype(np.int16, order="C")
-        for point in range(1, size):
-            total += affinity[point, :point] @ (by_point[:point] == by_point[point])
-        w[start : start + len(block)] = total
+        constant = ((named @ dissimilarity) * named).sum(axis=1) / 2
+        w[start : start + len(block)] = constant + affinity_within(affinity, np.where(named, block, alone))
     return w.reshape(labels.shape[:-1])
+
+
+def affinity_within(affinity: Floats, labels: Ints, first: int = 1) -> Floats:
+    """For each row of `labels`, the sum of A_ij over the pairs j < i in one category with i ≥ `first`."""
+    by_point = labels.T.astype(np.int16, order="C")
+    total = np.zeros(len(labels))
+    for point in range(first, len(by_point)):
+        total += affinity[point, :point] @ (by_point[:point] == by_point[point])
+    return total

@@ -14,13 +14,12 @@ import {
   pageHeader,
   pane,
   stats,
-  swatch,
   table,
   workspace,
 } from "../../ui/index.js";
 import { languagePath, partitionId } from "../languages/ids.js";
 import { formatIndex, formatW, INDICES, standingsCard, standingsFigure } from "../languages/indices.js";
-import { chipMarks, languageLink, mapChart, sizeOf, termNames } from "../languages/maps.js";
+import { chipMarks, languageLink, mapChart, sizeOf, swatched, termNames } from "../languages/maps.js";
 import { languagePicker } from "../languages/picker.js";
 import { mapControlsPane, mapDefaults, mapFields } from "../languages/settings.js";
 
@@ -66,7 +65,7 @@ function matchesCard(result) {
       label: map.name,
       render(row) {
         const label = map.terms.indexOf(row[side]);
-        return [swatch(map.colors[label]), `${names[label]} (${row[`size_${side}`]})`];
+        return swatched(map.colors[label], `${names[label]} (${row[`size_${side}`]})`);
       },
     };
   };

@@ -11,6 +11,7 @@ import {
   ruleX,
   ruleY,
   SHAPES,
+  stacked,
 } from "../../charts/index.js";
 import { figure, fmt } from "../../ui/index.js";
 import { formatW, INDICES } from "../languages/indices.js";
@@ -18,11 +19,6 @@ import { mapChart } from "../languages/maps.js";
 import { leftToRight, ROTATION_AXIS } from "../languages/rotation.js";
 
 const LAB_AXES = ["L*", "a*", "b*"];
-const VIEWPOINTS = [
-  ["From above", 1, 2],
-  ["From the blue side", 1, 0],
-  ["From the red side", 2, 0],
-];
 
 export const chipsFigure = (chips, result) =>
   figure().show({
@@ -30,19 +26,19 @@ export const chipsFigure = (chips, result) =>
     result,
     table: "chips",
     chart: munsellGrid({ chips }),
-    caption: "Chips outside sRGB are clipped to the nearest color that a screen can show.",
+    caption: "Chips outside sRGB are clipped to fit a screen.",
   });
 
-function projection(points, across, up) {
+function projection(points, across, up, height) {
   const depth = 3 - across - up;
   // Far chips first, so that near ones cover them. Blue is the negative end of b*.
   const toward = depth === 2 ? -1 : 1;
   const drawn = points.toSorted((a, b) => toward * (a.lab[depth] - b.lab[depth]));
   return plot({
     aspect: 1,
-    height: 300,
+    height,
     x: { label: LAB_AXES[across] },
-    y: { label: LAB_AXES[up] },
+    y: { label: LAB_AXES[up], ...(up === 0 && { ticks: [0, 50, 100] }) },
     marks: [
       dots({
         x: drawn.map(({ lab }) => lab[across]),
@@ -60,8 +56,14 @@ export const spaceFigure = (result) =>
     result,
     table: "chips",
     chart: facets(
-      VIEWPOINTS.map(([title, across, up]) => ({ title, chart: projection(result.chips, across, up) })),
-      { minWidth: 240 },
+      [
+        { title: "From above", chart: projection(result.chips, 1, 2, 440) },
+        {
+          title: "From the blue side, and from the red",
+          chart: stacked(projection(result.chips, 1, 0, 216), projection(result.chips, 2, 0, 216)),
+        },
+      ],
+      { minWidth: 300 },
     ),
     caption: "The solid is irregular: it reaches far out at yellow and red, and little at blue-green.",
   });
@@ -85,15 +87,15 @@ export function mapsFigure(chips, result, number, title, caption) {
 }
 
 export function rotationsFigure(result) {
-  const panels = result.figure8.map(({ name, k, shifts, w }, index) => {
+  const panels = result.figure8.map(({ name, shifts, w }, index) => {
     const [x, y] = leftToRight(shifts, w);
     const { best_shift } = index ? result.table2[index - 1] : result.french;
     return {
-      title: index ? name : `${name}, ${k} terms`,
+      title: name,
       chart: plot({
-        height: 130,
-        x: { domain: ROTATION_AXIS.domain, ticks: [-20, 0, 20] },
-        y: { format: fmt.integer },
+        height: 145,
+        x: { label: "Rotation (columns)", domain: ROTATION_AXIS.domain, ticks: [-20, 0, 20] },
+        y: { label: "W", format: fmt.integer },
         marks: [
           ruleX({ x: 0, dash: "2 3" }),
           line({ x, y, width: 1.25 }),
@@ -107,7 +109,7 @@ export function rotationsFigure(result) {
     result,
     table: "figure8",
     chart: facets(panels, { minWidth: 160 }),
-    caption: `W against rotation in hue columns, for ${result.french.name} and the six-term languages. The dot is the peak: filled if the map is best unrotated, hollow if not.`,
+    caption: `${result.french.name}, then the six-term languages. The dot is the peak: filled if the map is best unrotated, hollow if not.`,
   });
 }
 
@@ -134,9 +136,12 @@ export function trendFigure(result) {
       y: { label: "Random clusterings, of 1,000", domain: [0, 1000] },
       marks: [ruleY({ y: 500, dash: "2 3", text: "chance" }), series],
     }),
-    caption: trends.map(
-      ({ blocks, statistic, maximum, p }) =>
-        `Page's test (blocks: ${blocks}): L = ${fmt.number(statistic, 4)} of at most ${maximum}, exact p = ${fmt.number(p, 2)}. `,
-    ),
+    caption: [
+      "The paper finds little change from 6 to 9 and a jump at 10. Maps with unnamed chips are left out. ",
+      trends.map(
+        ({ blocks, statistic, maximum, p }) =>
+          `Page's test (blocks: ${blocks}): L = ${fmt.number(statistic, 4)} of at most ${maximum}, exact p = ${fmt.number(p, 2)}. `,
+      ),
+    ],
   });
 }

@@ -54,7 +54,11 @@ function content(chips, result) {
     section(
       "Eleven categories",
       "The paper's claim: the optimum for eleven categories is no closer to a real language than to a random clustering.",
-      maps(5, "The solution for k = 11"),
+      maps(
+        5,
+        "The solution for k = 11",
+        "The paper shows what its PSO found, which it describes as having no red. A partition of nearly the same W can differ by whole categories.",
+      ),
       maps(6, `Mode map of ${name}, in French's place`),
       elevenTermCard(result),
       closerCard(result),

@@ -13,6 +13,8 @@ const tableCard = (result, name, title, note, options) =>
     note && h("p", { class: "hint prose" }, note),
   );
 
+const formatRow = (value) => fmt.number(value, value < 10 ? 3 : 4);
+
 const nameColumn = {
   key: "name",
   label: "Language",
@@ -25,13 +27,13 @@ export const textCard = (result) =>
     rows: result.rows.filter(({ published, computed }) => published !== null && computed !== null),
     columns: [
       { label: "Quantity", render: ({ label }) => label },
-      { label: "Published", numeric: true, render: ({ published }) => fmt.number(published, 5) },
+      { label: "Published", numeric: true, render: ({ published }) => formatRow(published) },
       {
         label: "Computed",
         numeric: true,
-        render: ({ computed }) => h("strong", fmt.number(computed, computed < 10 ? 3 : 4)),
+        render: ({ computed }) => h("strong", formatRow(computed)),
       },
-      { label: "Why they differ", render: ({ note }) => h("span", { class: "muted" }, note) },
+      { label: "Note", render: ({ note }) => h("span", { class: "muted" }, note) },
     ],
   });
 

@@ -1,8 +1,8 @@
 // The mode map, and what the single answers add to it: ties, foci, agreement and each term's extent.
 
 import { facets, INK, munsellGrid, ramp, symbol, withLegend, withRamp } from "../../charts/index.js";
-import { card, exportMenu, figure, fmt, swatch, table } from "../../ui/index.js";
-import { chipMarks, extentNames, hasWords, mapChart, termNames } from "./maps.js";
+import { card, exportMenu, figure, fmt, table } from "../../ui/index.js";
+import { chipMarks, extentNames, hasWords, mapChart, swatched, termNames } from "./maps.js";
 
 const MOST_EXTENTS = 24;
 // A term outside the map gets a panel if it has this share of all the answers.
@@ -10,6 +10,10 @@ const NOTABLE_SHARE = 0.01;
 const FOCUS_BASES = { picked: "picked most", agreement: "most agreement", centroid: "nearest the centroid" };
 
 const percentRamp = ramp([0, 1]);
+
+/** Agreement and resampling mean nothing with one answer to a chip. */
+export const hasManyVoices = ({ answers, chips }) =>
+  Boolean(answers) && answers.speakers.length !== 1 && answers.count > chips;
 
 export function modeMapFigure(chips, result, { ties, foci }) {
   const { answers, categories } = result;
@@ -63,13 +67,18 @@ export function termsCard(chips, result) {
       caption: "The map's categories",
       rows: categories,
       columns: [
-        { key: "word", label: "Term", render: ({ hex, word }) => [swatch(hex), word] },
+        { key: "word", label: "Term", render: ({ hex, word }) => swatched(hex, word) },
         categories.some(({ term, word }) => term !== word) && { key: "term", label: "Code" },
         { key: "size", label: "Chips" },
-        result.answers && { key: "agreement", label: "Agreement", format: (share) => fmt.percent(share) },
+        hasManyVoices(result) && {
+          key: "agreement",
+          label: "Agreement",
+          format: (share) => fmt.percent(share),
+        },
         {
           label: "Focal chip",
-          render: ({ focus_chip }) => [swatch(chips[focus_chip - 1].hex), chips[focus_chip - 1].munsell],
+          render: ({ focus_chip }) =>
+            swatched(chips[focus_chip - 1].hex, chips[focus_chip - 1].munsell.replace(" ", "\u00a0")),
         },
         { label: "Chosen as", render: ({ focus_basis }) => FOCUS_BASES[focus_basis] },
       ],
@@ -85,7 +94,9 @@ export const shareChart = (chips, map, shares, label) =>
       labels: map.labels,
       fills: shares.map(percentRamp),
       tips: (index) =>
-        shares[index] === null ? "unnamed" : `${map.words[map.labels[index]]}: ${fmt.percent(shares[index])}`,
+        shares[index] === null
+          ? "unnamed"
+          : `${termNames(map)[map.labels[index]]}: ${fmt.percent(shares[index])}`,
       legend: false,
     }),
     { domain: [0, 1], label },

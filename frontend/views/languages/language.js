@@ -22,7 +22,7 @@ import {
   workspace,
 } from "../../ui/index.js";
 import { VARIANT_DEFAULTS, variantControls } from "../partitions/variant.js";
-import { agreementFigure, extentsFigure, modeMapFigure, termsCard } from "./answers.js";
+import { agreementFigure, extentsFigure, hasManyVoices, modeMapFigure, termsCard } from "./answers.js";
 import { languagePath, SOURCES } from "./ids.js";
 import { INDICES } from "./indices.js";
 import { hasWords } from "./maps.js";
@@ -169,7 +169,8 @@ export default async function languagePage(view) {
   const drawMap = remembered((language, ties, foci) => modeMapFigure(chips, language, { ties, foci }));
   const drawTerms = remembered((language) => [
     termsCard(chips, language),
-    language.answers && [agreementFigure(chips, language), extentsFigure(chips, language)],
+    hasManyVoices(language) && agreementFigure(chips, language),
+    language.answers && extentsFigure(chips, language),
   ]);
   const drawRotation = remembered(rotation.show);
   const drawBaseline = remembered(baselineFigure);
@@ -201,17 +202,17 @@ export default async function languagePage(view) {
       return [];
     },
   });
+  const unit = base.answers?.speakers.length ? "speakers" : "answers";
   const resampling =
-    base.answers?.speakers.length !== 1 &&
-    base.answers &&
+    hasManyVoices(base) &&
     section(
       "How sure is this map?",
-      "Draw the speakers again, with replacement, and see how far the map and its measures move.",
+      `Draw the ${unit} again, with replacement, and see how far the map and its measures move.`,
       jobPane(view, state, {
         key: "job",
         kind: "resample",
         fields: PARTS.rotations[1],
-        idle: (start) => h("div", button("Resample the speakers", start, { kind: "primary" })),
+        idle: (start) => h("div", button(`Resample the ${unit}`, start, { kind: "primary" })),
         draw: (result) => resamplingResults(chips, result),
       }),
     );
@@ -240,7 +241,7 @@ export default async function languagePage(view) {
       headline({ ...parts, baseline }),
       drawMap(language, state.values.mark_ties, state.values.mark_foci),
       sections,
-      resampling,
+      hasManyVoices(language) && resampling,
     ];
   }
 

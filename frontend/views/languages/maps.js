@@ -1,7 +1,7 @@
 // A naming map on the Munsell grid, and the words that go with one.
 
 import { chartBox, munsellGrid } from "../../charts/index.js";
-import { fmt, h, href, useStyles } from "../../ui/index.js";
+import { fmt, h, href, swatch, useStyles } from "../../ui/index.js";
 import { languagePath } from "./ids.js";
 
 useStyles(new URL("./languages.css", import.meta.url));
@@ -28,6 +28,8 @@ export const mapChart = (chips, map, options) =>
     ...(hasWords(map) ? { names: termNames(map) } : { legend: false }),
     ...options,
   });
+
+export const swatched = (hex, text) => h("span", { class: "swatched" }, swatch(hex), text);
 
 export const chipMarks = (numbers, shape) => numbers.map((number) => ({ index: number - 1, shape }));
 

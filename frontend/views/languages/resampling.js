@@ -1,10 +1,10 @@
 // What a `resample` job found.
 
 import { band, line, plot, ruleY } from "../../charts/index.js";
-import { card, columns, exportMenu, figure, fmt, h, swatch, table } from "../../ui/index.js";
+import { card, columns, exportMenu, figure, fmt, h, table } from "../../ui/index.js";
 import { shareChart } from "./answers.js";
 import { formatIndex, formatW, indexName } from "./indices.js";
-import { termNames } from "./maps.js";
+import { swatched, termNames } from "./maps.js";
 import { leftToRight, ROTATION_AXIS } from "./rotation.js";
 
 function intervalTable(result, name, heading, format) {
@@ -42,7 +42,7 @@ export function resamplingResults(chips, result) {
   );
   const termName = ({ measure }) => {
     const label = language.terms.indexOf(measure);
-    return [swatch(language.colors[label]), names[label]];
+    return swatched(language.colors[label], names[label]);
   };
   return [
     columns(

@@ -13,8 +13,8 @@ export function leftToRight(shifts, ...lists) {
   return [shifts, ...lists].map((list) => order.map((index) => list[index]));
 }
 
-export const describeShift = (shift) =>
-  shift === 0 ? "Unrotated" : `${fmt.count(Math.abs(shift), "column")} ${shift > 0 ? "right" : "left"}`;
+const describeShift = (shift) =>
+  shift === 0 ? "unrotated" : `${fmt.count(Math.abs(shift), "column")} ${shift > 0 ? "right" : "left"}`;
 
 const scrubber = (onShift) =>
   custom(({ x, left, right, top, bottom }) => {
@@ -81,10 +81,11 @@ export function rotationFigures(chips, state) {
     });
     turned.show({
       result,
-      title: `${language.name}: ${describeShift(shifts[at]).toLowerCase()}`,
-      caption: partial
-        ? `W changes by ${fmt.signed(change[at], 1)}, and by ${fmt.signed(shared_change[at], 1)} on the ${fmt.count(shared_chips[at], "chip")} that it shares with the original.`
-        : `W = ${formatW(w[at])}, a change of ${fmt.signed(change[at], 1)}. The ten neutral chips never move.`,
+      title: `${language.name}: ${describeShift(shifts[at])}`,
+      caption:
+        partial && at > 0
+          ? `W changes by ${fmt.signed(change[at], 1)}, and by ${fmt.signed(shared_change[at], 1)} on the ${fmt.count(shared_chips[at], "chip")} that it shares with the original.`
+          : `W = ${formatW(w[at])}${at > 0 ? `, a change of ${fmt.signed(change[at], 1)}` : ""}. The ten neutral chips never move.`,
       chart: mapChart(chips, { ...language, labels: labels[at] }),
     });
   }

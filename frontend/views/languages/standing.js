@@ -17,11 +17,10 @@ import {
 import { languagePath } from "./ids.js";
 import { formatIndex, formatW, indexColumns, INDICES, standingsCard, standingsFigure } from "./indices.js";
 import { languageLink, mapCard, mapChart } from "./maps.js";
-import { describeShift } from "./rotation.js";
 
 const NEAREST_MAPS = 6;
 
-export const headline = ({ language, rotations, baseline, rank }) =>
+export const headline = ({ language, rotations: { best_shift: shift, better, shifts }, baseline, rank }) =>
   stats([
     {
       label: "Terms",
@@ -45,8 +44,8 @@ export const headline = ({ language, rotations, baseline, rank }) =>
     },
     {
       label: "Best rotation",
-      value: describeShift(rotations.best_shift),
-      note: `${rotations.better} of ${rotations.shifts.length - 1} rotations score higher`,
+      value: shift ? `${shift > 0 ? "+" : "−"}${fmt.count(Math.abs(shift), "column")}` : "Unrotated",
+      note: `${better} of ${shifts.length - 1} score higher`,
     },
   ]);
 
@@ -88,7 +87,7 @@ export function rankFigure(result) {
     result,
     table: "languages",
     chart: plot({
-      height: 14 * languages.length + 70,
+      height: Math.min(Math.max(14 * languages.length + 70, 300), 40 * languages.length + 70),
       x: { label: sameChips ? `W on ${own.shared_chips} chips` : "W, in SDs above random (z)" },
       marks: [
         ruleX({ x: sameChips ? own.random_mean : 0, dash: "2 3", label: "Random mean" }),

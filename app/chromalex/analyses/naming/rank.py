@@ -14,7 +14,6 @@ from chromalex.naming.language import Language
 from chromalex.naming.modemap import Rules
 from chromalex.partitions.baselines import random_baseline
 from chromalex.partitions.indices import shared_chips
-from chromalex.partitions.objective import UNNAMED
 
 
 class RankSettings(NamingRequest):
@@ -71,11 +70,12 @@ def rank_inputs(subject: Subject, request: RankSettings, library: Library) -> Ra
 
 def rank(request: RankSettings, inputs: RankInputs, work: Work) -> RankResult:
     own, objective = inputs.subject.language, inputs.subject.objective
+    on_own_chips = random_baseline(objective, own.named, own.k, request.samples, request.seed)
     rows = []
     for language in (own, *inputs.peers):
         shared = own.named & language.named
-        baseline = random_baseline(objective, shared, own.k, request.samples, request.seed)
-        w = objective.score(np.where(shared, language.labels, UNNAMED)).w
+        baseline = on_own_chips.restricted(shared[own.named])
+        w = baseline.objective.score(language.labels[shared]).w
         rows.append(
             RankedLanguage(
                 rank=1,

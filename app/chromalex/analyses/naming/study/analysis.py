@@ -126,6 +126,10 @@ class _Study:
         return CloserCounts(name=name, k=k, languages=len(group), **counts)
 
 
+def _shift_name(shift: int) -> str:
+    return f"{abs(shift)} columns {'right' if shift > 0 else 'left'}"
+
+
 def _page_test(counts: list[CloserCounts], blocks: str) -> PageTest:
     trend = page_trend(np.array([[getattr(row, index) for row in counts] for index in INDICES]))
     return PageTest(
@@ -153,7 +157,7 @@ def run(request: NamingStudyRequest, inputs: StudyInputs, work: Work) -> NamingS
         trends.append(_page_test(with_french, f"the six indices, with {french.name} alone at k = 11"))
     turned = zip(_FIGURE_7_SHIFTS, rotate(french.labels, _FIGURE_7_SHIFTS), strict=True)
     (original,) = study.panels(french)
-    rotated = study.panels(*(replace(french, name=f"{shift:+} columns", labels=row) for shift, row in turned))
+    rotated = study.panels(*(replace(french, name=_shift_name(shift), labels=row) for shift, row in turned))
     return NamingStudyResult(
         rows=published.six_term_rows(six)
         + published.eleven_term_rows(eleven, stand_in if request.french else None)

@@ -36,6 +36,7 @@ def _row(
 
 def six_term_rows(six: list[StudiedLanguage]) -> list[NamingStudyRow]:
     beaten = [language.random_lower for language in six]
+    unrotated, one_off = (sum(abs(language.best_shift) == shift for language in six) for shift in (0, 1))
     buglere = next((abs(language.best_shift) for language in six if language.id == _BUGLERE), None)
     return [
         _row(
@@ -53,10 +54,13 @@ def six_term_rows(six: list[StudiedLanguage]) -> list[NamingStudyRow]:
         ),
         _row("Six terms: random clusterings with a lower W, of 1,000 (SD)", 288.9, stdev(beaten)),
         _row(
-            "Six terms: languages best unrotated",
-            13,
-            sum(language.better_rotations == 0 for language in six),
-            f"Of 15 in the paper, and of {len(six)} here. A few tied chips can move a peak by a column.",
+            "Six terms: languages best unrotated", 13, unrotated, f"Of 15 in the paper, and {len(six)} here."
+        ),
+        _row(
+            "Six terms: share best unrotated",
+            13 / 15,
+            unrotated / len(six),
+            f"Another {one_off} of ours peak one column off, which a few tied chips can decide.",
         ),
         _row("Buglere: columns from unrotated to its best rotation", 1, buglere),
     ]
