@@ -1,7 +1,7 @@
 """Computes data/optima.json: `python -m scripts.build_optima [K ...]`, by default for k = 2 to 20.
 
 Each k is a `certify` job whose certificate the checker must accept. The table is written after each k. A k
-that is already proved is skipped, and a stored bound is replaced only by a lower one, unless --again is given.
+that is already proved is skipped, and a stored bound is replaced only by a lower one, except with --again.
 """
 
 import argparse

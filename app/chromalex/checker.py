@@ -32,7 +32,7 @@ class RejectedError(ValueError):
 
 @dataclass(frozen=True)
 class Verdict:
-    """On `points`, the given partition has this `w`, and none into at most k categories exceeds `upper_bound`."""
+    """On `points`, one partition into at most k categories has this `w`, and none exceeds `upper_bound`."""
 
     points: Array
     on_chips: bool  # the certificate's word that `points` are the WCS chips, for the caller to compare

@@ -32,7 +32,7 @@ def undecided(x: Floats) -> Floats:
 
 
 def pair_to_decide(x: Floats, fixed: Ints) -> tuple[int, int] | None:
-    """An undecided pair whose points each have many firm companions, so that deciding it decides many more."""
+    """An undecided pair whose points each have many firm companions, so that it settles many more."""
     companions = np.sqrt((x**12).sum(axis=1))
     scores = np.where(fixed == 0, undecided(x) * np.outer(companions, companions), -1)
     first, second = divmod(int(scores.argmax()), len(x))
@@ -40,7 +40,7 @@ def pair_to_decide(x: Floats, fixed: Ints) -> tuple[int, int] | None:
 
 
 def nearest_partition(x: Floats, k: int) -> Ints:
-    """Each point joins the closest of up to k points that X keeps apart. An integral X gives its own partition."""
+    """Each point joins the closest of up to k points that X keeps apart. An integral X gives itself."""
     leaders = [int(x.sum(axis=1).argmax())]
     while len(leaders) < k and (closeness := x[leaders].max(axis=0)).min() < 0.5:
         leaders.append(int(closeness.argmin()))

@@ -117,7 +117,7 @@ def _rounded(state: Iterate, instance: Instance, rng: np.random.Generator) -> In
 
 
 def _should_split(node: Node, state: Iterate, best: Incumbent, patience: int) -> bool:
-    """A stalled case is split if X is fractional. An integral X is still converging, so it gets far longer."""
+    """A stalled case is split if X is fractional. An integral X is still converging, so it gets longer."""
     if len(node.history) <= 1.4 * patience:
         return False
     earlier = min(node.history[: len(node.history) - patience])

@@ -44,7 +44,7 @@ class Iterate:
 def iterate(
     start: Iterate, instance: Instance, fixed: Ints, rng: np.random.Generator, *, precise: bool
 ) -> Iterate:
-    """One round: renew the cuts, then take some steps. Unless `precise`, eigenvectors are single precision."""
+    """One round: renew the cuts, then take some steps, in single precision unless `precise`."""
     k, penalty, y = instance.k, start.penalty, start.semidefinite
     cuts = strengthen(start.witness.cuts, start.together, k, rng)
     # Within a round Z and λ are divided by the penalty.

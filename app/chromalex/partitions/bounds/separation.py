@@ -13,6 +13,8 @@ _NEW_WIDE_CUTS = 5
 _WALKS = 6
 _MOVES = 15
 _TABU_MOVES = 3
+# Origins other than a cut: a random point, or k points far from each other, grown from a random one.
+_FROM_POINT, _FROM_CLIQUE = -1, -2
 # A move's cost and its point share one 32-bit integer, so that finding the cheapest is a vectorized minimum.
 _POINT_BITS = 9
 _COST_UNITS = 2.0**15
@@ -44,24 +46,24 @@ def _triangles(x: Floats) -> tuple[Cuts, Floats]:
 
 
 def _wide_cuts(cuts: Cuts, x: Floats, k: int, rng: np.random.Generator) -> tuple[Cuts, Floats]:
-    """Half of the walks start from a wide cut in use, a third from any cut, and the rest from nothing."""
+    """Half of the walks start from a wide cut in use, a third from any cut, and the rest from one point."""
     max_weight = min(max(30, k + 12), 64)
     walks = _WALKS * len(x)
     usable = cuts.sizes <= max_weight
-    origins = np.full(walks, -1)
+    origins = np.resize([_FROM_POINT, _FROM_CLIQUE], walks)
     for pool, share in ((usable & (cuts.sizes > 3), slice(walks // 2)), (usable, slice(-(walks // 3), None))):
         if pool.any():
             origins[share] = rng.choice(np.flatnonzero(pool), len(origins[share]))
     least = least_squares(np.arange(max_weight + _MOVES + 2), k)
     vectors, scores = _walk(
-        x, least, max_weight, cuts.starts, cuts.members, cuts.coefficients, origins, rng.random(walks)
+        x, k, least, max_weight, cuts.starts, cuts.members, cuts.coefficients, origins, rng.random(walks)
     )
     return Cuts.from_rows(vectors[scores > 0]), scores[scores > 0]
 
 
 @vector_kernel
 def _worst_apexes(x: Floats) -> tuple[Ints, Floats]:
-    """For each pair (a, b), the apex that most violates X[apex, a] + X[apex, b] - X[a, b] ≤ 1, if one does."""
+    """For each pair (a, b), the apex that most violates X[apex, a] + X[apex, b] - X[a, b] ≤ 1, if any."""
     count = len(x)
     triples = np.empty((count * count // 2, 3), np.int64)
     violations = np.empty(count * count // 2)
@@ -107,6 +109,7 @@ def _shift(pull: Floats, row: Floats, amount: int) -> None:
 @vector_kernel
 def _walk(
     x: Floats,
+    k: int,
     least: Ints,
     max_weight: int,
     starts: Ints,
@@ -120,7 +123,7 @@ def _walk(
     vectors, scores = np.zeros((len(origins), count), np.int8), np.zeros(len(origins))
     b, pull = np.zeros(count, np.int8), np.zeros(count, np.float32)  # pull is Xb
     no_rise, no_fall = np.zeros(count, np.float32), np.zeros(count, np.float32)
-    moved = np.zeros(_MOVES, np.int64)
+    moved = np.zeros(max_weight + _MOVES, np.int64)
     for walk, origin in enumerate(origins):
         b[:], pull[:], no_rise[:], no_fall[:] = 0, 0, 0, 0
         total, weight, value = 0, 0, 0.0
@@ -134,7 +137,8 @@ def _walk(
                 _shift(pull, x[member], amount)
             point = int(members[first + int(draws[walk] * (end - first))])
             direction = -1 if b[point] > 0 else 1
-        for move in range(_MOVES):
+        growing = k if origin == _FROM_CLIQUE and k < max_weight else 0
+        for move in range(growing + _MOVES):
             value += 2 * direction * pull[point] + 1
             weight += 1 if direction * b[point] >= 0 else -1
             b[point] += direction
@@ -156,7 +160,7 @@ def _walk(
             faller, fall = _cheapest(pull, b, no_fall, -1, growth_cost)
             # A vector that sums to 0 cuts nothing off a semidefinite X, so the walk is steered away.
             fall += 0.25 * (total <= 1)
-            if 2 * rise - least[abs(total + 1)] <= 2 * fall - least[abs(total - 1)]:
+            if move < growing or 2 * rise - least[abs(total + 1)] <= 2 * fall - least[abs(total - 1)]:
                 point, direction = riser, 1
             else:
                 point, direction = faller, -1

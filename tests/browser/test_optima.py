@@ -1,0 +1,46 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from chromalex import checker
+from tests.browser.driving import export, figure
+from tests.proofs.instances import wheel
+from tests.servers import finished_job
+
+
+def test_the_page_opens_on_a_proved_partition_and_follows_k(visit):
+    page = visit("/optima")
+    expect(page.get_by_text("This one has 47,530.5597")).to_contain_text("proved optimal")
+    page.get_by_role("slider", name="Categories, k").press("ArrowRight")
+    expect(page.get_by_text("This one has 48,027.5319")).to_be_visible()
+    labels = export(page, figure(page, "The optimal partition, k = 8"), "CSV")
+    assert len(labels.read_text(encoding="utf-8").splitlines()) == 331
+
+
+def test_prove_download_and_reopen(visit, server, check_page):
+    points = wheel(7, 23, 4).objective.points.tolist()
+    search = finished_job(server.client, kind="optimize", k=4, points=points)
+    page = visit(f"/partitions?job={search['id']}")
+    expect(page.get_by_text("not proved yet")).to_be_visible()
+    page.get_by_role("button", name="Prove", exact=True).click()
+    with page.expect_download(timeout=120_000) as download:
+        page.get_by_role("link", name="Download the certificate").click(timeout=120_000)
+    assert checker.check(checker.read(Path(download.value.path()))).proved
+    expect(page.get_by_text("proved optimal", exact=True)).to_be_visible()
+
+    (proof,) = server.client.get("/jobs", params={"kind": "certify", "limit": 1}).json()["jobs"]
+    visit(f"/optima?job={proof['id']}")
+    expect(figure(page, "The optimal partition, k = 4")).to_be_visible()
+    expect(figure(page, "The two bounds closing")).to_contain_text("Upper bound")
+    check_page()
+
+
+def test_a_running_proof_draws_its_bounds_and_can_be_cancelled(visit):
+    page = visit("/optima?k=9")
+    prove = page.get_by_role("button", name="Prove", exact=True)
+    prove.click()
+    expect(figure(page, "The two bounds closing")).to_be_visible()
+    expect(prove).to_be_disabled()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("The job was cancelled.")).to_be_visible()
+    expect(prove).to_be_enabled()
