@@ -118,9 +118,10 @@ class ReconstructionLikelihood:
 
     def _in_logs(self, samples: Samples) -> Objective:
         objective, (low, _, shift) = self._objective(samples), self._limits
+        floor = self._logs(low)
 
         def in_logs(point: Floats) -> tuple[Floats, Floats]:
-            ll, gradient = objective(np.maximum(np.exp(point) - shift, low))
+            ll, gradient = objective(np.where(point > floor, np.exp(point) - shift, low))
             return ll, gradient * np.exp(point)
 
         return in_logs
@@ -156,7 +157,9 @@ class ReconstructionLikelihood:
             low, high = usual * 1e-4, usual * 1e6
         parameters = {"memory_precision": _Parameter(low, high, 0, (usual / 4, usual))}
         if self.free_weight:
-            parameters["category_weight"] = _Parameter(0, 100, 0.1, (0, 1))
+            # A category far narrower than the errors already pulls hard at a small weight.
+            slight = 0.1 * min(1, usual * self.categories.sd.min() ** 2)
+            parameters["category_weight"] = _Parameter(0, 100, slight, (0, 1))
         if self.lapses:
             parameters["lapse"] = _Parameter(1e-9, 0.99, 0.002, (0.02,))
         return parameters

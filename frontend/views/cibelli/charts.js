@@ -130,7 +130,7 @@ export function figure6({ spectrum, languages, probed }) {
       legend: false,
       marks: [
         probed.map(([from, to]) => spanX({ from, to, opacity: 0.05 })),
-        ruleX({ x: boundary, dash: true, text: `boundary ${hue}` }),
+        ruleX({ x: boundary, dash: true, text: hue }),
         categories.map((category, index) => {
           const style = { x, color: categoryColor(category), name: category.name };
           return [

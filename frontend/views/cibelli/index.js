@@ -184,7 +184,7 @@ const study2 = (study, state) =>
     figure({
       title: "Fig 6. Naming across languages",
       caption:
-        "How applicable each category is, between the prototypes and across the speakers' boundary. The pairs come from the shaded hues.",
+        "How applicable each category is, with the prototypes named and the speakers' boundary dashed. The pairs come from the shaded hues.",
       chart: figure6(study),
       result: study,
       table: "applicability",
