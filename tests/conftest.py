@@ -6,28 +6,14 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command line sets it, before numpy loads
-
 import pytest
 from fastapi.testclient import TestClient
-from hypothesis import HealthCheck, settings
 
 from chromalex.api.app import create_app
 from chromalex.api.dependencies import open_services
 from chromalex.settings import Settings
-from tests.servers import empty_mirror, finished_job
-
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
-settings.load_profile("seeded")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _never_the_users_home(tmp_path_factory):
-    home = str(tmp_path_factory.mktemp("home"))
-    with mock.patch.dict(os.environ, CHROMALEX_HOME=home, CHROMALEX_SOURCE_MIRROR=empty_mirror()):
-        yield
+from chromalex.store.sources import Sources
+from tests.servers import finished_job
 
 
 @pytest.fixture(scope="session")
@@ -70,8 +56,6 @@ def client(tmp_path):
 @pytest.fixture(scope="session")
 def sourced_client(source_data, tmp_path_factory):
     """With every public source added. Shared by the whole run, so remove nothing from it."""
-    from chromalex.store.sources import Sources
-
     home = tmp_path_factory.mktemp("sourced")
     Sources(home).add(source_data)
     with in_process_client(home) as client:

@@ -1,0 +1,135 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+
+import chromalex
+from chromalex.color.chips import chips
+from chromalex.partitions import methods
+from chromalex.partitions.objective import Objective
+
+
+@pytest.mark.parametrize("k", range(2, 21))
+def test_the_default_search_reaches_the_best_known_w(k, reference):
+    best_known = reference["best_known_w"]["on_renotation_chips"][str(k)]
+    for seed in range(3):
+        assert chromalex.run("optimize", k=k, seed=seed).w == pytest.approx(best_known, abs=0.0011)
+
+
+@pytest.mark.parametrize("k", [3, 6, 11, 20])
+def test_and_on_the_wcs_table(k, sourced_client, run_job, reference):
+    result = run_job(sourced_client, kind="optimize", k=k, palette="wcs-table")
+    assert result["w"] == pytest.approx(reference["best_known_w"]["on_wcs_table"][str(k)], abs=0.0011)
+
+
+def test_a_result_describes_its_partition(client, run_job):
+    result = run_job(client, kind="optimize", k=6)
+    labels, lab = np.array(result["labels"]), chips().lab
+    assert (result["w"], result["s"], result["d"]) == pytest.approx(Objective(lab).score(labels))
+    for category in result["categories"]:
+        members = lab[labels == category["label"]]
+        chip = np.linalg.norm(lab - members.mean(axis=0), axis=1).argmin()
+        assert category["centroid"] == pytest.approx(members.mean(axis=0))
+        assert (category["size"], category["nearest_chip"], category["hex"]) == (
+            len(members),
+            chip + 1,
+            chips().hex[chip],
+        )
+    trace = [(point["work"], point["w"]) for point in result["trace"]]
+    assert trace == sorted(trace, key=lambda point: point[1]) == sorted(trace)
+    assert trace[-1] == (result["provenance"]["request"]["starts"], result["w"])
+
+
+def test_three_categories_have_a_rival_with_yellow_green_in_place_of_red():
+    def middle_hue(partition):
+        _, a, b = max((each.centroid for each in partition.categories), key=lambda lab: np.hypot(*lab[1:]))
+        return np.degrees(np.arctan2(b, a))
+
+    result = chromalex.run("optimize", k=3)
+    assert 0 < middle_hue(result) < 60
+    assert any(90 < middle_hue(rival) < 130 for rival in result.runners_up)
+    assert all(rival.w < result.w and rival.moved >= 33 for rival in result.runners_up)
+
+
+@pytest.mark.parametrize(
+    ("method", "least"), [("rkk", 46_732.6), ("pso", 46_710), ("pam", 46_639.9), ("cec", 43_000)]
+)
+def test_each_method_at_six_categories(method, least):
+    result = chromalex.run("optimize", k=6, method=method)
+    assert least <= result.w == pytest.approx(Objective(chips().lab).score(np.array(result.labels)).w)
+
+
+@pytest.mark.parametrize("method", ["search", "rkk", "pso", "pam", "cec"])
+@pytest.mark.parametrize(
+    ("points", "k"), [([[50, 0, 0]], 1), ([[50, 0, 0]] * 3, 3), ([[0, 0, 0], [1000, -1000, 0]], 2)]
+)
+def test_degenerate_point_sets(method, points, k):
+    result = chromalex.run("optimize", k=k, method=method, points=points, starts=2)
+    assert len(result.labels) == len(result.points) == len(points)
+    assert result.w == pytest.approx(Objective(np.array(points, float)).score(np.array(result.labels)).w)
+
+
+def test_k_is_a_cap():
+    result = chromalex.run("optimize", k=330, starts=400)
+    assert 20 < result.categories_used == len(set(result.labels)) < 45
+
+
+@pytest.mark.parametrize(
+    "start", [{"pso_start": "medoids"}, {"start_centers": [[90, 0, 0], [20, 0, 0], [50, 50, 40]]}]
+)
+def test_pso_starts(start):
+    result = chromalex.run("optimize", k=3, method="pso", starts=1, **start)
+    assert result.w > 39_300
+    assert chromalex.run(**result.provenance.request) == result
+
+
+def test_variants_change_the_objective():
+    standard = chromalex.run("optimize", k=4)
+    for variant in ({"s_weight": 3}, {"similarity_scale": 0.0003}, {"color_space": "oklab"}):
+        assert chromalex.run("optimize", k=4, **variant).labels != standard.labels
+    weighted = chromalex.run("optimize", k=4, s_weight=3)
+    assert weighted.w == pytest.approx(3 * weighted.s + weighted.d)
+
+
+def test_the_result_does_not_depend_on_the_workers(monkeypatch):
+    monkeypatch.setitem(methods._STARTS_PER_STRETCH, "search", 40)  # several rounds
+    results = []
+    for workers in ("1", "5"):
+        monkeypatch.setenv("CHROMALEX_WORKERS", workers)
+        results.append(chromalex.run("optimize", k=17, seed=3, starts=500))
+    assert results[0] == results[1]
+
+
+def test_a_time_limit_is_reported():
+    result = chromalex.run("optimize", k=5, method="pso", starts=100_000, time_limit=0.01)
+    assert (result.stopped_by, result.categories_used) == ("time_limit", 5)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"k": 0}, "k: "),
+        ({"k": 331}, "k: 331 is more than the number of points, 330"),
+        ({"k": 2, "points": [[1, 2, 3]]}, "k: 2 is more"),
+        ({"k": 1, "points": [[1, 2]]}, "points[0]: "),
+        ({"k": 1, "points": [[1, 2, 3]], "palette": "munsell"}, "only one of"),
+        ({"k": 1, "points": [[-50, 900, 900]], "color_space": "cam16ucs"}, "not defined for point 1"),
+        ({"k": 2, "method": "pso", "start_centers": [[1, 2, 3]]}, "start_centers: give 2"),
+        ({"k": 2, "pso_start": "medoids"}, "method: "),
+        ({"k": 2, "sed": 1}, "sed: Not a known field"),
+    ],
+)
+def test_bad_requests_are_refused_at_once(client, fields, cause):
+    response = client.post("/jobs", json={"kind": "optimize", **fields})
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
+    assert client.get("/jobs").json()["jobs"] == []
+
+
+def test_chips_as_json_and_csv(client):
+    listed = client.get("/chips").json()["chips"]
+    assert [chip["number"] for chip in listed] == list(range(1, 331))
+    assert (listed[140]["row"], listed[140]["column"], listed[140]["munsell"]) == ("A", 0, "N 9.5/")
+    rows = list(csv.DictReader(io.StringIO(client.get("/chips?format=csv").text)))
+    assert [[float(row[axis]) for axis in "Lab"] for row in rows] == [chip["lab"] for chip in listed]

@@ -1,0 +1,88 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import chromalex
+from chromalex.analyses.digest import data_sha256
+from chromalex.analyses.library import Points
+
+
+def command(*arguments, stdin=b""):
+    return subprocess.run([sys.executable, "-m", "chromalex", *arguments], input=stdin, capture_output=True)
+
+
+def test_http_the_command_line_and_python_give_one_result(client, run_job, tmp_path):
+    request = {"kind": "optimize", "k": 5, "seed": 2}
+    (tmp_path / "request.json").write_text(json.dumps(request), encoding="utf-16")  # as PowerShell writes it
+    printed = json.loads(command("run", str(tmp_path / "request.json")).stdout)
+    assert printed == run_job(client, **request) == chromalex.run(**request).model_dump(mode="json")
+    assert (
+        command("run", "-", "--csv", stdin=b'{"kind": "chips"}').stdout
+        == client.get("/chips?format=csv").content
+    )
+
+
+@pytest.mark.parametrize(
+    ("stdin", "cause"), [(b"{", "not valid JSON"), (b"[]", "JSON object"), (b'{"kind": "optimize"}', "k: ")]
+)
+def test_the_command_line_explains_bad_requests(stdin, cause):
+    finished = command("run", "-", stdin=stdin)
+    assert (finished.returncode, finished.stdout) == (1, b"")
+    assert finished.stderr.decode().startswith("Error: ")
+    assert cause in finished.stderr.decode()
+
+
+def test_python_takes_arrays_and_uploads(tmp_path):
+    points = np.random.default_rng(0).uniform(20, 60, (30, 3))
+    np.savetxt(tmp_path / "points.csv", points, delimiter=",", header="L,a,b", comments="")
+    dataset = chromalex.add_dataset(tmp_path / "points.csv", kind="points")
+    uploaded, given = (
+        chromalex.run("optimize", k=3, dataset=dataset.id),
+        chromalex.run("optimize", k=np.int64(3), points=points),
+    )
+    assert (uploaded.labels, uploaded.provenance.data_sha256) == (given.labels, given.provenance.data_sha256)
+    assert dataset.id in [each.id for each in chromalex.list_datasets().datasets]
+    chromalex.delete_dataset(dataset.id)
+    with pytest.raises(chromalex.ChromalexError, match=dataset.id):
+        chromalex.run("optimize", k=3, dataset=dataset.id)
+
+
+def test_a_bad_setting_is_named(monkeypatch):
+    monkeypatch.setenv("CHROMALEX_WORKERS", "many")
+    with pytest.raises(chromalex.ChromalexError, match="CHROMALEX_WORKERS"):
+        chromalex.run("chips")
+
+
+@given(
+    st.text(min_size=1) | st.sampled_from(["=1+1", " @x", "-a", "+b", "\t=c", "синий"]),
+    st.floats(allow_nan=False),
+)
+def test_csv_keeps_numbers_exact_and_text_inert(text, number):
+    content = chromalex.to_csv([{"name": text, "number": number}]).decode("utf-8-sig")
+    _, (cell, written) = csv.reader(io.StringIO(content, newline=""))
+    assert float(written) == number
+    assert cell in (text, "'" + text)
+    assert not cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
+
+
+def test_the_data_hash_sees_every_difference():
+    data = [
+        np.zeros(4),
+        np.zeros((2, 2)),
+        np.zeros(4, int),
+        Points(np.zeros(4)),
+        Points(np.ones(4)),
+        ["ab"],
+        ["a", "b"],
+        None,
+        {"a": 1},
+    ]
+    assert len({data_sha256(each) for each in data}) == len(data)
+    assert data_sha256(Points(np.ones(4))) == data_sha256(data[4])
