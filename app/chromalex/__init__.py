@@ -13,6 +13,7 @@ _FROM_WORKBENCH = (
     "delete_dataset",
     "fetch_source",
     "list_datasets",
+    "preview_dataset",
     "run",
 )
 __all__ = ["ChromalexError", "__version__", "to_csv", *_FROM_WORKBENCH]

@@ -14,6 +14,7 @@ from chromalex.analyses.base import Result
 from chromalex.analyses.execution import execute, parse_request
 from chromalex.analyses.registry import find_analysis
 from chromalex.analyses.work import Work
+from chromalex.datasets.preview import preview_paths
 from chromalex.jobs.executors import open_workers
 from chromalex.settings import Settings, load_settings
 from chromalex.store.database import Database
@@ -81,6 +82,11 @@ def _library(home: Path) -> StoredLibrary:
 def add_dataset(paths: Paths, **settings: Any) -> DatasetInfo:
     """Import one file, or several as one dataset, with the settings of `POST /datasets`."""
     return _own_library().datasets.add_paths(paths, **settings)
+
+
+def preview_dataset(paths: Paths, **settings: Any) -> Any:
+    """How `add_dataset` would read the files. Nothing is stored."""
+    return preview_paths(paths, **settings)
 
 
 def list_datasets(**filters: Any) -> DatasetPage:

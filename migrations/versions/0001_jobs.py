@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("error", sa.Text),
         sa.Column("summary", sa.JSON, nullable=False),
         sa.Column("request", sa.JSON, nullable=False),
+        sa.Column("live", sa.JSON),
         sa.Column("result", sa.Text),
         sqlite_autoincrement=True,
     )

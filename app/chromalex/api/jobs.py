@@ -47,7 +47,7 @@ class JobSummary(BaseModel):
 
 class Job(JobSummary):
     request: dict[str, Any]
-    live: dict[str, Any] | None = Field(description="What a running job has found so far.")
+    live: dict[str, Any] | None = Field(description="What a running or cancelled job has found so far.")
     result: dict[str, Any] | None
     files: list[str] = Field([], description="Downloads, each at `/jobs/{id}/files/{name}`.")
 
@@ -164,7 +164,7 @@ def _job(stored: Mapping[str, Any], runner: JobRunner) -> Job:
             **stored,
             "progress": _progress(stored, runner),
             "request": {"kind": stored["kind"], **stored["request"]},
-            "live": running.live if running else None,
+            "live": running.live if running else stored.get("live"),
             "result": from_json(stored["result"]) if stored.get("result") else None,
         }
     )

@@ -10,7 +10,7 @@ from typing import Protocol
 from chromalex.settings import Settings
 
 # Below the server's own priority, so that pages stay quick while jobs fill every core.
-_WORKER_NICENESS = 10
+_WORKER_NICENESS = 5
 
 
 class Workers(Protocol):

@@ -76,7 +76,9 @@ class JobRunner:
         return job
 
     def cancel(self, job_id: str) -> None:
-        self._end(job_id, partial(self.store.finish, job_id, "cancelled"))
+        """What the job had found so far is kept."""
+        live = self.running.get(job_id, Running()).live or None
+        self._end(job_id, partial(self.store.finish, job_id, "cancelled", live=live))
 
     def delete(self, job_id: str) -> None:
         self._end(job_id, partial(self.store.delete, job_id))

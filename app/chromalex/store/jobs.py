@@ -30,9 +30,10 @@ jobs = sa.Table(
     sa.Column("summary", sa.JSON, nullable=False),
     # The large columns come last, so that a list never reads them.
     sa.Column("request", sa.JSON, nullable=False),
+    sa.Column("live", sa.JSON),
     sa.Column("result", sa.Text),
 )
-_LISTED = [column for column in jobs.c if column.name not in ("request", "result")]
+_LISTED = [column for column in jobs.c if column.name not in ("request", "live", "result")]
 
 
 def _belonging_to_a_job(name: str, *columns: sa.Column[Any]) -> sa.Table:
@@ -130,6 +131,7 @@ class JobStore:
         *,
         result: str | None = None,
         error: str | None = None,
+        live: dict[str, Any] | None = None,
         attachments: Mapping[str, bytes] | None = None,
     ) -> None:
         """Does nothing to a job that has already finished or been deleted."""
@@ -137,7 +139,7 @@ class JobStore:
             changed = connection.execute(
                 jobs.update()
                 .where(jobs.c.id == job_id, jobs.c.status.in_(UNFINISHED))
-                .values(status=status, finished_at=timestamp(), result=result, error=error)
+                .values(status=status, finished_at=timestamp(), result=result, error=error, live=live)
             ).rowcount
             if changed:
                 connection.execute(checkpoints.delete().where(checkpoints.c.job_id == job_id))
