@@ -7,6 +7,7 @@ const TOLERANCE = 0.001;
 const DIGITS = 4;
 // A log axis has no room for a gap of zero.
 const LEAST_GAP = TOLERANCE / 10;
+const DECADES = [0.001, 0.01, 0.1, 1, 10, 100, 1e3, 1e4, 1e5, 1e6];
 
 export const printW = (w) => fmt.fixed(w, DIGITS);
 
@@ -18,7 +19,7 @@ export const provedMark = ({ proved, gap }) =>
 
 export function closingChart(trace) {
   // The bound before any work is so loose that it would flatten the rest.
-  const shown = trace.length > 1 ? trace.slice(1) : trace;
+  const shown = trace.length > 3 ? trace.slice(1) : trace;
   const [steps, lower, upper] = ["steps", "w", "upper_bound"].map((key) => shown.map((point) => point[key]));
   const gaps = shown.map(({ w, upper_bound }) => Math.max(upper_bound - w, LEAST_GAP));
   const x = { label: "Solver steps", domain: [0, Math.max(100, steps.at(-1))] };
@@ -39,7 +40,12 @@ export function closingChart(trace) {
   });
   const gap = plot({
     x,
-    y: { label: "Upper bound − W", type: "log", domain: [LEAST_GAP / 2, Math.max(gaps[0], 0.01) * 2] },
+    y: {
+      label: "Upper bound − W",
+      type: "log",
+      ticks: DECADES,
+      domain: [LEAST_GAP / 2, Math.max(gaps[0], 0.01) * 2],
+    },
     height: 240,
     marks: [
       ruleY({ y: TOLERANCE, dash: "3 3", text: "proved" }),

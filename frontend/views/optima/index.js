@@ -50,7 +50,7 @@ function growth(result, choose) {
   const hollow = result.optima.map(({ proved }) => !proved);
   return figure().show({
     title: "The highest W, by number of categories",
-    caption: `No language with k terms can lie above this curve.${hollow.includes(true) ? " Hollow points are not proved." : ""}`,
+    caption: `No language that names every chip with k terms lies above this curve.${hollow.includes(true) ? " Hollow points are not proved." : ""}`,
     result,
     table: "optima",
     chart: plot({
@@ -82,7 +82,7 @@ function boundsTable(result) {
 }
 
 /** A proof about other colors or another W, which has no place in the table. */
-function showOwnProblem(view, chips, job) {
+function showOwnProblem(view, state, chips, job) {
   const map = h("div");
   const onResult = (result) =>
     map.replaceChildren(
@@ -94,7 +94,7 @@ function showOwnProblem(view, chips, job) {
         chart: partitionChart(result.points ?? chips, result),
       }),
     );
-  const proof = proofPanel({ onResult, onSubmit: ({ id }) => view.state({ job: "" }).set({ job: id }) });
+  const proof = proofPanel({ onResult, onSubmit: ({ id }) => state.set({ job: id }) });
   view.signal.addEventListener("abort", proof.dispose);
   proof.show({ request: problemOf(settingsOf(job.request), job.request.points), job: job.id });
   view.root.append(map, proof.element, h("div", linkButton("The optima of the 330 chips", href("/optima"))));
@@ -122,7 +122,7 @@ export default async function provedOptima(view) {
   else if (job && job.kind !== "certify")
     view.root.append(notice("error", `That is a ${job.kind} job, not a proof.`));
   else if (job && !(isStandard(settingsOf(job.request)) && byK.has(job.request.k)))
-    return showOwnProblem(view, chips, job);
+    return showOwnProblem(view, state, chips, job);
   else if (job) {
     jobs.set(job.request.k, job.id);
     state.set({ k: job.request.k });

@@ -35,7 +35,7 @@ function verdict(k, w, known) {
       badge(`${fmt.number(known.w - w)} below the best`, "warning"),
       `${limit} The best has ${printW(known.w)}.`,
     ];
-  return [provedMark(known), `${limit} This one has ${printW(known.w)}.`];
+  return [provedMark(known), `${limit} This one has ${printW(w ?? known.w)}.`];
 }
 
 function certificateNotice(result, job, linkToPartition) {
