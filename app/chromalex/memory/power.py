@@ -7,7 +7,7 @@ interaction of language and pair type, which a group's being better overall does
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import scipy
@@ -36,7 +36,7 @@ class Speakers:
 
         A point is a right answer in the first half or a wrong one in the second.
         """
-        nodes, weights = np.polynomial.hermite_e.hermegauss(_QUADRATURE_NODES)
+        nodes, weights = _quadrature()
         signed = (self.advantage * [[1], [-1]]).ravel()
         return weights / weights.sum(), choice_probability(signed, np.exp(self.subject_sd * nodes)[:, None])
 
@@ -102,6 +102,11 @@ def first_reaching(subjects: Ints, powers: Floats, power: float) -> int | None:
     after = int(np.argmax(powers >= power))
     span = slice(max(after - 1, 0), after + 1)
     return int(np.ceil(np.interp(power, powers[span], np.sqrt(subjects[span])) ** 2 - 1e-9))
+
+
+@cache
+def _quadrature() -> tuple[Floats, Floats]:
+    return np.polynomial.hermite_e.hermegauss(_QUADRATURE_NODES)
 
 
 def _critical_t(subjects: Ints, alpha: float) -> Floats:

@@ -1,6 +1,6 @@
 // The chosen pairs: what they need, where they lie, and the stimulus list.
 
-import { dots, INK, line, munsellGrid, plot, ruleX, SERIES, symbol } from "../../charts/index.js";
+import { dots, INK, line, munsellGrid, MUTED, plot, ruleX, SERIES, symbol } from "../../charts/index.js";
 import {
   button,
   card,
@@ -28,6 +28,8 @@ function groupNames({ a, b }) {
 
 const pairName = ({ first, second }) => `${first.munsell} – ${second.munsell}`;
 
+const groupSize = (count) => (count === null ? "over a million" : fmt.integer(count));
+
 function summary(result) {
   const { subjects_needed: needed, provenance } = result;
   const { alpha, power, pairs } = provenance.request;
@@ -35,8 +37,8 @@ function summary(result) {
     stats([
       {
         label: "Subjects in each group",
-        value: needed === null ? "over a million" : fmt.integer(needed),
-        note: `for ${fmt.percent(power)} power at α = ${alpha}`,
+        value: groupSize(needed),
+        note: `for ${fmt.percent(power)} power at α = ${alpha}, if the model is right`,
       },
       {
         label: "Trials for each",
@@ -54,14 +56,19 @@ function summary(result) {
         note: `chosen from ${fmt.count(result.candidates, "pair")}`,
       },
     ]),
-    (needed === null || needed > FEASIBLE) &&
-      notice(
-        "warning",
-        h(
-          "p",
-          "At these settings the effect of language is too small for a study of usual size to detect, so a null result would say little. A longer delay (more uncertainty) or more trials may help.",
-        ),
+    notice(
+      "warning",
+      h(
+        "p",
+        needed === null || needed > FEASIBLE
+          ? "At these settings the effect of language is too small for a study of usual size to detect, so a null result would say little. A longer delay (more uncertainty) or more trials may help."
+          : [
+              "Take that as the least you need. These are the most extreme predictions of a model that is ",
+              h("a", { href: href("/predict", { show: "check" }) }, "weakly supported so far"),
+              `. If the true effect is half as large, each group needs ${groupSize(result.subjects_if_half)}.`,
+            ],
       ),
+    ),
     result.pairs.length < pairs &&
       notice(
         "info",
@@ -107,7 +114,7 @@ function accuracyChart({ pairs }, names) {
   const ordered = pairs.toSorted((first, second) => second.difference - first.difference);
   return plot({
     x: { label: "Predicted proportion correct" },
-    y: {},
+    y: { grid: true },
     marks: ["a", "b"].map((side) =>
       dots({
         x: ordered.map((pair) => pair[`p_${side}`]),
@@ -125,10 +132,17 @@ function uncertaintyChart({ by_uncertainty, memory_sd, pairs }) {
   return plot({
     x: { label: "Memory uncertainty σm (ΔE)", zero: true },
     y: { label: "Subjects in each group", type: "log" },
-    height: Math.min(Math.max(pairs.length * 22 + 78, 280), 480),
+    height: Math.min(Math.max(pairs.length * 22 + 56, 280), 480),
     marks: [
       ruleX({ x: memory_sd, text: "assumed", dash: true }),
-      line({ x, y, color: INK }),
+      line({ x, y, color: INK, label: "As predicted" }),
+      line({
+        x,
+        y: by_uncertainty.map((point) => point.subjects_if_half),
+        color: MUTED,
+        dash: true,
+        label: "Half the effect",
+      }),
       dots({ x, y, color: INK, r: 2.5 }),
     ],
   });
@@ -172,9 +186,7 @@ function stimulusList(result, names, state) {
       { class: "hint" },
       "The two pairs of a rank are matched on ΔE. ",
       !showable && "† Outside sRGB, so the swatch is only near it. ",
-      "The accuracies are a model's predictions, ",
-      h("a", { href: href("/predict") }, "weakly supported so far"),
-      ".",
+      "The accuracies are predictions.",
     ),
   );
 }

@@ -4,8 +4,21 @@ import { DASHES, line, MUTED, plot, ruleY } from "../../charts/index.js";
 import { button, card, exportMenu, figure, fmt, h, pane, section, table } from "../../ui/index.js";
 import { DESIGN_KEYS, requestOf } from "./settings.js";
 
+const LEAST_SHOWN = 16;
+
 function powerChart({ cells, provenance }) {
-  const curves = [...Map.groupBy(cells, (cell) => cell.trials)];
+  // Larger groups than the first that is all but sure to succeed would only add flat lines.
+  const unsure = Math.max(
+    LEAST_SHOWN,
+    ...cells.filter((cell) => cell.power < 0.99).map((cell) => cell.subjects),
+  );
+  const last = Math.min(...cells.map((cell) => cell.subjects).filter((size) => size > unsure));
+  const curves = [
+    ...Map.groupBy(
+      cells.filter((cell) => cell.subjects <= last),
+      (cell) => cell.trials,
+    ),
+  ];
   const curve = (rows, key) => ({ x: rows.map((cell) => cell.subjects), y: rows.map((cell) => cell[key]) });
   const { power, alpha } = provenance.request;
   return plot({
@@ -13,7 +26,7 @@ function powerChart({ cells, provenance }) {
     y: { label: "Share of studies that are significant", domain: [0, 1] },
     height: 320,
     marks: [
-      ruleY({ y: [power, alpha], text: ["power wanted", "α"], dash: DASHES[2] }),
+      ruleY({ y: [power, alpha], text: ["power wanted", `α = ${alpha}`], dash: DASHES[2] }),
       curves.map(([trials, rows], index) =>
         line({
           ...curve(rows, "power"),
@@ -55,7 +68,10 @@ function draw(result) {
           {
             label: "By simulation",
             numeric: true,
-            render: (row) => orMore(row.subjects, fmt.integer(Math.max(...subjects))),
+            render: (row) =>
+              row.subjects === Math.min(...subjects)
+                ? `${row.subjects} or fewer`
+                : orMore(row.subjects, fmt.integer(Math.max(...subjects))),
           },
           { label: "By formula", numeric: true, render: (row) => orMore(row.expected_subjects, "a million") },
         ],

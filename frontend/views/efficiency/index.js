@@ -142,7 +142,7 @@ export default async function efficiency(view) {
       current,
       onLanguage: choose,
     });
-    frontier.show({ result: shown, table: shown.languages.length ? "languages" : "frontier", chart });
+    frontier.show({ result: shown, table: "frontier", chart });
   }
 
   function loadMaps() {
@@ -190,7 +190,10 @@ export default async function efficiency(view) {
       summary(result),
       frontier,
       maps,
-      languageTable(result, choose),
+      languageTable(result, (language) => {
+        choose(language);
+        maps.scrollIntoView();
+      }),
       result.missing_sources.length === 1 &&
         result.missing_sources[0] !== "wcs" &&
         offerSource(result.missing_sources[0]),

@@ -5,10 +5,11 @@ import { figure, fmt, stats } from "../../ui/index.js";
 
 const MOST_OUTLINED = 40;
 const MOST_IN_A_TIP = 4;
-// Words used less than this are left out of the legend and of the count.
-const RARE = 0.005;
+// A word used less than this is in the legend only if it is some chip's likeliest.
+const RARE = 0.01;
 
 function softMap(system, chips, named) {
+  const called = (name) => (named ? name : `word ${name}`);
   const shares = chips.map(() => []);
   for (const word of system.words) {
     word.chips.forEach((chip, index) => shares[chip - 1].push([word.probabilities[index], word.name]));
@@ -17,11 +18,11 @@ function softMap(system, chips, named) {
     shares[index]
       .sort(([a], [b]) => b - a)
       .slice(0, MOST_IN_A_TIP)
-      .map(([share, name]) => `${named ? name : `word ${name}`}: ${fmt.percent(share)}`)
+      .map(([share, name]) => `${called(name)}: ${fmt.percent(share)}`)
       .join("\n");
   const modal = new Set(system.labels);
   const outlined = modal.size <= MOST_OUTLINED;
-  const listed = system.words.filter((_, label) => outlined && modal.has(label));
+  const listed = system.words.filter(({ usage }, label) => outlined && (modal.has(label) || usage >= RARE));
   return munsellGrid({
     chips,
     tips,
@@ -29,7 +30,7 @@ function softMap(system, chips, named) {
     labels: outlined ? system.labels : undefined,
     names: named && outlined ? system.words.map((word) => word.name) : undefined,
     legend: listed.map(({ name, hex, usage }) => ({
-      label: `${named ? `${name} ` : ""}${fmt.percent(usage)}`,
+      label: `${called(name)}: ${fmt.percent(usage)}`,
       color: hex,
     })),
   });
@@ -66,7 +67,7 @@ export function mapResults() {
   const best = figure();
   return (result, chips) => {
     const { optimal, language, score, job } = result;
-    const common = optimal.words.filter((word) => word.usage >= RARE).length;
+
     return [
       score && scoreTiles(score),
       language &&
@@ -80,7 +81,7 @@ export function mapResults() {
         result: job ?? result,
         table: job ? "systems" : "optimal",
         title: `The optimal system at β = ${fmt.number(optimal.beta, 5)}`,
-        caption: `Each chip blends the colors of its words; the legend gives each word's share of use. ${fmt.count(optimal.words.length, "word")}, ${common} used ${fmt.percent(RARE, 1)} of the time or more. ${bits(optimal)} ${stopNote(optimal)}`,
+        caption: `Each chip blends the colors of its words; the legend gives each word's share of use. ${fmt.count(optimal.words.length, "word")} in all. ${bits(optimal)} ${stopNote(optimal)}`,
         chart: softMap(optimal, chips, false),
       }),
     ];

@@ -3,16 +3,16 @@
 import {
   arrow,
   DASHES,
-  INK,
+  inkOn,
   line,
   munsellGrid,
   plot,
   ruleX,
   ruleY,
+  stacked,
   svgRoot,
   svgText,
 } from "../../charts/index.js";
-import { stacked } from "../../charts/index.js";
 import { fmt, s } from "../../ui/index.js";
 
 export const ROWS = "BCDEFGHI";
@@ -31,15 +31,15 @@ export function arrowGrid({ chips, result, zoom, byCategory, onRow }) {
   let pixelsPerUnit = 0;
   function overlay({ center, size }) {
     pixelsPerUnit = (size * zoom) / DELTA_E_PER_CELL;
-    const weight = Math.min(1.25, Math.max(0.6, size / 18));
-    const layer = (stroke, width) =>
-      result.chips.map((chip, index) => {
-        if (chip.term === null) return null;
-        const [x, y] = center(index);
-        const end = [x + (chip.hue ?? 0) * pixelsPerUnit, y - chip.lightness * pixelsPerUnit];
-        return arrow(x, y, ...end, { stroke, "stroke-width": width });
-      });
-    return s("g", { "pointer-events": "none" }, layer("#fff", weight * 2.4), layer(INK, weight));
+    const weight = Math.min(1.4, Math.max(0.6, size / 15));
+    const arrows = result.chips.map((chip, index) => {
+      if (chip.term === null) return null;
+      const [x, y] = center(index);
+      const end = [x + (chip.hue ?? 0) * pixelsPerUnit, y - chip.lightness * pixelsPerUnit];
+      const under = byCategory ? result.categories[result.labels[index]].hex : chips[index].hex;
+      return arrow(x, y, ...end, { stroke: inkOn(under), "stroke-width": weight });
+    });
+    return s("g", { "pointer-events": "none" }, arrows);
   }
   const grid = munsellGrid({
     chips,

@@ -68,13 +68,14 @@ export default async function predict(view) {
     zoom: 1,
     fill: "chips",
     basis: "auto",
+    show: "",
   });
   const grid = figure();
   const curve = figure();
   const results = pane(view);
   const check = checkSection(view);
   const showCheck = (event) => {
-    event.preventDefault();
+    event?.preventDefault();
     check.scrollIntoView();
     check.focus({ preventScroll: true });
   };
@@ -127,7 +128,11 @@ export default async function predict(view) {
         h(
           "p",
           "The arrows are predictions, not measurements, and the one test of them is weak. ",
-          h("a", { href: href("/predict"), onclick: showCheck }, "See the check against measured bias"),
+          h(
+            "a",
+            { href: href("/predict", { show: "check" }), onclick: showCheck },
+            "See the check against measured bias",
+          ),
           ".",
         ),
       ),
@@ -155,7 +160,7 @@ export default async function predict(view) {
       table: "chips",
       title: `Predicted bias along row ${row}`,
       caption:
-        "Positive is toward the next hue on the right, lighter, and more saturated. Where the hue curve falls through zero, memories gather; where it rises through zero, they part.",
+        "Positive is toward the next hue on the right, lighter, and more saturated. Where the hue curve falls through zero, memories gather. Chroma mostly falls, because the chips are more saturated than their categories' means.",
       chart: rowCurve({ chips, result, row }),
     });
   }
@@ -180,4 +185,6 @@ export default async function predict(view) {
   state.watch(drawFigures, ["row", "zoom", "fill"]);
   await state.watch(load, ["language", "sd", "basis"]);
   await check.load();
+  // Once the figures above it have their heights.
+  if (state.values.show === "check") requestAnimationFrame(() => requestAnimationFrame(() => showCheck()));
 }

@@ -185,9 +185,9 @@ export function sweepResults(state) {
     offer(columnChoice, others, columns);
     const rest = others
       .filter((name) => name !== columns)
-      .map((name) => AXES[name].replace(/^./, (letter) => letter.toLowerCase()));
+      .map((name) => (name === "k" ? name : AXES[name].replace(/^./, (letter) => letter.toLowerCase())));
     const caption = rest.length
-      ? `Each square is a mean over: ${rest.join("; ")}.`
+      ? `Each square is the mean over every ${new Intl.ListFormat("en").format(rest)}.`
       : "Each square is one comparison.";
     heat.show({ result, caption, chart: heatChart(result, rows, columns, measure) });
     const [best] = ranked(result, measure);

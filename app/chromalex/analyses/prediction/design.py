@@ -59,6 +59,8 @@ class DesignEffect(Model):
     """Cohen's d for that."""
     subjects_needed: int | None
     """In each group, by the noncentral t distribution. Null if a million would not do."""
+    subjects_if_half: int | None
+    """The same, should the true effect be half of the predicted one."""
 
 
 class DesignResult(Result, DesignEffect):
@@ -124,6 +126,7 @@ def _effect(request: DesignRequest, plan: Plan, memory_sd: float) -> DesignEffec
         effect=a.contrast(request.repetitions)[0] - b.contrast(request.repetitions)[0],
         effect_size=size,
         subjects_needed=subjects_needed(size, request.alpha, request.power),
+        subjects_if_half=subjects_needed(size / 2, request.alpha, request.power),
     )
 
 

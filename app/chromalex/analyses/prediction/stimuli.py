@@ -38,7 +38,8 @@ class Stimuli:
         the two languages.
         """
         sd = memory_sd / self.delta_e_per_unit
-        remembered = np.array([posterior(own, self.points, sd).mean[pairs] for own in self.categories])
+        used, place = np.unique(pairs, return_inverse=True)
+        remembered = np.array([posterior(own, self.points[used], sd).mean[place] for own in self.categories])
         to_target, to_distractor = (
             np.linalg.norm(remembered - self.points[choice], axis=-1) for choice in (pairs, pairs[..., ::-1])
         )

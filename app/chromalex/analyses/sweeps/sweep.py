@@ -1,7 +1,7 @@
 """The job `sweep`: the optimum for each cell of a grid of assumptions, set against real languages."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
@@ -190,7 +190,7 @@ def _shown_axes(
 
 
 def _heat_map(
-    rows: SweepAxis, columns: SweepAxis, places: dict[str, Ints], values: Floats
+    rows: SweepAxis, columns: SweepAxis, places: Mapping[str, Ints], values: Floats
 ) -> Iterator[SweepMean]:
     width = len(columns.values)
     for square, mean in _means(places[rows.name] * width + places[columns.name], values):

@@ -63,7 +63,7 @@ class Frontier:
     def _least_objective(self) -> tuple[Floats, Floats]:
         """Each β, and F* there. Any solved encoder can serve at any β, and so can one word, whose F is 0."""
         beta, complexity, accuracy = np.array([step[:3] for step in self.steps]).T
-        return beta, np.minimum((complexity - beta[:, None] * accuracy).min(axis=1), 0)
+        return beta, np.array([(complexity - each * accuracy).min(initial=0) for each in beta])
 
     def fit(self, complexity: float, accuracy: float) -> Fit:
         """The β at which F is nearest to the least possible, F*, and the loss there, ε = (F - F*) / β."""

@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+from tests.browser.driving import figure
+from tests.servers import finished_job
+
+
+def test_a_system_is_shown_beside_the_optimal_one_at_any_beta(visit, server):
+    page = visit("/efficiency")
+    figure(page, "Accuracy against complexity").locator("[data-tip^='Optimum for k = 12,']").click()
+    expect(page.get_by_text("Loss ε of Optimum for k = 12")).to_be_visible()
+    page.get_by_label("Trade-off, β − 1, exact value").fill("0.5")
+    page.keyboard.press("Enter")
+    expect(figure(page, "The optimal system at β = 1.5")).to_contain_text("converged")
+
+    request = {"prior": "uniform", "steps": 20, "tolerance": 1e-3, "betas": [1.2], "languages": []}
+    visit(f"/efficiency?job={finished_job(server.client, kind='frontier', **request)['id']}")
+    expect(page.get_by_text("All 20 steps converged.")).to_be_visible()
+    expect(figure(page, "The optimal system at β = 1.2")).to_be_visible()
+
+
+def test_a_sweep_runs_and_its_heat_map_takes_any_two_axes(visit):
+    page = visit("/sweeps?k=3-4&s_weight=1%2C+2&similarity_scale=0.001")
+    heat = figure(page, "How much the optima resemble")
+    expect(heat.locator("[data-tip*='comparisons']")).to_have_count(4)
+    page.get_by_label("Down").select_option("language")
+    expect(heat).to_contain_text("Ejagam")
+
+    page.get_by_label("Weight of S against D").fill("0,5")
+    expect(page.get_by_text("write decimals with a point")).to_be_visible()
+    expect(page.get_by_role("button", name="Run the sweep")).to_be_disabled()
