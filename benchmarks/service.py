@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ HUES = [f"{step}{family}" for family in ("GY", "G", "BG", "B") for step in (2.5,
 MODEL = {"preset": "english", "memory_sd": 0.1}
 USUAL = {
     "/reconstruct": {**MODEL, "stimuli": HUES},
-    "/simulate-2afc": {**MODEL, "pairs": list(zip(HUES[:8], HUES[1:9], strict=True))},
+    "/simulate-2afc": {**MODEL, "pairs": list(pairwise(HUES[:9]))},
 }
 
 

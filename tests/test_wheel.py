@@ -1,0 +1,32 @@
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from tests.servers import Server
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_a_wheel_serves_from_outside_the_checkout(tmp_path, monkeypatch, reference):
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)  # by way of the source archive
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+        assert not [name for name in wheel.namelist() if "__pycache__" in name or name.startswith("tests")]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "kernels"))
+    locate = "from chromalex.assets import asset_path; print(asset_path())"
+    assert subprocess.check_output([sys.executable, "-c", locate], text=True).startswith(
+        f"{tmp_path}{os.sep}site"
+    )
+
+    with Server(tmp_path / "home") as server:
+        job = server.client.post("/jobs", json={"kind": "optimize", "k": 6}).json()
+        # With nothing compiled yet, pages answer while the job waits for its kernels.
+        for path in ("/", "/static/main.js", "/api/v1/optima", "/api/v1/languages/wcs-1"):
+            assert server.client.get(server.url + path).status_code == 200
+        result = server.client.get(f"/jobs/{job['id']}?wait=200").json()["result"]
+    assert round(result["w"], 3) == reference["best_known_w"]["on_renotation_chips"]["6"]
