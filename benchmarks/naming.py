@@ -41,7 +41,7 @@ def rotations_and_baselines() -> None:
 
 
 def upload_large_language(server: Server) -> str:
-    """1,000 simulated speakers who follow the optimum for k = 11, and a tenth of the time use one of 200 terms."""
+    """1,000 simulated speakers: the optimum for k = 11, or a tenth of the time any of 200 terms."""
     rng = np.random.default_rng(0)
     terms = np.where(
         rng.random((1000, 330)) < 0.9, stored_optima()[11].labels, rng.integers(200, size=(1000, 330))

@@ -51,9 +51,8 @@ def test_a_language_offline(client):
     assert "White" in get(client, "/languages/marjieh-english")["note"]
 
 
-@pytest.mark.parametrize(
-    ("path", "status", "words"),
-    [
+def test_refusals_name_their_cause(client):
+    for path, status, words in [
         ("wcs-111", 404, "wcs-111"),
         ("optimum-21", 404, "optimum-20"),
         ("wcs-1?ties=random", 409, "'wcs'"),
@@ -61,11 +60,10 @@ def test_a_language_offline(client):
         ("optimum-6?min_chips=3", 422, "bare partition"),
         ("map-" + "_" * 330, 422, "no chip is named"),
         ("wcs-1/rotations?step=0", 422, "step"),
-    ],
-)
-def test_refusals_name_their_cause(client, path, status, words):
-    response = client.get(f"/languages/{path}")
-    assert (response.status_code, words in response.json()["detail"]) == (status, True)
+    ]:
+        response = client.get(f"/languages/{path}")
+        assert response.status_code == status
+        assert words in response.json()["detail"]
 
 
 def test_answers_add_agreement_extents_foci_and_speakers(sourced_client, reference):

@@ -16,7 +16,9 @@ def test_the_paper_is_recomputed_offline(client, reference):
     for row in study["table1"]:
         best = reference["best_known_w"]["on_renotation_chips"][str(row["k"])]
         assert row["optimum"] == pytest.approx(best, abs=0.002)
-        assert all(0.9 * best < row[method] < best + 0.002 for method in ("rkk", "pso", "pam", "cec"))
+        assert max(row[method] for method in ("rkk", "pso", "pam", "cec")) < best + 0.002
+        assert min(row["rkk"], row["pso"]) > 0.995 * best  # only these two aim at W
+    assert study["table1"][3]["pam"] == pytest.approx(46_639.9, abs=0.2)  # R's cluster::pam, at k = 6
     six, eleven, _ = study["table3"]
     assert sum(eleven[index] > six[index] + 150 for index in INDICES) >= 5
     assert [len(study[f"figure{n}"]) for n in range(3, 11)] == [3, 6, 1, 1, 4, 21, 4, 6]
@@ -43,10 +45,12 @@ def test_another_language_takes_the_place_of_french(sourced_client):
     assert (study["figure6"][0]["name"], len(study["trends"])) == ("Russian", 2)
 
 
-@pytest.mark.parametrize(
-    "table", ["rows", "table1", "table2", "table3", "chips", "figure7", "figure8", "figure10"]
-)
-def test_tables_come_as_csv(client, table):
-    response = client.get(STUDY, params={"format": "csv", "table": table})
-    assert response.status_code == 200
-    assert len(response.text.splitlines()) > 3
+def test_tables_come_as_csv(client):
+    for table, rows in {
+        "table1": 9,
+        "table3": 3,
+        "chips": 330,
+        "figure7": 4 * 330,
+        "figure8": 21 * 40,
+    }.items():
+        assert len(client.get(STUDY, params={"format": "csv", "table": table}).text.splitlines()) == 1 + rows

@@ -2,15 +2,17 @@
 
 import string
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
-from chromalex.color.chips import CHIP_COUNT
+from chromalex.color.chips import CHIP_COUNT, chips
 from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_proportions
 from chromalex.naming.responses import NamingData
 from chromalex.partitions.objective import UNNAMED
+from chromalex.partitions.summary import centroids, nearest
 
 LanguageSource = Literal["wcs", "marjieh", "berlin-kay", "upload"]
 Source = Literal[LanguageSource, "optimum", "partition"]
@@ -42,6 +44,12 @@ class Language:
     @property
     def named(self) -> Bools:
         return self.labels >= 0
+
+    @cached_property
+    def colors(self) -> tuple[str, ...]:
+        """For each term, the color of the chip nearest its centroid."""
+        table = chips()
+        return tuple(table.hex[chip] for chip in nearest(centroids(table.lab, self.labels), table.lab))
 
     @property
     def columns(self) -> list[int]:

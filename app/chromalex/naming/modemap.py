@@ -92,9 +92,9 @@ def mode_map(counts: Floats, terms: Sequence[str], rules: Rules) -> ModeMap:
         if rules.minor == "unnamed":
             winner[np.isin(winner, minor)] = -1
             continue
-        # Terms that are modal nowhere go too, or each would inherit a chip only to be struck out in turn.
-        votes[:, sizes == 0] = 0
         votes[:, minor[np.lexsort((-minor, sizes[minor]))[0]]] = 0
+        # Terms that are modal nowhere go too, or each would inherit a chip only to be struck out in turn.
+        columns, votes, priority = columns[sizes > 0], votes[:, sizes > 0], priority[:, sizes > 0]
         winner, tied = _winners(votes, priority, needed, rules.ties)
     by_size = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     label_of = np.full(len(columns) + 1, -1)

@@ -1,5 +1,6 @@
 """Mode maps of bootstrap samples of a language's speakers."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -14,20 +15,22 @@ from chromalex.partitions.objective import UNNAMED
 def resampled_maps(data: NamingData, rules: Rules, samples: int, rng: np.random.Generator) -> Ints:
     """`samples` by 330: each chip's modal term, as an index into `data.terms`, or -1."""
     maps = np.empty((samples, CHIP_COUNT), dtype=np.intp)
-    for row in maps:
-        counts = _draw_speakers(data, rng) if data.speakers else _draw_answers(data, rng)
+    draws = _draw_speakers(data, rng) if data.speakers else _draw_answers(data, rng)
+    for row, counts in zip(maps, draws, strict=False):
         modal = mode_map(counts, data.terms, replace(rules, seed=int(rng.integers(2**32))))
         row[:] = np.append(modal.terms, UNNAMED)[modal.labels]
     return maps
 
 
-def _draw_speakers(data: NamingData, rng: np.random.Generator) -> Floats:
+def _draw_speakers(data: NamingData, rng: np.random.Generator) -> Iterator[Floats]:
     speakers, answers = len(data.speakers), data.answers
-    times_drawn = np.bincount(rng.integers(speakers, size=speakers), minlength=speakers)
-    return tally(replace(answers, count=answers.count * times_drawn[answers.speaker]), len(data.terms))
+    while True:
+        times_drawn = np.bincount(rng.integers(speakers, size=speakers), minlength=speakers)
+        yield tally(replace(answers, count=answers.count * times_drawn[answers.speaker]), len(data.terms))
 
 
-def _draw_answers(data: NamingData, rng: np.random.Generator) -> Floats:
+def _draw_answers(data: NamingData, rng: np.random.Generator) -> Iterator[Floats]:
     """Where the data do not tell speakers apart, each chip's answers are redrawn on their own."""
-    totals = np.rint(naming_counts(data).sum(axis=1)).astype(np.int64)
-    return rng.multinomial(totals, naming_proportions(data)).astype(float)
+    totals, proportions = np.rint(naming_counts(data).sum(axis=1)).astype(np.int64), naming_proportions(data)
+    while True:
+        yield rng.multinomial(totals, proportions).astype(float)

@@ -27,7 +27,7 @@ from chromalex.partitions.indices import compare
 from chromalex.partitions.objective import UNNAMED
 from chromalex.partitions.rotations import rotation_shifts, score_rotations
 
-_SAMPLES_IN_A_CHUNK = 100
+_SAMPLES_IN_A_CHUNK = 50
 
 
 class ResampleRequest(NamingRequest):

@@ -110,12 +110,11 @@ def all_languages(
 ) -> list[Language]:
     """Every language at hand, without its answers. Those that have answers follow the settings' rules."""
     rules = settings.shared_rules() if settings else Rules()
-    languages = []
-    for language in _at_hand(library, sources, with_answers=rules != Rules()):
-        mapped = language.mapped_from(language.data, rules) if language.data else language
-        if mapped.k:
-            languages.append(replace(mapped, data=None))
-    return languages
+    languages = (
+        replace(language.mapped_from(language.data, rules), data=None) if language.data else language
+        for language in _at_hand(library, sources, with_answers=rules != Rules())
+    )
+    return [language for language in languages if language.k]
 
 
 def partition_language(labels: Ints, name: str = "Partition") -> Language:

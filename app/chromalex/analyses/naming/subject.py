@@ -12,10 +12,8 @@ from chromalex.analyses.naming.resolve import LanguageId, MapSettings, resolve_l
 from chromalex.analyses.partitions.description import point_table
 from chromalex.analyses.partitions.problem import Variant, palette_lab
 from chromalex.arrays import Floats, Ints
-from chromalex.color.chips import chips
 from chromalex.naming.language import Language, Source
 from chromalex.partitions.objective import UNNAMED, Objective
-from chromalex.partitions.summary import centroids, nearest
 
 Labels = list[Annotated[int, Field(ge=0, le=1_000_000)] | None]
 
@@ -81,7 +79,6 @@ class NamingMap(Model):
 
 def map_fields(language: Language) -> dict[str, Any]:
     """The fields of NamingMap, for it or for a model that extends it."""
-    table = chips()
     return {
         "id": language.id,
         "name": language.name,
@@ -93,7 +90,7 @@ def map_fields(language: Language) -> dict[str, Any]:
         "chips": int(language.named.sum()),
         "terms": list(language.terms),
         "words": list(language.words),
-        "colors": [table.hex[chip] for chip in nearest(centroids(table.lab, language.labels), table.lab)],
+        "colors": list(language.colors),
         "labels": to_json(language.labels),
     }
 
