@@ -44,6 +44,8 @@ LAYOUTS = {
     "counts with totals": text(
         ["chip", *sorted(set(TERMS)), "N"], *([*row, 1] for row in COUNTS), ["Total", *[66] * 5, 330]
     ),
+    "no header": text(*zip(CODES, TERMS, strict=True)),
+    "metadata above two columns": "Age,25\n" + beside_terms(["chip", "term"], CODES),
     "bare grid": text(*GRID),
     "grid under a title": text(["My language"], [], *GRID),
     "grid with white all along": text([GRID[0][0]] * 41, *GRID[1:9], [GRID[9][0]] * 41),
@@ -110,6 +112,12 @@ def test_spellings_that_look_alike_are_pointed_out():
         ("chip,term\n1,a\n331,b\n", "row 3: '331' is not a WCS chip number"),
         ("row,column,term\n1,2,a\n", "Use the letters A to J"),
         ("chip,sprecher,wort\nA0,1,4\nA0,2,5\n", "no column for 'term'"),
+        ("n,chip,term\n1,A0,a\n2,J0,b\n3,B1,a\n4,B2,a\n", "count of answers or a running number"),
+        ("chip,r,g,b,pale,dark\nA0,240,240,240,5,0\nJ0,9,9,9,0,5\n", "R G B could be a color's coordinates"),
+        (
+            text(["chip", "a", "c", "asked"], *([code, 1, 2, 5] for code in CODES)),
+            "'asked' is at least the sum",
+        ),
         ("chip,Ana,Bo\nA0,white,pale\n", "speakers"),
         ("chip,red,blue,a*\nA0,1,2,-3\nJ0,2,2,5\n", "If 'a\\*' is not a term, ignore it"),
         ("chip,term\nA0,\"['white', 'pa\"\n", "not a whole list"),
@@ -119,6 +127,17 @@ def test_spellings_that_look_alike_are_pointed_out():
 def test_doubtful_naming_is_refused(content, message):
     with pytest.raises(InputError, match=message):
         read(content, kind="naming")
+
+
+def test_a_term_that_is_spelled_like_a_header_is_still_an_answer():
+    assert rows_of(read("1\t1\t1\tN\n1\t1\t2\tROW\n", kind="naming"), "term") == [("N",), ("ROW",)]
+
+
+def test_files_of_one_name_in_a_zip_stay_apart():
+    zipped = archive({"ana/data.csv": "chip,term\nA0,white\n", "bo/data.csv": "chip,term\nA0,white\n"})
+    imported = read(zipped, kind="naming", constants={"speaker": "{file}"})
+    assert imported.content[0].speakers == ("data", "data (2)")
+    assert "is a copy of" in imported.report.notes[0] and "pooled as one language" in imported.report.notes[1]
 
 
 def test_a_color_that_is_not_a_chip_is_counted():

@@ -7,9 +7,11 @@ import pytest
 
 from chromalex.color.chips import chips
 from chromalex.datasets.catalogue import SOURCES
+from chromalex.datasets.files import unpack
 from chromalex.datasets.importing import import_files
 from chromalex.datasets.public import read_study1, read_survey, read_wcs_table, source_files
 from chromalex.datasets.settings import ImportSettings
+from chromalex.datasets.wcs import focal_chips
 from tests.datasets.helpers import left_out, read
 
 
@@ -36,6 +38,16 @@ def test_the_wcs_zip_imports_as_any_upload(source_data):
     assert languages[73].name == "Múra Pirahã"
     assert languages[0].words[languages[0].terms.index("WK")] == "wãwanakoko"
     assert all(each.foci is not None for each in languages)
+
+
+def test_ranges_of_foci_expand_as_the_survey_itself_expands_them(source_data):
+    files = {file.name: file for file in unpack(*source_files("wcs", source_data))}
+    short, expanded = ({}, {})
+    for name, picks in (("foci.txt", short), ("foci-exp.txt", expanded)):
+        for line in files[name].content.decode().splitlines():
+            language, speaker, _, term, written = line.split("\t")
+            picks.setdefault((language, speaker, term), set()).update(focal_chips(written))
+    assert short == expanded
 
 
 def test_berlin_and_kay(source_data):

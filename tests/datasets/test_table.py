@@ -52,6 +52,7 @@ SAVED_AS = {
     "blank rows": CLEAN.replace("\n", "\n \n,,,\n"),
     "trailing separators": f"{HEADER}\n" + BODY.replace("\n", ",,\n"),
     "row names": "".join(f'"{n or ""}",{line}\n' for n, line in enumerate(CLEAN.splitlines())),
+    "a huge cell that is not read": CLEAN.replace("\n", ",log\n", 1).replace(",3\n", f",3,{'x' * 200_000}\n"),
     "xlsx": workbook(Data=CELLS),
     "xlsx away from A1": workbook(Data=[["Title"], [], *([None, *row] for row in CELLS)]),
     "xlsx after notes": workbook(Notes=[["Collected in March"]], Data=CELLS, Empty=[]),

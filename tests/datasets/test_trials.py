@@ -16,6 +16,10 @@ from tests.datasets.helpers import left_out, read, rows_of
         ("target,response\n350,10\n90,45\n", {"period": 360}),
         ("target,response\n-10,370\n90°,45°\n", {"period": "degrees"}),
         ("target,error\n350,20\n90,315\n", {"period": 360}),
+        (
+            "target,click\n175,10\n45,45\n",
+            {"period": 360, "periods": {"target": 180}, "difference": ["click", "target"]},
+        ),
         ("target,response\n175,5\n45,22.5\n", {"period": 180}),
         (
             f"target,response\n350,{math.radians(10)}\n90,{math.pi / 4}\n",

@@ -15,6 +15,9 @@ from chromalex.color.munsell import MunsellColor, parse_hue, parse_notation
 from chromalex.errors import InputError
 
 _LARGEST = 1e15
+_LONGEST_NUMBER = 100
+_LONGEST_LIST = 1_000_000
+_ORDINARY = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]+)?")
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 _COMMA_DECIMAL = re.compile(r"[+-]?(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+),\d+(?:[eE][+-]?\d+)?")
 _GROUPED = {
@@ -22,8 +25,10 @@ _GROUPED = {
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[. ']\d{3})+"),
 }
 _ACCOUNTING = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")
+_SHOWS_POINT = re.compile(r"-?\d+\.(?:\d{1,2}|\d{4,})")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GRID_CODE = re.compile(r"([A-J])[ ,_-]?(\d{1,2})")
+LIST_STARTS = ("['", '["')
 _TRUTH = {
     **dict.fromkeys(("true", "t", "yes", "y", "correct", "hit"), 1.0),
     **dict.fromkeys(("false", "f", "no", "n", "incorrect", "wrong", "miss", "error"), 0.0),
@@ -32,6 +37,10 @@ _TRUTH = {
 
 def number(text: str, decimal: str = ".") -> float:
     """A finite number. `decimal` settles only what could be read two ways, such as 1,234."""
+    if len(text) > _LONGEST_NUMBER:
+        return math.nan
+    if decimal == "." and _ORDINARY.fullmatch(text):
+        return float(text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").removesuffix("°").rstrip()
     if text.endswith("%"):
@@ -56,9 +65,16 @@ def looks_numeric(text: str) -> bool:
     return not math.isnan(number(text))
 
 
+def is_measurement(text: str) -> bool:
+    """Whether this is a number, a chip or a hue, as headers seldom are."""
+    return looks_numeric(text) or chip(text) >= 0 or not math.isnan(hue(text))
+
+
 def decimal_mark(texts: Sequence[str], separator: str | None) -> str | None:
     """The decimal mark that a column shows, or None if it has a number that could be read two ways."""
     shown, doubtful = set(), set()
+    if "," not in "".join(texts) and any(_SHOWS_POINT.fullmatch(text) for text in texts):
+        return "."
     for text in texts:
         mark = max(".,", key=text.rfind)
         if mark not in text:
@@ -130,13 +146,9 @@ def _chips_by_color() -> dict[MunsellColor | None, int]:
     return {parse_notation(notation): index for index, notation in enumerate(chips().munsell)}
 
 
-def is_list(text: str) -> bool:
-    return text == "[]" or (text[:2] in ("['", '["') and text[-2:] in ("']", '"]'))
-
-
 def listed_terms(text: str) -> list[str] | None:
     """The terms of a cell such as ['Blue', 'Green'], or None if it is not such a list."""
-    if not is_list(text):
+    if len(text) > _LONGEST_LIST or not (text == "[]" or text.startswith(LIST_STARTS)):
         return None
     try:
         items = ast.literal_eval(text)

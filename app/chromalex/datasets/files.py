@@ -31,6 +31,7 @@ _ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 )
 _DIALECT_SAMPLE = 8000
+_LONGEST_CELL = 2**23
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 _CELL_COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)\d""")
 _CELL_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*(\d+)""")
@@ -164,9 +165,12 @@ def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
         dialect = clevercsv.Detector().detect(text.strip()[:_DIALECT_SAMPLE], delimiters=list(",;\t|"))
         separator = (dialect and dialect.delimiter) or "\t"
     check_limit(text.count(separator) + lines, MAX_CELLS, "cells", file.name)
+    utf8 = text.encode()
+    # Experiment software can log a whole recording in one cell, of a column that is never read.
+    csv.field_size_limit(_LONGEST_CELL)
 
     def rows() -> Iterator[list[str]]:
-        source = io.StringIO(text, newline="")
+        source = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
         reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             yield from reader

@@ -25,10 +25,10 @@ def read_grid(sheet: Sheet, declared: bool) -> Table | None:
     header = next((number for number, line in lines.items() if _column_numbers(line)), 0)
     body = {number: line for number, line in lines.items() if number > header}
     label, rows = _rows(body, _column_numbers(lines[header]) if header else {})
-    if rows is None and not declared:
-        return None
     columns = _column_numbers(lines[header]) if header else _unheaded_columns(body, rows or {}, label)
     if rows is None or not columns:
+        if not declared and label is None:
+            return None
         raise InputError(
             f"layout: {sheet.label} is not a grid of 10 rows by 41 columns, neutrals first. Label its rows "
             "A to J and its columns 0 to 40, or set `layout` to another."

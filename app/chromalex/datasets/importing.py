@@ -1,12 +1,12 @@
 """Reads one or more files as one dataset, and accounts for every row."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from chromalex.analyses.library import Points, Prior
 from chromalex.datasets import remarks, wcs
 from chromalex.datasets.files import File, Sheet, read_sheets, unpack, unpacked_size
-from chromalex.datasets.grid import read_grid
 from chromalex.datasets.languages import as_counts, as_languages
 from chromalex.datasets.limits import (
     MAX_CELLS,
@@ -20,11 +20,12 @@ from chromalex.datasets.naming import read_naming
 from chromalex.datasets.palettes import as_points, as_prior, read_points, read_prior
 from chromalex.datasets.records import Records
 from chromalex.datasets.report import ImportReport, LeftOut
-from chromalex.datasets.roles import by_role, known_headers
+from chromalex.datasets.roles import by_role
 from chromalex.datasets.rows import Rows, as_text
 from chromalex.datasets.settings import ImportSettings
+from chromalex.datasets.sheets import read_tables
 from chromalex.datasets.spaces import find_space
-from chromalex.datasets.table import Head, Table, find_head, read_table
+from chromalex.datasets.table import Table
 from chromalex.datasets.trials import read_choices, read_ratings, read_reconstructions
 from chromalex.errors import InputError
 from chromalex.memory.observations import Choices, NamingCounts, Ratings, Reconstructions, StimulusSpace
@@ -56,7 +57,7 @@ class Import:
     settings: ImportSettings
     tables: list[Table] = field(default_factory=list)
     parts: list[Rows] = field(default_factory=list)
-    sheet_names: list[str] = field(default_factory=list)
+    sheet_names: dict[str, None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def run(self) -> Imported:
@@ -66,7 +67,9 @@ class Import:
         files, companions = wcs.split_companions(files) if settings.kind == "naming" else (files, {})
         constants = []
         for position, file in enumerate(files):
-            for table in self._read_tables(file):
+            sheets = read_sheets(file, settings)
+            self.sheet_names |= dict.fromkeys(sheet.name for sheet in sheets if sheet.name)
+            for table in read_tables(sheets, settings, self.notes):
                 self.tables.append(table)
                 constants.append(_constants(settings, table.sheet, position, len(files)))
                 check_limit(sum(map(len, self.tables)), MAX_ROWS, "rows")
@@ -82,52 +85,6 @@ class Import:
         if companions and isinstance(content, list):
             content = wcs.describe(content, companions, self.notes)
         return Imported(name, content, space, self._report())
-
-    def _read_tables(self, file: File) -> list[Table]:
-        settings = self.settings
-        sheets = read_sheets(file, settings)
-        self.sheet_names += [
-            sheet.name for sheet in sheets if sheet.name and sheet.name not in self.sheet_names
-        ]
-        if missing := [name for name in settings.sheets if sheets[0].name and name not in self.sheet_names]:
-            raise InputError(
-                f"sheets: {file.name} has no sheet {missing[0]!r}. It has: {', '.join(self.sheet_names)}."
-            )
-        starts = {
-            sheet: self._start(sheet)
-            for sheet in sheets
-            if sheet.name in (None, *settings.sheets) or not settings.sheets
-        }
-        if not settings.sheets and len(starts) > 1:
-            starts = self._fitting_sheet(starts)
-        if not starts:
-            raise InputError(f"sheets: {file.name} has none of these sheets.")
-        return [
-            start if isinstance(start, Table) else read_table(sheet, start) for sheet, start in starts.items()
-        ]
-
-    def _start(self, sheet: Sheet) -> Table | Head:
-        """A grid is small enough to read whole; any other table waits until its sheet is chosen."""
-        settings = self.settings
-        grid = None
-        if settings.kind == "naming" and settings.layout in (None, "grid"):
-            grid = read_grid(sheet, declared=settings.layout == "grid")
-        return grid or find_head(sheet, known_headers(settings), settings.header_row)
-
-    def _fitting_sheet(self, starts: dict[Sheet, Table | Head]) -> dict[Sheet, Table | Head]:
-        fit = {
-            sheet: (start.head if isinstance(start, Table) else start).matches
-            for sheet, start in starts.items()
-        }
-        best = [sheet for sheet in starts if fit[sheet] == max(fit.values())]
-        if len(best) > 1 and fit[best[0]] >= 0:
-            names = ", ".join(repr(sheet.name) for sheet in best[:10])
-            raise InputError(
-                f"sheets: in {best[0].file.name}, {names} could each hold the data. Choose one or several."
-            )
-        if others := [str(sheet.name) for sheet in starts if sheet != best[0] and fit[sheet] >= 0]:
-            self.notes.append(f"{best[0].label} was read. These sheets were not: {', '.join(others)}.")
-        return {best[0]: starts[best[0]]}
 
     def _records(self, name: str) -> tuple[StimulusSpace | None, Records]:
         kind = self.settings.kind
@@ -149,7 +106,12 @@ class Import:
                 f"{example.file}: no row can be used. The commonest reason: {worst.reason} (as in row "
                 f"{example.row}, {example.value!r}). Check the mapping, the space and the filters."
             )
-        self.notes += [*remarks.on_shared_people(parts), *remarks.on_spellings(records)]
+        self.notes += [
+            *remarks.on_files(self.parts),
+            *remarks.on_shared_people(parts),
+            *remarks.on_rare_terms(records),
+            *remarks.on_spellings(records),
+        ]
         return space, records
 
     def _content(self, space: StimulusSpace | None, records: Records) -> Content:
@@ -214,6 +176,14 @@ def _unpacked(uploads: Sequence[File]) -> list[File]:
     check_limit(sum(map(unpacked_size, files)), MAX_UNPACKED_BYTES, "bytes once unpacked")
     if not files:
         raise InputError("file: there is no file to read. Choose a CSV, TSV or xlsx file.")
+    # A file's name may stand for its subject or condition, so no two may share one.
+    seen: Counter[str] = Counter()
+    for position, file in enumerate(files):
+        seen[file.stem] += 1
+        if seen[file.stem] > 1:
+            files[position] = File(
+                f"{file.stem} ({seen[file.stem]}){file.name.removeprefix(file.stem)}", file.content
+            )
     return files
 
 

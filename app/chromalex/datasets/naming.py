@@ -1,15 +1,18 @@
 """Naming files in each layout, as records of language, speaker, stimulus, term and count."""
 
+import re
+
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
 from chromalex.datasets import cells
 from chromalex.datasets.limits import MAX_ROWS, check_limit
 from chromalex.datasets.records import Records
-from chromalex.datasets.roles import ROLES, open_columns
+from chromalex.datasets.roles import ROLES, by_role, open_columns
 from chromalex.datasets.rows import TOTAL_HEADERS, Rows
 from chromalex.datasets.spaces import chip_indices, grid_indices, stimuli
 from chromalex.datasets.table import Column, clean, header_key
+from chromalex.errors import InputError
 from chromalex.memory.observations import StimulusSpace
 
 # Columns of a wide table that describe the stimulus or the row.
@@ -19,6 +22,8 @@ _NOT_TERMS = {
     *("comments", "remarks"),
 }
 _TOTALS = {*TOTAL_HEADERS, "count", "frequency", "freq"}
+_TOTAL = "row totals"
+_COORDINATES = re.compile(r"\b(r g b|l a b)\b")
 _OTHER_LAYOUTS = (
     ", or set `layout` to counts (a column for each term), speakers (one for each speaker) or grid"
 )
@@ -51,6 +56,7 @@ def _long(rows: Rows, shared: Records) -> Records:
     count: Floats = np.ones(len(shared))
     if rows.has("count"):
         count = rows.numbers("count")
+        _check_running_number(rows, count[rows.kept])
         rows.refuse(count < 0, rows.column("count"), "is negative, so it is not a count.")
         rows.leave_out(count == 0, "count is 0", term)
     lists = _terms_of_cells(rows, term)
@@ -59,11 +65,22 @@ def _long(rows: Rows, shared: Records) -> Records:
     return _answers(shared, kept, terms, count[kept])
 
 
+def _check_running_number(rows: Rows, count: Floats) -> None:
+    """A column headed `n` numbers the rows or trials as often as it counts answers."""
+    if header_key(rows.matches.get("count", "")) != "n" or "count" in by_role(rows.settings, "columns"):
+        return
+    if len(count) > 3 and (np.diff(count) == 1).mean() > 0.7:
+        raise InputError(
+            f"columns.count: {rows.matches['count']!r} could be a count of answers or a running number. "
+            "Map it to the count, or ignore it."
+        )
+
+
 def _terms_of_cells(rows: Rows, column: Column) -> list[list[str]]:
     """For each distinct cell: no term, one, or those that it lists."""
     no_answer = {"", *map(clean, rows.settings.no_answer)}
     parsed = {text: cells.listed_terms(text) for text in column.values}
-    broken = column.where(lambda text: text.startswith(("['", '["')) and parsed[text] is None)
+    broken = column.where(lambda text: text.startswith(cells.LIST_STARTS) and parsed[text] is None)
     rows.refuse(broken, column, "is not a whole list of terms. Write it as ['blue', 'green'].")
     lists = {text: [text] if terms is None else list(map(clean, terms)) for text, terms in parsed.items()}
     rows.check_length(column.renamed(lambda text: max(lists[text], key=len, default="")))
@@ -119,6 +136,11 @@ def _counts(rows: Rows, shared: Records) -> Records:
         # A long file whose terms are numbers, under a header that was not recognized, repeats its stimuli.
         if len(counts) < 2 or len(np.unique(np.column_stack(keys), axis=0)) < len(kept):
             rows.lacks("term", _OTHER_LAYOUTS)
+        if coordinates := _COORDINATES.search(" ".join(map(header_key, counts))):
+            raise InputError(
+                f"ignore: the columns {coordinates[0].upper()} could be a color's coordinates. Ignore them "
+                "if they are, or set `layout` to counts if they are terms."
+            )
     if not counts:
         rows.lacks("term", _OTHER_LAYOUTS)
     for name in counts:
@@ -142,7 +164,7 @@ def _count_columns(rows: Rows) -> dict[str, Floats]:
         if filled.any() and np.isnan(values[filled]).mean() > 0.5:
             rows.notes.append(f"The column {name!r} holds text, so it was not read as counts.")
         elif header_key(name) in _TOTALS:
-            rows.uses[name] = "row totals"
+            rows.uses[name] = _TOTAL
         else:
             counts[name] = np.where(empty, 0, values)
     for name, values in counts.items():
@@ -150,18 +172,26 @@ def _count_columns(rows: Rows) -> dict[str, Floats]:
         rows.refuse(
             values < 0, rows.table.column(name), f"is not a count. If {name!r} is not a term, ignore it."
         )
-    total = sum(values[rows.kept] for values in counts.values())
-    halves = [
-        name
-        for name, values in counts.items()
-        if np.allclose(2 * values[rows.kept], total, rtol=0.02, atol=0)
-    ]
-    if len(halves) == 1 and len(counts) > 2 and rows.kept.sum() > 1:
-        del counts[halves[0]]
-        rows.uses[halves[0]] = "row totals"
+    if rows.kept.sum() > 1 and len(counts) > 2 and _TOTAL not in rows.uses.values():
+        _drop_unnamed_total(rows, counts)
     rows.notes += [
         f"The column {name!r} holds row totals, so it is not a term."
         for name, use in rows.uses.items()
-        if use == "row totals"
+        if use == _TOTAL
     ]
     return counts
+
+
+def _drop_unnamed_total(rows: Rows, counts: dict[str, Floats]) -> None:
+    half = sum(values[rows.kept] for values in counts.values()) / 2
+    # Shares are rounded, so their total is not exact.
+    exact = [name for name, values in counts.items() if np.allclose(values[rows.kept], half, 0.02, 0)]
+    larger = [name for name, values in counts.items() if (values[rows.kept] >= half).all()]
+    if len(exact) == 1:
+        del counts[exact[0]]
+        rows.uses[exact[0]] = _TOTAL
+    elif larger and rows.kept.sum() >= 10 and rows.settings.layout is None:
+        raise InputError(
+            f"ignore: in every row, {larger[0]!r} is at least the sum of the other columns. Ignore it if it "
+            "is a total, or set `layout` to counts if it is a term."
+        )

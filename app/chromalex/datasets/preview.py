@@ -108,7 +108,7 @@ def preview(files: Sequence[File], settings: ImportSettings) -> DatasetPreview:
     return DatasetPreview(
         roles=[RolePreview(role=name, meaning=role.meaning) for name, role in ROLES[settings.kind].items()],
         tables=[_table(table, parts.get(id(table))) for table in attempt.tables[:_SHOWN_TABLES]],
-        sheets=attempt.sheet_names,
+        sheets=list(attempt.sheet_names),
         likely_kind=likely_kind(attempt.tables[0]) if attempt.tables else None,
         problem=problem,
         result=result,

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from chromalex.datasets.records import Records
-from chromalex.datasets.rows import EVERYONE
+from chromalex.datasets.rows import EVERYONE, Rows
 from chromalex.datasets.table import Table
+
+_MANY_TERMS = 50
 
 
 def on_reading(table: Table) -> Iterator[str]:
@@ -16,6 +18,21 @@ def on_reading(table: Table) -> Iterator[str]:
         yield f"{label}: rows skipped above the table: {table.head.above}."
     if table.short_rows:
         yield f"{label}: rows that end early, read as if the rest were empty: {table.short_rows}."
+
+
+def on_files(parts: Sequence[Rows]) -> Iterator[str]:
+    first_with: dict[bytes, str] = {}
+    for file in (rows.table.sheet.file for rows in parts):
+        if first_with.setdefault(file.content, file.name) != file.name:
+            yield f"{file.name} is a copy of {first_with[file.content]}, so its rows count twice."
+    if parts[0].settings.kind == "naming" and sum(not rows.has("language") for rows in parts) > 1:
+        yield "The files were pooled as one language. To keep them apart, give each a constant language."
+
+
+def on_rare_terms(records: Records) -> Iterator[str]:
+    terms = len(records.labels["term"].values) if "term" in records.labels else 0
+    if terms > max(_MANY_TERMS, len(records) / 2):
+        yield f"There are {terms:,} terms in {len(records):,} answers. Check the column of terms."
 
 
 def on_spellings(records: Records) -> Iterator[str]:

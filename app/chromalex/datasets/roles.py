@@ -32,7 +32,7 @@ _STIMULUS = f"{_numbered('stimulus')} stim hue position angle color colour"
 _SUBJECT = _role("Who answered", _PEOPLE)
 _CONDITION = _role("The experimental condition", "condition cond delay")
 _TARGET = _role("The stimulus that was shown", "target targethue targetvalue stimulus stim hue")
-_TERM = "term colorterm colourterm termabbr word colorname colourname category label"
+_TERM = "term colorterm colourterm termabb termabbr word colorname colourname category label"
 
 ROLES: dict[Kind, dict[str, Role]] = {
     "naming": {

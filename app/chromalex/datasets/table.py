@@ -1,5 +1,6 @@
 """The one table reader: finds the header in a sheet's rows and holds each column as codes."""
 
+import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chromalex.arrays import Bools, Ints
-from chromalex.datasets.cells import looks_numeric
+from chromalex.datasets.cells import is_measurement
 from chromalex.datasets.files import Sheet
 from chromalex.datasets.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit
 from chromalex.errors import InputError
@@ -22,7 +23,8 @@ from chromalex.errors import InputError
 # Zero-width spaces, and the full-width letters and digits that East Asian keyboards type.
 _LOOK_ALIKES = {0xFEFF: None, 0x200B: None} | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _HEAD_ROWS = 100
-_BLOCK_ROWS = 2048
+# Few enough that a block is freed before it sets off the garbage collector, which doubles the time.
+_BLOCK_ROWS = 256
 
 
 def clean(text: str) -> str:
@@ -78,13 +80,14 @@ class Column:
         return self.values == other.values and np.array_equal(self.codes, other.codes)
 
     def apply(self, function: Callable[[str], Any], dtype: type = float) -> NDArray[Any]:
-        return np.array([function(value) for value in self.values], dtype=dtype)[self.codes]
+        return np.fromiter(map(function, self.values), dtype, len(self.values))[self.codes]
 
     def where(self, test: Callable[[str], object]) -> Bools:
-        return self.apply(lambda value: bool(test(value)), bool)
+        return self.apply(test, bool)
 
     def renamed(self, rename: Callable[[str], str]) -> "Column":
-        return Column.of(map(rename, self.values), self.codes)
+        values = tuple(map(rename, self.values))
+        return self if values == self.values else Column.of(values, self.codes)
 
 
 class Columns:
@@ -111,7 +114,7 @@ class Columns:
 
 @dataclass(frozen=True)
 class Head:
-    """Where a sheet's table starts. `names` is empty if it has no header."""
+    """Where a sheet's table starts. `names` is empty if it has no header; `matches` is -1 if it is blank."""
 
     names: list[str]
     skip: int
@@ -156,39 +159,41 @@ def first_rows(sheet: Sheet) -> dict[int, list[str]]:
 
 
 def find_head(sheet: Sheet, known: Collection[str], header_row: int | None) -> Head:
-    """The header is the first full row with the most `known` names; titles and notes are less full."""
     rows = first_rows(sheet)
-    if not rows or header_row == 0:
-        return Head([], 0, 0, 0 if rows else -1)
-    matches = {
-        number: len({header_key(cell) for cell in row}.intersection(known)) for number, row in rows.items()
-    }
+    if not rows:
+        return Head([], 0, 0, -1)
+    matches = {number: _known_names(row, known) for number, row in rows.items()}
     if header_row is None:
-        filled = {number: sum(map(bool, row)) for number, row in rows.items()}
-        usual = median(filled.values())
-        full = [
-            number
-            for number in rows
-            if filled[number] >= 0.6 * usual or matches[number] >= min(filled[number], 2)
-        ]
-        # Data can hold a word such as "left", so only rows down to the first one of numbers compete.
-        data = next(
-            (number for number in full if _mostly_numeric(rows[number]) and not matches[number]), None
-        )
-        if data == full[0]:
-            return Head([], data - 1, sum(number < data for number in rows), 0)
-        header_row = max(
-            (number for number in full if data is None or number < data), key=matches.__getitem__
-        )
-    elif header_row not in rows:
+        start, is_header = _table_start(rows, matches)
+    elif header_row and header_row not in rows:
         raise InputError(f"header_row: row {header_row} of {sheet.label} is blank or too far down.")
-    return Head(
-        rows[header_row], header_row, sum(number < header_row for number in rows), matches[header_row]
-    )
+    else:
+        start, is_header = header_row or 1, header_row > 0
+    above = sum(number < start for number in rows)
+    return Head(rows[start], start, above, matches[start]) if is_header else Head([], start - 1, above, 0)
 
 
-def _mostly_numeric(row: list[str]) -> bool:
-    return 2 * sum(map(looks_numeric, row)) >= sum(map(bool, row))
+def _known_names(row: list[str], known: Collection[str]) -> int:
+    found = {header_key(cell) for cell in row}.intersection(known)
+    # Among numbers, a short word such as N is a term and not a header.
+    return 0 if found and max(map(len, found)) <= 3 and _is_data(row) else len(found)
+
+
+def _table_start(rows: dict[int, list[str]], matches: dict[int, int]) -> tuple[int, bool]:
+    """The first full row with the most known names, and whether it is a header. Titles are less full."""
+    filled = {number: sum(map(bool, row)) for number, row in rows.items()}
+    least = 0.6 * median(filled.values())
+    full = [number for number in rows if filled[number] >= least or matches[number] >= min(filled[number], 2)]
+    # Data can hold a word such as "left", so below the first row of it, one known name is not enough.
+    data = next((number for number in full if _is_data(rows[number]) and not matches[number]), math.inf)
+    headers = [
+        number for number in full if number < data or (matches[number] > 1 and not _is_data(rows[number]))
+    ]
+    return (max(headers, key=matches.__getitem__), True) if headers else (full[0], False)
+
+
+def _is_data(row: list[str]) -> bool:
+    return 2 * sum(map(is_measurement, filter(None, row))) >= sum(map(bool, row))
 
 
 def read_table(sheet: Sheet, head: Head) -> Table:
@@ -196,7 +201,7 @@ def read_table(sheet: Sheet, head: Head) -> Table:
     blank = np.ones(len(lengths), dtype=bool)
     for column in raw:
         if blank.any():
-            blank &= column.where(lambda value: not value.strip())
+            blank &= ~column.where(str.strip)
     filled = np.flatnonzero(~blank)
     if not len(filled):
         problem = "has a header but no rows under it" if head.names else "is empty"
@@ -222,7 +227,7 @@ def read_table(sheet: Sheet, head: Head) -> Table:
 def _encode(sheet: Sheet, head: Head) -> tuple[list[Column], Ints]:
     """Reads in blocks, so that only the codes and the distinct texts are ever held whole."""
     indexes: list[defaultdict[str, int]] = []
-    codes: list[list[Ints]] = []
+    codes: list[list[int]] = []
     lengths: list[int] = []
     rows = islice(sheet.rows(), head.skip, None)
     while block := list(islice(rows, _BLOCK_ROWS)):
@@ -234,12 +239,12 @@ def _encode(sheet: Sheet, head: Head) -> tuple[list[Column], Ints]:
         check_limit(width * len(lengths), MAX_CELLS, "cells", sheet.label)
         while len(indexes) < width:
             indexes.append(defaultdict(count(1).__next__, {"": 0}))
-            codes.append([np.zeros(done, dtype=np.int32)])
+            codes.append([0] * done)
         block[0] = block[0] + [""] * (width - len(block[0]))
-        for index, parts, cells in zip(indexes, codes, zip_longest(*block, fillvalue=""), strict=True):
-            parts.append(np.fromiter(map(index.__getitem__, cells), np.int32, len(block)))
+        for index, coded, cells in zip(indexes, codes, zip_longest(*block, fillvalue=""), strict=True):
+            coded += map(index.__getitem__, cells)
     columns = [
-        Column(tuple(index), np.concatenate(parts)) for index, parts in zip(indexes, codes, strict=True)
+        Column(tuple(index), np.array(coded, np.int32)) for index, coded in zip(indexes, codes, strict=True)
     ]
     return columns, np.array(lengths)
 

@@ -5,7 +5,7 @@ import numpy as np
 from chromalex.arrays import Bools, Floats
 from chromalex.datasets import cells
 from chromalex.datasets.records import Records
-from chromalex.datasets.roles import SHARE_HEADERS, find_column
+from chromalex.datasets.roles import SHARE_HEADERS, by_role, find_column
 from chromalex.datasets.rows import EVERYONE, Rows
 from chromalex.datasets.spaces import in_radians, stimuli, wrapped
 from chromalex.datasets.table import clean, header_key
@@ -25,8 +25,11 @@ def read_ratings(rows: Rows, space: StimulusSpace) -> Records:
 
 def read_reconstructions(rows: Rows, space: StimulusSpace) -> Records:
     target = stimuli(rows, "target", space)
-    # A column that the user mapped comes before one that only matched by name.
-    by_error = rows.settings.columns.get("error") and not rows.settings.columns.get("response")
+    # What the user asked for comes before a column that only matched by name.
+    mapped = by_role(rows.settings, "columns")
+    by_error = rows.settings.difference or mapped.get("error")
+    if by_error and mapped.get("response"):
+        raise InputError("columns.response: the error is given as well. Give one or the other.")
     if rows.has("response") and not by_error:
         response = stimuli(rows, "response", space)
     elif rows.has("error") or rows.settings.difference:
@@ -47,7 +50,8 @@ def _errors(rows: Rows, space: StimulusSpace) -> Floats:
             column = rows.table.column(name)
             rows.uses.setdefault(name, "error (−)" if position else "error (+)")
         values = rows.require(rows.parse(column), column, name, "a number")
-        terms.append(in_radians(rows, "error", values, column) if space.kind == "circle" else values)
+        units = "target" if name == rows.matches.get("target") else "error"
+        terms.append(in_radians(rows, units, values, column) if space.kind == "circle" else values)
     return terms[0] - sum(terms[1:])
 
 
@@ -79,7 +83,9 @@ def _sided_choices(rows: Rows, space: StimulusSpace) -> tuple[Floats, Floats, Fl
     rows.leave_out(~on_left & ~on_right, "target is neither left nor right", rows.column("target"))
     rows.leave_out(on_left & on_right, "left and right are the same", rows.column("target"))
     distractor = np.where(on_left, right, left)
-    if rows.has("correct") and not (rows.settings.columns.get("answer") or rows.settings.left_key):
+    if rows.has("correct") and not (
+        by_role(rows.settings, "columns").get("answer") or rows.settings.left_key
+    ):
         return target, distractor, *_shares(rows)
     return target, distractor, (_chose_left(rows) == on_left).astype(float), np.ones(len(target))
 

@@ -43,7 +43,7 @@ def describe(languages: list[NamingData], companions: dict[str, File], notes: li
     names = {line[0]: _unescape(line[1]) for line in _lines(companions.get("lang"), 2)}
     words, numbered = _dictionary(companions.get("dict"))
     picks = defaultdict(list)
-    for line in _lines(companions.get("foci-exp") or companions.get("foci"), 4):
+    for line in _lines(companions.get("foci") or companions.get("foci-exp"), 4):
         # Berlin and Kay's file gives a term's number where the WCS's gives its abbreviation as well.
         term, chips = (line[3], line[4]) if len(line) > 4 else (numbered.get((line[0], line[2]), ""), line[3])
         picks[line[0]].append((line[1], term, chips))

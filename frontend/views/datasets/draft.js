@@ -25,13 +25,17 @@ export const withEntry = (object, key, value) =>
 export function settingsOf(draft) {
   const circle = hasStimuli(draft.kind) && draft.space === "circle";
   const munsell = draft.space === "munsell";
+  const filled = Object.entries(draft.constants ?? {})
+    .map(([role, value]) => [role, [value].flat()])
+    .filter(([, texts]) => texts.every((text) => text.trim()));
   const settings = {
     ...draft,
     period: circle ? draft.period : null,
     periods: circle ? draft.periods : null,
     value: munsell ? draft.value : null,
     chroma: munsell ? draft.chroma : null,
-    constants: entries(draft.constants, ([, value]) => [value].flat().every((text) => text.trim())),
+    // One zip may hold many files, and its one value is then for them all.
+    constants: Object.fromEntries(filled.map(([role, texts]) => [role, texts.length > 1 ? texts : texts[0]])),
     difference: draft.difference?.every(Boolean) ? draft.difference : null,
     filters: draft.filters?.filter(({ values }) => values.length),
   };

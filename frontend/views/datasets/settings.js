@@ -13,6 +13,7 @@ import {
 } from "../../ui/index.js";
 import { withEntry, withKind } from "./draft.js";
 import { FILE_TYPES, fileSize, hasStimuli, KINDS } from "./kinds.js";
+import { columnsOf, filters, roles, splitList } from "./mapping.js";
 
 const AUTOMATIC = { value: "", label: "Automatic" };
 const ANGLES = {
@@ -36,13 +37,6 @@ const ENCODINGS = [
 ];
 
 const options = (labels) => Object.entries(labels).map(([value, label]) => ({ value, label }));
-const splitList = (text) =>
-  text
-    .split(",")
-    .map((item) => item.trim())
-    .filter(Boolean);
-const capitalized = (text) => (text.length > 1 ? text[0].toUpperCase() + text.slice(1) : `${text}*`);
-const columnsOf = (preview) => preview?.tables[0]?.columns ?? [];
 
 function files({ draft, bind, files: chosen, setFiles, replace }) {
   const item = (file) =>
@@ -143,132 +137,6 @@ function stimuli({ draft, bind, set }) {
   ];
 }
 
-function role({ role: name, meaning }, { draft, set, files: chosen, preview }) {
-  const { columns = {}, constants = {}, difference } = draft();
-  const names = columnsOf(preview).map((column) => column.name);
-  const matched = !(name in columns) && columnsOf(preview).find(({ match }) => match === name)?.name;
-  const subtracts = name === "error" && difference;
-  const way = subtracts
-    ? "difference"
-    : name in constants
-      ? "constant"
-      : columns[name] === null
-        ? "none"
-        : "";
-
-  function choose(choice) {
-    const column = choice === "none" ? null : choice.startsWith("column ") ? choice.slice(7) : undefined;
-    set({
-      columns: withEntry(draft().columns, name, column),
-      constants: withEntry(draft().constants, name, choice === "constant" ? chosen.map(() => "") : undefined),
-      ...(name === "error" && { difference: choice === "difference" ? ["", ""] : null }),
-    });
-  }
-  const constant = (file, index) =>
-    textInput({
-      label: `${capitalized(name)} in ${file.name}`,
-      value: constants[name][index],
-      maxLength: 200,
-      onChange: (text) =>
-        set({ constants: { ...draft().constants, [name]: draft().constants[name].with(index, text) } }),
-    });
-  const term = (label, index) =>
-    select({
-      label,
-      options: [{ value: "", label: "Choose a column" }, ...names],
-      value: difference[index],
-      onChange: (column) => set({ difference: draft().difference.with(index, column) }),
-    });
-  const picker = select({
-    label: name === "stimulus" && draft().kind === "naming" ? "Chip or hue" : capitalized(name),
-    value: columns[name] ? `column ${columns[name]}` : way,
-    onChange: choose,
-    options: [
-      { value: "", label: matched ? `✓ ${matched}` : "–" },
-      { value: "none", label: "None" },
-      { value: "constant", label: "The same in every row…" },
-      ...(name === "error" ? [{ value: "difference", label: "One column less another…" }] : []),
-      ...names.map((column) => ({ value: `column ${column}`, label: column, group: "Columns" })),
-    ],
-  });
-  picker.title = meaning;
-  picker.classList.add("role");
-  const detail = way === "constant" ? chosen.map(constant) : subtracts && ["Error is", "less"].map(term);
-  return [picker, detail && h("div", { class: "subgroup stack" }, detail)];
-}
-
-function roles(editor) {
-  const { draft, bind, preview } = editor;
-  return [
-    preview?.roles.map((each) => role(each, editor)),
-    draft().kind === "choices" &&
-      h(
-        "div",
-        { class: "field-row" },
-        textInput({ label: "Key for left", placeholder: "left", ...bind("left_key") }),
-        textInput({ label: "Key for right", placeholder: "right", ...bind("right_key") }),
-      ),
-  ];
-}
-
-function filter({ column, test, values }, index, { draft, set, preview }) {
-  const change = (changes) =>
-    set({ filters: draft().filters.with(index, { ...draft().filters[index], ...changes }) });
-  const few =
-    test.startsWith("is") &&
-    preview.tables.length === 1 &&
-    columnsOf(preview).find(({ name }) => name === column)?.values;
-  return h(
-    "div",
-    { class: "subgroup stack" },
-    h(
-      "div",
-      { class: "field-row" },
-      select({
-        label: "Keep rows where",
-        options: columnsOf(preview).map(({ name }) => name),
-        value: column,
-        onChange: (name) => change({ column: name, values: [] }),
-      }),
-      select({
-        label: "Test",
-        options: ["is", "is not", "<", "<=", ">", ">="],
-        value: test,
-        onChange: (chosen) => change({ test: chosen, values: [] }),
-      }),
-    ),
-    few
-      ? checkboxes({
-          label: "Any of",
-          options: few,
-          value: values.map(String),
-          onChange: (chosen) => change({ values: chosen }),
-        })
-      : textInput({
-          label: test.startsWith("is") ? "Any of (separate with commas)" : "Number",
-          value: values.join(", "),
-          onChange: (text) =>
-            change({ values: test.startsWith("is") ? splitList(text) : [text.trim()].filter(Boolean) }),
-        }),
-    h(
-      "div",
-      button("Remove this filter", () => set({ filters: draft().filters.toSpliced(index, 1) }), {
-        kind: "quiet",
-      }),
-    ),
-  );
-}
-
-function filters(editor) {
-  const { draft, set, preview } = editor;
-  const first = columnsOf(preview)[0]?.name;
-  const add = () => set({ filters: [...(draft().filters ?? []), { column: first, test: "is", values: [] }] });
-  return [
-    preview && draft().filters?.map((rule, index) => filter(rule, index, editor)),
-    h("div", button("Add a filter", add, { disabled: !first })),
-  ];
-}
-
 function format({ draft, bind, set, preview }) {
   return [
     preview?.sheets.length > 1 &&
@@ -318,7 +186,7 @@ export const GROUPS = [
     shape: (draft, preview) => [
       preview?.roles,
       columnsOf(preview).map(({ name, match }) => [name, match]),
-      Object.keys(draft.constants ?? {}),
+      Object.entries(draft.constants ?? {}).map(([name, value]) => [name, typeof value]),
       Boolean(draft.difference),
     ],
   },
