@@ -82,37 +82,43 @@ function outlines(chips, labels, cased, { size, edges, at }) {
   ];
 }
 
-/** Each category's name, on the stretch of a row that lies deepest inside it. A name with no room is left to the legend. */
-function nameTags(chips, labels, names, fillOf, { size, at, center }) {
+/** Each category's name, deep inside it and clear of marks if it can be. A name with no room is left to the legend. */
+function nameTags(chips, labels, names, marks, fillOf, { size, at, center }) {
   const fontSize = Math.min(12, Math.max(9, size * 0.62));
-  const best = new Map();
-  chips.forEach((chip, index) => {
-    const label = labels[index];
+  const marked = new Set(marks.map(({ index }) => index));
+  const [spans, best] = [new Map(), new Map()];
+  chips.forEach(({ column, ...chip }, index) => {
+    const [label, row] = [labels[index], rowOf(chip)];
     if (!defined(label) || !defined(names[label])) return;
-    const reach = (down, right) => {
-      let steps = 0;
-      while (
-        labels[at(rowOf(chip) + down * (steps + 1), chip.column + right * (steps + 1))] === label &&
-        (!right || (chip.column && chip.column + right * (steps + 1) > 0))
-      )
-        steps++;
+    // The name would start on this chip and take `span` of them. The neutrals do not join the hues.
+    if (!spans.has(label)) spans.set(label, Math.ceil((textWidth(names[label], fontSize) * 1.08 + 1) / size));
+    const span = spans.get(label);
+    const inside = (down, across) =>
+      (across === 0 || (column > 0 && column + across > 0)) &&
+      labels[at(row + down, column + across)] === label;
+    const under = Array.from({ length: span }, (_, step) => step);
+    if (!under.every((step) => inside(0, step))) return;
+    function room(holds) {
+      let steps = 1;
+      while (holds(steps) && holds(-steps)) steps++;
       return steps;
-    };
-    const [west, east, north, south] = [reach(0, -1), reach(0, 1), reach(-1, 0), reach(1, 0)];
-    if (Math.abs(west - east) > 1 || (west + east + 1) * size < textWidth(names[label], fontSize) + 2) return;
-    const depth = (west + east + 1) * (Math.min(north, south) + 1) + 0.1 * (north + south);
+    }
+    const sideways = room((steps) => inside(0, steps > 0 ? span - 1 + steps : steps));
+    const upright = room((steps) => under.every((step) => inside(steps, step)));
+    const depth =
+      (sideways * upright) / (under.some((step) => marked.has(at(row, column + step))) ? 1000 : 1);
     if (depth > (best.get(label)?.depth ?? 0))
-      best.set(label, { depth, index, shift: ((east - west) * size) / 2 });
+      best.set(label, { depth, index, shift: ((span - 1) * size) / 2 });
   });
   return [...best].map(([label, { index, shift }]) => {
     const [[x, y], fill] = [center(index), fillOf(index)];
-    return haloText(
-      x + shift,
-      y,
-      String(names[label]),
-      { "font-size": round(fontSize), "font-weight": "bold", "text-anchor": "middle", fill: inkOn(fill) },
-      fill,
-    );
+    const props = {
+      "font-size": round(fontSize),
+      "font-weight": "bold",
+      "text-anchor": "middle",
+      fill: inkOn(fill),
+    };
+    return haloText(x + shift, y, String(names[label]), props, fill);
   });
 }
 
@@ -222,7 +228,7 @@ export function munsellGrid({
       !compact && axes(chips, grid),
       labels && outlines(chips, labels, !colors || fills, grid),
       [...crossed, ...marks].map((mark) => chipMark(mark, fillOf(mark.index), grid)),
-      labels && names && !compact && nameTags(chips, labels, names, fillOf, grid),
+      labels && names && !compact && nameTags(chips, labels, names, marks, fillOf, grid),
       overlay?.({ center, size }),
       onChip && keyboardCursor(describe, onChip, grid),
     );

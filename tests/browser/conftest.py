@@ -11,9 +11,16 @@ from tests.browser.driving import open_browser, wait_until_drawn
 from tests.servers import Server
 
 AXE = files("axe_playwright_python") / "axe.min.js"
-RUN_AXE = """async () => (await axe.run({resultTypes: ["violations"]})).violations
-    .filter(({impact}) => ["serious", "critical"].includes(impact))
-    .map(({id, nodes}) => `${id}: ${nodes.map(({html}) => html.slice(0, 160)).slice(0, 3).join(" | ")}`)"""
+# What is inside an image is not exposed to assistive technology, and axe would spend most of its time there.
+RUN_AXE = """async () => {
+    const drawings = [...document.querySelectorAll("svg[role=img]")].map((svg) => [svg, [...svg.children]]);
+    for (const [svg] of drawings) svg.replaceChildren();
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    for (const [svg, shapes] of drawings) svg.replaceChildren(...shapes);
+    return violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .map(({ id, nodes }) => `${id}: ${nodes.slice(0, 3).map(({ html }) => html.slice(0, 160))}`);
+}"""
 
 expect.set_options(timeout=30_000)
 

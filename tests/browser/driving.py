@@ -15,7 +15,7 @@ _DRAWN = """async () => {
     const deadline = performance.now() + 120000;
     for (let frames = 0; frames < 3; frames = idle() ? frames + 1 : 0) {
         if (performance.now() > deadline) throw new Error("The page is still loading.");
-        await new Promise(requestAnimationFrame);
+        await new Promise(idle() ? requestAnimationFrame : (resolve) => setTimeout(resolve, 20));
     }
 }"""
 
@@ -24,7 +24,9 @@ _DRAWN = """async () => {
 def open_browser():
     """The `chromium` on the PATH, or else Playwright's own."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        # Without a GPU, Chromium would emulate one at several times the cost.
+        flags = ["--disable-gpu", "--disable-software-rasterizer"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 def wait_until_drawn(page):
