@@ -77,6 +77,8 @@ def test_study_1_uploaded_as_a_users_files_gives_table_1(client, source_data, re
     assert_table_1(result, reference["study1"])
     assert result["anova"][0]["f"] == pytest.approx(reference["study1"]["anova_f"]["condition"], abs=1e-4)
     assert any("61 of 100" in note for note in result["notes"])
+    unclipped = run_job(client, **result["provenance"]["request"] | {"target_range": ["7.5GY", "10B"]})
+    assert [verdict["best"]["bic"] for verdict in unclipped["verdicts"]] == ["all", "all"]
 
 
 def test_studies_2_and_3(client, reference):

@@ -10,14 +10,22 @@ export function stimulus(text) {
   return text.trim() && Number.isFinite(value) ? value : text.trim();
 }
 
-/** Whether a dataset of ratings or naming counts, or a preset, can go with these trials. */
+/** Whether a dataset of ratings or naming counts can go with these trials. */
 const suits = (trials) => (other) =>
   ["ratings", "naming"].includes(other.kind) && other.space === trials.space;
 
+/** The candidate that most likely belongs with a dataset: in its space, as real as it is, and added nearest in time. */
+export function companion(dataset, candidates) {
+  const simulated = ({ id }) => id.startsWith("simulated-");
+  const apart = (other) => Math.abs(Date.parse(other.created_at) - Date.parse(dataset.created_at));
+  return candidates
+    .filter((other) => other.space === dataset.space && simulated(other) === simulated(dataset))
+    .sort((a, b) => apart(a) - apart(b))[0];
+}
+
 export function defaultSource(trials, datasets) {
-  const apart = (other) => Math.abs(Date.parse(other.created_at) - Date.parse(trials.created_at));
-  const [nearest] = datasets.filter(suits(trials)).toSorted((a, b) => apart(a) - apart(b));
-  return nearest ? { [nearest.kind]: nearest.id } : null;
+  const found = companion(trials, datasets.filter(suits(trials)));
+  return found ? { [found.kind]: found.id } : null;
 }
 
 export function isComplete(source) {

@@ -17,6 +17,7 @@ import {
   useStyles,
   workspace,
 } from "../../ui/index.js";
+import { companion } from "./categories.js";
 import { fitResults } from "./results.js";
 import { defaultRequest, isReady, settings } from "./settings.js";
 
@@ -160,16 +161,14 @@ export default async function fit(view) {
 
   const { job, dataset, ratings, naming } = state.values;
   if (job) return reopen(job);
-  if (usable.includes(find(dataset)))
-    return start(dataset, ratings ? { ratings } : naming ? { naming } : null);
-  if (dataset)
-    return results.show(
-      emptyState(
-        "Those trials cannot be fitted",
-        "The link names no reconstruction or 2AFC dataset. Choose one under Settings, or upload one.",
-        uploadLink(),
-      ),
-    );
+  if (dataset || ratings || naming) {
+    const source = find(ratings || naming);
+    const trials = dataset ? find(dataset) : source && companion(source, usable);
+    if (usable.includes(trials)) return start(trials.id, source && { [source.kind]: source.id });
+    const text =
+      "A fit needs reconstruction or 2AFC trials on the same stimuli as its categories. Upload some, or choose them under Settings.";
+    return results.show(emptyState("There are no trials to fit", text, uploadLink()));
+  }
   const latest = await latestFit(signal);
   return latest ? reopen(latest) : showExample();
 }

@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+from tests.browser.driving import export, figure
+
+
+def test_the_paper_is_redrawn_beside_its_printed_values(visit, page, sourced_server):
+    visit("/papers/cibelli")
+    expect(page.locator(".stats")).to_contain_text("30 of 30")
+    for number in (4, 5, 6, 7, 9):
+        expect(figure(page, f"Fig {number}.").locator(".chart > svg")).to_be_visible()
+    expect(page.get_by_role("table", name="Repeated-measures ANOVA")).to_contain_text("61.61")
+
+    seventh = figure(page, "Fig 7.")
+    native = seventh.locator(".chart").inner_html()
+    seventh.get_by_label("The other language's categories").check()
+    assert seventh.locator(".chart").inner_html() != native
+    assert "range_matched" in export(page, seventh, "Data as CSV").read_text(encoding="utf-8")
+
+
+def test_without_the_responses_the_page_offers_to_fetch_them(visit, page, client):
+    offline = client.get("/studies/cibelli-1").json()
+    page.route("**/studies/cibelli-1", lambda route: route.fulfill(json=offline))
+    visit("/papers/cibelli")
+    expect(page.locator(".stats")).to_contain_text("27 of 27")
+    expect(page.get_by_role("button", name="Download it")).to_be_visible()
