@@ -2,10 +2,18 @@
 
 import { h } from "../ui/dom.js";
 import { ask, paragraphs, showScreen, withTerm } from "./screens.js";
-import { call, connection, flush, kept, newSessionKey, queueAnswer, Refusal } from "./server.js";
+import {
+  allStored,
+  call,
+  connection,
+  kept,
+  newSessionKey,
+  NOT_FOUND,
+  queueAnswer,
+  Refusal,
+  sendLeftovers,
+} from "./server.js";
 import { runTrial } from "./trials.js";
-
-const NOT_FOUND = 404;
 
 let offlineText = "No connection. Trying again.";
 const status = document.querySelector("#connection");
@@ -69,7 +77,7 @@ async function runSession(session, texts) {
 
 async function finish(session, texts) {
   showScreen(texts.title, paragraphs(texts.saving));
-  await flush();
+  await allStored();
   kept.remove("session");
   kept.remove("begun");
   if (!session.show_bias) return showScreen(texts.title, paragraphs(texts.thanks));
@@ -89,9 +97,7 @@ try {
   document.documentElement.lang = language;
   document.title = texts.title;
   offlineText = texts.offline;
-  await flush();
-  // The link was closed, or the participant removed. Loading again shows what the server now allows.
-  connection.addEventListener("refused", () => location.reload());
+  await sendLeftovers();
 
   const session = await enter(texts);
   if (session.pixels_per_degree) {

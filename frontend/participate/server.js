@@ -2,7 +2,8 @@
 
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 10_000;
-const CLOSED = 409;
+export const NOT_FOUND = 404;
+const INVALID = 422;
 
 const link = location.pathname.split("/").at(-1);
 const prefix = `chromalex:${link}:`;
@@ -16,7 +17,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Dispatches "offline" and "online", and "refused" when an answer cannot be stored. */
+/** Dispatches "offline" and "online". */
 export const connection = new EventTarget();
 
 /** What this browser keeps across a reload, for this link. */
@@ -59,29 +60,29 @@ const waiting = () =>
     .filter((key) => key.startsWith(OUTBOX))
     .sort();
 
-async function sendWaiting() {
+async function sendWaiting(isHopeless) {
   for (let key; (key = waiting()[0]);) {
     const [session, number] = key.slice(OUTBOX.length).split(":");
     try {
       await call("PUT", `/sessions/${session}/trials/${Number(number)}`, localStorage.getItem(key));
     } catch (refusal) {
-      connection.dispatchEvent(new Event("refused"));
-      // A closed link can be opened again, so its answers are kept.
-      if (refusal.status === CLOSED) throw refusal;
+      if (!isHopeless(refusal)) throw refusal;
     }
     localStorage.removeItem(key);
   }
 }
 
+/** Sends what an earlier visit left, dropping only what the server can never take: an erased session's. */
+export const sendLeftovers = () => sendWaiting(({ status }) => [NOT_FOUND, INVALID].includes(status));
+
 let sending = Promise.resolve();
 
-/** Resolves once every waiting answer has been sent, in order: those of an earlier session too. */
-export function flush() {
-  sending = sending.then(sendWaiting);
-  return sending;
-}
+/** Resolves once every queued answer is stored. */
+export const allStored = () => sending;
 
 export function queueAnswer(session, number, answer) {
   localStorage.setItem(`${OUTBOX}${session}:${String(number).padStart(5, "0")}`, JSON.stringify(answer));
-  flush().catch(() => {}); // reported as "refused"
+  sending = sending.then(() => sendWaiting(() => false));
+  // The link was closed, or the participant erased. Loading again shows what the server now allows.
+  sending.catch(() => location.reload());
 }

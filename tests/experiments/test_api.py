@@ -2,8 +2,10 @@
 
 import csv
 import io
+import json
 import sqlite3
 from collections import Counter
+from statistics import fmean, stdev
 
 import pytest
 
@@ -30,9 +32,39 @@ def fit(client, experiment, **options):
     return job["result"]
 
 
+async def take_part_quickly(client, participant):
+    """The same calls as `take_part`, straight to the app: a test client would double the time of 9,220."""
+
+    async def put(path, content=None):
+        async def receive():
+            return {"type": "http.request", "body": json.dumps(content).encode()}
+
+        async def send(message):
+            replies.append(message)
+
+        replies, headers = [], [(b"host", b"127.0.0.1"), (b"content-type", b"application/json")]
+        scope = {
+            "type": "http",
+            "method": "PUT",
+            "path": f"/api/v1{path}",
+            "query_string": b"",
+            "headers": headers,
+        }
+        await client.app(scope, receive, send)
+        assert replies[0]["status"] == 200
+        return json.loads(replies[1]["body"])
+
+    session = await put(participant.path)
+    for number, trial in enumerate(session["trials"]):
+        await put(f"{participant.path}/trials/{number}", participant.answer(trial))
+    return session
+
+
 def test_twenty_simulated_participants_complete_the_full_design_and_the_fit_recovers_them(client):
     experiment = create(client, seed=2016)
-    sessions = [SimulatedParticipant(experiment, seed).take_part(client) for seed in range(20)]
+    sessions = [
+        client.portal.call(take_part_quickly, client, SimulatedParticipant(experiment, n)) for n in range(20)
+    ]
     orders = Counter(tuple(block["condition"] for block in session["blocks"]) for session in sessions)
     assert list(orders.values()) == [5, 5, 5, 5]
     assert [row["answered"] for row in get(client, experiment, "/results").json()["participants"]] == [
@@ -208,6 +240,20 @@ def test_the_demo_is_fitted_with_the_papers_categories(client):
     demo = create(client, preset="demo")
     SimulatedParticipant(demo, 0).take_part(client)
     assert [category["name"] for category in fit(client, demo)["categories"]] == ["green", "blue"]
+
+
+def test_a_set_of_pairs_is_averaged_within_each_participant_and_then_between_them(client):
+    pairs = [[*pair, "hue"] for pair in HUE_PAIRS] + [[*LIGHTNESS_PAIRS[0], "lightness"]]
+    experiment = create(client, preset="choice", pairs=pairs, debriefing=False)
+    for seed, answered in enumerate((24, 24, 15)):
+        SimulatedParticipant(experiment, seed).take_part(client, answered)
+    trials = get(client, experiment, "/trials").json()["trials"]
+    sets = get(client, experiment, "/results").json()["sets"]
+    assert [row["pair_set"] for row in sets] == ["hue", "lightness"]
+    for row in sets:
+        own = [trial for trial in trials if trial["pair_set"] == row["pair_set"]]
+        means = [fmean(trial["correct"] for trial in own if trial["subject"] == n) for n in (1, 2, 3)]
+        assert (row["mean"], row["se"]) == pytest.approx((fmean(means), stdev(means) / 3**0.5))
 
 
 def test_choices_between_hues_take_their_categories_from_the_ratings(client):

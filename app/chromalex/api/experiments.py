@@ -172,7 +172,7 @@ def get_results(
     experiment: Stored,
     store: Store,
     format: Literal["json", "csv"] = "json",
-    table: Literal["participants", "bias", "ratings", "choices"] = "participants",
+    table: Literal["participants", "bias", "ratings", "choices", "sets"] = "participants",
 ) -> Response:
     progress = [ParticipantProgress(**row) for row in store.participants(experiment)]
     results = ExperimentResults(**dict(store.curves(experiment)), participants=progress)

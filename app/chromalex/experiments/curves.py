@@ -3,17 +3,18 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from chromalex.experiments.design import ExperimentDesign
 from chromalex.experiments.fields import Record
 from chromalex.experiments.outline import StimulusHue
 from chromalex.experiments.plan import Task
-from chromalex.experiments.stimuli import PairColor
 
 
 class ParticipantMean(NamedTuple):
+    participant: int
     task: Task
     condition: str
     stimulus: int
@@ -42,6 +43,10 @@ class MeanForPair(MeanAnswer):
     second: str
 
 
+class MeanForSet(MeanAnswer):
+    pair_set: str
+
+
 class AnswerCurves(Record):
     hues: list[StimulusHue]
     bias: list[MeanAtHue]
@@ -50,28 +55,42 @@ class AnswerCurves(Record):
     """The condition is the term."""
     choices: list[MeanForPair]
     """The share correct, over both orders."""
+    sets: list[MeanForSet]
+    """The share correct over each named set of pairs."""
 
 
 def mean_curves(
-    means: Iterable[ParticipantMean], hues: list[StimulusHue], pairs: list[tuple[PairColor, PairColor]]
+    means: Iterable[ParticipantMean], design: ExperimentDesign, hues: list[StimulusHue]
 ) -> AnswerCurves:
     cells = defaultdict(list)
     for each in means:
         cells[each.task, each.condition, each.stimulus].append(each)
-    curves = AnswerCurves(hues=hues, bias=[], ratings=[], choices=[])
-    for (task, condition, stimulus), members in sorted(cells.items()):
-        values = np.array([member.mean for member in members])
-        shared = {
-            "condition": condition,
-            "mean": values.mean(),
-            "se": values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else None,
-            "participants": len(values),
-            "trials": sum(member.trials for member in members),
-        }
+    curves, sets = AnswerCurves(hues=hues, bias=[], ratings=[], choices=[], sets=[]), defaultdict(list)
+    for (task, _, stimulus), members in sorted(cells.items()):
         if task == "choice":
-            first, second = (color.munsell for color in pairs[stimulus])
-            curves.choices.append(MeanForPair(**shared, pair=stimulus + 1, first=first, second=second))
+            first, second = design.pairs[stimulus][:2]
+            curves.choices.append(
+                MeanForPair(**_pool(members), pair=stimulus + 1, first=first, second=second)
+            )
+            sets[design.pair_set(stimulus)] += members
         else:
             curve = curves.ratings if task == "rating" else curves.bias
-            curve.append(MeanAtHue(**shared, hue=hues[stimulus].hue, position=hues[stimulus].position))
+            curve.append(
+                MeanAtHue(**_pool(members), hue=hues[stimulus].hue, position=hues[stimulus].position)
+            )
+    curves.sets = [MeanForSet(**_pool(members), pair_set=name) for name, members in sets.items() if name]
     return curves
+
+
+def _pool(members: list[ParticipantMean]) -> dict[str, Any]:
+    rows = [(member.participant, member.mean, member.trials) for member in members]
+    participant, mean, trials = np.array(rows).T
+    _, index = np.unique(participant, return_inverse=True)
+    values = np.bincount(index, mean * trials) / np.bincount(index, trials)
+    return {
+        "condition": members[0].condition,
+        "mean": values.mean(),
+        "se": values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else None,
+        "participants": len(values),
+        "trials": int(trials.sum()),
+    }

@@ -36,6 +36,10 @@ def _standard_hue(text: str) -> str:
     return format_hue(hue)
 
 
+def _standard_pair(pair: list[str]) -> list[str]:
+    return [str(parse_notation(text)) for text in pair[:2]] + pair[2:]
+
+
 def _distinct(values: list[Any]) -> list[Any]:
     if len(set(values)) < len(values):
         raise InputError("An entry is listed twice. List each once.")
@@ -43,7 +47,7 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 
 StandardHue = Annotated[str, Field(max_length=20), AfterValidator(_standard_hue)]
-Notation = Annotated[str, Field(max_length=40), AfterValidator(lambda text: str(parse_notation(text)))]
+Pair = Annotated[list[Label], Field(min_length=2, max_length=3), AfterValidator(_standard_pair)]
 LanguageTag = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$")]
 Delay = Annotated[int, Field(ge=50, le=60_000)]
 Repetitions = Annotated[int, Field(ge=1, le=50)]
@@ -85,8 +89,8 @@ class ExperimentDesign(Record):
     terms: Annotated[list[Label], Field(max_length=12), AfterValidator(_distinct)] = Field(["green", "blue"])
     """One block of goodness ratings for each, after all other blocks."""
     rating_repetitions: Repetitions = 5
-    pairs: Annotated[list[tuple[Notation, Notation]], Field(max_length=200)] = Field([])
-    """The colors of a 2AFC block, as Munsell notations inside sRGB."""
+    pairs: Annotated[list[Pair], Field(max_length=200)] = Field([])
+    """For a 2AFC block: two Munsell notations inside sRGB, then optionally the name of the pair's set."""
     choice_repetitions: Repetitions = 4
     """Showings of each pair in each order."""
     choice_delay_ms: Delay | None = 1000
@@ -135,6 +139,9 @@ class ExperimentDesign(Record):
     @property
     def has_wheel(self) -> bool:
         return self.simultaneous or bool(self.delays_ms)
+
+    def pair_set(self, pair: int) -> str | None:
+        return next(iter(self.pairs[pair][2:]), None)
 
     @property
     def hue_count(self) -> int:

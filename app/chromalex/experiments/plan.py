@@ -47,6 +47,7 @@ class PlannedTrial(Record):
     distractor: str | None = None
     distractor_hex: str | None = None
     target_side: Side | None = None
+    pair_set: str | None = None
 
 
 class TrialPlan(Record):
@@ -182,6 +183,7 @@ def _choices(design: ExperimentDesign, stimuli: ExperimentStimuli, rng: np.rando
                 "distractor": distractor.munsell,
                 "distractor_hex": distractor.hex,
                 "target_side": ("left", "right")[side],
+                "pair_set": design.pair_set(index),
             }
 
 

@@ -114,9 +114,9 @@ def _build_wheel(start: float, count: int, jitter: int, value: float, chroma: fl
     )
 
 
-def _build_pair(pair: tuple[str, str]) -> tuple[PairColor, PairColor]:
+def _build_pair(pair: list[str]) -> tuple[PairColor, PairColor]:
     try:
-        first, second = map(_pair_color, pair)
+        first, second = map(_pair_color, pair[:2])
     except InputError as error:
         raise InputError(f"pairs: {error}") from error
     if first.hex == second.hex:

@@ -22,7 +22,7 @@ class ParticipantTexts(Record):
         "appears, make the square inside it match the color you saw as closely as you can."
     )
     wheel_controls: Paragraphs = (
-        "Point at the wheel and click. Or use the arrow keys (← → small steps, ↑ ↓ large steps) and Enter."
+        "Point at the wheel and click.\nOr use ← → for small steps, ↑ ↓ for large ones, and then Enter."
     )
     choice: Paragraphs = (
         "You will see one colored square, and then choose which of two others is exactly the same color."
@@ -77,7 +77,7 @@ _RUSSIAN = {
         "появится круг, как можно точнее подберите для квадрата внутри него тот цвет, который вы видели."
     ),
     "wheel_controls": (
-        "Наведите указатель на круг и щёлкните. Или используйте стрелки (← → малый шаг, ↑ ↓ большой) и Enter."
+        "Наведите указатель на круг и щёлкните.\nИли нажимайте ← → (малый шаг), ↑ ↓ (большой), а затем Enter."
     ),
     "choice": "Вы увидите один цветной квадрат, а затем выберете из двух других квадрат точно того же цвета.",
     "choice_controls": "Щёлкните по нужному квадрату или нажмите ← или →.",

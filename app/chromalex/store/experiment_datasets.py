@@ -146,7 +146,7 @@ class ExperimentDatasets:
 
     def _level_of_pairs(self) -> tuple[float, float] | None:
         """Their value and chroma, if the pairs differ in hue alone."""
-        colors = [parse_notation(notation) for pair in self._experiment.design.pairs for notation in pair]
+        colors = [parse_notation(color.munsell) for pair in self._experiment.stimuli.pairs for color in pair]
         levels = {(color.value, color.chroma) for color in colors}
         return levels.pop() if len(levels) == 1 else None
 

@@ -200,7 +200,7 @@ class ExperimentStore:
     def curves(self, experiment: Experiment, participant: int | None = None) -> AnswerCurves:
         cell = trials.c["task", "condition", "stimulus"]
         query = (
-            sa.select(*cell, sa.func.avg(trials.c.outcome), sa.func.count())
+            sa.select(participants.c.number, *cell, sa.func.avg(trials.c.outcome), sa.func.count())
             .select_from(participants.join(trials))
             .where(enrolled_in(experiment), trials.c.outcome.is_not(None))
             .group_by(participants.c.key, *cell)
@@ -209,7 +209,7 @@ class ExperimentStore:
             query = query.where(participants.c.number == participant)
         with self._database.reading() as connection:
             means = list(map(ParticipantMean._make, connection.execute(query)))
-        return mean_curves(means, experiment.outline.hues, experiment.stimuli.pairs)
+        return mean_curves(means, experiment.design, experiment.outline.hues)
 
 
 def enrolled_in(experiment: Experiment) -> sa.ColumnElement[bool]:

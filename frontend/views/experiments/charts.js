@@ -8,15 +8,16 @@ const pluck = (rows, key) => rows.map((row) => row[key]);
 function hueAxis(hues, label) {
   return {
     label,
+    domain: [0, 1],
     strip: { positions: pluck(hues, "position"), colors: pluck(hues, "hex"), labels: pluck(hues, "hue") },
     ticks: hues.map(({ position, hue }) => ({ value: position, label: hue })),
   };
 }
 
-function meanCurves(rows) {
+function meanCurves(rows, colorOf = () => undefined) {
   const conditions = [...Map.groupBy(rows, (row) => row.condition)];
   return conditions.flatMap(([label, means], index) => {
-    const points = { x: pluck(means, "position"), y: pluck(means, "mean"), label };
+    const points = { x: pluck(means, "position"), y: pluck(means, "mean"), label, color: colorOf(means) };
     return [
       line(points),
       dots({ ...points, error: pluck(means, "se"), shape: SHAPES[index % SHAPES.length] }),
@@ -24,38 +25,47 @@ function meanCurves(rows) {
   });
 }
 
-export function biasChart(
-  { hues, bias },
-  { x = "Target hue", y = "Bias (share of the spectrum)", legend } = {},
-) {
+export function biasChart({ hues, bias }, { x = "Target hue", y = "Bias (spectrum lengths)" } = {}) {
+  const legend = new Set(pluck(bias, "condition")).size > 1;
   return plot({ x: hueAxis(hues, x), y: { label: y }, marks: [ruleY({ y: 0 }), meanCurves(bias)], legend });
 }
 
-export const ratingChart = ({ hues, ratings }) =>
-  plot({ x: hueAxis(hues, "Hue"), y: { label: "Goodness", domain: [0, 1] }, marks: meanCurves(ratings) });
+export function ratingChart({ hues, ratings }) {
+  function bestExample(means) {
+    const best = means.reduce((first, second) => (second.mean > first.mean ? second : first));
+    return hues.find(({ hue }) => hue === best.hue).hex;
+  }
+  return plot({
+    x: hueAxis(hues, "Hue"),
+    y: { label: "Goodness", domain: [0, 1] },
+    marks: meanCurves(ratings, bestExample),
+  });
+}
 
-const pairName = ({ pair, first, second }) => `${pair}. ${first} – ${second}`;
-
-/** `groups` is [{label, choices}], for experiments with the same pairs. */
-export function choiceChart(groups) {
-  const answered = groups.flatMap((group) => group.choices).toSorted((a, b) => a.pair - b.pair);
-  const marks = groups.map(({ label, choices }, index) =>
+/** `groups` is [{label, means}], for experiments with the same pairs; `nameOf` labels one mean. */
+function accuracyChart(groups, x, nameOf) {
+  const answered = groups.flatMap((group) => group.means).toSorted((a, b) => a.pair - b.pair || 0);
+  const marks = groups.map(({ label, means }, index) =>
     dots({
-      x: choices.map(pairName),
-      y: pluck(choices, "mean"),
-      error: pluck(choices, "se"),
+      x: means.map(nameOf),
+      y: pluck(means, "mean"),
+      error: pluck(means, "se"),
       label,
       shape: SHAPES[index],
       dodge: [index, groups.length],
     }),
   );
   return plot({
-    x: { label: "Pair", type: "band", domain: [...new Set(answered.map(pairName))] },
+    x: { label: x, type: "band", domain: [...new Set(answered.map(nameOf))] },
     y: { label: "Share correct", domain: [0, 1] },
     marks: [ruleY({ y: 0.5, text: "chance", dash: true }), marks],
-    height: 340,
+    legend: groups.length > 1,
   });
 }
+
+export const pairChart = (groups) => accuracyChart(groups, "Pair", ({ pair }) => String(pair));
+
+export const setChart = (groups) => accuracyChart(groups, "Set of pairs", ({ pair_set }) => pair_set);
 
 /** The wheel before its jitter and rotation, with every hue named and the targets marked. */
 export const wheelChart =

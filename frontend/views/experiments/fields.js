@@ -35,7 +35,7 @@ const NUMBERS = {
 };
 const PAIRS = {
   show: (pairs) => pairs.map((pair) => [pair].flat().join("; ")).join("\n"),
-  read: (text) => split(text, "\n").map((row) => split(row, /[;\t]|,\s/)),
+  read: (text) => split(text, "\n").map((row) => split(row, /[;\t]/.test(row) ? /[;\t]/ : ",")),
 };
 
 export function designControls(bind) {
@@ -89,7 +89,11 @@ export function designControls(bind) {
         label: "Pairs, one a line",
         multiline: true,
         placeholder: "5B 6/6; 10B 6/6",
-        hint: ["Or let ", h("a", { href: href("/design") }, "Design"), " choose them."],
+        hint: [
+          "A third entry names the pair’s set. Or let ",
+          h("a", { href: href("/design") }, "Design"),
+          " choose them.",
+        ],
         ...bind("pairs", PAIRS),
       }),
       whole("Repetitions in each order", "choice_repetitions", 1, 50),

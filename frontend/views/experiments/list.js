@@ -57,8 +57,8 @@ export default function showList(view) {
   const results = pane(view);
   view.root.append(
     pageHeader(
-      "Experiments",
-      "Run a color-memory study in the browser: set it up, share its link, and fit the model to the answers.",
+      "Run a study",
+      "Set up a color-memory experiment, share its link, and fit the model to the answers.",
       button("Try the two-minute demo", createDemo),
       linkButton("New experiment", href("/experiments/new"), { kind: "primary" }),
     ),

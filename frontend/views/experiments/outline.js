@@ -25,8 +25,10 @@ export const outlineStats = (outline) =>
   ]);
 
 function timing({ task, delay_ms }, design) {
-  if (task === "debriefing") return "typed";
-  return delay_ms ? `${fmt.integer(design.stimulus_ms)} ms, then ${fmt.integer(delay_ms)} ms delay` : "stays";
+  if (task === "debriefing") return "–";
+  return delay_ms
+    ? `${fmt.integer(design.stimulus_ms)} ms, then ${fmt.integer(delay_ms)} ms delay`
+    : "stays on screen";
 }
 
 const blockTable = (design, { blocks }) =>
@@ -40,17 +42,18 @@ const blockTable = (design, { blocks }) =>
     ],
   });
 
-const pairTable = ({ pairs }) =>
+const pairTable = (design, { pairs }) =>
   table({
     caption: "2AFC pairs",
     pageSize: 20,
-    rows: pairs.map((colors, index) => ({ colors, number: index + 1 })),
+    rows: pairs.map((colors, index) => ({ colors, number: index + 1, set: design.pairs[index][2] })),
     columns: [
       { label: "Pair", key: "number" },
       ...["First", "Second"].map((label, side) => ({
         label,
         render: ({ colors }) => [swatch(colors[side].hex), " ", colors[side].munsell],
       })),
+      design.pairs.some((pair) => pair[2]) && { label: "Set", key: "set" },
     ],
   });
 
@@ -67,6 +70,6 @@ export function outlineCards({ design, outline }) {
   return columns(
     wheel,
     card("Blocks, in the first participant’s order", blockTable(design, outline)),
-    outline.pairs.length > 0 && card("2AFC pairs", pairTable(outline)),
+    outline.pairs.length > 0 && card("2AFC pairs", pairTable(design, outline)),
   );
 }

@@ -1,0 +1,200 @@
+// An experiment's answers as they arrive, and the way to their fit.
+
+import { api } from "../../api.js";
+import {
+  button,
+  card,
+  checkbox,
+  columns,
+  confirmAction,
+  emptyState,
+  exportMenu,
+  figure,
+  fmt,
+  h,
+  linkButton,
+  navigate,
+  pane,
+  select,
+  setChildren,
+  stats,
+  table,
+  toolbar,
+} from "../../ui/index.js";
+import { biasChart, pairChart, ratingChart, setChart } from "./charts.js";
+
+const NEEDS_SETTINGS = 422;
+const REFRESH_MS = 4000;
+
+function progressStats({ participants }, { trials, capacity }) {
+  const total = (key) => participants.reduce((sum, row) => sum + row[key], 0);
+  return stats([
+    { label: "Participants", value: participants.length, note: `of at most ${fmt.integer(capacity)}` },
+    { label: "Finished", value: participants.filter((row) => row.answered === trials).length },
+    { label: "Trials answered", value: fmt.integer(total("answered")) },
+    { label: "Flagged trials", value: fmt.integer(total("flagged")), note: "interrupted or mistimed" },
+  ]);
+}
+
+function participantTable({ outline }, remove) {
+  return table({
+    caption: "Participants",
+    rows: [],
+    pageSize: 25,
+    columns: [
+      { key: "participant", label: "Number" },
+      { key: "started_at", label: "Started", format: fmt.date },
+      outline.orders > 1 && { key: "cell", label: "Order cell" },
+      { key: "answered", label: "Answered", format: (answered) => `${answered} of ${outline.trials}` },
+      { key: "flagged", label: "Flagged" },
+      outline.blocks.at(-1).task === "debriefing" && {
+        key: "strategy",
+        label: "Strategy",
+        render: ({ strategy }) => h("bdi", strategy ?? "–"),
+      },
+      {
+        label: "",
+        render: ({ participant }) =>
+          button("Erase", () => remove(participant), {
+            kind: "quiet",
+            "aria-label": `Erase participant ${participant}`,
+          }),
+      },
+    ],
+  });
+}
+
+function analysisCard({ design, outline }, path, state) {
+  const chosen = () => ({
+    finished_only: state.values.finished_only,
+    skip_flagged: state.values.skip_flagged,
+  });
+  const makeDatasets = async () => (await api.post(`${path}/datasets`, chosen())).datasets;
+  const openDatasets = async () => navigate(`/datasets/${Object.values(await makeDatasets())[0]}`);
+  const fit = (task) => async () => {
+    try {
+      navigate("/fit", { job: (await api.post(`${path}/fit`, { ...chosen(), task })).job });
+    } catch (error) {
+      if (error.status !== NEEDS_SETTINGS) throw error;
+      // The experiment supplies no categories, so the researcher chooses them.
+      navigate("/fit", { dataset: (await makeDatasets())[task] });
+    }
+  };
+  const tasks = outline.blocks.map((block) => block.task);
+  const hasWheel = tasks.includes("reconstruction");
+  return card(
+    "Analysis",
+    h(
+      "div",
+      { class: "stack" },
+      h(
+        "div",
+        { class: "row" },
+        hasWheel && button("Fit the model", fit("reconstruction"), { kind: "primary" }),
+        design.pairs.length > 0 &&
+          button("Fit the choices", fit("choices"), { kind: hasWheel ? "" : "primary" }),
+        button("Open as datasets", openDatasets),
+        linkButton("All trials as CSV", api.url(`${path}/trials`, { format: "csv" }), { download: "" }),
+      ),
+      toolbar(
+        checkbox({ label: "Only participants who finished", ...state.bind("finished_only") }),
+        checkbox({ label: "Leave out flagged trials", ...state.bind("skip_flagged") }),
+      ),
+    ),
+  );
+}
+
+const groupLabel = ({ name, group }) => (group === "all" ? name : `${group} (${name})`);
+
+/** Returns a function that draws a figure for each table that has answers. `other` is a second group. */
+function answerFigures(design) {
+  const frame = (title, caption) =>
+    figure({ title, caption: `${caption} Bars are standard errors between participants.` });
+  const figures = {
+    bias: frame("Reconstruction bias", "Above zero, answers lean toward the hues on the right."),
+    ratings: frame("Goodness ratings", "Each term is drawn in its best-rated color."),
+    choices: frame("2AFC accuracy by pair", "Both orders together; the pairs are listed under Design."),
+    sets: frame("2AFC accuracy by set", "A language effect shows as groups that differ in opposite ways."),
+  };
+  const grid = columns();
+  return (result, other) => {
+    const groups = (table) =>
+      [{ label: groupLabel(design), result }, other]
+        .filter(Boolean)
+        .map(({ label, result }) => ({ label, means: result[table] }));
+    const charts = {
+      bias: () => biasChart(result),
+      ratings: () => ratingChart(result),
+      choices: () => pairChart(groups("choices")),
+      sets: () => setChart(groups("sets")),
+    };
+    const answered = Object.keys(figures).filter((table) => result[table].length);
+    setChildren(
+      grid,
+      answered.map((table) => figures[table].show({ result, table, chart: charts[table]() })),
+    );
+    return answered.length > 0 && grid;
+  };
+}
+
+function comparisonControl({ same_pairs }, state) {
+  const others = same_pairs.map((other) => ({ value: other.id, label: groupLabel(other) }));
+  const options = [{ value: "", label: "nothing" }, ...others];
+  return (
+    others.length > 0 &&
+    toolbar(select({ label: "Compare the choices with", options, ...state.bind("compare") }))
+  );
+}
+
+export function answersPane(view, experiment, path) {
+  const state = view.state({ finished_only: false, skip_flagged: false, compare: "" });
+  const results = pane(view);
+  const drawFigures = answerFigures(experiment.design);
+  const analysis = analysisCard(experiment, path, state);
+  const comparison = comparisonControl(experiment, state);
+  const people = participantTable(experiment, erase);
+  const peopleMenu = exportMenu(() => ({ result: shown[0], table: "participants" }));
+  const peopleCard = card({ title: "Participants", actions: [peopleMenu] }, people);
+  let shown = null;
+
+  async function erase(participant) {
+    const warning =
+      "Their answers are erased for good. This experiment’s datasets go too, until you next fit it.";
+    if (!(await confirmAction(`Erase participant ${participant}?`, warning, "Erase"))) return;
+    await api.delete(`${path}/participants/${participant}`);
+    refresh();
+  }
+
+  async function fetchAnswers(signal) {
+    const other = experiment.same_pairs.find(({ id }) => id === state.values.compare);
+    const resultsOf = ({ id }) => api.get(`/experiments/${id}/results`, {}, { signal });
+    return [
+      await resultsOf(experiment),
+      other && { label: groupLabel(other), result: await resultsOf(other) },
+    ];
+  }
+
+  function draw(answers) {
+    if (JSON.stringify(answers) === JSON.stringify(shown)) return;
+    const [result, other] = (shown = answers);
+    if (!result.participants.length) {
+      return emptyState("No answers yet", "Open the link to take part. Answers appear here as they arrive.");
+    }
+    people.setRows(result.participants);
+    return [
+      progressStats(result, experiment.outline),
+      analysis,
+      comparison,
+      drawFigures(result, other),
+      peopleCard,
+    ];
+  }
+
+  const refresh = () => results.load(fetchAnswers, draw);
+  // Fetched outside the pane, which would otherwise look busy every few seconds.
+  const poll = () => fetchAnswers(view.signal).then((answers) => results.load(() => answers, draw), refresh);
+  const timer = setInterval(() => document.hidden || poll(), REFRESH_MS);
+  view.signal.addEventListener("abort", () => clearInterval(timer));
+  state.watch(refresh, ["compare"]);
+  return results;
+}
