@@ -25,7 +25,7 @@ _RETRY_SECONDS = 0.5
 def connect(settings: Settings) -> "ClusterWorkers":
     address = scheduler_address(settings)
     if find_spec("distributed") is None:
-        raise InputError("CHROMALEX_DASK_ADDRESS: Dask is not installed. Run: pip install 'chromalex[dask]'")
+        raise InputError("CHROMALEX_DASK_ADDRESS: Dask is not installed. Run: pip install '.[dask]'")
     try:
         return ClusterWorkers(partial(_open_client, address, settings), settings.workers)
     except OSError as error:

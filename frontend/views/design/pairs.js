@@ -155,7 +155,11 @@ function stimulusList(result, names, state) {
   });
   const showable = result.pairs.every((pair) => pair.in_gamut);
   const handOver = href("/experiments/new", {
-    pairs: result.pairs.map(({ first, second }) => [first.munsell, second.munsell]),
+    pairs: result.pairs.map(({ first, second, favors }) => [
+      first.munsell,
+      second.munsell,
+      `Favors ${names[favors]}`,
+    ]),
     repetitions: result.provenance.request.repetitions,
     name: `${result.a.name} and ${result.b.name}`,
   });

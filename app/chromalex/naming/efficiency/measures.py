@@ -14,6 +14,7 @@ _MEANING_SCALE = 1 / 128
 FLOOR = 1e-200
 # Less information than this is rounding error.
 _NOTHING = 1e-12
+_WORDS_AT_ONCE = 128
 
 
 def entropy(probabilities: Floats) -> float:
@@ -70,8 +71,14 @@ class Meanings:
 
         Undefined when neither says anything (Zaslavsky et al. 2018).
         """
-        most = max(mutual_information((encoder * self.prior) @ encoder.T) for encoder in (a, b))
-        return 1 - mutual_information((a * self.prior) @ b.T) / most if most > _NOTHING else None
+        most = max(self._shared(a, a), self._shared(b, b))
+        return 1 - self._shared(a, b) / most if most > _NOTHING else None
+
+    def _shared(self, a: Floats, b: Floats) -> float:
+        """I(W;V), a block of words at a time: free naming can have thousands."""
+        blocks = np.split(a * self.prior, range(_WORDS_AT_ONCE, len(a), _WORDS_AT_ONCE))
+        joint_entropy = sum(entropy(block @ b.T) for block in blocks)
+        return entropy(a @ self.prior) + entropy(b @ self.prior) - joint_entropy
 
 
 def encoder_of(weights: Floats, prior: Floats) -> Floats:
