@@ -38,8 +38,9 @@ function sideBySide(chips, result) {
       marks: chipMarks(differing, "dot"),
       opacity,
       tips,
-      names: names[side],
-      legend: true,
+      // Names on the map would cover the dots.
+      names: undefined,
+      legend: names[side].map((label, index) => ({ label, color: map.colors[index] })),
     }),
   }));
   return {

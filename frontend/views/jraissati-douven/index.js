@@ -19,7 +19,7 @@ import { changedFields, mapControlsPane, mapDefaults, seedInput } from "../langu
 import { chipsFigure, mapsFigure, rotationsFigure, spaceFigure, trendFigure } from "./figures.js";
 import { closerCard, elevenTermCard, methodsCard, sixTermCard, textCard } from "./tables.js";
 
-const DEFAULTS = { french: "", solutions: "optimum", wcs_min_chips: 1, seed: 0, ...mapDefaults() };
+const DEFAULTS = { french: "", solutions: "optimum", wcs_min_chips: 1, ...mapDefaults() };
 
 function content(chips, result) {
   const maps = (number, title, caption) => mapsFigure(chips, result, number, title, caption);

@@ -3,36 +3,29 @@
 import { api } from "../../api.js";
 import {
   button,
-  checkbox,
-  checkboxes,
   columns,
-  controlGroup,
   fmt,
   h,
   href,
   linkButton,
-  navigate,
   notice,
   pageHeader,
   pane,
   section,
-  select,
   setChildren,
-  slider,
   workspace,
 } from "../../ui/index.js";
-import { VARIANT_DEFAULTS, variantControls } from "../partitions/variant.js";
+import { VARIANT_DEFAULTS } from "../partitions/variant.js";
 import { agreementFigure, extentsFigure, hasManyVoices, modeMapFigure, termsCard } from "./answers.js";
+import { languageControls } from "./controls.js";
 import { languagePath, SOURCES } from "./ids.js";
-import { INDICES } from "./indices.js";
 import { hasWords } from "./maps.js";
-import { languagePicker } from "./picker.js";
 import { resamplingResults } from "./resampling.js";
 import { rotationFigures } from "./rotation.js";
-import { changedFields, mapControls, mapDefaults, mapFields, seedInput, sourceOffer } from "./settings.js";
+import { changedFields, mapControls, mapDefaults, mapFields, sourceOffer } from "./settings.js";
 import { baselineFigure, headline, likeness, nearestCard, rankFigure } from "./standing.js";
 
-const MAP = { ...mapDefaults(), seed: 0 };
+const MAP = mapDefaults();
 const SCORED = { ...MAP, ...VARIANT_DEFAULTS, palette: "chips" };
 // Each part of the page: its path under the language, and the settings that it depends on.
 const PARTS = {
@@ -76,52 +69,6 @@ function summary(language) {
   return `${about.filter(Boolean).join(" · ")}. Its mode map, how well formed that is, and which languages it is like.`;
 }
 
-const controls = (state, id, mapSettings, hasAnswers) => [
-  controlGroup(
-    null,
-    languagePicker({ label: "Language", value: id, onChange: (other) => navigate(languagePath(other)) }),
-  ),
-  controlGroup(
-    "Mode map",
-    mapSettings,
-    hasAnswers && checkbox({ label: "Mark best examples", ...state.bind("mark_foci") }),
-    hasAnswers && checkbox({ label: "Mark tied chips", ...state.bind("mark_ties") }),
-  ),
-  controlGroup(
-    "Comparisons",
-    slider({ label: "Rotation step", min: 1, max: 10, ...state.bind("step") }),
-    languagePicker({
-      label: "Measure likeness to",
-      extra: [{ value: "", label: "The optimum with as many terms" }],
-      ...state.bind("against"),
-    }),
-    select({
-      label: "Order nearest languages by",
-      options: Object.entries(INDICES).map(([value, { name }]) => ({ value, label: name })),
-      ...state.bind("index"),
-    }),
-    checkboxes({
-      label: "Look for them in",
-      options: Object.entries(SOURCES).map(([value, label]) => ({ value, label })),
-      ...state.bind("among"),
-    }),
-    slider({ label: "Random clusterings", min: 100, max: 5000, step: 100, ...state.bind("samples") }),
-    seedInput(state),
-  ),
-  controlGroup(
-    "Well-formedness",
-    variantControls(state),
-    select({
-      label: "Chip coordinates",
-      options: [
-        { value: "chips", label: "From the Munsell renotation" },
-        { value: "wcs-table", label: "The WCS's own table" },
-      ],
-      ...state.bind("palette"),
-    }),
-  ),
-];
-
 /** A pane for a job that the user starts. The job is forgotten when a setting in `fields` changes. */
 function jobPane(view, state, { key, kind, fields, idle, draw }) {
   const element = pane(view);
@@ -163,6 +110,7 @@ export default async function languagePage(view) {
     const settings = Object.entries(mapFields(state.values)).map(([key, value]) => [`a_${key}`, value]);
     return href("/compare", { a: id, b: other, ...Object.fromEntries(settings) });
   };
+  const compareLink = linkButton("Compare", compareWith());
   const mapSettings = mapControls(state, base);
   const rotation = rotationFigures(chips, state);
   const results = pane(view);
@@ -216,6 +164,7 @@ export default async function languagePage(view) {
         draw: (result) => resamplingResults(chips, result),
       }),
     );
+  const offer = sourceOffer(base);
   const sections = [
     section(
       "How well formed is it?",
@@ -225,12 +174,18 @@ export default async function languagePage(view) {
       searchPane,
     ),
     section("What is it like?", "Indices of likeness ignore what the categories are called.", resembling),
-    section(hasWords(base) ? "Its terms" : "Its categories", null, terms, sourceOffer(base)),
+    section(
+      hasWords(base) ? "Its terms" : "Its categories",
+      null,
+      terms,
+      offer && [h("p", "For agreement, each term's extent, best examples and resampling:"), offer],
+    ),
   ];
 
   function layOut() {
     const { language, rotations, rank, nearest } = parts;
     const baseline = searched ?? parts.baseline;
+    compareLink.href = compareWith();
     mapSettings.showTerms(language.terms);
     searchPane.hidden = baseline.optimum_w !== null;
     drawRotation(rotations);
@@ -249,12 +204,12 @@ export default async function languagePage(view) {
     pageHeader(
       base.name,
       summary(base),
-      linkButton("Compare", href("/compare", { a: id })),
+      compareLink,
       linkButton("Predict memory bias", href("/predict", { language: id })),
       linkButton("Efficiency", href("/efficiency", { language: id })),
     ),
     workspace(
-      controls(state, id, mapSettings, Boolean(base.answers)),
+      languageControls(state, id, mapSettings, Boolean(base.answers)),
       base.note && notice("warning", base.note),
       results,
     ),

@@ -45,4 +45,6 @@ export const mapCard = (chips, map, target, about) =>
     h("div", { "aria-hidden": "true" }, chartBox(mapChart(chips, map, { compact: true }))),
     h("span", { class: "map-card-name" }, h("strong", map.name), h("span", { class: "muted" }, sizeOf(map))),
     h("span", { class: "muted" }, about),
+    // A partial map's note would only repeat its size.
+    map.note && map.chips === chips.length && h("span", { class: "hint" }, map.note),
   );

@@ -10,6 +10,7 @@ import {
   pane,
   segmented,
   select,
+  setChildren,
   slider,
 } from "../../ui/index.js";
 import { languagePath } from "./ids.js";
@@ -22,6 +23,7 @@ const MAP_DEFAULTS = {
   minor: "reassign",
   min_agreement: 0,
   keep: [],
+  seed: 0,
 };
 
 export const mapDefaults = (prefix = "") =>
@@ -49,9 +51,9 @@ export function mapControls(state, language, prefix = "") {
   const element = h("div", { class: "stack" });
   if (!language.answers) {
     const why = hasWords(language)
-      ? `Other rules for ties and minor terms need the single answers, from the public data set ${language.source}.`
+      ? "Single speakers, and other rules for ties and minor terms, need the single answers."
       : "A bare partition has no answers to recount.";
-    element.append(h("p", { class: "hint" }, why));
+    setChildren(element, h("p", { class: "hint" }, why), sourceOffer(language));
     return Object.assign(element, { showTerms() {} });
   }
   const { speakers, extents } = language.answers;
