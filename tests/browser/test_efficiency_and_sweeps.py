@@ -12,7 +12,7 @@ def test_a_system_is_shown_beside_the_optimal_one_at_any_beta(visit, server):
     page.keyboard.press("Enter")
     expect(figure(page, "The optimal system at β = 1.5")).to_contain_text("converged")
 
-    request = {"prior": "uniform", "steps": 20, "tolerance": 1e-3, "betas": [1.2], "languages": []}
+    request = {"prior": [1] * 30 + [0] * 300, "steps": 20, "tolerance": 1e-3, "betas": [1.2], "languages": []}
     visit(f"/efficiency?job={finished_job(server.client, kind='frontier', **request)['id']}")
     expect(page.get_by_text("All 20 steps converged.")).to_be_visible()
     expect(figure(page, "The optimal system at β = 1.2")).to_be_visible()

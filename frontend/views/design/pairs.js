@@ -26,6 +26,8 @@ function groupNames({ a, b }) {
   return a.name === b.name ? { a: `${a.name} (first)`, b: `${b.name} (second)` } : { a: a.name, b: b.name };
 }
 
+const chartHeight = (pairs) => Math.max(pairs.length * 22 + 56, 280);
+
 const pairName = ({ first, second }) => `${first.munsell} – ${second.munsell}`;
 
 const groupSize = (count) => (count === null ? "over a million" : fmt.integer(count));
@@ -64,7 +66,13 @@ function summary(result) {
           ? "At these settings the effect of language is too small for a study of usual size to detect, so a null result would say little. A longer delay (more uncertainty) or more trials may help."
           : [
               "Take that as the least you need. These are the most extreme predictions of a model that is ",
-              h("a", { href: href("/predict", { show: "check" }) }, "weakly supported so far"),
+              result.a.fitted_to === "preset"
+                ? h(
+                    "a",
+                    { href: href("/papers/cibelli") },
+                    "known to fit the pattern of accuracies, not their size",
+                  )
+                : h("a", { href: href("/predict", { show: "check" }) }, "weakly supported so far"),
               `. If the true effect is half as large, each group needs ${groupSize(result.subjects_if_half)}.`,
             ],
       ),
@@ -115,6 +123,7 @@ function accuracyChart({ pairs }, names) {
   return plot({
     x: { label: "Predicted proportion correct" },
     y: { grid: true },
+    height: chartHeight(pairs),
     marks: ["a", "b"].map((side) =>
       dots({
         x: ordered.map((pair) => pair[`p_${side}`]),
@@ -132,7 +141,7 @@ function uncertaintyChart({ by_uncertainty, memory_sd, pairs }) {
   return plot({
     x: { label: "Memory uncertainty σm (ΔE)", zero: true },
     y: { label: "Subjects in each group", type: "log" },
-    height: Math.min(Math.max(pairs.length * 22 + 56, 280), 480),
+    height: Math.min(chartHeight(pairs), 480),
     marks: [
       ruleX({ x: memory_sd, text: "assumed", dash: true }),
       line({ x, y, color: INK, label: "As predicted" }),

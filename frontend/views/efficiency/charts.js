@@ -30,13 +30,10 @@ const place = (points) => ({
 const tip = ({ name, terms, epsilon, beta, gnid }) =>
   `${name}, ${fmt.count(terms, "term")}\nε ${fmt.fixed(epsilon, 3)} · β ${fmt.fixed(beta, 4)} · gNID ${fmt.fixed(gnid)}`;
 
-export function frontierChart({ result, language, optima, whole, current, onLanguage }) {
-  const systems = result.languages.filter((system) => optima || system.source !== "optimum");
-  const chosen = systems.filter((system) => system.id === language);
-  const farthest = Math.max(
-    ...[...systems, current ?? { complexity: 0 }].map((system) => system.complexity),
-    2.5,
-  );
+export function frontierChart({ result, optima, whole, system, onLanguage }) {
+  const systems = result.languages.filter(({ source }) => optima || source !== "optimum");
+  const [current, chosen] = [system?.optimal, system?.score ? [system.score] : []];
+  const farthest = Math.max(...place([...systems, ...chosen]).x, current?.complexity ?? 0, 2.5);
   const right = whole ? result.max_complexity : Math.min(farthest * 1.08, result.max_complexity);
   const beyond = result.frontier.findIndex((point) => point.complexity > right);
   const curve = place(beyond < 0 ? result.frontier : result.frontier.slice(0, beyond + 1));
@@ -49,7 +46,7 @@ export function frontierChart({ result, language, optima, whole, current, onLang
       band({ x: curve.x, low: curve.y, high: top, color: INK, opacity: 0.06, label: "Unachievable" }),
       line({ ...curve, color: INK, label: "Frontier" }),
       GROUPS.map(({ has, ...style }) => {
-        const members = systems.filter((system) => has.includes(system.source));
+        const members = systems.filter(({ source }) => has.includes(source));
         const onClick = (index) => onLanguage(members[index].id);
         return members.length > 0 && dots({ ...place(members), ...style, tips: members.map(tip), onClick });
       }),
@@ -62,7 +59,7 @@ export function frontierChart({ result, language, optima, whole, current, onLang
           label: `Optimal at β = ${fmt.number(current.beta, 5)}`,
         }),
       dots({ ...place(chosen), color: INK, r: 5, tips: chosen.map(tip) }),
-      labels({ ...place(chosen), text: chosen.map((system) => system.name), dy: 16, color: INK }),
+      labels({ ...place(chosen), text: chosen.map(({ name }) => name), dy: 16, color: INK }),
     ],
   });
 }

@@ -133,13 +133,12 @@ export default async function efficiency(view) {
 
   function drawFrontier() {
     if (!shown) return;
-    const { language, optima, range } = state.values;
+    const { optima, range } = state.values;
     const chart = frontierChart({
       result: shown,
-      language,
       optima,
       whole: range === "all",
-      current,
+      system: current,
       onLanguage: choose,
     });
     frontier.show({ result: shown, table: "frontier", chart });
@@ -162,8 +161,8 @@ export default async function efficiency(view) {
     return maps.load(
       (signal) => Promise.all([traced ? nearestSystem() : fetchSystem(signal), api.cached("/chips")]),
       ([system, { chips }]) => {
-        current = system.optimal;
-        if (state.values.beta === null) betas.showBeta(current.beta);
+        current = system;
+        if (state.values.beta === null) betas.showBeta(system.optimal.beta);
         drawFrontier();
         return drawMaps(system, chips);
       },
@@ -182,7 +181,7 @@ export default async function efficiency(view) {
           result.stops.iteration_limit ? "warning" : "info",
           h(
             "p",
-            `This frontier was traced for the prior shown at the foot of the page. ${result.stops.message}`,
+            `This frontier was traced for the prior shown at the foot of the page. ${result.stops.message} Its optimal systems were kept at ${result.systems.length} values of β, and the nearest is shown.`,
           ),
           h("div", button("Back to the shipped frontier", loadShipped)),
         ),

@@ -1,7 +1,7 @@
 // A language's soft naming system above the optimal one.
 
 import { munsellGrid } from "../../charts/index.js";
-import { figure, fmt, stats } from "../../ui/index.js";
+import { figure, fmt, h, stats } from "../../ui/index.js";
 
 const MOST_OUTLINED = 40;
 const MOST_IN_A_TIP = 4;
@@ -70,6 +70,7 @@ export function mapResults() {
 
     return [
       score && scoreTiles(score),
+      score?.note && h("p", { class: "muted" }, `${score.name}: ${score.note}`),
       language &&
         own.show({
           result,

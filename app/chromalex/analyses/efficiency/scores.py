@@ -12,7 +12,6 @@ from chromalex.analyses.base import Model, Request, Result, Table
 from chromalex.analyses.library import Library, Survey
 from chromalex.analyses.naming.resolve import LanguageId, require_answers, resolve_language
 from chromalex.arrays import Floats, Ints
-from chromalex.errors import InputError
 from chromalex.naming.efficiency.bottleneck import Solution
 from chromalex.naming.efficiency.frontier import Frontier
 from chromalex.naming.efficiency.measures import communicative_cost, encoder_of
@@ -54,6 +53,7 @@ class LanguageEfficiency(Model):
     """The distance from the optimal system at the fitted β; null if neither carries information."""
     cost: float
     """The mode map's communicative cost, in bits."""
+    note: str | None
 
 
 class FrontierPoint(Model):
@@ -91,6 +91,7 @@ class NamingSystem:
     id: str
     name: str
     source: str
+    note: str | None
     basis: Literal["answers", "partition"]
     labels: Ints
     words: tuple[str, ...]
@@ -107,9 +108,7 @@ class ChosenSystems:
 def load_system(language_id: str, library: Library) -> NamingSystem:
     """A language by its single answers, never its mode map, which would overstate its loss."""
     language = resolve_language(language_id, library)
-    if not language.named.any():
-        raise InputError(f"language: {language.name} names no chip. Choose another.")
-    about = language.id, language.name, language.source
+    about = language.id, language.name, language.source, language.note
     if language.source in ("optimum", "partition"):
         members = (language.labels[:, None] == np.arange(language.k)).astype(float)
         return NamingSystem(*about, "partition", language.labels, language.words, members)
@@ -143,6 +142,7 @@ def score_systems(
                 id=system.id,
                 name=system.name,
                 source=system.source,
+                note=system.note,
                 basis=system.basis,
                 terms=int(system.labels.max()) + 1,
                 chips=int((system.labels >= 0).sum()),
