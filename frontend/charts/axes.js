@@ -13,15 +13,26 @@ const stroke = { stroke: INK, "shape-rendering": "crispEdges" };
 const gridStroke = { stroke: GRID, "shape-rendering": "crispEdges" };
 const widthOf = (tick) => textWidth(tick.label, TICK_SIZE);
 
-/** Every nth tick, with the least n at which no labels touch. */
+// The hues to keep as room runs out: those at 5 and 10 in each family, then the principal ones.
+const HUE_STEPS = [/^(5|10)[A-Z]/, /^5[A-Z]/];
+
+/** As many evenly chosen ticks as fit without their labels touching. */
 function thinned(ticks, scale, size) {
-  for (let stride = 1; stride < ticks.length; stride++) {
-    const kept = ticks.filter((_, index) => index % stride === 0);
-    const apart = (tick, index) =>
-      Math.abs(scale(tick.value) - scale(kept[index].value)) >= (size(tick) + size(kept[index])) / 2;
-    if (kept.slice(1).every(apart)) return kept;
-  }
-  return ticks.slice(0, 1);
+  const fits = (kept) =>
+    kept
+      .slice(1)
+      .every(
+        (tick, index) =>
+          Math.abs(scale(tick.value) - scale(kept[index].value)) >= (size(tick) + size(kept[index])) / 2,
+      );
+  const hues = scale.axis.strip
+    ? HUE_STEPS.map((pattern) => ticks.filter(({ label }) => pattern.test(label)))
+    : [];
+  const choices = [ticks, ...hues.filter((kept) => kept.length > 2)];
+  let kept = choices.find(fits);
+  for (let stride = 2; !kept || !fits(kept); stride++)
+    kept = choices.at(-1).filter((_, index) => index % stride === 0);
+  return kept;
 }
 
 /** The real hues under an axis: each color reaches halfway to its neighbors. */

@@ -18,8 +18,8 @@ const MOST_READ_OUT = 12;
 
 function axisFor(name, axis, marks) {
   const wants = (what) => marks.some((mark) => mark[what]?.includes(name));
-  const padding = name === "y" || wants("pad") ? 0.05 : 0;
-  const defaults = { zero: wants("zero"), ...(wants("band") && { type: "band" }) };
+  const padding = name === "y" ? 0.05 : !wants("pad") ? 0 : axis.strip ? 0.015 : 0.04;
+  const defaults = { zero: wants("zero"), floored: name === "y", ...(wants("band") && { type: "band" }) };
   return resolveAxis(
     { ...defaults, ...axis },
     marks.flatMap((mark) => mark[name] ?? []),

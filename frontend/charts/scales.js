@@ -8,7 +8,7 @@ export const extent = (values) =>
   values.reduce(([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
 
 function tickStep(span, count) {
-  const rough = span / Math.max(count, 2);
+  const rough = span / Math.max(count, 3);
   const power = 10 ** Math.floor(Math.log10(rough));
   return power * [1, 2, 5, 10].find((factor) => rough <= factor * power * 1.42);
 }
@@ -42,7 +42,8 @@ function logTicks(domain, count) {
     .map((value) => ({ value, label: fmt.number(value) }));
 }
 
-/** Settle an axis's type and domain from the values on it. `padding` is a share of their span. */
+/** Settle an axis's type and domain from the values on it. `padding` is a share of their span.
+ * With `zero` the axis reaches 0; with `floored` it ends there, unpadded, if the values do. */
 export function resolveAxis(axis, data, padding) {
   const values = [...data, ...(axis.strip?.positions ?? [])].filter(defined);
   const type =
@@ -57,7 +58,7 @@ export function resolveAxis(axis, data, padding) {
   const room = flat ? (Math.abs(high) > 1e-12 ? Math.abs(high) * 0.05 : 1) : (high - low) * padding;
   const fitted = log
     ? [Math.exp(low - room), Math.exp(high + room)]
-    : [low === 0 && (axis.zero || !flat) ? 0 : low - room, high + room];
+    : [low === 0 && (axis.zero || (axis.floored && !flat)) ? 0 : low - room, high + room];
   const whole =
     values.length > 1 && !flat && !axis.domain && values.every(Number.isInteger) && high - low > 1;
   return { whole, ...axis, type, domain: fitted.map((end, index) => axis.domain?.[index] ?? end) };
