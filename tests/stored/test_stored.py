@@ -1,0 +1,64 @@
+"""What each released version stored still opens, whole."""
+
+import json
+import lzma
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from chromalex.assets import asset_path
+from chromalex.store.database import metadata
+from tests.conftest import in_process_client
+from tests.servers import finished_job
+
+HERE = Path(__file__).parent
+SCHEMAS = sorted(path.name.split(".")[0] for path in HERE.glob("*.db.xz"))
+
+
+def restore(schema, home):
+    """Put that version's database in `home`, and return what its API answered at each path."""
+    (home / "chromalex.db").write_bytes(lzma.decompress((HERE / f"{schema}.db.xz").read_bytes()))
+    return json.loads(lzma.decompress((HERE / f"{schema}.json.xz").read_bytes()))
+
+
+def assert_still_there(then, now, where):
+    """A later version may add fields, but not lose or change one."""
+    if isinstance(then, dict):
+        for name, value in then.items():
+            assert name in now, where
+            assert_still_there(value, now[name], f"{where}.{name}")
+    elif isinstance(then, list):
+        for index, pair in enumerate(zip(then, now, strict=True)):
+            assert_still_there(*pair, f"{where}[{index}]")
+    else:
+        assert now == (pytest.approx(then) if isinstance(then, float) else then), where
+
+
+@pytest.mark.parametrize("schema", SCHEMAS)
+def test_everything_opens(schema, tmp_path):
+    answers = restore(schema, tmp_path)
+    with in_process_client(tmp_path) as client:
+        for path, then in answers.items():
+            now = client.get(path).raise_for_status().json()
+            then.pop("provenance", None)  # names the version that answered
+            assert_still_there(then, now, path)
+            if path.startswith("/datasets"):
+                assert client.get(f"{path}/files/0").raise_for_status().content
+            if path.startswith("/jobs"):
+                assert client.get(path, params={"format": "csv"}).raise_for_status().content
+                assert all(client.get(f"{path}/files/{name}").is_success for name in now["files"])
+                again = finished_job(client, **now["request"])
+                assert again["status"] == "succeeded", again["error"]
+
+
+def test_the_present_schema_is_among_them():
+    assert SCHEMAS[-1] == max(
+        path.name.split("_")[0] for path in asset_path("migrations", "versions").glob("*.py")
+    )
+
+
+def test_the_migrations_build_the_tables_that_the_code_declares(client):
+    with client.services.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
