@@ -236,6 +236,12 @@ def test_answers_become_ordinary_datasets_with_terms_kept_as_text(client):
     assert client.get("/datasets").json()["total"] == 3
 
 
+def test_a_term_that_is_only_partly_rated_waits_for_a_later_fit(client):
+    experiment = create(client, **SHORT)
+    SimulatedParticipant(experiment, 0).take_part(client, 2 * 7 + 27 + 2)
+    assert [category["name"] for category in fit(client, experiment)["categories"]] == ["green"]
+
+
 def test_the_demo_is_fitted_with_the_papers_categories(client):
     demo = create(client, preset="demo")
     SimulatedParticipant(demo, 0).take_part(client)

@@ -46,6 +46,8 @@ def _distinct(values: list[Any]) -> list[Any]:
     return values
 
 
+# A color's notation must name it exactly.
+_TWO_DECIMALS = AfterValidator(lambda number: round(number, 2))
 StandardHue = Annotated[str, Field(max_length=20), AfterValidator(_standard_hue)]
 Pair = Annotated[list[Label], Field(min_length=2, max_length=3), AfterValidator(_standard_pair)]
 LanguageTag = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$")]
@@ -65,8 +67,8 @@ class ExperimentDesign(Record):
     hue_start: StandardHue = "5Y"
     """The wheel and the ratings cover the hues from here to `hue_end`."""
     hue_end: StandardHue = "10P"
-    value: Annotated[float, Field(ge=1, le=9)] = 6
-    chroma: Annotated[float, Field(ge=1, le=30)] | None = None
+    value: Annotated[float, Field(ge=1, le=9), _TWO_DECIMALS] = 6
+    chroma: Annotated[float, Field(ge=1, le=30), _TWO_DECIMALS] | None = None
     """Left out, the highest at which every hue lies inside sRGB. The paper's is 8."""
     target_margin: Annotated[int, Field(ge=0, le=19)] = 4
     """Hues at each end that are on the wheel but are never a target."""

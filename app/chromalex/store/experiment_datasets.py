@@ -111,7 +111,8 @@ class ExperimentDatasets:
         terms = [term for term in design.terms if rated[term] == design.hue_count]
         if not (terms and "ratings" in ids):
             return None
-        return CategorySource(ratings=ids["ratings"], terms=terms, rating_scale=(0, 1))
+        chosen = terms if len(terms) < len(rated) else None
+        return CategorySource(ratings=ids["ratings"], terms=chosen, rating_scale=(0, 1))
 
     def _papers_categories(self) -> CategorySource | None:
         """Study 1's green and blue, for an experiment on its hues and in its language."""

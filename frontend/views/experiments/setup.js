@@ -73,6 +73,9 @@ export default async function showSetup(view) {
     );
 
   async function create() {
+    // A number out of range never reaches the design, which would be created with the one before it.
+    const invalid = view.root.querySelector("[aria-invalid=true]");
+    if (invalid) throw new Error(`${invalid.labels[0].textContent}: correct this number first.`);
     const { id } = await api.post("/experiments", state.values.design);
     navigate(`/experiments/${id}`);
   }
