@@ -209,7 +209,12 @@ export function munsellGrid({
       }
       return square;
     }
-    const cells = compact && !opacity && !onChip ? patches(chips, fillOf, grid) : chips.map(cell);
+    const thumbnail = compact && !opacity && !onChip;
+    // Under single chips, the patches fill the hairline seams that PDF viewers leave between shapes.
+    const cells = [
+      (thumbnail || (colors && !fills && !opacity)) && patches(chips, fillOf, grid),
+      !thumbnail && chips.map(cell),
+    ];
     const crossed = chips
       .map((_, index) => unnamed(index) && { index, shape: "cross", color: "#b0b0b0" })
       .filter(Boolean);

@@ -101,7 +101,11 @@ export function pane(view, ...initial) {
       request = finished.status === "succeeded" ? request : { ...finished.request, kind: finished.kind };
       if (finished.status === "cancelled") {
         content.hidden = true;
-        return notice("info", h("p", "The job was cancelled."), h("div", button("Run it again", again)));
+        update(finished);
+        const text = content.hidden
+          ? "The job was cancelled."
+          : "The job was cancelled. This is as far as it got.";
+        return notice("info", h("p", text), h("div", button("Run it again", again)));
       }
       const drawn = await draw(resultOf(finished), finished);
       if (!signal.aborted) put(drawn);

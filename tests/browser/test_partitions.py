@@ -64,6 +64,7 @@ def test_a_long_search_is_watched_and_ends_when_replaced_or_cancelled(page, serv
     assert server.client.get(f"/jobs/{first['id']}").json()["status"] == "cancelled"
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Run it again")).to_be_visible()
+    expect(figure(page, "k = 13")).to_be_visible()
     assert server.client.get("/jobs", params={"status": "running"}).json()["jobs"] == []
 
 

@@ -34,7 +34,7 @@ function resultCard({ id, kind, result, files }) {
       facts(
         scalars.map(([key, value]) => [
           key,
-          typeof value === "number" ? fmt.number(value, 8) : String(value),
+          typeof value === "number" ? fmt.number(value, 10) : String(value),
         ]),
       ),
     h(

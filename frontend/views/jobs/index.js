@@ -27,11 +27,13 @@ const STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"];
 const settings = (summary) =>
   Object.entries(summary)
     .filter(([key, value]) => key !== "kind" && value !== null)
-    .sort(([a], [b]) => LEADING.includes(b) - LEADING.includes(a))
+    .sort(([a], [b]) => LEADING.toReversed().indexOf(b) - LEADING.toReversed().indexOf(a))
     .map(([key, value]) => `${key}\u00a0${value}`)
     .join(" · ");
 
 function jobTable(jobs, refresh) {
+  // On a phone the times give way to the actions. They are still on each job's own page.
+  const wide = matchMedia("(min-width: 761px)").matches;
   const columns = [
     { label: "Job", render: (job) => h("a", { href: href(`/jobs/${job.id}`) }, job.kind) },
     { label: "Status", render: statusBadge },
@@ -40,8 +42,8 @@ function jobTable(jobs, refresh) {
       render: (job) =>
         h("span", { class: "muted clamp", title: settings(job.summary) }, settings(job.summary)),
     },
-    { label: "Submitted", render: (job) => h("span", { class: "nowrap" }, fmt.date(job.created_at)) },
-    { label: "Took", numeric: true, render: duration },
+    wide && { label: "Submitted", render: (job) => h("span", { class: "nowrap" }, fmt.date(job.created_at)) },
+    wide && { label: "Took", numeric: true, render: duration },
     { label: "", render: (job) => h("div", { class: "row nowrap end" }, jobActions(job, refresh, "quiet")) },
   ];
   return table({ caption: "Jobs, newest first", columns, rows: jobs });
