@@ -173,18 +173,3 @@ class Encoding:
         memory = np.atleast_1d(memory_precision)[..., None, :]
         applicability = np.exp(self.log_applicability)
         return self.geometry.bias(memory, category_weight * self.precision, self.offset, applicability)
-
-    def sample_errors(
-        self,
-        rng: np.random.Generator,
-        memory_precision: Floats | float,
-        category_weight: float = 1.0,
-        lapse: float = 0.0,
-    ) -> Floats:
-        """On the circle, a simulated response less its stimulus, for each stimulus."""
-        category = rng.multinomial(1, np.exp(self.log_applicability.T)).T
-        resultant = memory_precision + category_weight * (
-            category * self.precision * np.exp(1j * self.offset)
-        ).sum(0)
-        guess = rng.random(len(resultant)) < lapse
-        return rng.vonmises(np.angle(resultant), np.where(guess, 0, np.abs(resultant)))

@@ -9,11 +9,7 @@ from pydantic import Field
 from chromalex.analyses.base import Name
 from chromalex.analyses.library import Library
 from chromalex.analyses.memory.axis import Axis
-from chromalex.analyses.memory.category_sources import (
-    CategorySource,
-    NamedCategories,
-    resolve_categories,
-)
+from chromalex.analyses.memory.category_sources import CategorySource, NamedCategories, resolve_categories
 from chromalex.analyses.memory.comparison import (
     MOST_COMPARISONS,
     ComparisonRequest,
@@ -25,9 +21,7 @@ from chromalex.analyses.memory.stimuli import in_field, listed
 from chromalex.arrays import Ints
 from chromalex.color.munsell import format_hue
 from chromalex.errors import InputError
-from chromalex.memory.choice_fits import (
-    ChoiceLikelihood,
-)
+from chromalex.memory.choice_fits import ChoiceLikelihood
 from chromalex.memory.discrimination import classify_pairs
 from chromalex.memory.estimation import Design
 from chromalex.memory.geometry import HueCategories
@@ -88,7 +82,6 @@ def place_choices(request: FitChoicesRequest, library: Library) -> PlacedChoices
     groups, group = levels(data.group[kept])
     conditions, condition = (["all"], 0) if request.means_by == "condition" else levels(data.condition[kept])
     cells, cell = np.unique(np.multiply(condition, len(groups)) + group, return_inverse=True)
-    check_size(len(cells), 0, 0)
 
     stimuli = np.concatenate([data.target[kept], data.distractor[kept]])
     fields, sources = _sources(request, groups, np.unique(data.group).tolist())

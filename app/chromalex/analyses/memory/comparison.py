@@ -195,42 +195,21 @@ def compare(
     in_order = iter(flat)
     outcomes = [{name: next(in_order) for name in contest.models} for contest in contests]
 
-    second = []
-    for number, (contest, found) in enumerate(zip(contests, outcomes, strict=True)):
-        starts = [(model, found[name].pooled) for name, model in contest.models.items()]
-        size = int(np.clip(_CHUNK_COST // contest.cost, 1, 250))
-        for start in range(0, request.bootstrap, size):
-            second.append(
-                (
-                    starts,
-                    contest.design,
-                    (request.seed, number),
-                    range(request.bootstrap)[start : start + size],
-                )
-            )
-    refits: list[list[list[Fits]]] = [[] for _ in contests]
-    for done, (chunk, fits) in enumerate(zip(second, work.map(_refit, second), strict=True), start=1):
-        refits[chunk[2][1]].append(fits)
-        work.report(share + (1 - share) * done / len(second))
-
+    refits = _bootstrap(contests, outcomes, request, work, share)
     standings = Standings([], [], [], notes)
-    for contest, found, parts in zip(contests, outcomes, refits, strict=True):
+    for contest, found, resampled in zip(contests, outcomes, refits, strict=True):
         rows, subjects = _tabulate(contest, found, describe)
-        if parts:
-            _add_intervals(
-                rows, contest, [Fits.joined(each) for each in zip(*parts, strict=True)], describe, request
-            )
+        if resampled:
+            _add_intervals(rows, contest, resampled, describe, request)
         standings.values.append({name: outcome.pooled.values[0] for name, outcome in found.items()})
         standings.fits.append(rows)
         standings.subjects.extend(subjects)
     return standings
 
 
-def verdict(
-    fits: list[PooledFit], design: Design, measures: Sequence[str] = ("bic", "aic", "cv_ll", "mse")
-) -> FitVerdict:
+def verdict(fits: list[PooledFit], design: Design) -> FitVerdict:
     best = {}
-    for measure in measures:
+    for measure in ("bic", "aic", "cv_ll", "mse"):
         sign = -1 if measure == "cv_ll" else 1
         scored = [fit for fit in fits if getattr(fit, measure) is not None]
         if scored:
@@ -252,6 +231,28 @@ def _fit(chunk: tuple[Likelihood, Design, bool]) -> Outcome:
     if not by_subject or design.subjects < 2:
         return Outcome(pooled, None, None)
     return Outcome(pooled, model.fit(design.by_subject(), pooled), cross_validate(model, design, pooled))
+
+
+def _bootstrap(
+    contests: Sequence[Contest[Fitted]],
+    outcomes: list[dict[str, Outcome]],
+    request: ComparisonRequest,
+    work: Work,
+    done: float,
+) -> list[list[Fits]]:
+    """For each contest, each model's refits. `done` is the share of the job that came before."""
+    chunks, owners, replicates = [], [], range(request.bootstrap)
+    for number, (contest, found) in enumerate(zip(contests, outcomes, strict=True)):
+        starts = [(model, found[name].pooled) for name, model in contest.models.items()]
+        size = int(np.clip(_CHUNK_COST // contest.cost, 1, 250))
+        for first in replicates[::size]:
+            chunks.append((starts, contest.design, (request.seed, number), replicates[first : first + size]))
+            owners.append(number)
+    parts: list[list[list[Fits]]] = [[] for _ in contests]
+    for count, (owner, fits) in enumerate(zip(owners, work.map(_refit, chunks), strict=True), start=1):
+        parts[owner].append(fits)
+        work.report(done + (1 - done) * count / len(chunks))
+    return [[Fits.joined(model) for model in zip(*own, strict=True)] for own in parts]
 
 
 def _refit(chunk: tuple[list[tuple[Any, Fits]], Design, tuple[int, int], range]) -> list[Fits]:

@@ -3,9 +3,7 @@
 import numpy as np
 
 from chromalex.analyses.base import Analysis, Model, Table
-from chromalex.analyses.memory.category_sources import (
-    CategoryCurves,
-)
+from chromalex.analyses.memory.category_sources import CategoryCurves
 from chromalex.analyses.memory.choice_trials import (
     MOST_MEANS,
     ChoiceMethod,
@@ -14,13 +12,7 @@ from chromalex.analyses.memory.choice_trials import (
     PlacedChoices,
     place_choices,
 )
-from chromalex.analyses.memory.comparison import (
-    ComparisonResult,
-    PooledFit,
-    Standings,
-    compare,
-    verdict,
-)
+from chromalex.analyses.memory.comparison import ComparisonResult, PooledFit, Standings, compare, verdict
 from chromalex.analyses.memory.stimuli import CategoryView, defined
 from chromalex.analyses.work import Work
 from chromalex.arrays import Floats
