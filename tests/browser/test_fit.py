@@ -50,6 +50,6 @@ def test_typed_categories_refit_and_the_link_reopens_them(visit, page, server, c
 def test_choices_are_fitted_by_either_method(visit, page, server):
     visit(f"/fit?dataset={server.client.post('/examples/choices').json()['id']}")
     expect(page.get_by_role("table", name="Models of berinmo")).to_contain_text("Swapped")
-    expect(page.locator(".stats")).to_contain_text("best by BIC")
+    expect(page.locator(".stats").first).to_contain_text("best by BIC")
     page.get_by_label("Method").select_option("range-matched")
-    expect(page.locator(".stats")).to_contain_text("best by MSE")
+    expect(page.locator(".stats").first).to_contain_text("best by MSE")

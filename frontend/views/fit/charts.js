@@ -200,7 +200,9 @@ export function accuracyChart({ verdicts, observed, predicted, method, provenanc
   function panel(verdict) {
     const seen = observed.filter(sameTrials(verdict));
     const series = [...Map.groupBy(drawn.filter(sameTrials(verdict)), ({ model }) => model)];
-    const dodge = (place) => [place, series.length + 1];
+    const crowded = seen.length > 20;
+    const dodge = (place) => (crowded ? undefined : [place, series.length + 1]);
+    const r = crowded ? 2.5 : 4;
     return plot({
       x: {},
       y: { label: "Proportion correct", domain },
@@ -212,7 +214,7 @@ export function accuracyChart({ verdicts, observed, predicted, method, provenanc
           y: column(seen, "accuracy"),
           error: column(seen, "se"),
           color: INK,
-          r: 4,
+          r,
           label: "Observed",
           dodge: dodge(0),
         }),
@@ -223,7 +225,7 @@ export function accuracyChart({ verdicts, observed, predicted, method, provenanc
             label: modelName(model),
             ...modelStyle(model, models),
             hollow: model !== "all",
-            r: 4,
+            r,
             dodge: dodge(place + 1),
           }),
         ),

@@ -48,11 +48,16 @@ function verdictTile(verdict, fits) {
   };
 }
 
+function verdictRows({ verdicts, fits }) {
+  const rows = Map.groupBy(verdicts, (_, index) => Math.floor(index / (verdicts.length % 3 ? 2 : 3)));
+  return [...rows.values()].map((row) => stats(row.map((verdict) => verdictTile(verdict, fits))));
+}
+
 function dataFigure(result, models) {
   const isChoices = "predicted" in result;
   const winners = result.verdicts.map(winnerOf);
   const shown = models.filter(
-    (model) => models.length <= 4 || !model.startsWith("only ") || winners.includes(model),
+    (model) => (!isChoices && models.length <= 4) || !model.startsWith("only ") || winners.includes(model),
   );
   const chart = (chosen) => (isChoices ? accuracyChart : biasChart)(result, chosen);
   const units = [...new Set(column(result.verdicts, "resampled"))];
@@ -169,7 +174,7 @@ function magnitudeTests(result) {
 export function fitResults(result) {
   const models = [...new Set(column(result.fits, "model"))];
   return [
-    models.length > 1 && stats(result.verdicts.map((verdict) => verdictTile(verdict, result.fits))),
+    models.length > 1 && verdictRows(result),
     result.notes.length > 0 && notice("warning", noteList(result.notes)),
     dataFigure(result, models),
     comparison(result),
