@@ -7,11 +7,12 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driving import figure
 from tests.experiments.hands import RESPONDING, Keyboard, Mouse, answer_on_page, begin_session
 from tests.experiments.participant import SimulatedParticipant
 
 QUICK = {"stimulus_ms": 50, "interval_ms": 50, "delays_ms": [50], "choice_delay_ms": 50, "repetitions": 1}
-PAIRS = [["10G 6/6", "5BG 6/6"], ["5B 6/6", "10B 6/6"]]
+PAIRS = [["10G 6/6", "5BG 6/6", "within"], ["5B 6/6", "10B 6/6", "within"]]
 SHORTENED = {
     **QUICK,
     "hue_start": "10GY",
@@ -188,6 +189,7 @@ def test_a_researcher_sets_up_an_experiment_and_fits_it_with_one_button(page, se
 
 def test_the_designers_pairs_become_two_experiments_in_two_languages(page, server, visit):
     visit("/experiments/new?" + urlencode({"pairs": json.dumps(PAIRS), "repetitions": 3, "name": "Blues"}))
+    page.get_by_label("Group").fill("English")
     page.get_by_role("button", name="Create and get the link").click()
     page.get_by_role("button", name="Edit a copy").click()
     page.get_by_label("Language tag").fill("ru")
@@ -200,4 +202,12 @@ def test_the_designers_pairs_become_two_experiments_in_two_languages(page, serve
     copy = server.client.get(f"/experiments/{page.url.rpartition('/')[2]}").json()
     assert (copy["open"], copy["design"]["group"], copy["design"]["pairs"]) == (False, "Russian", PAIRS)
     assert [(block["task"], block["trials"]) for block in copy["outline"]["blocks"][:-1]] == [("choice", 12)]
-    assert "Blues" in [each["name"] for each in copy["same_pairs"]]
+
+    (first,) = [each for each in copy["same_pairs"] if each["name"] == "Blues (English)"]
+    page.get_by_role("button", name="Open the link again").click()
+    expect(page.get_by_role("button", name="Close the link")).to_be_visible()
+    for experiment in (copy, server.client.get(f"/experiments/{first['id']}").json()):
+        SimulatedParticipant(experiment, 0).take_part(server.client)
+    page.reload()
+    page.get_by_label("Compare the choices with").select_option(label="Blues (English)")
+    expect(figure(page, "by set")).to_contain_text(re.compile("Russian.*English.*within"))

@@ -50,6 +50,8 @@ class RelatedExperiment(Model):
 
 class ExperimentDetails(ExperimentPreview):
     id: str
+    name: str
+    """With the group, if it has one."""
     link: str
     """The secret in the participants' address."""
     url: str
@@ -177,7 +179,7 @@ def get_results(
     progress = [ParticipantProgress(**row) for row in store.participants(experiment)]
     results = ExperimentResults(**dict(store.curves(experiment)), participants=progress)
     if format == "csv":
-        return csv_response(results.model_dump()[table], f"{experiment.design.name}-{table}.csv")
+        return csv_response(results.model_dump()[table], f"{experiment.design.title}-{table}.csv")
     return json_response(results)
 
 
@@ -185,7 +187,7 @@ def get_results(
 def get_trials(experiment: Stored, store: Store, format: Literal["json", "csv"] = "json") -> Response:
     trials = store.trials(experiment)
     if format == "csv":
-        return csv_response(trials, f"{experiment.design.name}-trials.csv")
+        return csv_response(trials, f"{experiment.design.title}-trials.csv")
     return json_response(AnsweredTrials.model_construct(trials=trials))
 
 
@@ -219,6 +221,7 @@ def _datasets(experiment: Experiment, services: ServicesDep) -> ExperimentDatase
 def _details(experiment: Experiment, store: ExperimentStore, request: Request) -> ExperimentDetails:
     return ExperimentDetails(
         id=experiment.id,
+        name=experiment.design.title,
         link=experiment.link,
         url=f"{request.base_url}participate/{experiment.link}",
         open=experiment.open,

@@ -139,6 +139,11 @@ class ExperimentDesign(Record):
         return self
 
     @property
+    def title(self) -> str:
+        """Tells apart the copies of one study that were made for several groups."""
+        return self.name if self.group == "all" else f"{self.name} ({self.group})"
+
+    @property
     def has_wheel(self) -> bool:
         return self.simultaneous or bool(self.delays_ms)
 

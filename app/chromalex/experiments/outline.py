@@ -28,6 +28,13 @@ class SetupNote(Record):
     text: str
 
 
+_PROJECTION_NOTE = SetupNote(
+    level="info",
+    text="The pairs differ in more than hue. The 2AFC model is fitted on a line and sees only their "
+    "projection, so rely on the accuracies by pair and by set.",
+)
+
+
 class ExperimentOutline(Record):
     value: float
     chroma: float
@@ -71,6 +78,9 @@ def outline_experiment(design: ExperimentDesign, stimuli: ExperimentStimuli) -> 
     hues = stimulus_hues(design, wheel)
     colors = wheel.hex[wheel.offset : wheel.offset + wheel.steps]
     trials = sum(block.trials for block in orders[0])
+    notes = [_gamut_note(wheel, hues)] if hues else []
+    if stimuli.pairs and not stimuli.pair_level():
+        notes.append(_PROJECTION_NOTE)
     return ExperimentOutline(
         value=wheel.value,
         chroma=wheel.chroma,
@@ -84,7 +94,7 @@ def outline_experiment(design: ExperimentDesign, stimuli: ExperimentStimuli) -> 
         trials=trials,
         minutes=round(sum(_seconds(block, design) for block in orders[0]) / 60, 1),
         capacity=min(design.max_participants, MAX_ANSWERS // trials),
-        notes=([_gamut_note(wheel, hues)] if hues else []) + [_calibration_note(design)],
+        notes=[*notes, _calibration_note(design)],
     )
 
 

@@ -54,6 +54,20 @@ class ExperimentStimuli(Record):
     wheel: ColorWheel
     pairs: list[tuple[PairColor, PairColor]]
 
+    def pair_level(self) -> tuple[float, float] | None:
+        """The pairs' value and chroma, if they differ in hue alone."""
+        colors = [parse_notation(color.munsell) for pair in self.pairs for color in pair]
+        levels = {(color.value, color.chroma) for color in colors}
+        return levels.pop() if len(levels) == 1 else None
+
+    def pairs_on_a_line(self) -> dict[str, float]:
+        """Each color's place, from 0 to 1, along the first principal axis of all of them in CIELAB."""
+        colors = {color.munsell: color.lab for pair in self.pairs for color in pair}
+        lab = np.array(list(colors.values()))
+        axis = np.linalg.svd(lab - lab.mean(axis=0))[2][0]
+        along = lab @ axis * np.sign(axis[np.abs(axis).argmax()])
+        return dict(zip(colors, ((along - along.min()) / np.ptp(along)).round(6).tolist(), strict=True))
+
 
 def build_stimuli(design: ExperimentDesign) -> ExperimentStimuli:
     wheel = _build_wheel(

@@ -4,11 +4,8 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any, Literal
 
-import numpy as np
-
 from chromalex.analyses.base import Model
 from chromalex.analyses.memory.category_sources import CategorySource
-from chromalex.color.munsell import parse_notation
 from chromalex.color.spectrum import STUDY_1
 from chromalex.datasets.settings import ImportSettings
 from chromalex.errors import ConflictError, NotFoundError
@@ -100,7 +97,7 @@ class ExperimentDatasets:
             # A preset brings its own spectrum.
             spectrum = None if source and source.preset else self._spectrum()
             return "fit", {**fields, "categories": source, "spectrum": spectrum}
-        if not options.categories and self._level_of_pairs():
+        if not options.categories and self._experiment.stimuli.pair_level():
             fields["categories"] = self._rated_categories(ids)
         return "fit-choices", fields
 
@@ -129,13 +126,13 @@ class ExperimentDatasets:
         return f"{self._experiment.id}-{kind}"
 
     def _put(self, kind: DatasetKind, rows: Rows) -> str:
-        level = self._level_of_pairs() if kind == "choices" else self._level_of_wheel()
-        name = f"{self._experiment.design.name[:150]}: {kind}"
+        level = self._experiment.stimuli.pair_level() if kind == "choices" else self._level_of_wheel()
+        name = f"{self._experiment.design.title[:150]}: {kind}"
         if level:
             settings = ImportSettings(kind=kind, name=name, space="munsell", value=level[0], chroma=level[1])
         else:
             settings = ImportSettings(kind=kind, name=f"{name}, projected on a line", space="line")
-            line = self._pairs_on_a_line()
+            line = self._experiment.stimuli.pairs_on_a_line()
             rows = [
                 {**row, "target": line[row["target"]], "distractor": line[row["distractor"]]} for row in rows
             ]
@@ -144,17 +141,3 @@ class ExperimentDatasets:
     def _level_of_wheel(self) -> tuple[float, float]:
         wheel = self._experiment.stimuli.wheel
         return wheel.value, wheel.chroma
-
-    def _level_of_pairs(self) -> tuple[float, float] | None:
-        """Their value and chroma, if the pairs differ in hue alone."""
-        colors = [parse_notation(color.munsell) for pair in self._experiment.stimuli.pairs for color in pair]
-        levels = {(color.value, color.chroma) for color in colors}
-        return levels.pop() if len(levels) == 1 else None
-
-    def _pairs_on_a_line(self) -> dict[str, float]:
-        """Each color's place, from 0 to 1, along the first principal axis of all of them in CIELAB."""
-        colors = {color.munsell: color.lab for pair in self._experiment.stimuli.pairs for color in pair}
-        lab = np.array(list(colors.values()))
-        axis = np.linalg.svd(lab - lab.mean(axis=0))[2][0]
-        along = lab @ axis * np.sign(axis[np.abs(axis).argmax()])
-        return dict(zip(colors, ((along - along.min()) / np.ptp(along)).round(6).tolist(), strict=True))

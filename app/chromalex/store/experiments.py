@@ -88,7 +88,7 @@ class ExperimentStore:
         row = {
             "id": secrets.token_hex(8),
             "link": secrets.token_urlsafe(24),
-            "name": design.name,
+            "name": design.title,
             "open": True,
             "created_at": timestamp(),
             "last_participant": 0,

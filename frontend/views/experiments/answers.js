@@ -104,10 +104,8 @@ function analysisCard({ design, outline }, path, state) {
   );
 }
 
-const groupLabel = ({ name, group }) => (group === "all" ? name : `${group} (${name})`);
-
-/** Returns a function that draws a figure for each table that has answers. `other` is a second group. */
-function answerFigures(design) {
+/** Returns a function that draws each table with answers, from [{label, result}] for one or two groups. */
+function answerFigures() {
   const frame = (title, caption) =>
     figure({ title, caption: `${caption} Bars are standard errors between participants.` });
   const figures = {
@@ -117,11 +115,9 @@ function answerFigures(design) {
     sets: frame("2AFC accuracy by set", "A language effect shows as groups that differ in opposite ways."),
   };
   const grid = columns();
-  return (result, other) => {
-    const groups = (table) =>
-      [{ label: groupLabel(design), result }, other]
-        .filter(Boolean)
-        .map(({ label, result }) => ({ label, means: result[table] }));
+  return (answers) => {
+    const [{ result }] = answers;
+    const groups = (table) => answers.map(({ label, result }) => ({ label, means: result[table] }));
     const charts = {
       bias: () => biasChart(result),
       ratings: () => ratingChart(result),
@@ -138,7 +134,7 @@ function answerFigures(design) {
 }
 
 function comparisonControl({ same_pairs }, state) {
-  const others = same_pairs.map((other) => ({ value: other.id, label: groupLabel(other) }));
+  const others = same_pairs.map((other) => ({ value: other.id, label: other.name }));
   const options = [{ value: "", label: "nothing" }, ...others];
   return (
     others.length > 0 &&
@@ -149,11 +145,11 @@ function comparisonControl({ same_pairs }, state) {
 export function answersPane(view, experiment, path) {
   const state = view.state({ finished_only: false, skip_flagged: false, compare: "" });
   const results = pane(view);
-  const drawFigures = answerFigures(experiment.design);
+  const drawFigures = answerFigures();
   const analysis = analysisCard(experiment, path, state);
   const comparison = comparisonControl(experiment, state);
   const people = participantTable(experiment, erase);
-  const peopleMenu = exportMenu(() => ({ result: shown[0], table: "participants" }));
+  const peopleMenu = exportMenu(() => ({ result: shown[0].result, table: "participants" }));
   const peopleCard = card({ title: "Participants", actions: [peopleMenu] }, people);
   let shown = null;
 
@@ -167,16 +163,15 @@ export function answersPane(view, experiment, path) {
 
   async function fetchAnswers(signal) {
     const other = experiment.same_pairs.find(({ id }) => id === state.values.compare);
-    const resultsOf = ({ id }) => api.get(`/experiments/${id}/results`, {}, { signal });
-    return [
-      await resultsOf(experiment),
-      other && { label: groupLabel(other), result: await resultsOf(other) },
-    ];
+    const sides = [{ ...experiment, group: experiment.design.group }, other].filter(Boolean);
+    const labelOf = ({ name, group }) => (other?.group === experiment.design.group ? name : group);
+    const resultOf = ({ id }) => api.get(`/experiments/${id}/results`, {}, { signal });
+    return Promise.all(sides.map(async (side) => ({ label: labelOf(side), result: await resultOf(side) })));
   }
 
   function draw(answers) {
     if (JSON.stringify(answers) === JSON.stringify(shown)) return;
-    const [result, other] = (shown = answers);
+    const [{ result }] = (shown = answers);
     if (!result.participants.length) {
       return emptyState("No answers yet", "Open the link to take part. Answers appear here as they arrive.");
     }
@@ -185,7 +180,7 @@ export function answersPane(view, experiment, path) {
       progressStats(result, experiment.outline),
       analysis,
       comparison,
-      drawFigures(result, other),
+      drawFigures(answers),
       peopleCard,
     ];
   }

@@ -70,7 +70,7 @@ export default async function showExperiment(view, id) {
 
   view.root.append(
     pageHeader(
-      design.name,
+      experiment.name,
       `${fmt.count(outline.trials, "trial")} for each participant, in about ${Math.ceil(outline.minutes)} min.`,
       button("Edit a copy", () => editCopy(design)),
       button("Delete", remove, { kind: "danger" }),
