@@ -65,7 +65,8 @@ def mean_curves(
     cells = defaultdict(list)
     for each in means:
         cells[each.task, each.condition, each.stimulus].append(each)
-    curves, sets = AnswerCurves(hues=hues, bias=[], ratings=[], choices=[], sets=[]), defaultdict(list)
+    curves = AnswerCurves(hues=hues, bias=[], ratings=[], choices=[], sets=[])
+    sets: dict[str | None, list[ParticipantMean]] = defaultdict(list)
     for (task, _, stimulus), members in sorted(cells.items()):
         if task == "choice":
             first, second = design.pairs[stimulus][:2]

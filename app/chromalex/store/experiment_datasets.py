@@ -50,11 +50,8 @@ class ExperimentFitOptions(AnswerFilter):
 
 class ExperimentDatasets:
     def __init__(self, database: Database, experiment: Experiment) -> None:
-        self._answers, self._datasets, self._experiment = (
-            ExperimentStore(database),
-            Datasets(database),
-            experiment,
-        )
+        self._answers, self._datasets = ExperimentStore(database), Datasets(database)
+        self._experiment = experiment
 
     def refresh(self, chosen: AnswerFilter) -> dict[DatasetKind, str]:
         """The id of each dataset that has answers. An experiment's ids never change."""
