@@ -7,6 +7,7 @@ import { haloText, round, segment, svgRoot, symbol } from "./svg.js";
 
 const DEGREES_PER_PIXEL = 0.5;
 const KEY_TURNS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
+const REST_MS = 500;
 const MID_GRAY = [50, 0, 0];
 // The chroma of the circle that shows the plane L* = 50.
 const RING = 50;
@@ -91,9 +92,18 @@ export function labSolid({ points, bounds = points, centers = [], turn, tilt }) 
   };
 }
 
-/** Let the pointer and the arrow keys turn what is in `element`. `onTurn(angles, dragging)` should redraw it. */
+/**
+ * Let the pointer and the arrow keys turn what is in `element`. `onTurn(angles, moving)` should redraw it:
+ * quickly while it is moving, and in full when it has come to rest.
+ */
 export function makeRotatable(element, angles, onTurn) {
   let grip = null;
+  let rest = 0;
+  function turnTo(to) {
+    clearTimeout(rest);
+    onTurn(to, true);
+    rest = setTimeout(() => onTurn(angles(), false), REST_MS);
+  }
   const moved = ({ turn, tilt }, across, down) => ({
     turn: Math.round((((turn + across) % 360) + 360) % 360),
     tilt: Math.round(Math.min(Math.max(tilt + down, -90), 90)),
@@ -111,14 +121,11 @@ export function makeRotatable(element, angles, onTurn) {
     grip = { from: angles(), x: event.clientX, y: event.clientY };
     element.setPointerCapture(event.pointerId);
   });
-  element.addEventListener("pointermove", (event) => grip && onTurn(dragged(event), true));
-  element.addEventListener("lostpointercapture", () => {
-    grip = null;
-    onTurn(angles(), false);
-  });
+  element.addEventListener("pointermove", (event) => grip && turnTo(dragged(event)));
+  element.addEventListener("lostpointercapture", () => (grip = null));
   element.addEventListener("keydown", (event) => {
     if (!(event.key in KEY_TURNS)) return;
     event.preventDefault();
-    onTurn(moved(angles(), ...KEY_TURNS[event.key]), false);
+    turnTo(moved(angles(), ...KEY_TURNS[event.key]));
   });
 }

@@ -6,9 +6,11 @@ import { exportMenu } from "./export.js";
 export function chartBox(chart, label) {
   const box = h("div", { class: "chart" });
   let width = 0;
-  let redraw = 0;
+  let onScreen = true;
+  let pending = false;
 
   function draw() {
+    pending = false;
     if (!chart || !width) return;
     const svg = chart(width);
     const control = svg.querySelector("[tabindex]");
@@ -19,6 +21,14 @@ export function chartBox(chart, label) {
     if (hadFocus) control?.focus({ preventScroll: true });
   }
 
+  /** Once the next frame is painted, and once however often it is asked for. */
+  function drawSoon() {
+    if (pending) return;
+    pending = true;
+    requestAnimationFrame(() => setTimeout(() => pending && draw()));
+  }
+
+  new IntersectionObserver((entries) => (onScreen = entries.at(-1).isIntersecting)).observe(box);
   const frame = h("div", box);
   // The probe has no height, so drawing does not resize what is being observed.
   const probe = frame.appendChild(h("div"));
@@ -27,14 +37,16 @@ export function chartBox(chart, label) {
     if (!measured || measured === width) return;
     const first = !width;
     width = measured;
-    cancelAnimationFrame(redraw);
+
     if (first) draw();
-    else redraw = requestAnimationFrame(draw);
+    else drawSoon();
   }).observe(probe);
 
   frame.show = (replacement, newLabel = label) => {
     [chart, label] = [replacement, newLabel];
-    draw();
+    // What the user can see answers a control first.
+    if (onScreen) draw();
+    else drawSoon();
     return frame;
   };
   return frame;

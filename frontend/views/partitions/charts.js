@@ -13,9 +13,7 @@ export const isChips = (points) => "munsell" in points[0];
 
 function sample(points, labels, moving) {
   const stride = moving ? Math.ceil(points.length / MOST_MOVING_POINTS) : 1;
-  return points
-    .map((point, index) => ({ ...point, label: labels[index] }))
-    .filter((_, index) => index % stride === 0);
+  return points.flatMap((point, index) => (index % stride ? [] : { ...point, label: labels[index] }));
 }
 
 function plane(points, { labels, colors }, [across, up], { own, moving, height }) {

@@ -119,13 +119,13 @@ export function createDisplay(state, chips, proof) {
   const pair = columns();
   let shown = null;
 
-  function drawSolid(dragging = false) {
+  function drawSolid(moving = false) {
     const { turn, tilt, paint } = state.values;
     const { points, partition, stage } = shown;
     solid.show({
       chart: solidChart(points, partition, {
         own: paint === "own",
-        moving: dragging || stage === "live",
+        moving: moving || stage === "live",
         turn,
         tilt,
       }),
@@ -135,9 +135,9 @@ export function createDisplay(state, chips, proof) {
   makeRotatable(
     solid.querySelector(".chart"),
     () => state.values,
-    ({ turn, tilt }, dragging) => {
+    ({ turn, tilt }, moving) => {
       state.set({ turn, tilt });
-      drawSolid(dragging);
+      drawSolid(moving);
     },
   );
 
