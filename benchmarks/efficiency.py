@@ -7,7 +7,6 @@ from dit.rate_distortion.blahut_arimoto import blahut_arimoto_ib
 
 import chromalex
 from benchmarks.harness import Report, command_line, duration, job_result, median_time, scratch_server
-from benchmarks.pages import time_page
 from chromalex.analyses.efficiency.shipped import shipped_frontier
 from chromalex.color.chips import chips
 from chromalex.naming.efficiency.bottleneck import solve
@@ -53,7 +52,6 @@ def main() -> None:
             )
         whole = median_time(lambda: job_result(server, kind="frontier", prior="inferred"), 1, 0)
         report.time("HTTP: prior, whole frontier (1,500 steps) and 112 languages", whole, 30)
-        time_page(report, server, "/efficiency", "Trade-off, β − 1")
         report.time("Python: 112 languages", median_time(lambda: chromalex.run("efficiency"), 3))
         uniform = {"kind": "frontier", "prior": "uniform"}
         report.time(

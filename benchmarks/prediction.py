@@ -2,7 +2,6 @@
 
 import chromalex
 from benchmarks.harness import Report, command_line, job_result, median_time, scratch_server
-from benchmarks.pages import time_page
 
 BLUES = {"a": "marjieh-russian", "b": "marjieh-english"}
 
@@ -25,8 +24,6 @@ def main() -> None:
         )
         report.time("HTTP: power, 68 cells of 2,000 studies", power())
         report.time("HTTP: power, 100 pairs and up to 10,000 trials", power(pairs=100, repetitions=50))
-        time_page(report, server, "/predict", "Memory uncertainty")
-        time_page(report, server, "/design", "Memory uncertainty")
         report.time("Python: design", median_time(lambda: chromalex.run("design", **BLUES)))
         report.time(
             "CLI: design",

@@ -4,7 +4,6 @@ import time
 
 import chromalex
 from benchmarks.harness import Report, command_line, job_result, median_time, scratch_server
-from benchmarks.pages import time_page
 from tests.servers import finished_job
 from tests.sweeps.dask_cluster import DaskCluster
 
@@ -27,7 +26,6 @@ def main() -> None:
         report.time("HTTP: 6 cells", median_time(lambda: job_result(server, kind="sweep", **SMALL), 3))
         munsell = median_time(lambda: job_result(server, kind="sweep", k=[6, 11], palette=["munsell"]), 1, 0)
         report.time("HTTP: 2 cells on the 2,734 Munsell colors", munsell)
-        time_page(report, server, f"/sweeps?job={local['id']}")
         report.time("Python: 6 cells", median_time(lambda: chromalex.run("sweep", **SMALL), 3))
         report.time(
             "CLI: 6 cells",

@@ -7,7 +7,7 @@ def test_predicted_bias_follows_its_controls_and_links_to_its_check(visit, settl
     page = visit("/predict?language=optimum-6")
     mean = page.locator(".stats dd").first
     before = float(mean.inner_text().split()[0])
-    page.get_by_label("Memory uncertainty σm, exact value").fill("30")
+    page.get_by_label("Memory SD, exact value").fill("30")
     page.keyboard.press("Enter")
     settle()
     assert float(mean.inner_text().split()[0]) > before
@@ -26,7 +26,7 @@ def test_a_design_is_simulated_reopened_and_handed_to_an_experiment(visit, settl
     expect(figure(page, "Simulated power")).to_be_visible()
     page.reload()
     expect(figure(page, "Simulated power")).to_be_visible()
-    page.get_by_label("Memory uncertainty σm, exact value").fill("16")
+    page.get_by_label("Memory SD, exact value").fill("16")
     page.keyboard.press("Enter")
     expect(figure(page, "Simulated power")).to_be_hidden()
     settle()

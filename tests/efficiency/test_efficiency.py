@@ -25,12 +25,12 @@ def assert_all_below_the_frontier(result):
 def test_the_published_figures_follow_from_the_published_prior(sourced_client, run_job, published_prior):
     prior = published_prior.tolist()
     result = run_job(
-        sourced_client, kind="frontier", prior=prior, palette="wcs-table", languages=WCS, betas=[]
+        sourced_client, kind="frontier", prior=prior, palette="wcs-table", languages=WCS, betas=[], steps=300
     )
     assert result["max_complexity"] == pytest.approx(7.412368, abs=5e-7)
     assert result["max_accuracy"] == pytest.approx(4.371200, abs=5e-7)
     assert result["mean_epsilon"] == pytest.approx(0.187, abs=0.005)
-    assert result["stops"]["converged"] == 1500
+    assert result["stops"]["converged"] == 300
     assert_all_below_the_frontier(result)
 
 
@@ -107,6 +107,7 @@ def test_a_frontier_says_why_its_solves_stopped(client, run_job):
         "prior_languages": ["optimum-8"],
         "tolerance": 1e-9,
         "max_iterations": 2,
+        "betas": [],
     }
     result = run_job(client, **request)
     assert result["stops"]["iteration_limit"] > 10

@@ -24,19 +24,15 @@ class DaskCluster:
             self._options += [option, str(path)]
         self._worker_count, self._processes = workers, []
 
-    def start(self):
+    def start(self, workers):
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name, "log")
         self.scheduler = self._launch("scheduler", "--port", str(self._port))
         self._wait_for("Scheduler at", 1)
-        self.workers = []
-        self.add_workers(self._worker_count)
-        return self
-
-    def add_workers(self, count):
         alone = ("--nthreads", "1", "--no-nanny", "--local-directory", self._folder.name)
-        self.workers += [self._launch("worker", self.address, *alone) for _ in range(count)]
-        self._wait_for("Registered to", len(self.workers))
+        self.workers = [self._launch("worker", self.address, *alone) for _ in range(workers)]
+        self._wait_for("Registered to", workers)
+        return self
 
     def stop(self):
         while self._processes:
@@ -61,7 +57,7 @@ class DaskCluster:
             time.sleep(0.05)
 
     def __enter__(self):
-        return self.start()
+        return self.start(self._worker_count)
 
     def __exit__(self, *_):
         self.stop()

@@ -104,32 +104,32 @@ def test_a_sweep_is_the_same_on_a_cluster_that_loses_a_worker(cluster, tls, clie
             killed_at.append(progress)
 
     with closing(connect(tls_settings(cluster, tls))) as workers:
+        before = workers.count
         remote = execute(
             SWEEP,
             request,
             client.services.library,
             Work(workers.executor, workers.count, kill_a_worker_midway),
         )
-        assert workers.count == 1
+        assert (before, workers.count) == (2, 1)
 
     assert killed_at[0] < 0.5
     assert remote == execute(SWEEP, request, client.services.library, Work())
 
 
-def test_work_goes_on_once_a_lost_scheduler_is_back():
-    with (
-        DaskCluster(workers=0) as cluster,
-        closing(connect(Settings(dask_address=cluster.address))) as workers,
-    ):
-        waiting = workers.executor.submit(time.sleep, 0)
+def test_a_lost_scheduler_breaks_the_executor_until_it_is_back(cluster, tls):
+    with closing(connect(tls_settings(cluster, tls))) as workers:
+        running = workers.executor.submit(time.sleep, 60)
         cluster.stop()
         with pytest.raises(BrokenExecutor):
-            waiting.result(timeout=60)
+            running.result(timeout=60)
+        with pytest.raises(BrokenExecutor):
+            workers.executor.submit(abs, -1)
 
         recovery = threading.Thread(target=workers.recover, args=[workers.executor], daemon=True)
         recovery.start()
         recovery.join(0.7)
         assert recovery.is_alive()
-        cluster.start().add_workers(1)
+        cluster.start(workers=1)
         recovery.join(60)
         assert workers.executor.submit(abs, -1).result(timeout=60) == 1

@@ -139,7 +139,7 @@ function uncertaintyChart({ by_uncertainty, memory_sd, pairs }) {
   const x = by_uncertainty.map((point) => point.memory_sd);
   const y = by_uncertainty.map((point) => point.subjects_needed);
   return plot({
-    x: { label: "Memory uncertainty σm (ΔE)", zero: true },
+    x: { label: "Memory SD (ΔE)", zero: true },
     y: { label: "Subjects in each group", type: "log" },
     height: Math.min(chartHeight(pairs), 480),
     marks: [

@@ -100,14 +100,14 @@ export const designControls = (state) => [
   speakerControls(state),
   controlGroup(
     "Model",
-    slider({ label: "Memory uncertainty σm", min: 1, max: 40, step: 0.5, unit: "ΔE", ...state.bind("sd") }),
+    slider({ label: "Memory SD", min: 1, max: 40, step: 0.5, unit: "ΔE", ...state.bind("sd") }),
     slider({
-      label: "Similarity scale",
+      label: "Similarity length",
       min: 1,
       max: 200,
       log: true,
       unit: "ΔE",
-      hint: "Smaller makes everyone more accurate. Set it so that the accuracies match a pilot's.",
+      hint: "The distance over which similarity falls to 1/e. Smaller makes everyone more accurate. Set it so that the accuracies match a pilot's.",
       ...state.bind("similarity_scale"),
     }),
     slider({
@@ -115,7 +115,7 @@ export const designControls = (state) => [
       min: 0,
       max: 1,
       step: 0.05,
-      hint: "The SD of the logarithm of that scale.",
+      hint: "The SD of the logarithm of that length.",
       ...state.bind("subject_sd"),
     }),
   ),

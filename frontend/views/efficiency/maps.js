@@ -70,7 +70,7 @@ export function mapResults() {
 
     return [
       score && scoreTiles(score),
-      score?.note && h("p", { class: "muted" }, `${score.name}: ${score.note}`),
+      score?.note && h("p", { class: "hint" }, `${score.name}: ${score.note}`),
       language &&
         own.show({
           result,

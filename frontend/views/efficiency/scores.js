@@ -1,6 +1,6 @@
 // The languages' scores, in sum and one by one.
 
-import { button, card, exportMenu, fmt, stats, table } from "../../ui/index.js";
+import { button, card, exportMenu, fmt, h, stats, table } from "../../ui/index.js";
 
 const fixed = (key, label, digits = 3) => ({ key, label, format: (value) => fmt.fixed(value, digits) });
 
@@ -27,7 +27,7 @@ export function summary({ languages, mean_epsilon, mean_gnid, max_complexity, ma
 export const languageTable = (result, onLanguage) =>
   result.languages.length > 0 &&
   card(
-    { title: "Scores, in bits but for β and gNID", actions: [exportMenu({ result, table: "languages" })] },
+    { title: "Scores", actions: [exportMenu({ result, table: "languages" })] },
     table({
       caption: "Efficiency of each language",
       rows: result.languages,
@@ -37,7 +37,7 @@ export const languageTable = (result, onLanguage) =>
         {
           key: "name",
           label: "Language",
-          render: ({ id, name }) => button(name, () => onLanguage(id), { kind: "quiet" }),
+          render: ({ id, name }) => button(name, () => onLanguage(id), { kind: "link" }),
         },
         { key: "terms", label: "Terms" },
         { key: "chips", label: "Chips" },
@@ -49,4 +49,5 @@ export const languageTable = (result, onLanguage) =>
         fixed("cost", "Cost"),
       ],
     }),
+    h("p", { class: "hint" }, "Complexity, accuracy, ε and communicative cost are in bits."),
   );

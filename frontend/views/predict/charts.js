@@ -46,10 +46,7 @@ export function arrowGrid({ chips, result, zoom, byCategory, onRow }) {
     labels: result.labels,
     overlay,
     colors: byCategory ? result.categories.map((category) => category.hex) : undefined,
-    legend: [
-      ...result.categories.map(({ term, hex }) => ({ label: term, color: hex })),
-      result.labels.includes(null) && { label: "unnamed", symbol: "cross", color: "#b0b0b0" },
-    ],
+    names: result.categories.map((category) => category.term),
     tips: (index) => tip(result.chips[index]),
     onChip: (index) => onRow(result.chips[index].row),
   });

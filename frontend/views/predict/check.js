@@ -21,7 +21,7 @@ function biasChart({ hues }) {
 
 function uncertaintyChart({ by_uncertainty, baseline_correlation, correlation, provenance }) {
   return plot({
-    x: { label: "Memory uncertainty σm (ΔE)" },
+    x: { label: "Memory SD (ΔE)" },
     y: { label: "Correlation with measured bias", domain: [-0.5, 1] },
     marks: [
       ruleY({ y: 0 }),

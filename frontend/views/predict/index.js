@@ -92,12 +92,12 @@ export default async function predict(view) {
           "Model",
           languagePicker({ label: "Language or optimum", ...state.bind("language") }),
           slider({
-            label: "Memory uncertainty σm",
+            label: "Memory SD",
             min: 1,
             max: 40,
             step: 0.5,
             unit: "ΔE",
-            hint: "The less certain a memory, the more its category counts.",
+            hint: "σm, the uncertainty of a memory. The larger it is, the more the category counts.",
             ...state.bind("sd"),
           }),
           segmented({

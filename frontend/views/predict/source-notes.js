@@ -10,7 +10,7 @@ export function sourceNotes(languages, onAdded) {
     (language) => language.missing_source,
   );
   return [
-    distinct.map(({ name, note }) => note && h("p", { class: "muted" }, `${name}: ${note}`)),
+    distinct.map(({ name, note }) => note && h("p", { class: "hint" }, `${name}: ${note}`)),
     [...lacking].map(([source, group]) => {
       const offer = errorNotice({ source }, onAdded);
       const names = group.map((language) => language.name).join(" and ");

@@ -38,7 +38,7 @@ export default async function sweeps(view) {
       "Sweep W's assumptions",
       "Finds the optimal partition under every combination of assumptions, to show under which of them the optima resemble real languages.",
     ),
-    workspace([gridControls(state), controlGroup(null, h("div", run), size)], results),
+    workspace([controlGroup(null, h("div", run), size), gridControls(state)], results),
   );
 
   if (!state.values.job && !asked) {

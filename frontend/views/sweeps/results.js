@@ -26,6 +26,11 @@ const MEASURES = {
   sj: { label: "Split/join", closer: "lower", digits: 0 },
 };
 const ASSUMPTIONS = ["s_weight", "similarity_scale", "color_space", "palette"];
+const TABLES = [
+  { label: "Each cell and language", table: "comparisons" },
+  { label: "Cells", table: "cells" },
+  { label: "Assumptions", table: "assumptions" },
+];
 const MOST_MAPS = 12;
 
 const named = (value) => NAMES[value] ?? String(value);
@@ -124,7 +129,12 @@ function cellTable(result, measure) {
       : "–";
   const varied = (key) => result.axes.some((axis) => axis.name === key);
   return card(
-    { title: "Every cell", actions: [exportMenu({ result, table: "cells" })] },
+    {
+      title: "Every cell",
+      actions: [
+        exportMenu({ result, name: "sweep", sources: TABLES.map((source) => ({ ...source, result })) }),
+      ],
+    },
     table({
       caption: "The cells of the sweep",
       rows: result.cells,
@@ -143,12 +153,6 @@ function cellTable(result, measure) {
         { key: "nearest_name", label: "Nearest by ARI", render: link },
       ],
     }),
-    h(
-      "div",
-      { class: "row" },
-      h("span", { class: "muted" }, "The tidy table, with a row for each cell and language:"),
-      exportMenu({ result, table: "comparisons" }),
-    ),
   );
 }
 

@@ -12,8 +12,8 @@ from chromalex.analyses.base import Analysis, Model, Name, Table
 from chromalex.analyses.efficiency.scores import (
     MAX_LANGUAGES,
     ChosenSystems,
+    EfficiencyRequest,
     EfficiencyResult,
-    LanguageChoice,
     LanguageEfficiency,
     NamingSystem,
     load_system,
@@ -41,7 +41,7 @@ _Weights = Annotated[
 _DEFAULT_BETAS = (1.01, 1.02, 1.03, 1.04, 1.05, 1.06, 1.08, 1.1, 1.15, 1.2, 1.3, 1.5, 2.0, 4.0)
 
 
-class FrontierRequest(LanguageChoice):
+class FrontierRequest(EfficiencyRequest):
     prior: Name | _Weights = "wcs"
     """`wcs` (the shipped prior), `uniform`, `inferred` (from `prior_languages`), the id of an uploaded prior,
     or a weight for each of the 330 chips. Weights are scaled to sum to 1."""

@@ -3,8 +3,8 @@
 from chromalex.analyses.base import Analysis
 from chromalex.analyses.efficiency.scores import (
     ChosenSystems,
+    EfficiencyRequest,
     EfficiencyResult,
-    LanguageChoice,
     load_systems,
     score_systems,
     summarize,
@@ -13,7 +13,7 @@ from chromalex.analyses.efficiency.shipped import shipped_frontier, shipped_syst
 from chromalex.analyses.work import Work
 
 
-def _run(request: LanguageChoice, chosen: ChosenSystems, work: Work) -> EfficiencyResult:
+def _run(request: EfficiencyRequest, chosen: ChosenSystems, work: Work) -> EfficiencyResult:
     frontier = shipped_frontier()
     return summarize(frontier, score_systems(frontier, chosen.systems, shipped_system), chosen)
 
@@ -21,7 +21,7 @@ def _run(request: LanguageChoice, chosen: ChosenSystems, work: Work) -> Efficien
 EFFICIENCY = Analysis(
     kind="efficiency",
     summary="Complexity, accuracy, ε, β, gNID and communicative cost of languages, with the frontier",
-    request=LanguageChoice,
+    request=EfficiencyRequest,
     result=EfficiencyResult,
     load=load_systems,
     run=_run,

@@ -25,7 +25,7 @@ _DEFAULT_UPLOADS = 100
 _SURVEYS: tuple[Survey, ...] = ("wcs", "marjieh")
 
 
-class LanguageChoice(Request):
+class EfficiencyRequest(Request):
     languages: list[LanguageId] | None = Field(None, max_length=MAX_LANGUAGES)
     """By default the WCS's and Marjieh et al.'s, if those sources have been added, and up to 100 uploads."""
     optima: bool = False
@@ -116,7 +116,7 @@ def load_system(language_id: str, library: Library) -> NamingSystem:
     return NamingSystem(*about, "answers", language.labels, data.words or data.terms, naming_counts(data))
 
 
-def load_systems(choice: LanguageChoice, library: Library) -> ChosenSystems:
+def load_systems(choice: EfficiencyRequest, library: Library) -> ChosenSystems:
     ids, missing = choice.languages, []
     if ids is None:
         missing = [name for name in _SURVEYS if not library.has_source(name)]
