@@ -20,7 +20,7 @@ import {
   toolbar,
   useStyles,
 } from "../../ui/index.js";
-import { anovaTable, noteList, tableCard, tTestTable } from "../fit/tables.js";
+import { magnitudeCard, noteList, tableCard } from "../fit/tables.js";
 import { accuracyBars, capital, dataName, figure4, figure5, figure6, MODELS, sameData } from "./charts.js";
 
 useStyles(new URL("../fit/fit.css", import.meta.url));
@@ -89,13 +89,7 @@ function tests(study, reload) {
     ];
   }
   const printed = (effect) => study.rows.find(({ label }) => label === `ANOVA, ${effect}: F`).printed;
-  return [
-    tableCard("Repeated-measures ANOVA of |mean bias|", study, "anova", anovaTable(study.anova, printed)),
-    disclosure(
-      "Paired t-tests at each hue (the stars of Fig 4)",
-      tableCard("Delayed against simultaneous", study, "t_tests", tTestTable(study.t_tests, study.spectrum)),
-    ),
-  ];
+  return magnitudeCard(study, { conditions: ["simultaneous", "delayed"], spectrum: study.spectrum, printed });
 }
 
 const study1 = (study, reload) =>

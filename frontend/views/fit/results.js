@@ -13,13 +13,12 @@ import {
   titleOf,
 } from "./charts.js";
 import {
-  anovaTable,
+  magnitudeCard,
   categoryTable,
   comparisonTables,
   noteList,
   subjectTable,
   tableCard,
-  tTestTable,
   winnerOf,
 } from "./tables.js";
 
@@ -146,29 +145,8 @@ function subjectsFigure(result, models) {
 }
 
 function magnitudeTests(result) {
-  const { anova, t_tests: tests, verdicts } = result;
-  if (!anova?.length) return null;
-  return [
-    tableCard(
-      "Size of the bias",
-      result,
-      "anova",
-      anovaTable(anova),
-      sentence(
-        "Repeated-measures ANOVA of each subject's |mean bias| by condition and hue, uncorrected for sphericity.",
-      ),
-    ),
-    tests.length > 0 &&
-      disclosure(
-        `Paired t-tests at each target: ${tests.filter((test) => test.significant).length} of ${tests.length} significant`,
-        tableCard(
-          `${titleOf(verdicts[1])} against ${titleOf(verdicts[0])}`,
-          result,
-          "t_tests",
-          tTestTable(tests, result.axis.spectrum),
-        ),
-      ),
-  ];
+  if (!result.anova?.length) return null;
+  return magnitudeCard(result, { conditions: result.verdicts.map(titleOf), spectrum: result.axis.spectrum });
 }
 
 export function fitResults(result) {

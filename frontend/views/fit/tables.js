@@ -1,6 +1,6 @@
 // The tables of a fit.
 
-import { badge, card, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
+import { badge, card, disclosure, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
 import { nearestHue } from "../memory/charts.js";
 import { column, modelName, sameTrials, titleOf } from "./charts.js";
 
@@ -117,7 +117,7 @@ export const categoryTable = (categories, { spectrum }) =>
     rows: categories,
   });
 
-export const anovaTable = (rows, printed) =>
+const anovaTable = (rows, printed) =>
   table({
     caption: "Repeated-measures ANOVA",
     columns: [
@@ -130,7 +130,7 @@ export const anovaTable = (rows, printed) =>
     rows,
   });
 
-export const tTestTable = (rows, spectrum) =>
+const tTestTable = (rows, spectrum) =>
   table({
     caption: "Paired t-tests",
     columns: [
@@ -148,3 +148,26 @@ export const tTestTable = (rows, spectrum) =>
     pageSize: 20,
     highlight: (row) => row.significant,
   });
+
+/** The ANOVA and the t-tests of the size of the bias. `printed(effect)` adds a paper's F values. */
+export function magnitudeCard(result, { conditions: [first, second], spectrum, printed }) {
+  const { anova, t_tests: tests } = result;
+  const sources = [
+    { label: "ANOVA", result, table: "anova" },
+    { label: "t-tests", result, table: tests.length > 0 && "t_tests" },
+  ];
+  return card(
+    { title: "Size of the bias", actions: [exportMenu({ name: "Size of the bias", sources })] },
+    anovaTable(anova, printed),
+    h(
+      "p",
+      { class: "hint" },
+      "Repeated-measures ANOVA of each subject's |mean bias| by condition and hue, uncorrected for sphericity.",
+    ),
+    tests.length > 0 &&
+      disclosure(
+        `Paired t-tests, ${second} less ${first}: ${tests.filter((test) => test.significant).length} of ${tests.length} significant`,
+        tTestTable(tests, spectrum),
+      ),
+  );
+}
