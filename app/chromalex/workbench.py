@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,7 @@ def run_request(
 ) -> Result:
     analysis = find_analysis(fields.get("kind"))
     request = parse_request(analysis, {name: value for name, value in fields.items() if name != "kind"})
-    settings = load_settings()
+    settings = _settings()
     if analysis.route:
         return execute(analysis, request, _library(settings.home), Work())
     with _work(settings) as work:
@@ -104,8 +104,20 @@ def add_source(path: str | Path) -> list[str]:
 
 def fetch_source(name: str) -> None:
     """Download a public data set."""
-    _own_library().sources.fetch(name, load_settings().source_mirror)
+    _own_library().sources.fetch(name, _settings().source_mirror)
 
 
 def _own_library() -> StoredLibrary:
-    return _library(load_settings().home)
+    return _library(_settings().home)
+
+
+def _settings() -> Settings:
+    return _settings_under(
+        tuple((name, os.environ[name]) for name in os.environ if name.startswith("CHROMALEX_"))
+    )
+
+
+@lru_cache(maxsize=1)
+def _settings_under(_environment: tuple[tuple[str, str], ...]) -> Settings:
+    """Reading the settings takes longer than a small analysis, so it is done again only when they change."""
+    return load_settings()
