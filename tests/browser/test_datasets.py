@@ -91,5 +91,5 @@ def test_bae_files_are_recognized_unedited(visit, page, server, source_data):
 def test_an_example_opens_and_leads_on(visit, page):
     visit("/datasets")
     page.get_by_role("button", name="Try it: Points").click()
-    link = page.get_by_role("link", name="Partition these points")
-    expect(link).to_have_attribute("href", "#/partitions?dataset=simulated-points")
+    page.get_by_role("link", name="Partition these points").click()
+    expect(page.get_by_label("Colors", exact=True)).to_have_value("simulated-points")

@@ -25,7 +25,8 @@ def on_files(parts: Sequence[Rows]) -> Iterator[str]:
     for file in (rows.table.sheet.file for rows in parts):
         if first_with.setdefault(file.content, file.name) != file.name:
             yield f"{file.name} is a copy of {first_with[file.content]}, so its rows count twice."
-    if parts[0].settings.kind == "naming" and sum(not rows.has("language") for rows in parts) > 1:
+    unplaced = [rows for rows in parts if not rows.has("language") and "speaker" not in rows.constants]
+    if parts[0].settings.kind == "naming" and len(unplaced) > 1:
         yield "The files were pooled as one language. To keep them apart, give each a constant language."
 
 

@@ -34,7 +34,7 @@ export function nextStep({ id, kind, languages }) {
       languages.length > 1 ? "Open the first language" : "Open the language",
       href(languagePath(languages[0])),
     ];
-  if (kind === "points") return ["Partition these points", href("/partitions", { dataset: id })];
+  if (kind === "points") return ["Partition these points", href("/partitions", { palette: id })];
   if (kind === "prior") return ["Use for efficiency", href("/efficiency", { prior: id })];
   if (kind === "naming" || kind === "ratings") return ["Use as categories", href("/fit", { [kind]: id })];
   return ["Fit the models", href("/fit", { dataset: id })];

@@ -5,7 +5,6 @@ import {
   button,
   card,
   confirmAction,
-  emptyState,
   fileInput,
   fmt,
   h,
@@ -79,7 +78,8 @@ function storedDatasets(view, state) {
   function draw({ datasets, total }) {
     const { page } = state.values;
     if (!datasets.length && page > 0) return void reload(Math.max(0, Math.ceil(total / PAGE_SIZE) - 1));
-    if (!total) return emptyState("No datasets yet", "Bring a file above, or try one of the examples below.");
+    if (!total)
+      return h("p", { class: "muted" }, "No datasets yet. Bring a file above, or try an example below.");
     const first = page * PAGE_SIZE;
     return card(
       "Your datasets",

@@ -47,7 +47,9 @@ export function publicSources(view, wanted) {
         h("p", { class: "muted" }, credit, links),
       ],
       [
-        added && imports.length > 0 && button("Import", open, { "aria-label": `Import ${title}` }),
+        added &&
+          imports.length > 0 &&
+          button("Use as datasets", open, { "aria-label": `Use as datasets: ${title}` }),
         added
           ? badge("Added", "good")
           : button(`Download ${size}`, download, { "aria-label": `Download ${size}: ${title}` }),
