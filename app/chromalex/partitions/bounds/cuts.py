@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -93,7 +94,7 @@ class Cuts:
         """
         _sweep(pairs, self.starts, self.members, self.coefficients, self.multipliers, floors)
 
-    def arrays(self) -> tuple[Ints, Ints, Ints, Floats]:
+    def arrays(self) -> tuple[Any, ...]:
         return self.sizes, self.members, self.coefficients, self.multipliers
 
     def _keys(self) -> Ints:

@@ -89,7 +89,8 @@ def advance(task: Task) -> Outcome:
     assert state is not None
     while rounds < _rounds_per_chunk(instance.count) and not node.is_closed(best):
         rounds += 1
-        state = iterate(state, instance, fixed, rng, precise=node.bound - best.w < _PRECISE_BELOW_GAP)
+        precise = node.bound - best.w < _PRECISE_BELOW_GAP * instance.unit
+        state = iterate(state, instance, fixed, rng, precise=precise)
         bound = state.witness.bound(instance, fixed)
         node = replace(node, state=state, history=(*node.history, bound))
         if bound < node.bound:

@@ -37,7 +37,7 @@ class Iterate:
     @classmethod
     def at(cls, labels: Ints, instance: Instance) -> "Iterate":
         x = (labels[:, None] == labels).astype(np.float64)
-        penalty = _FIRST_PENALTY * max(1.0, float(instance.affinity.max()))
+        penalty = _FIRST_PENALTY * instance.unit
         return cls(x - 1 / instance.k, x, Witness(np.zeros((len(x), 0)), Cuts.none()), penalty)
 
 

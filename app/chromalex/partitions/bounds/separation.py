@@ -8,13 +8,11 @@ from chromalex.partitions.bounds.cuts import Cuts, least_squares
 
 _MIN_VIOLATION = 1e-4
 # The next three are per point, per round.
-_NEW_TRIANGLES = 18
-_NEW_WIDE_CUTS = 5
-_WALKS = 6
+_NEW_TRIANGLES = 30
+_NEW_WIDE_CUTS = 7
+_WALKS = 10
 _MOVES = 15
 _TABU_MOVES = 3
-# Origins other than a cut: a random point, or k points far from each other, grown from a random one.
-_FROM_POINT, _FROM_CLIQUE = -1, -2
 # A move's cost and its point share one 32-bit integer, so that finding the cheapest is a vectorized minimum.
 _POINT_BITS = 9
 _COST_UNITS = 2.0**15
@@ -46,17 +44,20 @@ def _triangles(x: Floats) -> tuple[Cuts, Floats]:
 
 
 def _wide_cuts(cuts: Cuts, x: Floats, k: int, rng: np.random.Generator) -> tuple[Cuts, Floats]:
-    """Half of the walks start from a wide cut in use, a third from any cut, and the rest from one point."""
+    """Two walks in five start from a wide cut in use, one from any cut, and two from a random point."""
     max_weight = min(max(30, k + 12), 64)
-    walks = _WALKS * len(x)
+    fifth = _WALKS * len(x) // 5
     usable = cuts.sizes <= max_weight
-    origins = np.resize([_FROM_POINT, _FROM_CLIQUE], walks)
-    for pool, share in ((usable & (cuts.sizes > 3), slice(walks // 2)), (usable, slice(-(walks // 3), None))):
+    origins = np.full(5 * fifth, -1)
+    for pool, share in ((usable & (cuts.sizes > 3), slice(2 * fifth)), (usable, slice(4 * fifth, None))):
         if pool.any():
             origins[share] = rng.choice(np.flatnonzero(pool), len(origins[share]))
+    # The cuts that enforce k have just over k, 2k or 3k points. No free walk gets there: it must be made to.
+    forced_rises = np.resize(np.arange(0, min(4 * k, max_weight), k), len(origins)) * (origins < 0)
     least = least_squares(np.arange(max_weight + _MOVES + 2), k)
+    draws = rng.random(len(origins))
     vectors, scores = _walk(
-        x, k, least, max_weight, cuts.starts, cuts.members, cuts.coefficients, origins, rng.random(walks)
+        x, least, max_weight, cuts.starts, cuts.members, cuts.coefficients, origins, forced_rises, draws
     )
     return Cuts.from_rows(vectors[scores > 0]), scores[scores > 0]
 
@@ -109,16 +110,19 @@ def _shift(pull: Floats, row: Floats, amount: int) -> None:
 @vector_kernel
 def _walk(
     x: Floats,
-    k: int,
     least: Ints,
     max_weight: int,
     starts: Ints,
     members: Ints,
     coefficients: Ints,
     origins: Ints,
+    forced_rises: Ints,
     draws: Floats,
 ) -> tuple[Ints, Floats]:
-    """From each origin, change one entry of b by one at a time, and keep the b most violated for its Σ|b|."""
+    """From each origin (a cut, or -1), change one entry of b by one at a time.
+
+    Each walk keeps its best b, by violation over (Σ|b|)², which is about the distance from X to the cut.
+    """
     count = len(x)
     vectors, scores = np.zeros((len(origins), count), np.int8), np.zeros(len(origins))
     b, pull = np.zeros(count, np.int8), np.zeros(count, np.float32)  # pull is Xb
@@ -131,14 +135,13 @@ def _walk(
         if origin >= 0:
             first, end = np.int64(starts[origin]), np.int64(starts[origin + 1])
             for entry in range(first, end):
-                member, amount = members[entry], np.int64(coefficients[entry])
+                member, amount = members[entry], int(coefficients[entry])
                 value += amount * (2 * pull[member] + amount)
                 b[member], total, weight = amount, total + amount, weight + abs(amount)
                 _shift(pull, x[member], amount)
             point = int(members[first + int(draws[walk] * (end - first))])
             direction = -1 if b[point] > 0 else 1
-        growing = k if origin == _FROM_CLIQUE and k < max_weight else 0
-        for move in range(growing + _MOVES):
+        for move in range(forced_rises[walk] + _MOVES):
             value += 2 * direction * pull[point] + 1
             weight += 1 if direction * b[point] >= 0 else -1
             b[point] += direction
@@ -146,8 +149,8 @@ def _walk(
             _shift(pull, x[point], direction)
             violation = (least[abs(total)] - value) / 2
             worthwhile = violation > _MIN_VIOLATION and total > 0 and 3 < weight <= max_weight
-            if worthwhile and violation / weight > scores[walk]:
-                scores[walk] = violation / weight
+            if worthwhile and violation / weight**2 > scores[walk]:
+                scores[walk] = violation / weight**2
                 for member in range(count):
                     vectors[walk, member] = b[member]
 
@@ -160,7 +163,10 @@ def _walk(
             faller, fall = _cheapest(pull, b, no_fall, -1, growth_cost)
             # A vector that sums to 0 cuts nothing off a semidefinite X, so the walk is steered away.
             fall += 0.25 * (total <= 1)
-            if move < growing or 2 * rise - least[abs(total + 1)] <= 2 * fall - least[abs(total - 1)]:
+            if (
+                move < forced_rises[walk]
+                or 2 * rise - least[abs(total + 1)] <= 2 * fall - least[abs(total - 1)]
+            ):
                 point, direction = riser, 1
             else:
                 point, direction = faller, -1

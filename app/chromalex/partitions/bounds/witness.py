@@ -22,6 +22,11 @@ class Instance:
         return self.objective.affinity()
 
     @property
+    def unit(self) -> float:
+        """The size of the largest affinity, which the solver's absolute settings follow."""
+        return max(1.0, float(self.affinity.max()))
+
+    @property
     def count(self) -> int:
         return len(self.objective.points)
 
