@@ -1,6 +1,7 @@
 """Languages: importing the WCS, the analyses on all of it, and one language through each interface."""
 
 import itertools
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -22,6 +23,15 @@ from tests.servers import Server
 
 # Baselines are kept by seed, so a new seed for each repeat measures the full work.
 SEEDS = itertools.count(1)
+# From following a link until nothing is loading and the frame that shows it has been painted.
+TIME_TO_DRAW = """async (route) => {
+    const start = performance.now();
+    location.hash = route;
+    await new Promise((done) => addEventListener("hashchange", done, {once: true}));
+    do await new Promise(requestAnimationFrame); while (document.querySelector("[aria-busy=true]"));
+    await new Promise((done) => setTimeout(done));
+    return (performance.now() - start) / 1000;
+}"""
 
 
 def import_wcs() -> None:
@@ -78,26 +88,22 @@ def time_pages(report: Report, server: Server, large: str) -> None:
     with open_browser() as browser:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
 
-        def visit(route: str) -> None:
-            page.goto(f"{server.url}/#{route}?seed={next(SEEDS)}")
+        def seconds_to_draw(route: str) -> float:
+            return page.evaluate(TIME_TO_DRAW, f"{route}?seed={next(SEEDS)}")
+
+        def cold_load() -> None:
+            page.goto(f"{server.url}/#/languages/wcs-9")
             wait_until_drawn(page)
 
-        report.time(
-            "A language's page, from a cold load", median_time(lambda: visit("/languages/wcs-9"), 1, 0), 1
-        )
-        numbers = itertools.count(1, 11)
-        report.time(
-            "A WCS language's page", median_time(lambda: visit(f"/languages/wcs-{next(numbers)}"), 9), 0.2
-        )
-        report.time(
-            "The page of 1,000 simulated speakers", median_time(lambda: visit(f"/languages/{large}"), 3)
-        )
-        for name, route in [
-            ("Gallery", "/languages"),
-            ("Compare", "/compare"),
-            ("The paper", "/papers/jraissati-douven"),
+        report.time("A language's page, from a cold load", median_time(cold_load, 1, 0), 1)
+        for name, routes, target in [
+            ("A WCS language's page", [f"/languages/wcs-{number}" for number in range(1, 111, 11)], 0.2),
+            ("The page of 1,000 simulated speakers", [f"/languages/{large}"] * 3, None),
+            ("The gallery", ["/languages"] * 3, 1),
+            ("Compare", ["/compare"] * 3, 1),
+            ("The paper's page", ["/papers/jraissati-douven"] * 3, 1),
         ]:
-            report.time(f"{name} page", median_time(lambda route=route: visit(route), 3), 1)
+            report.time(name, statistics.median(map(seconds_to_draw, routes)), target)
 
 
 def main() -> None:

@@ -35,6 +35,18 @@ const PARTS = {
   rank: ["/rank", { ...SCORED, samples: 1000 }],
   nearest: ["/nearest", { ...MAP, index: "ari", among: ["wcs", "marjieh"] }],
 };
+const SLOTS = [
+  "headline",
+  "map",
+  "rotations",
+  "baseline",
+  "rank",
+  "search",
+  "nearest",
+  "likeness",
+  "terms",
+  "resampling",
+];
 const REQUESTED = Object.assign({}, ...Object.values(PARTS).map(([, defaults]) => defaults));
 
 /** Fetches a part again only if its own settings have changed. */
@@ -49,15 +61,6 @@ function partFetcher(id, signal) {
       latest[name].answer.catch(() => delete latest[name]);
     }
     return latest[name].answer;
-  };
-}
-
-/** Keeps the nodes that `draw` made for as long as it is given the same things. */
-function remembered(draw) {
-  let [last, drawn] = [[], null];
-  return (...given) => {
-    if (given.some((item, index) => item !== last[index])) [last, drawn] = [given, draw(...given)];
-    return drawn;
   };
 }
 
@@ -99,10 +102,8 @@ export default async function languagePage(view) {
   });
   const fetchPart = partFetcher(id, view.signal);
   const asDefined = fetchPart("language", {});
-  const fetchAll = (values) =>
-    Promise.all(Object.keys(PARTS).map(async (name) => [name, await fetchPart(name, values)]));
   // Started now, so that the server works while the page is built. The pane reports any error.
-  fetchAll(state.values).catch(() => {});
+  for (const name of Object.keys(PARTS)) fetchPart(name, state.values);
   const [{ chips }, base] = await Promise.all([api.cached("/chips"), asDefined]);
   document.title = `${base.name} · Chromalex`;
 
@@ -113,24 +114,11 @@ export default async function languagePage(view) {
   const compareLink = linkButton("Compare", compareWith());
   const mapSettings = mapControls(state, base);
   const rotation = rotationFigures(chips, state);
-  const results = pane(view);
-  const drawMap = remembered((language, ties, foci) => modeMapFigure(chips, language, { ties, foci }));
-  const drawTerms = remembered((language) => [
-    termsCard(chips, language),
-    hasManyVoices(language) && agreementFigure(chips, language),
-    language.answers && extentsFigure(chips, language),
-  ]);
-  const drawRotation = remembered(rotation.show);
-  const drawBaseline = remembered(baselineFigure);
-  const drawRank = remembered(rankFigure);
-  const drawLikeness = remembered((baseline) => likeness(chips, baseline, compareWith));
-  const drawNearest = remembered((nearest) => nearestCard(chips, nearest, compareWith));
-  const [standing, resembling, terms] = [
-    columns(),
-    h("div", { class: "stack" }),
-    h("div", { class: "stack" }),
-  ];
-  let [parts, searched] = [null, null];
+  const slots = Object.fromEntries(SLOTS.map((name) => [name, h("div", { class: "slot" })]));
+  const fill = (name, ...children) => setChildren(slots[name], children);
+  const parts = {};
+  // The baseline with an optimum that was searched for, which then stands in for the plain one.
+  let searched = null;
 
   const searchPane = jobPane(view, state, {
     key: "search",
@@ -146,7 +134,7 @@ export default async function languagePage(view) {
     },
     draw(result) {
       searched = result;
-      if (parts) results.show(layOut());
+      show("baseline", result);
       return [];
     },
   });
@@ -165,39 +153,77 @@ export default async function languagePage(view) {
       }),
     );
   const offer = sourceOffer(base);
-  const sections = [
+  const results = pane(
+    view,
+    slots.headline,
+    slots.map,
     section(
       "How well formed is it?",
       "W rewards similar colors within a category and different colors across.",
-      rotation,
-      standing,
-      searchPane,
+      slots.rotations,
+      columns(slots.baseline, slots.rank),
+      slots.search,
     ),
-    section("What is it like?", "Indices of likeness ignore what the categories are called.", resembling),
+    section(
+      "What is it like?",
+      "Indices of likeness ignore what the categories are called.",
+      slots.nearest,
+      slots.likeness,
+    ),
     section(
       hasWords(base) ? "Its terms" : "Its categories",
       null,
-      terms,
+      slots.terms,
       offer && [h("p", "For agreement, each term's extent, best examples and resampling:"), offer],
     ),
-  ];
+    slots.resampling,
+  );
 
-  function layOut() {
-    const { language, rotations, rank, nearest } = parts;
-    const baseline = searched ?? parts.baseline;
-    compareLink.href = compareWith();
-    mapSettings.showTerms(language.terms);
-    searchPane.hidden = baseline.optimum_w !== null;
-    drawRotation(rotations);
-    setChildren(standing, drawBaseline(baseline), drawRank(rank));
-    setChildren(resembling, drawNearest(nearest), drawLikeness(baseline));
-    setChildren(terms, drawTerms(language));
-    return [
-      headline({ ...parts, baseline }),
-      drawMap(language, state.values.mark_ties, state.values.mark_foci),
-      sections,
-      hasManyVoices(language) && resampling,
-    ];
+  function drawMap() {
+    const { mark_ties: ties, mark_foci: foci } = state.values;
+    if (parts.language) fill("map", modeMapFigure(chips, parts.language, { ties, foci }));
+  }
+
+  const draw = {
+    language(language) {
+      compareLink.href = compareWith();
+      mapSettings.showTerms(language.terms);
+      drawMap();
+      fill(
+        "terms",
+        termsCard(chips, language),
+        hasManyVoices(language) && agreementFigure(chips, language),
+        language.answers && extentsFigure(chips, language),
+      );
+      fill("resampling", hasManyVoices(language) && resampling);
+    },
+    rotations: (rotations) => fill("rotations", rotation.show(rotations)),
+    baseline(baseline) {
+      fill("baseline", baselineFigure(baseline));
+      fill("likeness", likeness(chips, baseline, compareWith));
+      fill("search", baseline.optimum_w === null && searchPane);
+    },
+    rank: (rank) => fill("rank", rankFigure(rank)),
+    nearest: (nearest) => fill("nearest", nearestCard(chips, nearest, compareWith)),
+  };
+
+  function show(name, answer) {
+    if (parts[name] === answer) return;
+    parts[name] = answer;
+    draw[name](answer);
+    if (parts.language) fill("headline", headline(parts));
+  }
+
+  /** Each part is drawn as it arrives, while the server works on the others. */
+  async function loadParts(values) {
+    const outcomes = await Promise.allSettled(
+      Object.keys(PARTS).map(async (name) => {
+        const answer = await fetchPart(name, values);
+        show(name, (name === "baseline" && searched) || answer);
+      }),
+    );
+    const failed = outcomes.find(({ status }) => status === "rejected");
+    if (failed) throw failed.reason;
   }
 
   view.root.append(
@@ -214,15 +240,13 @@ export default async function languagePage(view) {
       results,
     ),
   );
+  state.watch(drawMap, ["mark_foci", "mark_ties"]);
   state.watch(
     (values) =>
       results.load(
-        () => fetchAll(values),
-        (answers) => {
-          parts = Object.fromEntries(answers);
-          return layOut();
-        },
+        () => loadParts(values),
+        () => {},
       ),
-    [...Object.keys(REQUESTED), "mark_foci", "mark_ties"],
+    Object.keys(REQUESTED),
   );
 }

@@ -20,7 +20,11 @@ import { languageLink, mapCard, mapChart } from "./maps.js";
 
 const NEAREST_MAPS = 6;
 
-export const headline = ({ language, rotations: { best_shift: shift, better, shifts }, baseline, rank }) =>
+const bestRotation = ({ best_shift: shift }) =>
+  shift ? `${shift > 0 ? "+" : "−"}${fmt.count(Math.abs(shift), "column")}` : "Unrotated";
+
+/** Only `language` need have arrived. */
+export const headline = ({ language, rotations, baseline, rank }) =>
   stats([
     {
       label: "Terms",
@@ -34,18 +38,18 @@ export const headline = ({ language, rotations: { best_shift: shift, better, shi
     },
     {
       label: "From random to optimal",
-      value: fmt.percent(baseline.share),
-      note: `beats ${fmt.integer(baseline.w.worse)} of ${fmt.integer(baseline.samples)} random`,
+      value: fmt.percent(baseline?.share),
+      note: baseline && `beats ${fmt.integer(baseline.w.worse)} of ${fmt.integer(baseline.samples)} random`,
     },
     {
       label: "Rank",
-      value: rank.of > 1 ? `${rank.rank} of ${rank.of}` : "–",
-      note: `${rank.of > 1 ? "among WCS languages with" : "no other WCS language has"} ${fmt.count(rank.k, "term")}`,
+      value: rank?.of > 1 ? `${rank.rank} of ${rank.of}` : "–",
+      note: `${rank?.of === 1 ? "no other WCS language has" : "among WCS languages with"} ${fmt.count(language.k, "term")}`,
     },
     {
       label: "Best rotation",
-      value: shift ? `${shift > 0 ? "+" : "−"}${fmt.count(Math.abs(shift), "column")}` : "Unrotated",
-      note: `${better} of ${shifts.length - 1} score higher`,
+      value: rotations ? bestRotation(rotations) : "–",
+      note: rotations && `${rotations.better} of ${rotations.shifts.length - 1} score higher`,
     },
   ]);
 
