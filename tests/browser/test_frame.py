@@ -47,15 +47,15 @@ def test_a_burst_of_changes_sends_few_requests_and_ends_on_the_last(page, visit,
     sent = []
     page.on("request", lambda request: "reconstruct" in request.url and sent.append(request.post_data_json))
     page.get_by_role("slider", name="Stimulus").evaluate(
-        """slider => { for (let step = 1; step <= 60; step++) {
+        """slider => { for (let step = 1; step <= 70; step++) {
             slider.value = step / 100;
             slider.dispatchEvent(new Event("input"));
         } }"""
     )
     settle()
-    assert [request["densities_at"] for request in sent] == [[0.01], [0.6]]
-    expect(page.locator(".stats")).to_contain_text("0.600")
-    expect(page).to_have_url(re.compile(r"stimulus=0\.6$"))
+    assert [request["densities_at"] for request in sent] == [[0.01], [0.7]]
+    expect(page.locator(".stats")).to_contain_text("0.700")
+    expect(page).to_have_url(re.compile(r"stimulus=0\.7$"))
 
 
 def test_a_missing_data_set_is_offered_and_then_the_request_is_repeated(page, visit):

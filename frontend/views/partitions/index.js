@@ -8,6 +8,7 @@ import {
   isStandard,
   METHODS,
   onChips,
+  OWN_POINTS,
   problemOf,
   requestOf,
   SEARCH_DEFAULTS,
@@ -44,6 +45,8 @@ export default async function partitions(view) {
   }
   const points = reopened?.request?.points;
   if (reopened) state.set(settingsOf(reopened.request));
+  // Points that came with a job are gone without it.
+  else if (state.values.palette === OWN_POINTS) state.set({ palette: SEARCH_DEFAULTS.palette });
 
   const proof = proofPanel();
   const draw = createDisplay(state, chips, proof.element);

@@ -6,7 +6,7 @@ import { languagePicker } from "../languages/picker.js";
 import { VARIANT_DEFAULTS, variantControls } from "./variant.js";
 
 const SLIDER_MOST_K = 30;
-const OWN_POINTS = "points";
+export const OWN_POINTS = "points";
 
 export const METHODS = [
   {
