@@ -141,7 +141,11 @@ export default async function efficiency(view) {
       system: current,
       onLanguage: choose,
     });
-    frontier.show({ result: shown, table: "frontier", chart });
+    const sources = [
+      { label: "Frontier", result: shown, table: "frontier" },
+      shown.languages.length > 0 && { label: "Languages", result: shown, table: "languages" },
+    ];
+    frontier.show({ sources: sources.filter(Boolean), chart });
   }
 
   function loadMaps() {

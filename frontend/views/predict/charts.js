@@ -46,7 +46,11 @@ export function arrowGrid({ chips, result, zoom, byCategory, onRow }) {
     labels: result.labels,
     overlay,
     colors: byCategory ? result.categories.map((category) => category.hex) : undefined,
-    names: result.categories.map((category) => category.term),
+    // Names on the grid would collide with the arrows.
+    legend: byCategory && [
+      ...result.categories.map(({ term, hex }) => ({ label: term, color: hex })),
+      result.labels.includes(null) && { label: "unnamed", symbol: "cross", color: "#b0b0b0" },
+    ],
     tips: (index) => tip(result.chips[index]),
     onChip: (index) => onRow(result.chips[index].row),
   });

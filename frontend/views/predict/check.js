@@ -2,7 +2,7 @@
 
 import { api } from "../../api.js";
 import { dots, line, MUTED, plot, ruleY, SERIES } from "../../charts/index.js";
-import { columns, figure, fmt, pane, section, stats } from "../../ui/index.js";
+import { columns, figure, fmt, h, href, pane, section, stats } from "../../ui/index.js";
 
 function biasChart({ hues }) {
   const column = (key) => hues.map((hue) => hue[key]);
@@ -55,6 +55,14 @@ const draw = (result) => [
       note: "which knows nothing of categories",
     },
   ]),
+  result.language.missing_source &&
+    h(
+      "p",
+      { class: "hint" },
+      "The full check fits the naming proportions, and needs the public data set ",
+      h("a", { href: href("/datasets", { source: "marjieh" }) }, "marjieh"),
+      ".",
+    ),
   columns(
     figure({
       result,

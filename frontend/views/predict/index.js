@@ -66,7 +66,7 @@ export default async function predict(view) {
     sd: 16,
     row: "E",
     zoom: 1,
-    fill: "chips",
+    fill: "categories",
     basis: "auto",
     show: "",
   });
@@ -115,8 +115,8 @@ export default async function predict(view) {
           segmented({
             label: "Color the grid by",
             options: [
-              { value: "chips", label: "Chip" },
               { value: "categories", label: "Category" },
+              { value: "chips", label: "Chip" },
             ],
             ...state.bind("fill"),
           }),

@@ -114,22 +114,25 @@ function languageControls(state) {
     value: picked,
     onChange: (id) => (picked = id),
   });
-  const nameOf = (id) =>
-    [...picker.querySelectorAll("option")].find((option) => option.value === id)?.label ?? id.slice(0, 24);
-  state.watch(
-    ({ languages }) =>
-      setChildren(
-        chosen,
-        languages.map((id) =>
-          Object.assign(
-            button(`${nameOf(id)} ×`, () => set(languages.filter((other) => other !== id))),
-            { ariaLabel: `Remove ${nameOf(id)}` },
-          ),
-        ),
-        !languages.length &&
-          h("p", { class: "hint" }, "With none chosen: all 110 of the WCS, English and Russian."),
-      ),
-    ["languages"],
+  let names = new Map();
+  function showChosen() {
+    const { languages } = state.values;
+    const removers = languages.map((id) => {
+      const name = names.get(id) ?? id.slice(0, 24);
+      const remove = () => set(languages.filter((other) => other !== id));
+      return Object.assign(button(`${name} ×`, remove), { ariaLabel: `Remove ${name}` });
+    });
+    const all = h("p", { class: "hint" }, "With none chosen: all 110 of the WCS, English and Russian.");
+    setChildren(chosen, languages.length ? removers : all);
+  }
+  state.watch(showChosen, ["languages"]);
+  api.get("/languages", { maps: false }).then(
+    ({ languages }) => {
+      names = new Map(languages.map(({ id, name }) => [id, name]));
+      showChosen();
+    },
+    // The picker reports the same failure.
+    () => {},
   );
   return controlGroup(
     "Compare with",
@@ -161,7 +164,12 @@ export const gridControls = (state) => [
       hint: "c in exp(−c·ΔE²). The paper's is 0.001.",
       ...state.bind("similarity_scale"),
     }),
-    checkboxes({ label: AXES.color_space, options: COLOR_SPACES, ...state.bind("color_space") }),
+    checkboxes({
+      label: AXES.color_space,
+      options: COLOR_SPACES,
+      hint: "Distances differ in size between spaces, so give several scales too.",
+      ...state.bind("color_space"),
+    }),
     paletteControl(state),
   ),
   languageControls(state),
