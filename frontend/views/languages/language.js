@@ -161,8 +161,8 @@ export default async function languagePage(view) {
       "How well formed is it?",
       "W rewards similar colors within a category and different colors across.",
       slots.rotations,
-      columns(slots.baseline, slots.rank),
       slots.search,
+      columns(slots.baseline, slots.rank),
     ),
     section(
       "What is it like?",
