@@ -60,6 +60,10 @@ def redraws(browser: Any, url: str, large_job: str) -> None:
         ("Reconstruction, memory SD", "/memory", "Memory SD", 100),
         ("Reconstruction with 20 categories, memory SD", f"/memory?categories={many}", "Memory SD", 100),
         ("Discrimination, memory SD", "/discrimination", "Memory SD", 100),
+        ("Predict, memory SD", "/predict", "Memory SD", 20),
+        ("Design, memory SD", "/design", "Memory SD", 20),
+        ("Efficiency, β", "/efficiency", "Trade-off", 50),
+        ("Language, rotation", "/languages/wcs-16", "Rotation", 1),
         ("Partitions, k", "/partitions", "Categories, k", 8),
         ("Partitions, rotating the 330 chips", "/partitions", None, 0),
         ("Partitions, rotating 10,000 points", f"/partitions?job={large_job}", None, 0),
@@ -68,7 +72,7 @@ def redraws(browser: Any, url: str, large_job: str) -> None:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.goto(f"{url}/#{route}")
         wait_until_drawn(page)
-        found = page.get_by_role("slider", name=slider) if slider else page.get_by_role("application")
+        found = page.get_by_role("slider", name=slider).last if slider else page.get_by_role("application")
         control = found.element_handle()
         control.scroll_into_view_if_needed()
         times = []

@@ -7,10 +7,9 @@ export function chartBox(chart, label) {
   const box = h("div", { class: "chart" });
   let width = 0;
   let onScreen = true;
-  let pending = false;
 
   function draw() {
-    pending = false;
+    box.ariaBusy = null;
     if (!chart || !width) return;
     const svg = chart(width);
     const control = svg.querySelector("[tabindex]");
@@ -23,9 +22,9 @@ export function chartBox(chart, label) {
 
   /** Once the next frame is painted, and once however often it is asked for. */
   function drawSoon() {
-    if (pending) return;
-    pending = true;
-    requestAnimationFrame(() => setTimeout(() => pending && draw()));
+    if (box.ariaBusy) return;
+    box.ariaBusy = "true";
+    requestAnimationFrame(() => setTimeout(() => box.ariaBusy && draw()));
   }
 
   new IntersectionObserver((entries) => (onScreen = entries.at(-1).isIntersecting)).observe(box);
@@ -38,7 +37,7 @@ export function chartBox(chart, label) {
     const first = !width;
     width = measured;
 
-    if (first) draw();
+    if (first && box.getBoundingClientRect().top < innerHeight) draw();
     else drawSoon();
   }).observe(probe);
 
