@@ -19,7 +19,15 @@ import {
 } from "../../ui/index.js";
 import { languagePath, partitionId } from "../languages/ids.js";
 import { formatIndex, formatW, INDICES, standingsCard, standingsFigure } from "../languages/indices.js";
-import { chipMarks, languageLink, mapChart, sizeOf, swatched, termNames } from "../languages/maps.js";
+import {
+  chipMarks,
+  hasWords,
+  languageLink,
+  mapChart,
+  sizeOf,
+  swatched,
+  termNames,
+} from "../languages/maps.js";
 import { languagePicker } from "../languages/picker.js";
 import { mapControlsPane, mapDefaults, mapFields } from "../languages/settings.js";
 
@@ -33,14 +41,14 @@ function sideBySide(chips, result) {
   const tips = (index) =>
     [a, b].map((map, side) => `${map.name}: ${names[side][map.labels[index]] ?? "unnamed"}`).join("\n");
   const panels = [a, b].map((map, side) => ({
-    title: `${map.name} (${sizeOf(map)})`,
+    title: hasWords(map) ? `${map.name} (${sizeOf(map)})` : map.name,
     chart: mapChart(chips, map, {
       marks: chipMarks(differing, "dot"),
       opacity,
       tips,
       // Names on the map would cover the dots.
       names: undefined,
-      legend: names[side].map((label, index) => ({ label, color: map.colors[index] })),
+      legend: hasWords(map) && names[side].map((label, index) => ({ label, color: map.colors[index] })),
     }),
   }));
   return {

@@ -128,7 +128,7 @@ export function trendFigure(result) {
     result,
     table: "figure10",
     chart: plot({
-      height: 340,
+      height: 300,
       x: {
         label: "Number of categories (and of WCS languages with as many terms)",
         ticks: rows.map(({ k, languages }) => ({ value: k, label: `${k} (${languages})` })),

@@ -3,6 +3,7 @@
 import { api } from "../../api.js";
 import {
   controlGroup,
+  fmt,
   h,
   href,
   linkButton,
@@ -12,6 +13,7 @@ import {
   section,
   segmented,
   slider,
+  stats,
   workspace,
 } from "../../ui/index.js";
 import { languagePicker } from "../languages/picker.js";
@@ -21,11 +23,30 @@ import { closerCard, elevenTermCard, methodsCard, sixTermCard, textCard } from "
 
 const DEFAULTS = { french: "", solutions: "optimum", wcs_min_chips: 1, ...mapDefaults() };
 
+const headline = ({ figure10, table2, trends: [trend] }) =>
+  stats([
+    figure10
+      .filter(({ k }) => k === 6 || k === 11)
+      .map(({ k, ari, languages }) => ({
+        label: `Random closer at k = ${k}`,
+        value: `${ari} of 1,000`,
+        note: `than ${fmt.count(languages, "WCS language")}, by ARI`,
+      })),
+    {
+      label: "Best unrotated",
+      value: `${table2.filter(({ best_shift }) => best_shift === 0).length} of ${table2.length}`,
+      note: "six-term languages; the paper has 13 of 15",
+    },
+    { label: "Page's L", value: fmt.number(trend.statistic, 4), note: `of at most ${trend.maximum}` },
+  ]);
+
 function content(chips, result) {
   const maps = (number, title, caption) => mapsFigure(chips, result, number, title, caption);
   const { name } = result.french;
   const [{ note }] = result.figure6;
   return [
+    headline(result),
+    trendFigure(result),
     notice(
       "info",
       `The French answers and the values in the paper's three tables are not available here, so the tables hold our values alone, and ${name} stands in French's place. `,
@@ -65,7 +86,7 @@ function content(chips, result) {
       maps(7, `Four rotations of ${name}`),
       rotationsFigure(result),
     ),
-    section("From six to eleven", null, maps(9, "Solutions for k = 7 to 10"), trendFigure(result)),
+    section("From six to eleven", null, maps(9, "Solutions for k = 7 to 10")),
   ];
 }
 
@@ -75,8 +96,8 @@ export default function paper(view) {
   const mapSettings = mapControlsPane(view, state, "french");
   view.root.append(
     pageHeader(
-      "Jraissati and Douven 2017",
-      "Does optimal partitioning of color space explain color naming beyond six categories? The paper's tables and figures, recomputed.",
+      "Jraissati and Douven (2017), recomputed",
+      "Does optimal partitioning of color space explain color naming beyond six categories?",
       linkButton("Read the paper", "https://doi.org/10.1371/journal.pone.0178083", { rel: "noreferrer" }),
     ),
     workspace(
