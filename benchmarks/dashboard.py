@@ -2,9 +2,9 @@
 
 import json
 import statistics
-from typing import Any
 
 import numpy as np
+from playwright.sync_api import Browser
 
 from benchmarks.harness import Report, scratch_server
 from tests.browser.driving import open_browser, routes, wait_until_drawn
@@ -39,7 +39,7 @@ TIME_REDRAW = """(control, value) => new Promise((resolve) => {
 })"""
 
 
-def cold_loads(browser: Any, url: str) -> None:
+def cold_loads(browser: Browser, url: str) -> None:
     report = Report("Dashboard: cold load (empty browser cache, warm server)")
     for route in routes():
         with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
@@ -53,7 +53,7 @@ def cold_loads(browser: Any, url: str) -> None:
         report.time(f"`#{route}`{rest}", drawn, LOAD_TARGET)
 
 
-def redraws(browser: Any, url: str, large_job: str) -> None:
+def redraws(browser: Browser, url: str, large_job: str) -> None:
     report = Report(f"Dashboard: from a control's move to the redrawn figure (median of {MOVES})")
     many = json.dumps([{"name": f"c{n}", "mean": n / 19, "sd": 0.03, "prior": 1} for n in range(20)])
     cases = [

@@ -2,10 +2,11 @@
 
 import re
 import shutil
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from chromalex.assets import asset_path
 
@@ -21,7 +22,7 @@ _DRAWN = """async () => {
 
 
 @contextmanager
-def open_browser():
+def open_browser() -> Iterator[Browser]:
     """The `chromium` on the PATH, or else Playwright's own."""
     with sync_playwright() as playwright:
         # Without a GPU, Chromium would emulate one at several times the cost.
@@ -29,21 +30,21 @@ def open_browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
-def wait_until_drawn(page):
+def wait_until_drawn(page: Page) -> None:
     page.evaluate(_DRAWN)
 
 
-def routes():
+def routes() -> list[str]:
     """Every path in the dashboard's own table, with a language for the one that needs an id."""
     paths = re.findall(r'path: "([^"]+)"', asset_path("frontend", "routes.js").read_text(encoding="utf-8"))
     return [path.replace("/:id?", "").replace(":id", "wcs-16") for path in paths]
 
 
-def figure(page, title):
+def figure(page: Page, title: str) -> Locator:
     return page.locator("figure").filter(has=page.get_by_role("heading", name=title))
 
 
-def export(page, card, item):
+def export(page: Page, card: Locator, item: str) -> Path:
     """Choose `item` in a figure's or card's export menu, and return the downloaded file."""
     card.get_by_text("Export", exact=True).click()
     with page.expect_download() as download:
