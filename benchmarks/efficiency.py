@@ -1,33 +1,49 @@
 """The efficiency frontier and its queries, and the solver beside the Blahut-Arimoto of the package dit."""
 
 import time
+from importlib import import_module
+from unittest import mock
 
 import numpy as np
-from dit.rate_distortion.blahut_arimoto import blahut_arimoto_ib
 
 import chromalex
 from benchmarks.harness import Report, command_line, duration, job_result, median_time, scratch_server
 from chromalex.analyses.efficiency.shipped import shipped_frontier
+from chromalex.arrays import Floats
 from chromalex.color.chips import chips
 from chromalex.naming.efficiency.bottleneck import solve
 from chromalex.naming.efficiency.measures import Meanings
 
 
+def solve_with_dit(meanings: Meanings, start: Floats, beta: float, max_iterations: int) -> Floats:
+    """From our start. dit takes none, and from its own starts it returns a single word on these problems."""
+    module = import_module("dit.rate_distortion.blahut_arimoto")
+
+    def from_start(restarts: int, **problem: object) -> object:
+        return module._blahut_arimoto(q_y_x=start.T, **problem)
+
+    with mock.patch.object(module, "blahut_arimoto", from_start):
+        _, joint = module.blahut_arimoto_ib(meanings.joint, beta, max_iters=max_iterations)
+    return joint.sum(axis=1).T / meanings.prior
+
+
 def beside_dit() -> None:
-    report = Report("One solve beside dit", ("Problem", "Chromalex", "F", "dit", "F", "dit / Chromalex"))
+    columns = ("Problem", "Chromalex", "F", "dit", "F", "dit / Chromalex")
+    report = Report("One solve from a word for every chip, beside dit", columns)
     row = Meanings(chips().lab[chips().grid[4, 1:]], np.full(40, 1 / 40))
-    # dit has no warm start, and its first two starts are single words. On all chips it gets one iteration.
+    import_module("dit")
     for name, meanings, beta, limit in (
         ("40 chips, β = 1.2", row, 1.2, 1000),
         ("40 chips, β = 4", row, 4.0, 1000),
         ("330 chips, β = 1.1; dit stopped after 1 iteration", shipped_frontier().meanings, 1.1, 1),
     ):
+        # Slightly blurred: dit takes a distortion of 0 at the start for convergence.
+        blurred = 0.99 * np.eye(len(meanings.prior)) + 0.01 / len(meanings.prior)
         start = time.perf_counter()
-        ours = solve(meanings, np.eye(len(meanings.prior)), beta).encoder
+        ours = solve(meanings, blurred, beta).encoder
         middle = time.perf_counter()
-        _, joint = blahut_arimoto_ib(meanings.joint, beta, max_iters=limit, restarts=3)
+        theirs = solve_with_dit(meanings, blurred, beta, limit)
         own, other = middle - start, time.perf_counter() - middle
-        theirs = joint.sum(axis=1).T / meanings.prior
         f = [f"{meanings.complexity(each) - beta * meanings.accuracy(each):.4f}" for each in (ours, theirs)]
         report.row(name, duration(own), f[0], duration(other), f[1], f"{other / own:,.0f}")
 

@@ -20,9 +20,9 @@ export const NAMES = {
   munsell: "Real Munsell colors",
 };
 export const GRID = {
-  k: "4-8",
-  s_weight: "0.5, 1, 2, 4",
-  similarity_scale: "0.00025, 0.0005, 0.001, 0.002",
+  k: "4-7",
+  s_weight: "0.5, 1, 2",
+  similarity_scale: "0.0005, 0.001, 0.002",
   color_space: ["cielab"],
   palette: ["chips"],
   languages: [],
