@@ -3,8 +3,13 @@
 const REMEMBERED_GAPS = 60;
 const gaps = [];
 
-// Code that awaits this runs before the frame is painted, so what it changes appears in that frame.
-const nextFrame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+/** The time of the next frame. Code that awaits it runs before the paint, so its changes are in that frame. */
+async function nextFrame() {
+  const due = await new Promise((resolve) => requestAnimationFrame(resolve));
+  // A busy browser calls back late, yet with the time at which the frame was due.
+  const missed = Math.max(0, Math.floor((performance.now() - due) / frameMs()));
+  return due + missed * frameMs();
+}
 
 export const roundMs = (ms) => Math.round(ms * 10) / 10;
 
@@ -26,7 +31,7 @@ export async function play(durations, showPhase) {
     do {
       const previous = now;
       now = await nextFrame();
-      if (gaps.push(now - previous) > REMEMBERED_GAPS) gaps.shift();
+      if (now > previous && gaps.push(now - previous) > REMEMBERED_GAPS) gaps.shift();
     } while (now + frameMs() / 2 < start + ms);
     shown[phase] = roundMs(now - start);
   }

@@ -78,7 +78,6 @@ export async function runTrial(trial, study, done) {
   );
   stage.toggleAttribute("data-simultaneous", !trial.delay_ms);
   main.replaceChildren(stage, h("div", { class: "progress", style: { scale: `${done} 1` } }));
-  part.prepare?.();
 
   const listeners = new AbortController();
   let interrupted = document.hidden;
@@ -87,6 +86,8 @@ export async function runTrial(trial, study, done) {
   const remembered = trial.delay_ms ? { stimulus: study.stimulus_ms, delay: trial.delay_ms } : {};
   const shown = await play({ interval: study.interval_ms, ...remembered }, (phase) => {
     stage.dataset.phase = phase;
+    // Drawing takes time, so it waits until the blank is on screen.
+    if (phase === "interval" && part.prepare) requestAnimationFrame(part.prepare);
   });
   stage.dataset.phase = "response";
   part.focus.focus({ preventScroll: true });
