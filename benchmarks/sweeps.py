@@ -4,7 +4,6 @@ import time
 
 import chromalex
 from benchmarks.harness import Report, command_line, job_result, median_time, scratch_server
-from tests.servers import finished_job
 from tests.sweeps.dask_cluster import DaskCluster
 
 GRID = {
@@ -21,7 +20,7 @@ def main() -> None:
     report = Report("Sweeps")
     with scratch_server() as server:
         start = time.perf_counter()
-        local = finished_job(server.client, **GRID)
+        local = job_result(server, **GRID)
         report.time("HTTP: 500 cells on the chips", time.perf_counter() - start, 10)
         report.time("HTTP: 6 cells", median_time(lambda: job_result(server, kind="sweep", **SMALL), 3))
         munsell = median_time(lambda: job_result(server, kind="sweep", k=[6, 11], palette=["munsell"]), 1, 0)
@@ -42,7 +41,7 @@ def main() -> None:
         report.time("HTTP: 500 cells on two Dask workers, one killed halfway", time.perf_counter() - start)
         report.row(
             "That result against the local one",
-            "identical" if remote["result"] == local["result"] else "**differs**",
+            "identical" if remote["result"] == local else "**differs**",
             "identical",
             "",
         )

@@ -14,7 +14,7 @@ _LOOPBACK_ONLY = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address"
 class DaskCluster:
     """`tls` is the paths of a CA certificate, a certificate and its key, which every process then uses."""
 
-    def __init__(self, workers, tls=None):
+    def __init__(self, workers: int, tls: tuple[Path, ...] | None = None) -> None:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self._port = free.getsockname()[1]
         protocol = "tls" if tls else "tcp"
@@ -22,7 +22,8 @@ class DaskCluster:
         self._options = [*_LOOPBACK_ONLY, "--protocol", protocol]
         for option, path in zip(("--tls-ca-file", "--tls-cert", "--tls-key"), tls or (), strict=False):
             self._options += [option, str(path)]
-        self._worker_count, self._processes = workers, []
+        self._worker_count = workers
+        self._processes: list[subprocess.Popen[bytes]] = []
 
     def start(self, workers):
         self._folder = tempfile.TemporaryDirectory()
