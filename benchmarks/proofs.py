@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from playwright.sync_api import expect
@@ -66,7 +67,7 @@ def time_dashboard(server: Server, report: Report, points: list[list[float]]) ->
 
 def main() -> None:
     report = Report("Proofs")
-    small = {"k": 7, "points": random_colors(60)}
+    small: dict[str, Any] = {"k": 7, "points": random_colors(60)}
     with scratch_server() as server, tempfile.TemporaryDirectory() as folder:
         report.time("`GET /optima`", median_time(lambda: server.client.get("/optima")))
         report.time(

@@ -7,6 +7,8 @@ from chromalex.compiled import vector_kernel
 from chromalex.partitions.bounds.cuts import Cuts, least_squares
 
 _MIN_VIOLATION = 1e-4
+# The sum of the cuts' squared sizes. It keeps a step short, and a certificate within the checker's limit.
+_MAX_CUT_PAIRS = 12_000_000
 # The next three are per point, per round.
 _NEW_TRIANGLES = 30
 _NEW_WIDE_CUTS = 7
@@ -27,7 +29,8 @@ def strengthen(cuts: Cuts, together: Floats, k: int, rng: np.random.Generator) -
     cuts = cuts.where(cuts.multipliers > 0)
     wide = _wide_cuts(cuts, x, k, rng)
     cuts = cuts.with_best(*_triangles(x), limit=_NEW_TRIANGLES * count)
-    cuts = cuts.with_best(*wide, limit=_NEW_WIDE_CUTS * count)
+    room = max(_MAX_CUT_PAIRS - int(np.square(cuts.sizes, dtype=np.int64).sum()), 0)
+    cuts = cuts.with_best(*wide, limit=min(_NEW_WIDE_CUTS * count, room // _max_weight(k) ** 2))
     # The cut on all points is too wide for a walk, and decides problems whose points are all dissimilar.
     if together.sum() < least_squares(np.array(count), k) - _MIN_VIOLATION:
         cuts = cuts.with_best(Cuts.from_rows(np.ones((1, count), int)), np.ones(1), limit=1)
@@ -43,9 +46,14 @@ def _triangles(x: Floats) -> tuple[Cuts, Floats]:
     ), violations
 
 
+def _max_weight(k: int) -> int:
+    """The largest Σ|b| sought."""
+    return min(max(30, k + 12), 64)
+
+
 def _wide_cuts(cuts: Cuts, x: Floats, k: int, rng: np.random.Generator) -> tuple[Cuts, Floats]:
     """Two walks in five start from a wide cut in use, one from any cut, and two from a random point."""
-    max_weight = min(max(30, k + 12), 64)
+    max_weight = _max_weight(k)
     fifth = _WALKS * len(x) // 5
     usable = cuts.sizes <= max_weight
     origins = np.full(5 * fifth, -1)
