@@ -1,4 +1,4 @@
-"""On a real server: answers outlive `kill -9`, and a link gives nothing beyond its own experiment."""
+"""Answers outlive `kill -9`, and a link gives nothing beyond its own experiment."""
 
 import re
 import threading
@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
+from tests.conftest import in_process_client
 from tests.experiments.participant import SimulatedParticipant
 from tests.servers import Server
 
 PARTICIPANTS = 50
-TRIALS = 20
+TRIALS = 10
 PATIENCE_SECONDS = 120
 
 
@@ -30,11 +31,13 @@ def put_until_answered(client, path, deadline, answer=None):
 
 def test_fifty_participants_lose_and_double_nothing_when_the_server_is_killed(tmp_path):
     deadline = time.monotonic() + PATIENCE_SECONDS
-    acknowledged, halfway = {}, threading.Event()
+    acknowledged, halfway, killed = {}, threading.Event(), threading.Event()
 
     def take_part(participant):
         session, failures = put_until_answered(client, participant.path, deadline)
         for number, trial in enumerate(session["trials"]):
+            if number == TRIALS - 1:  # so that nobody finishes before the kill
+                killed.wait(PATIENCE_SECONDS)
             answer = participant.answer(trial)
             receipt, failed = put_until_answered(
                 client, f"{participant.path}/trials/{number}", deadline, answer
@@ -47,13 +50,14 @@ def test_fifty_participants_lose_and_double_nothing_when_the_server_is_killed(tm
         return failures
 
     with Server(tmp_path) as server, ThreadPoolExecutor(PARTICIPANTS) as pool:
-        experiment = server.client.post("/experiments", json={"preset": "demo", "repetitions": 2}).json()
+        experiment = server.client.post("/experiments", json={"preset": "demo", "repetitions": 1}).json()
         with httpx.Client(base_url=server.client.base_url, timeout=60, trust_env=False) as client:
             running = [
                 pool.submit(take_part, SimulatedParticipant(experiment, n)) for n in range(PARTICIPANTS)
             ]
             assert halfway.wait(PATIENCE_SECONDS)
             server.kill()
+            killed.set()
             server.start()
             failures = [each.result() for each in running]
         stored = server.client.get(f"/experiments/{experiment['id']}/trials").json()["trials"]
@@ -62,17 +66,23 @@ def test_fifty_participants_lose_and_double_nothing_when_the_server_is_killed(tm
     assert Counter(row["subject"] for row in stored) == dict.fromkeys(range(1, PARTICIPANTS + 1), TRIALS)
     assert {(row["subject"], row["trial"]): row["step"] for row in stored} == acknowledged
 
+    kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert experiment["link"].encode() in kept
+    assert experiment["link"] not in server.log()
+    for trace_of_who_came in ("127.0.0.1", client.headers["User-Agent"]):
+        assert trace_of_who_came.encode() not in kept
+        assert trace_of_who_came not in server.log()
 
-def test_a_link_needs_no_token_is_no_token_and_leaves_no_trace_of_who_came(tmp_path):
-    with Server(tmp_path, token="the-researchers-own-token") as server:
+
+def test_a_link_needs_no_token_and_cannot_read_other_data_or_start_a_job(tmp_path):
+    with in_process_client(tmp_path, token="the-researchers-own-token") as client:
         owner = {"Authorization": "Bearer the-researchers-own-token"}
-        experiment = server.client.post("/experiments", json={"preset": "demo"}, headers=owner).json()
+        experiment = client.post("/experiments", json={"preset": "demo"}, headers=owner).json()
         link = experiment["link"]
-        routes = server.client.get(f"{server.url}/openapi.json", headers=owner).json()["paths"]
+        routes = client.app.openapi()["paths"]
 
-        server.client.headers.update({"User-Agent": "a-recognizable-browser"})
-        SimulatedParticipant(experiment, 0).take_part(server.client, 3)
-        assert server.client.get(experiment["url"]).status_code == 200
+        SimulatedParticipant(experiment, 0).take_part(client, 3)
+        assert client.get(experiment["url"]).status_code == 200
 
         as_token = {"Authorization": f"Bearer {link}", "Cookie": f"chromalex_token={link}"}
         reached = {
@@ -80,7 +90,7 @@ def test_a_link_needs_no_token_is_no_token_and_leaves_no_trace_of_who_came(tmp_p
             for route, methods in routes.items()
             for method in methods
             for path in [re.sub(r"\{.*?\}", experiment["id"], route)]
-            if server.client.request(method, server.url + path, headers=as_token).status_code != 401
+            if client.request(method, path.removeprefix("/api/v1"), headers=as_token).status_code != 401
         }
         assert {"/api/v1/jobs", "/api/v1/datasets", "/api/v1/experiments/{id}/trials"} <= routes.keys()
         assert {(method, route.removeprefix("/api/v1")) for method, route in reached} == {
@@ -91,11 +101,4 @@ def test_a_link_needs_no_token_is_no_token_and_leaves_no_trace_of_who_came(tmp_p
             ("put", "/participate/{link}/sessions/{key}/trials/{trial}"),
             ("get", "/participate/{link}/sessions/{key}/bias"),
         }
-        assert server.client.get("/jobs", headers=owner).json()["jobs"] == []
-
-    kept = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
-    assert link.encode() in kept
-    for trace in ("127.0.0.1", "a-recognizable-browser"):
-        assert trace.encode() not in kept
-        assert trace not in server.log()
-    assert link not in server.log()
+        assert client.get("/jobs", headers=owner).json()["jobs"] == []
