@@ -98,7 +98,7 @@ def delete_dataset(dataset_id: str) -> None:
 
 
 def add_source(path: str | Path) -> list[str]:
-    """Add the public data files in a folder, or one of them. Returns the sources now complete."""
+    """Add the public data files in a folder, or one of them. Returns the sources they belong to."""
     return _own_library().sources.add(Path(path))
 
 

@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from chromalex.analyses.library import Library
 from chromalex.analyses.work import Work
+from chromalex.errors import InputError
 
+Offered = TypeVar("Offered")
 Table = list[dict[str, Any]]
 Seed = Annotated[int, Field(ge=0, lt=2**32, description="The same request and seed give the same result.")]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -44,6 +46,24 @@ class Result(Model):
             for name, rows in fields
             if isinstance(rows, list) and rows and isinstance(rows[0], dict)
         }
+
+    def figures(self) -> dict[str, Callable[[], str]]:
+        """What can be had as SVG outside the dashboard, the default first."""
+        return {}
+
+    def table(self, name: str | None = None) -> Table:
+        return _pick(self.tables(), name, "table")
+
+    def svg(self, name: str | None = None) -> str:
+        return _pick(self.figures(), name, "figure")()
+
+
+def _pick(offered: dict[str, Offered], name: str | None, what: str) -> Offered:
+    if not offered:
+        raise InputError(f"format: this result has no {what}. Ask for JSON, or export from the dashboard.")
+    if name is not None and name not in offered:
+        raise InputError(f"{what}: this result has no {what} {name!r}. Use one of: {', '.join(offered)}.")
+    return offered[name or next(iter(offered))]
 
 
 RequestType = TypeVar("RequestType", bound=Request)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from chromalex.analyses.base import AnyAnalysis, Provenance, Request, Result, Table
+from chromalex.analyses.base import AnyAnalysis, Provenance, Request, Result
 from chromalex.analyses.digest import data_sha256
 from chromalex.analyses.library import Library
 from chromalex.analyses.work import Work
@@ -33,18 +33,6 @@ def execute(analysis: AnyAnalysis, request: Request, library: Library, work: Wor
     )
     # A copy, because an analysis may hand the same cached result to several requests.
     return result.model_copy(update={"provenance": provenance})
-
-
-def pick_table(result: Result, name: str | None) -> tuple[str, Table]:
-    """The named table, or the result's first."""
-    tables = result.tables()
-    if not tables:
-        raise InputError("format: this result has no table. Ask for JSON.")
-    if name is None:
-        name = next(iter(tables))
-    if name not in tables:
-        raise InputError(f"table: this result has no table {name!r}. Use one of: {', '.join(tables)}.")
-    return name, tables[name]
 
 
 def describe_problems(problems: Iterable[Mapping[str, Any]]) -> str:

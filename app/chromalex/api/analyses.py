@@ -13,7 +13,7 @@ from chromalex.analyses.execution import execute, parse_request
 from chromalex.analyses.registry import AREAS
 from chromalex.analyses.work import Work
 from chromalex.api.dependencies import Services, ServicesDep
-from chromalex.api.responses import ALSO_CSV, Format, json_response, table_response
+from chromalex.api.responses import ALSO_CSV_AND_SVG, Format, result_response
 
 
 def _endpoint(analysis: AnyAnalysis, method: str, path: str) -> Callable[..., Response]:
@@ -22,10 +22,7 @@ def _endpoint(analysis: AnyAnalysis, method: str, path: str) -> Callable[..., Re
     def respond(services: Services, query: Format, body: Any = None, **in_path: Any) -> Response:
         in_query = query.model_dump(exclude_unset=True, exclude=set(Format.model_fields))
         request = body or parse_request(analysis, in_query | in_path)
-        result = execute(analysis, request, services.library, Work())
-        if query.format == "csv":
-            return table_response(result, query.table, analysis.kind)
-        return json_response(result)
+        return result_response(execute(analysis, request, services.library, Work()), query, analysis.kind)
 
     parameters: dict[str, Any] = {"services": ServicesDep}
     if method == "POST":
@@ -61,7 +58,7 @@ def _router() -> APIRouter:
             operation_id=analysis.kind,
             tags=[area],
             response_model=analysis.result,
-            responses=ALSO_CSV,
+            responses=ALSO_CSV_AND_SVG,
         )
     return router
 

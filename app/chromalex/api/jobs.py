@@ -14,7 +14,15 @@ from pydantic_core import from_json
 from chromalex.analyses.base import Model
 from chromalex.analyses.registry import ANALYSES
 from chromalex.api.dependencies import ServicesDep
-from chromalex.api.responses import ALSO_CSV, Format, csv_response, download, json_response, table_response
+from chromalex.api.responses import (
+    ALSO_CSV,
+    ALSO_CSV_AND_SVG,
+    Format,
+    csv_response,
+    download,
+    json_response,
+    result_response,
+)
 from chromalex.errors import ConflictError, NotFoundError
 from chromalex.jobs.runner import JobRunner
 from chromalex.store.jobs import UNFINISHED, Status
@@ -89,7 +97,9 @@ def list_jobs(query: Annotated[JobFilter, Query()], services: ServicesDep) -> Re
     return json_response(JobPage(jobs=jobs, next=rows[-2]["position"] if len(rows) > query.limit else None))
 
 
-@router.get("/{id}", response_model=Job, responses=ALSO_CSV, summary="Get a job, waiting for it if asked")
+@router.get(
+    "/{id}", response_model=Job, responses=ALSO_CSV_AND_SVG, summary="Get a job, waiting for it if asked"
+)
 async def get_job(id: str, query: Annotated[JobQuery, Query()], services: ServicesDep) -> Response:
     async with aclosing(_states(id, services.runner)) as states:
         job = await anext(states)
@@ -99,7 +109,7 @@ async def get_job(id: str, query: Annotated[JobQuery, Query()], services: Servic
                     job = await anext(states)
     if query.format == "json":
         return await run_in_threadpool(json_response, job)
-    return await run_in_threadpool(_result_table, job, query.table)
+    return await run_in_threadpool(_export, job, query)
 
 
 def _existing(id: str, services: ServicesDep) -> str:
@@ -176,7 +186,7 @@ def _progress(stored: Mapping[Any, Any], runner: JobRunner) -> float:
     return float(stored["status"] == "succeeded")
 
 
-def _result_table(job: Job, table: str | None) -> Response:
+def _export(job: Job, asked: Format) -> Response:
     if job.result is None:
-        raise ConflictError(f"format: a job that is {job.status} has no result to give as CSV.")
-    return table_response(ANALYSES[job.kind].result.model_validate(job.result), table, job.kind)
+        raise ConflictError(f"format: a job that is {job.status} has no result to export.")
+    return result_response(ANALYSES[job.kind].result.model_validate(job.result), asked, job.kind)

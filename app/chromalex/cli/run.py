@@ -18,6 +18,7 @@ def run(
     ],
     csv: Annotated[bool, typer.Option("--csv", help="Print the result's main table as CSV.")] = False,
     table: Annotated[str | None, typer.Option(help="Print this table as CSV.")] = None,
+    svg: Annotated[str | None, typer.Option(help="Print this figure as SVG.")] = None,
     files: Annotated[
         Path | None, typer.Option(help="A folder for the result's files, such as a certificate.")
     ] = None,
@@ -26,14 +27,15 @@ def run(
     fields = _read(request.read())
 
     from chromalex import workbench
-    from chromalex.analyses.execution import pick_table
 
     shown = sys.stderr.isatty()
     result = workbench.run_request(fields, files, _show_progress if shown else None)
     if shown:
         print("\r    \r", end="", file=sys.stderr)
-    if csv or table:
-        sys.stdout.buffer.write(to_csv(pick_table(result, table)[1]))
+    if svg:
+        sys.stdout.buffer.write(result.svg(svg).encode())
+    elif csv or table:
+        sys.stdout.buffer.write(to_csv(result.table(table)))
     else:
         sys.stdout.buffer.write(result.model_dump_json().encode() + b"\n")
 
