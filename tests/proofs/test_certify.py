@@ -55,7 +55,10 @@ def test_a_running_proof_shows_its_bounds_and_can_be_cancelled(client):
     while not (live := client.get(path).json()["live"]):
         time.sleep(0.01)
     assert live["upper_bound"] > live["w"] == pytest.approx(48027.532, abs=1e-3)
-    assert client.post(f"{path}/cancel").json()["status"] == "cancelled"
+    client.post(f"{path}/cancel")
+    job = client.get(path).json()
+    assert job["status"] == "cancelled"
+    assert live["w"] < job["live"]["upper_bound"] <= live["upper_bound"]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +96,6 @@ def test_the_stored_optima(client, reference):
         )
         assert len(optimum["categories"]) == optimum["k"]
         assert optimum["proved"] == (0 <= optimum["upper_bound"] - optimum["w"] <= 0.001)
-    assert all(optimum["proved"] for optimum in optima[:10])
+    assert all(optimum["proved"] for optimum in optima)
     labels = client.get("/optima?format=csv&table=labels").text.splitlines()
     assert (len(labels), labels[0].split(",")[-1]) == (331, "k20")

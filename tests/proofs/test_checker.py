@@ -141,7 +141,7 @@ def test_the_command_says_what_holds(arrays, tmp_path):
 
 def test_the_command_holds_a_certificate_to_its_points(arrays, tmp_path):
     points = tmp_path / "points.json"
-    points.write_text(json.dumps(INSTANCE.objective.points.tolist()))
+    points.write_text(json.dumps(INSTANCE.objective.points.tolist()), encoding="utf-8-sig")
     assert verify(arrays, tmp_path, "--points", str(points)).exit_code == 0
     points.write_text(json.dumps((INSTANCE.objective.points + 1).tolist()))
     assert "not those of --points" in verify(arrays, tmp_path, "--points", str(points)).stderr

@@ -1,5 +1,6 @@
 """`chromalex verify`."""
 
+import json
 import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -53,11 +54,11 @@ def _is_about_the_chips(verdict: "Verdict") -> bool:
 
 
 def _read_points(content: bytes) -> list[list[float]]:
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import TypeAdapter
 
     try:
-        return TypeAdapter(list[list[float]]).validate_json(content)
-    except ValidationError:
+        return TypeAdapter(list[list[float]]).validate_python(json.loads(content))
+    except (ValueError, RecursionError):
         raise InputError(
             "--points: the file must hold a JSON list of triples, such as [[50, 0, 0]]."
         ) from None

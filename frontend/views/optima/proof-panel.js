@@ -73,6 +73,8 @@ export function proofPanel({ onSubmit, onResult } = {}) {
   let shown = null;
 
   const prove = button("Prove", submit, { kind: "primary" });
+  const whileBusy = new MutationObserver(() => (prove.disabled = results.hasAttribute("aria-busy")));
+  whileBusy.observe(results, { attributeFilter: ["aria-busy"] });
   const limit = numberInput({
     label: "Time limit (s)",
     min: 1,
@@ -99,7 +101,6 @@ export function proofPanel({ onSubmit, onResult } = {}) {
   function follow(key) {
     function live(bounds) {
       if (!bounds.trace) return null;
-      prove.disabled = true;
       learn(key, bounds);
       return closing.show({ result: undefined, chart: closingChart(bounds.trace) });
     }
@@ -111,10 +112,7 @@ export function proofPanel({ onSubmit, onResult } = {}) {
         closing.show({ result, table: "trace", chart: closingChart(result.trace) }),
       ];
     }
-    const submitted = (job) => remember(key, job);
-    return results
-      .job(jobs.get(key), finish, { onLive: live, onSubmit: submitted })
-      .then(() => key === shown.key && (prove.disabled = false));
+    results.job(jobs.get(key), finish, { onLive: live, onSubmit: (job) => remember(key, job) });
   }
 
   function remember(key, job) {
@@ -137,7 +135,6 @@ export function proofPanel({ onSubmit, onResult } = {}) {
     if (job) jobs.set(key, job);
     describe();
     if (!changed) return;
-    prove.disabled = false;
     results.show();
     if (jobs.has(key)) follow(key);
     if (!isStandard(settingsOf(request))) return;
