@@ -98,10 +98,11 @@ def test_separation_finds_a_triangle_and_a_clique():
     chain = np.array([[1, 1, 0], [1, 1, 1], [0, 1, 1.0]])
     cuts = strengthen(Cuts.none(), chain, 3, np.random.default_rng(0))
     assert cuts.coefficients[:3].tolist() == [1, -1, 1]
-    all_apart = strengthen(Cuts.none(), np.eye(20), 11, np.random.default_rng(0))
-    assert (all_apart.sizes > 11).all()
-    assert (all_apart.floors(11) > 0).all()
-    assert len(all_apart) > 1
+    twelve_categories = np.kron(np.eye(12), np.ones((3, 3)))
+    cuts = strengthen(Cuts.none(), twelve_categories, 11, np.random.default_rng(0))
+    assert cuts.sizes[0] == 12
+    assert (cuts.members[:12] // 3).tolist() == list(range(12))
+    assert cuts.floors(11)[0] == 1  # of these twelve points, some pair must share a category
 
 
 def test_decisions_spread_through_groups():

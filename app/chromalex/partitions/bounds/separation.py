@@ -41,9 +41,8 @@ def _triangles(x: Floats) -> tuple[Cuts, Floats]:
     triples, violations = _worst_apexes(x)
     order = triples.argsort(axis=1)
     members = np.take_along_axis(triples, order, axis=1)
-    return Cuts.new(
-        np.full(len(triples), 3), members.ravel(), np.array([-1, 1, 1])[order].ravel()
-    ), violations
+    coefficients = np.array([-1, 1, 1])[order]
+    return Cuts.new(np.full(len(triples), 3), members.ravel(), coefficients.ravel()), violations
 
 
 def _max_weight(k: int) -> int:
