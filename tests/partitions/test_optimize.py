@@ -117,6 +117,8 @@ def test_a_time_limit_is_reported():
         ({"k": 1, "points": [[-50, 900, 900]], "color_space": "cam16ucs"}, "not defined for point 1"),
         ({"k": 2, "method": "pso", "start_centers": [[1, 2, 3]]}, "start_centers: give 2"),
         ({"k": 2, "pso_start": "medoids"}, "method: "),
+        ({"k": 2, "method": "pso", "points": [[1, 2, 3]] * 3001}, "at most 3,000 points"),
+        ({"k": 2, "points": [[1, 2, 3]] * 20_001}, "at most 20000 items"),
         ({"k": 2, "sed": 1}, "sed: Not a known field"),
     ],
 )

@@ -1,9 +1,11 @@
 """Submit, list, follow, cancel and delete jobs."""
 
 import asyncio
+import operator
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing, suppress
-from typing import Annotated, Any, Literal, Union
+from functools import reduce
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Query, Response
 from fastapi.concurrency import run_in_threadpool
@@ -11,7 +13,7 @@ from fastapi.sse import EventSourceResponse
 from pydantic import BaseModel, Discriminator, Field, create_model
 from pydantic_core import from_json
 
-from chromalex.analyses.base import Model
+from chromalex.analyses.base import AnyAnalysis, Model
 from chromalex.analyses.registry import ANALYSES
 from chromalex.api.dependencies import ServicesDep
 from chromalex.api.responses import (
@@ -31,13 +33,13 @@ router = APIRouter(prefix="/jobs", tags=["Jobs"])
 
 _EVENT_INTERVAL_SECONDS = 0.03
 
-JobRequest: Any = Union[  # noqa: UP007 (its members are known only at run time)
-    tuple(
-        create_model(f"{each.request.__name__}Job", __base__=each.request, kind=(Literal[kind], ...))
-        for kind, each in ANALYSES.items()
-        if each.route is None
-    )
-]
+
+def _with_kind(analysis: AnyAnalysis) -> type[BaseModel]:
+    kind: Any = Literal[analysis.kind]
+    return create_model(f"{analysis.request.__name__}Job", __base__=analysis.request, kind=(kind, ...))
+
+
+JobRequest: Any = reduce(operator.or_, [_with_kind(each) for each in ANALYSES.values() if each.route is None])
 
 
 class JobSummary(BaseModel):

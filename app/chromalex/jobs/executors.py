@@ -1,10 +1,11 @@
 """Where chunks run: local processes, or a Dask cluster."""
 
-import multiprocessing
+import multiprocessing.connection
 import os
 import signal
 import threading
 from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import suppress
 from typing import Protocol
 
 from chromalex.settings import Settings
@@ -58,7 +59,21 @@ class LocalWorkers:
         executor = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _prepare_worker)
         for _ in range(self.count):
             executor.submit(_warm_up)
+        threading.Thread(target=_break_when_a_worker_dies, args=[executor], daemon=True).start()
         return executor
+
+
+def _break_when_a_worker_dies(executor: ProcessPoolExecutor) -> None:
+    """The pool notices a death by itself, unless the worker was halfway through sending a result.
+
+    It then waits for the rest for ever, because the pipe has other writers. Closing them all ends the wait.
+    """
+    processes, results = list(executor._processes.values()), executor._result_queue
+    multiprocessing.connection.wait([process.sentinel for process in processes])
+    for process in processes:
+        process.kill()
+    with suppress(OSError):  # the pool may be closing it too
+        results._writer.close()  # type: ignore[attr-defined]
 
 
 def _prepare_worker() -> None:

@@ -32,7 +32,7 @@ class Affinities(NamedTuple):
 
     rows: Ints
     axes: Floats  # 3 by padded n, scaled so that sim = exp(-distance²)
-    count: int
+    size: int  # the number of real points
     unit: float
     peak: float  # 1 + the weight of S
 
@@ -59,7 +59,7 @@ def _compute_row(affinities: Affinities, point: int, slot: int) -> None:
         root *= root
         rows[slot, j] = np.int32(peak * (root * root) - unit)
     rows[slot, point] = 0
-    rows[slot, affinities.count :] = 0
+    rows[slot, affinities.size :] = 0
 
 
 @inner_kernel
@@ -88,7 +88,7 @@ def _load(affinities: Affinities, labels: Ints, pull: Ints) -> int:
     """Set `pull` from the labels, and return the sum of A within categories."""
     pull[:] = 0
     rows, value = affinities.rows, 0
-    for point in range(affinities.count):
+    for point in range(affinities.size):
         label, slot = labels[point], _row(affinities, point)
         value += pull[label, point]
         for j in range(pull.shape[1]):
@@ -134,11 +134,11 @@ def _move_ball(
     """Move the points nearer to `center` than any of those drawn: about n / len(draws), at any scale."""
     row, edge = affinities.rows[_row(affinities, center)], _LOWEST
     for draw in draws:
-        other = int(draw * affinities.count)
+        other = int(draw * affinities.size)
         if other != center:
             edge = max(edge, row[other])
     size = 0
-    for point in range(affinities.count):
+    for point in range(affinities.size):
         ball[size] = point
         size += ((row[point] > edge) | (point == center)) & (labels[point] != target)
     gain = 0
@@ -150,7 +150,7 @@ def _move_ball(
 @inner_kernel
 def _dissolve(affinities: Affinities, labels: Ints, pull: Ints, category: int) -> int:
     gain = 0
-    for point in range(affinities.count):
+    for point in range(affinities.size):
         if labels[point] == category:
             gain += _move(affinities, labels, pull, point, _strongest(pull, point, category))
     return gain
@@ -171,9 +171,9 @@ def _seed_cells(affinities: Affinities, labels: Ints, draws: Floats, top: Ints) 
     """Found each category on a point unlike those before it, and give every point to its most similar."""
     top[:] = _LOWEST
     for category in range(len(draws)):
-        seed = _least_of(top, affinities.count, draws[category])
+        seed = _least_of(top, affinities.size, draws[category])
         row = affinities.rows[_row(affinities, seed)]
-        for point in range(affinities.count):
+        for point in range(affinities.size):
             labels[point] = category if row[point] > top[point] else labels[point]
             top[point] = max(top[point], row[point])
         top[seed], labels[seed] = -_LOWEST - 1, category
@@ -206,7 +206,7 @@ def _heat(
 ) -> int:
     """Move each point that loses less than scale·allowed[point] by going to its second-best category."""
     gain = 0
-    for point in range(affinities.count):
+    for point in range(affinities.size):
         loss = scale * allowed[point]
         if margins[point] < loss:
             target = _strongest(pull, point, labels[point])
@@ -239,7 +239,7 @@ def _peel(affinities: Affinities, labels: Ints, pull: Ints, first: int, follower
 @kernel
 def _start_afresh(affinities: Affinities, labels: Ints, pull: Ints, rng: np.random.Generator) -> int:
     """Seed the categories and anneal their borders. Returns the sum of A within categories."""
-    k, count = len(pull), affinities.count
+    k, count = len(pull), affinities.size
     margins, scratch = np.empty_like(pull[0]), np.empty_like(pull[0])
     _seed_cells(affinities, labels, rng.random((k, _SEED_DRAWS)), scratch)
     value, noise = _load(affinities, labels, pull), rng.standard_exponential(2 * count)
@@ -254,7 +254,7 @@ def _kick(
     affinities: Affinities, labels: Ints, pull: Ints, margins: Ints, draws: Floats, scratch: Ints
 ) -> int:
     """Disturb a local optimum, using 32 + 3k uniform draws. Returns the gain, as a rule negative."""
-    k, count = len(pull), affinities.count
+    k, count = len(pull), affinities.size
     if draws[0] >= _REFOUND_SHARE + _BALL_SHARE:
         wavering = _least_of(margins, count, draws[2:32])
         return _peel(affinities, labels, pull, wavering, 1 + int(draws[1] * _MOST_FOLLOWERS), scratch)
@@ -281,7 +281,7 @@ def iterated_descent(
 
     With `resume`, the search goes on from the partition in found[0]. Needs k from 2 to the number of points.
     """
-    count, width = affinities.count, affinities.rows.shape[1]
+    count, width = affinities.size, affinities.rows.shape[1]
     labels, pull = found[0].copy(), np.zeros((k, width), np.int32)
     flat_pull, order = pull.ravel(), np.arange(count).astype(np.uint32)
     kept_labels, kept_pull = labels.copy(), flat_pull.copy()
@@ -317,7 +317,7 @@ def greedy_restarts(
     affinities: Affinities, k: int, rng: np.random.Generator, found: Ints, values: Ints
 ) -> None:
     """Regier, Kay and Khetarpal's (2007) method: from random labels, descend in a random order of points."""
-    count, width = affinities.count, affinities.rows.shape[1]
+    count, width = affinities.size, affinities.rows.shape[1]
     pull, scratch = np.zeros((k, width), np.int32), np.zeros(width, np.int32)
     order = np.arange(count).astype(np.uint32)
     for start, labels in enumerate(found):
@@ -335,7 +335,7 @@ def evaluate(affinities: Affinities, k: int, found: Ints, values: Ints) -> None:
     labels, pull = found[0].copy(), np.zeros((k, affinities.rows.shape[1]), np.int32)
     value = _load(affinities, labels, pull)
     for index, wanted in enumerate(found):
-        for point in range(affinities.count):
+        for point in range(affinities.size):
             if labels[point] != wanted[point]:
                 value += _move(affinities, labels, pull, point, wanted[point])
         values[index] = value

@@ -51,10 +51,10 @@ def _climb(
     *options: bool,
 ) -> Finds:
     affinities = fixed_point(objective)
-    labels, values = np.zeros((descents, affinities.count), np.int16), np.empty(descents, np.int64)
+    labels, values = np.zeros((descents, affinities.size), np.int16), np.empty(descents, np.int64)
     if start is not None:
         labels[0] = start
-    k = min(k, affinities.count)
+    k = min(k, affinities.size)
     if k == 1:
         kernels.evaluate(affinities, k, labels, values)
     else:

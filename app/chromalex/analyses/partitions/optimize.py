@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from chromalex.analyses.base import Analysis, Model, Result, Seed, Table
+from chromalex.analyses.library import Library
 from chromalex.analyses.partitions.description import (
     PalettePoint,
     PartitionCategory,
@@ -21,12 +22,15 @@ from chromalex.analyses.partitions.description import (
 from chromalex.analyses.partitions.problem import Lab, Palette, Problem
 from chromalex.analyses.work import Work
 from chromalex.arrays import Floats, Ints
+from chromalex.errors import InputError
 from chromalex.partitions import methods
 from chromalex.partitions.finds import Finds
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.rivals import points_apart
 
 MAX_K = 500
+# A swarm cannot be split into short chunks, and beyond this one would hold a worker for minutes.
+MAX_SWARM_POINTS = 3000
 
 
 class OptimizeRequest(Problem):
@@ -124,6 +128,13 @@ class _Standing:
         return [TracePoint(work=work, w=w + (within - steps[self.work])) for work, within in steps.items()]
 
 
+def _load(request: OptimizeRequest, library: Library) -> Palette:
+    palette = request.load(library, request.k)
+    if request.method == "pso" and len(palette.lab) > MAX_SWARM_POINTS:
+        raise InputError(f"method: pso takes at most {MAX_SWARM_POINTS:,} points. Use search.")
+    return palette
+
+
 def _run(request: OptimizeRequest, palette: Palette, work: Work) -> OptimizeResult:
     deadline = time.monotonic() + (request.time_limit or np.inf)
     objective = work.call(_with_constant, palette.objective)
@@ -209,6 +220,6 @@ OPTIMIZE = Analysis(
     summary="Find the partition into at most k categories with the highest W",
     request=OptimizeRequest,
     result=OptimizeResult,
-    load=lambda request, library: request.load(library, request.k),
+    load=_load,
     run=_run,
 )

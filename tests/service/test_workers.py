@@ -1,0 +1,25 @@
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
+
+import pytest
+
+from chromalex.jobs.executors import LocalWorkers
+
+# Writes the start of a long message to the pool's result pipe, as a worker does, and dies.
+DIE_HALFWAY = """
+import inspect, os
+worker = next(each.frame for each in inspect.stack() if each.function == "_process_worker")
+results = worker.f_locals["result_queue"]
+results._wlock.acquire()
+os.write(results._writer.fileno(), (10**6).to_bytes(4, "big") + b"the start")
+os.kill(os.getpid(), 9)
+"""
+
+
+def test_a_worker_killed_while_sending_its_result_does_not_hang_the_pool():
+    with closing(LocalWorkers(1)) as workers:
+        broken = workers.executor
+        with pytest.raises(BrokenExecutor):
+            broken.submit(exec, DIE_HALFWAY).result(100)
+        workers.recover(broken)
+        assert workers.executor is not broken
