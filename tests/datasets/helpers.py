@@ -48,3 +48,21 @@ def archive(members, name="data.zip", compression=zipfile.ZIP_DEFLATED):
         for member, content in members.items():
             zipped.writestr(member, content)
     return File(name, saved.getvalue())
+
+
+def open_document(rows, repeats=1):
+    """An ods workbook, with each cell repeated across and each row down."""
+    cell = f'<table:table-cell table:number-columns-repeated="{repeats}" office:value-type="string">'
+    row = f'<table:table-row table:number-rows-repeated="{repeats}">'
+    table = "".join(
+        row
+        + "".join(f"{cell}<text:p>{text}</text:p></table:table-cell>" for text in texts)
+        + "</table:table-row>"
+        for texts in rows
+    )
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f'<table:table table:name="Data">{table}</table:table>',
+    }
+    return archive(members, "data.ods")

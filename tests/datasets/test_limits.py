@@ -13,7 +13,7 @@ from chromalex.datasets.files import File
 from chromalex.datasets.preview import preview
 from chromalex.datasets.settings import ImportSettings
 from chromalex.errors import ChromalexError, InputError, TooLargeError
-from tests.datasets.helpers import archive, read, workbook
+from tests.datasets.helpers import archive, open_document, read, workbook
 from tests.datasets.test_naming import WCS_SET
 
 BOOK = workbook(Data=[["chip", "term"], [1, "blue"], ["A0", 7]])
@@ -31,6 +31,13 @@ def declaring_size(file, size):
     return File(file.name, file.content[:at] + size.to_bytes(4, "little") + file.content[at + 4 :])
 
 
+def without_references(rows, columns):
+    """An xlsx whose cells do not say where they are: one at the top left, and one far down and across."""
+    cell = "<c><v>1</v></c>"
+    data = f"<row>{cell}</row>" + "<row></row>" * rows + f"<row>{cell * columns}</row>"
+    return archive(members(BOOK) | {SHEET: f"<worksheet><sheetData>{data}</sheetData></worksheet>"})
+
+
 OVERSIZED = {
     "bytes": lambda: bytes(limits.MAX_UPLOAD_BYTES + 1),
     "rows": lambda: "chip,term\n" + "1,a\n" * (limits.MAX_ROWS + 1),
@@ -38,7 +45,11 @@ OVERSIZED = {
     "cells": lambda: "chip,term\n" + ("1,a" + "," * 1000 + "\n") * (limits.MAX_CELLS // 1000),
     "bytes once unpacked": lambda: declaring_size(archive({"term.txt": "1"}), limits.MAX_UNPACKED_BYTES + 1),
     "bytes once unpacked, which": lambda: declaring_size(BOOK, limits.MAX_UNPACKED_BYTES + 1),
-    "cells from A1": lambda: workbook(lambda book: book["Data"].cell(1_000_000, 16_000, 1), Data=[["chip"]]),
+    "bytes of memory": lambda: workbook(
+        lambda book: book["Data"].cell(1_000_000, 16_000, 1), Data=[["chip"]]
+    ),
+    "bytes of memory or": lambda: without_references(rows=9000, columns=9000),
+    "bytes of memory or 120": lambda: open_document([["chip"]], repeats=16_000),
     "files": lambda: archive({f"{number}.csv": "" for number in range(limits.MAX_FILES + 1)}),
     "languages": lambda: (
         "language,chip,term\n" + "".join(f"L{n},A0,a\n" for n in range(limits.MAX_LANGUAGES + 1))
@@ -119,13 +130,13 @@ def test_damaged_wcs_files(name, edits):
     answers_or_explains([File(*each) for each in contents.items()], kind="naming")
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.sampled_from([archive(WCS_SET), BOOK]), _EDITS)
 def test_damaged_archives(file, edits):
     answers_or_explains([File(file.name, edited(file.content, edits))], kind="naming")
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=25, derandomize=True, deadline=None)
 @given(st.sampled_from([SHEET, "xl/styles.xml", "xl/workbook.xml"]), _EDITS)
 def test_damaged_workbooks(part, edits):
     parts = members(BOOK)

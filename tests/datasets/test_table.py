@@ -4,15 +4,18 @@ import csv
 import io
 import math
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chromalex.datasets import cells
+from chromalex.datasets.preview import preview
+from chromalex.datasets.settings import ImportSettings
 from chromalex.datasets.table import clean
 from chromalex.errors import InputError
-from tests.datasets.helpers import left_out, read, rows_of, workbook
+from tests.datasets.helpers import as_file, left_out, open_document, read, rows_of, workbook
 
 LINE = {"kind": "reconstruction", "space": "line"}
 CLEAN = "subject,condition,target,response\ns1,délai,10.5,-12.25\nNA,long,350,1200.5\ns2,délai,0.125,3\n"
@@ -84,14 +87,44 @@ def test_terms_survive_their_encoding(terms, encoding, rows):
     assert any("not UTF-8" in note for note in imported.report.notes) == (encoding != "utf-8")
 
 
+@pytest.mark.parametrize(
+    ("term", "encoding"),
+    [("синий", "cp1251"), ("żółty", "cp1250"), ("grün", "mac-roman"), ("grøn", "cp1252")],
+)
+def test_one_word_among_latin_text_survives_its_encoding(term, encoding):
+    text = "chip,term\n" + "A0,white\nF17,green\nG1,red\n" * 200 + f"J0,{term}\n"
+    assert term in read(text.encode(encoding), kind="naming").content[0].terms
+
+
+@pytest.mark.parametrize(
+    ("term", "encoding"), [("café", "mac-roman"), ("yeşil", "cp1254"), ("μπλε", "cp1253")]
+)
+def test_a_doubtful_encoding_is_asked_for(term, encoding):
+    content = f"chip,term\nA0,white\nJ0,{term}\n".encode(encoding)
+    with pytest.raises(InputError, match=rf"encoding: .*'{term}' \({encoding}\)"):
+        read(content, kind="naming")
+    assert term in read(content, kind="naming", encoding=encoding).content[0].terms
+
+
+def test_older_and_open_workbooks_are_read():
+    rows = [["speaker", "chip", "term"], ["ana", "F17", "зелёный"], ["ana", "29", "NA"]]
+    for book in (Path(__file__).with_name("naming.xls").read_bytes(), open_document(rows)):
+        imported = read(book, kind="naming")
+        assert rows_of(imported, "speaker", "chip", "term") == [("ana", 202, "зелёный"), ("ana", 29, "NA")]
+
+
+def test_a_header_may_end_in_a_unit():
+    content = "participant,set_size,target_deg,resp_deg,rt\np1,4,180,90,0.6\n"
+    imported = read(content, kind="reconstruction", space="line")
+    assert rows_of(imported, "subject", "condition", "target", "response") == [("p1", "4", 180, 90)]
+    assert preview([as_file(content)], ImportSettings(kind="naming")).likely_kind == "reconstruction"
+    with pytest.raises(InputError, match="both 'target_angle' and 'target_color'"):
+        read("target_angle,target_color,resp\n1,2,3\n", **LINE)
+
+
 def test_one_accent_far_down_a_file_is_noticed():
     text = "chip,term\n" + "A0,white\n" * 40_000 + "J0,foncé\n"
     assert read(text, kind="naming").content[0].terms == ("foncé", "white")
-
-
-def test_a_declared_encoding_is_used():
-    content = "chip,term\nA0,青\n".encode("cp932")
-    assert read(content, kind="naming", encoding="cp932").content[0].terms == ("青",)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +139,8 @@ def test_a_declared_encoding_is_used():
         ("target,response,Response\n1,2,3\n", "both 'response' and 'Response'"),
         ("target,answer\n1,2\n", "no column for 'response'.*Its columns are: target, answer"),
         ("target,response\nx,2\n", r"no row can be used.*target is not a number \(as in row 2, 'x'\)"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(range(256)), "not text or an xlsx"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(range(256)), "damaged or locked"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not text or a workbook"),
         (workbook(Data=CELLS).content[:900], "damaged"),
         (workbook(Ann=CELLS, Bo=CELLS), "'Ann', 'Bo' could each hold the data"),
     ],

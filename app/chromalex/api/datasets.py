@@ -30,7 +30,7 @@ class DatasetUpload(ImportSettings):
     """Fields that hold a list or an object are sent as JSON text. A list may also repeat its field."""
 
     file: list[UploadFile] = Field(min_length=1, max_length=MAX_FILES)
-    """CSV, TSV, xlsx or a zip of them. Several files are appended as one dataset."""
+    """CSV, TSV, xlsx, xls, ods or a zip of them. Several files are appended as one dataset."""
 
     @field_validator("columns", "constants", "periods", mode="before")
     @classmethod

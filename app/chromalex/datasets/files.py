@@ -1,4 +1,4 @@
-"""From a file's bytes to rows of text: delimited text, xlsx workbooks and zip archives."""
+"""From a file's bytes to rows of text: delimited text, workbooks and zip archives."""
 
 import csv
 import hashlib
@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 import chardet
-import python_calamine as calamine
 
 from chromalex.datasets.limits import (
     MAX_CELLS,
@@ -23,6 +22,7 @@ from chromalex.datasets.limits import (
     check_limit,
 )
 from chromalex.datasets.settings import ImportSettings
+from chromalex.datasets.workbook import damaged, sheets_as_csv
 from chromalex.errors import InputError
 
 # What spreadsheets and experiment software write. Rarer encodings would win by chance on a few short terms.
@@ -30,11 +30,12 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 )
+_WORD_BEYOND_ASCII = re.compile(rb"(?<![@-~])[@-~]*+[\x80-\xff][@-~\x80-\xff]*")
+_CLEAR_LEAD = 2
 _DIALECT_SAMPLE = 8000
 _LONGEST_CELL = 2**23
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
-_CELL_COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)\d""")
-_CELL_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*(\d+)""")
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def table_file(name: str, rows: Sequence[Mapping[str, object]]) -> File:
 
 def unpack(file: File) -> list[File]:
     """The files in a zip archive; any other file, a workbook included, stands for itself."""
-    if not file.content.startswith(b"PK\x03\x04"):
+    if not file.content.startswith(_ZIP):
         return [file]
     members = _members(file)
     if "[Content_Types].xml" in members or "mimetype" in members:
@@ -100,22 +101,23 @@ def unpack(file: File) -> list[File]:
 
 def unpacked_size(file: File) -> int:
     """As the archive declares it. zipfile reads no further than that, whatever a member holds."""
-    if not file.content.startswith(b"PK\x03\x04"):
+    if not file.content.startswith(_ZIP):
         return len(file.content)
     return sum(member.file_size for member in _archive(file).infolist())
 
 
 def read_sheets(file: File, settings: ImportSettings) -> list[Sheet]:
-    if file.content.startswith(b"PK\x03\x04"):
-        return _workbook_sheets(file)
-    return [_text_sheet(file, settings)]
+    if not file.content.startswith((_ZIP, _XLS)):
+        return [_text_sheet(file, settings)]
+    sheets = sheets_as_csv(file.content, file.name)
+    return [Sheet(file, partial(_rows, file.name, text, ","), name) for name, text in sheets.items()]
 
 
 def _archive(file: File) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(io.BytesIO(file.content))
     except _ZIP_ERRORS:
-        raise _damaged(file) from None
+        raise damaged(file.name) from None
 
 
 def _members(file: File) -> dict[str, Callable[[], bytes]]:
@@ -132,28 +134,18 @@ def _members(file: File) -> dict[str, Callable[[], bytes]]:
             with archive.open(member) as stream:
                 return stream.read(member.file_size + 1)
         except _ZIP_ERRORS:
-            raise _damaged(file) from None
+            raise damaged(file.name) from None
 
     files = (member for member in archive.infolist() if not member.filename.endswith("/"))
     return {member.filename: partial(read, member) for member in files}
 
 
-def _damaged(file: File) -> InputError:
-    return InputError(f"{file.name}: the file is damaged or locked with a password. Save it again.")
-
-
 def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
     import clevercsv  # takes 80 ms, so it stays off the start-up path
 
-    content = file.content
-    encoding = (
-        settings.encoding
-        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
-    )
-    if encoding is None:
-        raise InputError(f"{file.name}: this is not text or an xlsx workbook. Save it as CSV or xlsx.")
+    encoding = settings.encoding or _encoding(file)
     try:
-        text = content.decode(encoding).removeprefix("\ufeff").replace("\0", "")
+        text = file.content.decode(encoding).removeprefix("\ufeff").replace("\0", "")
     except UnicodeError:
         raise InputError(
             f"{file.name}: the text is not valid {encoding}. Save it as UTF-8, or give its `encoding`."
@@ -165,81 +157,47 @@ def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
         dialect = clevercsv.Detector().detect(text.strip()[:_DIALECT_SAMPLE], delimiters=list(",;\t|"))
         separator = (dialect and dialect.delimiter) or "\t"
     check_limit(text.count(separator) + lines, MAX_CELLS, "cells", file.name)
-    utf8 = text.encode()
-    # Experiment software can log a whole recording in one cell, of a column that is never read.
-    csv.field_size_limit(_LONGEST_CELL)
-
-    def rows() -> Iterator[list[str]]:
-        source = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
-        reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            yield from reader
-        except csv.Error:
-            raise InputError(
-                f"{file.name}: a quotation mark on or before line {reader.line_num} is not closed where its "
-                'cell ends. Close it, or write a quotation mark inside a quoted cell twice ("").'
-            ) from None
-
+    rows = partial(_rows, file.name, text.encode(), separator)
     return Sheet(file, rows, encoding=encoding.lower(), separator=separator)
 
 
-def _workbook_sheets(file: File) -> list[Sheet]:
-    members = _members(file)
-    if "xl/workbook.xml" not in members:
-        raise InputError(f"{file.name}: this is not text or an xlsx workbook. Save it as CSV or xlsx.")
-    area = sum(_area(read(), file) for read in members.values())
-    check_limit(area, MAX_CELLS, "cells", file.name)
+def _encoding(file: File) -> str:
+    """The library's choice, unless it rates another reading nearly as likely."""
+    sample = file.content
+    if not sample.isascii() and b"\0" not in sample:
+        # ASCII reads the same in every candidate, and a table full of it drowns the words that do not.
+        sample = b" ".join(dict.fromkeys(match[0] for match in _WORD_BEYOND_ASCII.finditer(sample)))
+    guesses = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        max_bytes=len(sample) + 1,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )
+    readings: dict[str, str] = {}
+    for guess in guesses:
+        if guess["encoding"] and guess["confidence"] * _CLEAR_LEAD >= guesses[0]["confidence"]:
+            readings.setdefault(sample.decode(guess["encoding"], "replace"), guess["encoding"])
+    if not readings:
+        raise InputError(f"{file.name}: this is not text or a workbook. Save it as CSV or xlsx.")
+    if len(readings) > 1:
+        choices = " or ".join(f"{text[:60]!r} ({name})" for text, name in list(readings.items())[:4])
+        raise InputError(
+            f"encoding: {file.name} is not UTF-8, and its words could be {choices}. "
+            "Set `encoding` to the right one, or save the file as UTF-8."
+        )
+    return next(iter(readings.values()))
+
+
+def _rows(name: str, utf8: bytes, separator: str) -> Iterator[list[str]]:
+    # Experiment software can log a whole recording in one cell, of a column that is never read.
+    csv.field_size_limit(_LONGEST_CELL)
+    source = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.content))
-        check_limit(len(book.sheet_names), MAX_FILES, "sheets", file.name)
-        sheets = [
-            book.get_sheet_by_name(sheet.name, load_merged_cells=True)
-            for sheet in book.sheets_metadata
-            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
-        ]
-    except calamine.CalamineError:
-        raise _damaged(file) from None
-    if not sheets:
-        raise _damaged(file)
-    return [Sheet(file, partial(_sheet_rows, sheet), name=sheet.name) for sheet in sheets]
-
-
-def _area(xml: bytes, file: File) -> int:
-    """The cells from A1 to a sheet's far corner: the workbook reader allocates them all, filled or not."""
-    if b"sheetData" not in xml:
-        return 0
-    width = height = 0
-    block = 2**22
-    for start in range(0, len(xml), block):
-        end = start + block + 64
-        for letters in set(_CELL_COLUMN.findall(xml, start, end)):
-            places = enumerate(reversed(letters.upper()[:8]))
-            width = max(width, sum((letter - 64) * 26**place for place, letter in places))
-        height = max([height, *(int(digits[:12]) for digits in set(_CELL_ROW.findall(xml, start, end)))])
-        check_limit(width * height, MAX_CELLS, "cells from A1 to the last cell in use", file.name)
-    return width * height
-
-
-def _sheet_rows(sheet: calamine.CalamineSheet) -> Iterator[list[str]]:
-    if sheet.start is None:
-        return
-    left = sheet.start[1]
-    # A label merged down several rows belongs to each of them.
-    merged_down = {start: end[0] for start, end in sheet.merged_cell_ranges if end[0] > start[0]}
-    carried: dict[int, tuple[str, int]] = {}
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for index, row in enumerate(rows):
-        texts = [cell if isinstance(cell, str) else _cell_text(cell) for cell in row]
-        if merged_down:
-            for column, text in enumerate(texts):
-                if (index, column + left) in merged_down:
-                    carried[column] = (text, merged_down[index, column + left])
-                elif column in carried and index <= carried[column][1]:
-                    texts[column] = carried[column][0]
-        yield texts
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, calamine.CellError):
-        return cell.value
-    return str(cell).removesuffix(".0")
+        yield from reader
+    except csv.Error:
+        raise InputError(
+            f"{name}: a quotation mark on or before line {reader.line_num} is not closed where its "
+            'cell ends. Close it, or write a quotation mark inside a quoted cell twice ("").'
+        ) from None

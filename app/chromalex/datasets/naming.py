@@ -17,7 +17,13 @@ from chromalex.memory.observations import StimulusSpace
 
 # Columns of a wide table that describe the stimulus or the row.
 _NOT_TERMS = {
-    *(header for name, role in ROLES["naming"].items() if name != "count" for header in role.headers),
+    *(
+        header
+        for name, role in ROLES["naming"].items()
+        if name != "count"
+        for alike in role.headers
+        for header in alike
+    ),
     *("id", "index", "order", "trial", "value", "chroma", "unnamed0", "notes", "note", "comment"),
     *("comments", "remarks"),
 }

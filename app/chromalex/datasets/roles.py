@@ -10,14 +10,21 @@ from chromalex.errors import InputError
 
 @dataclass(frozen=True)
 class Role:
-    """`headers` are keys as `header_key` makes them, the surest first."""
+    """`headers` are keys as `header_key` makes them, the surest first. Those in one set are equally sure."""
 
     meaning: str
-    headers: tuple[str, ...]
+    headers: tuple[set[str], ...]
 
 
 def _role(meaning: str, headers: str) -> Role:
-    return Role(meaning, tuple(headers.split()))
+    return Role(meaning, tuple({header} for header in headers.split()))
+
+
+def _stimulus_role(meaning: str, headers: str) -> Role:
+    """Its header may also end in a unit, as `target_deg` does."""
+    units = ("deg", "degs", "degree", "degrees", "rad", "radians", "angle", "hue", "color", "colour")
+    with_units = {header + unit for header in headers.split() for unit in units}
+    return Role(meaning, (*_role(meaning, headers).headers, with_units))
 
 
 def _numbered(*words: str) -> str:
@@ -30,15 +37,15 @@ _PEOPLE = f"{_numbered('subject', 'participant', 'subj', 'sub')} observer pid pp
 _CHIP = f"{' '.join(CHIP_HEADERS)} grid gridcode munsell munsellnotation notation"
 _STIMULUS = f"{_numbered('stimulus')} stim hue position angle color colour"
 _SUBJECT = _role("Who answered", _PEOPLE)
-_CONDITION = _role("The experimental condition", "condition cond delay")
-_TARGET = _role("The stimulus that was shown", "target targethue targetvalue stimulus stim hue")
+_CONDITION = _role("The experimental condition", "condition cond delay setsize")
+_TARGET = _stimulus_role("The stimulus that was shown", "target targethue targetvalue stimulus stim hue")
 _TERM = "term colorterm colourterm termabb termabbr word colorname colourname category label"
 
 ROLES: dict[Kind, dict[str, Role]] = {
     "naming": {
         "language": _role("The language", f"{_numbered('language', 'lang')} languagename langname lnum"),
         "speaker": _role("Who answered", f"{_numbered('speaker', 'informant')} consultant snum {_PEOPLE}"),
-        "stimulus": _role(
+        "stimulus": _stimulus_role(
             "The chip (number, grid code or Munsell notation) or stimulus", f"{_CHIP} {_STIMULUS}"
         ),
         "term": _role("The term, or a list of terms", f"{_TERM} answers answer response name"),
@@ -48,7 +55,7 @@ ROLES: dict[Kind, dict[str, Role]] = {
     },
     "ratings": {
         "subject": _role("Who answered", f"{_PEOPLE} speaker"),
-        "stimulus": _role("The stimulus that was rated", f"{_STIMULUS} target munsell"),
+        "stimulus": _stimulus_role("The stimulus that was rated", f"{_STIMULUS} target munsell"),
         "term": _role("The term that it was rated for", f"{_TERM} name"),
         "rating": _role("How good an example it is", "rating goodness goodnessrating score response"),
     },
@@ -56,22 +63,28 @@ ROLES: dict[Kind, dict[str, Role]] = {
         "subject": _SUBJECT,
         "condition": _CONDITION,
         "target": _TARGET,
-        "response": _role("The stimulus that was chosen", "response resp responsehue reconstruction report"),
-        "error": _role("Response less target, in place of a response", "error err responseerror deviation"),
+        "response": _stimulus_role(
+            "The stimulus that was chosen", "response resp responsehue reconstruction report"
+        ),
+        "error": _stimulus_role(
+            "Response less target, in place of a response", "error err responseerror deviation"
+        ),
     },
     "choices": {
         "subject": _SUBJECT,
         "group": _role("The group, such as a language", "group language lang"),
         "condition": _CONDITION,
         "target": _TARGET,
-        "distractor": _role("The other stimulus", "distractor distracter foil lure"),
+        "distractor": _stimulus_role("The other stimulus", "distractor distracter foil lure"),
         "correct": _role(
             "1 or 0 for a trial; a share, or a count of the trials, for a group",
             f"correct iscorrect corr ncorrect {' '.join(SHARE_HEADERS)}",
         ),
         "trials": _role("How many trials the row sums up", "trials ntrials numtrials n"),
-        "left": _role("The left stimulus, in place of a distractor", "left leftstimulus stimleft lefthue"),
-        "right": _role(
+        "left": _stimulus_role(
+            "The left stimulus, in place of a distractor", "left leftstimulus stimleft lefthue"
+        ),
+        "right": _stimulus_role(
             "The right stimulus, in place of a distractor", "right rightstimulus stimright righthue"
         ),
         "answer": _role(
@@ -103,7 +116,7 @@ _BY_POSITION: dict[tuple[Kind, int], tuple[str, ...]] = {
 
 def known_headers(settings: ImportSettings) -> set[str]:
     named = [*filter(None, settings.columns.values()), *(settings.difference or [])]
-    usual = {header for role in ROLES[settings.kind].values() for header in role.headers}
+    usual = {header for role in ROLES[settings.kind].values() for alike in role.headers for header in alike}
     return (usual | set(map(header_key, named))) - {""}
 
 
@@ -112,7 +125,8 @@ def likely_kind(table: Table) -> Kind | None:
     keys = set(map(header_key, table.head.names))
     kinds: tuple[Kind, ...] = ("naming", "reconstruction", "ratings", "choices", "points", "prior")
     fit = {
-        kind: sum(bool(keys.intersection(role.headers)) for role in ROLES[kind].values()) for kind in kinds
+        kind: sum(any(keys & alike for alike in role.headers) for role in ROLES[kind].values())
+        for kind in kinds
     }
     return max(kinds, key=fit.__getitem__) if max(fit.values()) > 1 else None
 
@@ -161,10 +175,10 @@ def match_roles(table: Table, settings: ImportSettings) -> dict[str, str]:
         return {role: name for role, name in positions if role not in settled and name in free} | matches
     keys = {name: header_key(table.headers[name]) for name in free}
     for role, usual in ROLES[settings.kind].items():
-        best = next((header for header in usual.headers if header in keys.values()), None)
+        best = next((alike for alike in usual.headers if alike.intersection(keys.values())), None)
         if role in settled or best is None:
             continue
-        rivals = [name for name in free if keys.get(name) == best]
+        rivals = [name for name in free if keys.get(name) in best]
         if not all(table.column(rival).same_as(table.column(rivals[0])) for rival in rivals[1:]):
             raise InputError(
                 f"columns.{role}: in {table.sheet.label} both {rivals[0]!r} and {rivals[1]!r} could be the "

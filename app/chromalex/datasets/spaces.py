@@ -16,7 +16,7 @@ from chromalex.errors import InputError
 from chromalex.memory.observations import StimulusSpace
 
 HUE_TURN = 100
-_DECLARE = "Set `space` to line, munsell, or circle with its `period`"
+_DECLARE = "Set `space` to line, munsell, or circle with its `period` (360 for degrees)"
 
 
 def find_space(parts: Sequence[Rows], role: str) -> StimulusSpace | None:

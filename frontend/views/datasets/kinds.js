@@ -3,7 +3,7 @@
 import { fmt, h, href } from "../../ui/index.js";
 import { languagePath } from "../languages/ids.js";
 
-export const FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.zip";
+export const FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.zip";
 
 export const KINDS = {
   naming: { label: "Naming", about: "The terms that speakers gave to chips or hues." },

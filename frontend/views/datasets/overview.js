@@ -36,7 +36,7 @@ function dropZone(kind, onFiles) {
       label: "Drop files here, or choose them",
       accept: FILE_TYPES,
       multiple: true,
-      hint: `${wanted} CSV, TSV, xlsx or a WCS-style zip, as you saved it. You see how it is read before anything is kept.`,
+      hint: `${wanted} CSV, TSV, a workbook (xlsx, xls, ods) or a WCS-style zip, as you saved it. You see how it is read before anything is kept.`,
       onChange: onFiles,
     }),
   );
