@@ -24,7 +24,8 @@ def _digest(data: object) -> bytes:
     if dataclasses.is_dataclass(data) and not isinstance(data, type):
         if id(data) in _known:
             return _known[id(data)]
-        digest = _digest([getattr(data, field.name) for field in dataclasses.fields(data)])
+        # What takes no part in equality, such as an upload's random id, is not data.
+        digest = _digest([getattr(data, field.name) for field in dataclasses.fields(data) if field.compare])
         if data.__dataclass_params__.frozen and hasattr(data, "__weakref__"):  # type: ignore[attr-defined]
             weakref.finalize(data, _known.pop, id(data), None)
             _known[id(data)] = digest

@@ -21,7 +21,7 @@ LABEL_CHARACTERS = "_" + string.digits + string.ascii_letters
 
 @dataclass(frozen=True, kw_only=True)
 class Language:
-    id: str
+    id: str = field(compare=False)
     name: str
     source: Source
     # For each chip in number order, an index into `terms`, or -1 for unnamed.

@@ -1,7 +1,7 @@
 """Scores naming systems against a frontier, shipped or newly traced."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal
 
@@ -88,7 +88,7 @@ class EfficiencyResult(Result):
 
 @dataclass(frozen=True)
 class NamingSystem:
-    id: str
+    id: str = field(compare=False)
     name: str
     source: str
     note: str | None

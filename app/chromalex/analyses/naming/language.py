@@ -1,8 +1,11 @@
 """One language: its mode map and W, and with its single answers, agreement, extents and foci."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from chromalex.analyses.base import Analysis, Model, Result, Table
+from chromalex.analyses.naming.figures import mode_map_svg
 from chromalex.analyses.naming.subject import (
     NamingMap,
     NamingRequest,
@@ -97,6 +100,9 @@ class LanguageResult(NamingMap, Result):
                 for chip, picks in zip(extent.focus_chips, extent.focus_counts, strict=True)
             ],
         }
+
+    def figures(self) -> dict[str, Callable[[], str]]:
+        return {"map": lambda: mode_map_svg(self)}
 
 
 def describe(request: NamingRequest, subject: Subject, work: Work) -> LanguageResult:

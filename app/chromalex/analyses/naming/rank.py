@@ -1,5 +1,6 @@
 """A language's place among the WCS languages that have as many terms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from chromalex.analyses.base import Analysis, Model, Result
 from chromalex.analyses.library import Library
 from chromalex.analyses.naming.baseline import Samples
+from chromalex.analyses.naming.figures import rank_svg
 from chromalex.analyses.naming.resolve import all_languages
 from chromalex.analyses.naming.subject import NamingRequest, OneLanguage, Subject, load_subject
 from chromalex.analyses.work import Work
@@ -49,6 +51,9 @@ class RankResult(Result):
     same_rules: bool
     """False if the others keep the default rules for ties and minor terms, for want of the WCS's answers."""
     languages: list[RankedLanguage]
+
+    def figures(self) -> dict[str, Callable[[], str]]:
+        return {"rank": lambda: rank_svg(self)}
 
 
 @dataclass(frozen=True)

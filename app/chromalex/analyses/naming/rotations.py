@@ -1,8 +1,11 @@
 """Is a language better formed as it stands than turned around the hue circle?"""
 
+from collections.abc import Callable
+
 from pydantic import Field
 
 from chromalex.analyses.base import Analysis, Result, Table
+from chromalex.analyses.naming.figures import rotation_curve_svg
 from chromalex.analyses.naming.subject import (
     NamingMap,
     NamingRequest,
@@ -52,6 +55,9 @@ class RotationsResult(Result):
                 for shift in sorted(self.shifts)
             ]
         }
+
+    def figures(self) -> dict[str, Callable[[], str]]:
+        return {"rotations": lambda: rotation_curve_svg(self)}
 
 
 def turn(request: RotationSettings, subject: Subject, work: Work) -> RotationsResult:

@@ -56,8 +56,8 @@ def solve_cells(cells: list[Cell], inputs: SweepInputs, seed: int, work: Work) -
 
 def _plan(cells: list[Cell], inputs: SweepInputs, seed: int) -> list[_Chunk]:
     chunks = []
-    for palette, group in groupby(cells, lambda cell: cell.palette):
-        lab, members = inputs.palettes[palette], list(group)
+    for (palette, group), lab in zip(groupby(cells, lambda cell: cell.palette), inputs.palettes, strict=True):
+        members = list(group)
         size = int(np.clip(_CELLS_IN_A_CHUNK * (CHIP_COUNT / len(lab)) ** 2, 1, _CELLS_IN_A_CHUNK))
         chunks += [
             _Chunk(f"{palette} {first}+{size}", members[first : first + size], lab, inputs.languages, seed)

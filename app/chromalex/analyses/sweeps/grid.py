@@ -1,7 +1,7 @@
 """A sweep's request, and the palettes and languages that it names."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Annotated, Literal, NamedTuple, Self, get_args
 
@@ -64,7 +64,7 @@ class SweepRequest(Request):
 class Yardsticks:
     """The languages that the optima are compared with."""
 
-    ids: tuple[str, ...]
+    ids: tuple[str, ...] = field(compare=False)
     names: tuple[str, ...]
     terms: Ints
     labels: Ints  # languages by chips
@@ -76,7 +76,8 @@ class Yardsticks:
 
 @dataclass(frozen=True)
 class SweepInputs:
-    palettes: dict[str, Floats]
+    # In the order of the request's axis.
+    palettes: list[Floats]
     languages: Yardsticks
 
 
@@ -103,7 +104,9 @@ def load_inputs(request: SweepRequest, library: Library) -> SweepInputs:
         raise InputError(
             f"k: no language has that many terms; they have {counts}. Add one to k, or match 'all'."
         )
-    return SweepInputs({name: _palette(name, request, library) for name in request.palette}, languages)
+    return SweepInputs(
+        [_palette(name, request, library) for name in dict.fromkeys(request.palette)], languages
+    )
 
 
 def _palette(name: str, request: SweepRequest, library: Library) -> Floats:
