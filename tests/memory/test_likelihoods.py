@@ -132,3 +132,22 @@ def test_categories_from_boundaries_cross_there(geometry, prototypes, edges):
     sd = sds_from_boundaries(np.array(prototypes), np.array(edges), 0.4, geometry)
     rivals = np.sort(HueCategories.of(geometry, prototypes, sd).log_applicability(edges))[:, -2:]
     assert rivals[:, 0] == pytest.approx(rivals[:, 1])
+
+
+@pytest.mark.parametrize("geometry", [LINE, CIRCLE])
+def test_resamples_of_many_pairs_agree_with_a_search_of_their_own(geometry):
+    rng, pairs = np.random.default_rng(2), 2000
+    target, step = (
+        np.sort(rng.uniform(0, 6, pairs)),
+        rng.uniform(0.1, 0.6, pairs) * rng.choice([-1, 1], pairs),
+    )
+    categories, design = HueCategories.of(geometry, MEAN, SD), Design(np.arange(pairs) % 8, np.ones(pairs))
+    bias = categories.encode(target).bias(0.3**-2)
+    correct = rng.random(pairs) < expit(5 * (np.abs(step - bias) - np.abs(bias)))
+    model = ChoiceLikelihood(categories, target, step, np.arange(pairs), correct, 6.0)
+    (quick,) = bootstrap([(model, model.fit(design.pooled()))], design, (7,), range(20))
+    resamples = np.array([design.resample(np.random.default_rng([7, n])) for n in range(20)])
+    exact = model.fit(Samples.weighted(resamples), quick)
+    assert quick.ll == pytest.approx(exact.ll, abs=0.1)
+    assert quick.values.std(axis=0) == pytest.approx(exact.values.std(axis=0), rel=0.1)
+    assert (np.abs((quick.values - exact.values).mean(axis=0)) < 0.1 * exact.values.std(axis=0)).all()

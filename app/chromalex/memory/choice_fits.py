@@ -1,28 +1,31 @@
-"""Fits the 2AFC model: by a binomial likelihood, or by range matching as in Cibelli et al. (2016)."""
+"""The binomial likelihood of 2AFC answers under the category adjustment model, and its maximum."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
-from chromalex.memory.discrimination import choice_probability, range_match
+from chromalex.memory.discrimination import choice_probability
 from chromalex.memory.estimation import Fits, Samples
-from chromalex.memory.geometry import Encoding, HueCategories
-from chromalex.memory.statistics import sums
+from chromalex.memory.geometry import Encoding, Geometry, HueCategories
+from chromalex.memory.statistics import bins, sums
+
+# Up to this many distinct pairs, every resample searches the memory SD for itself.
+FEW_PAIRS = 500
 
 # The memory SDs that are tried, as shares of the span of the stimulus space.
-PAPER_GRID = np.arange(1, 101) / 100
-_LIKELIHOOD_GRID = np.geomspace(0.001, 10, 41)
+_GRID = np.geomspace(0.001, 10, 41)
+_AROUND_THE_BEST = np.sinh(np.linspace(-3, 3, 31)) / 16  # in log SD, closest together in the middle
 _LARGEST_SCALE = 1e4  # per span
 _GOLDEN = (np.sqrt(5) - 1) / 2
+_TARGET_BINS, _STEP_BINS = 160, 8
 
 
-def advantage(encoding: Encoding, step: Floats, memory_sd: Floats | float) -> Floats:
+def advantage(geometry: Geometry, step: Floats, bias: Floats) -> Floats:
     """How much nearer the reconstruction is to the target than to a distractor `step` away from it."""
-    bias = encoding.bias(np.asarray(memory_sd) ** -2.0)
-    return np.abs(encoding.geometry.difference(step, bias)) - np.abs(bias)
+    return np.abs(geometry.difference(step, bias)) - np.abs(bias)
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ class ChoiceLikelihood:
     def accuracy(self, values: Floats) -> Floats:
         """For each distinct pair."""
         # Without categories the memory SD has no effect, so the last value serves whatever it is.
-        return choice_probability(advantage(self._encoding, self.step, values[-1] or 1.0), values[0])
+        bias = self._encoding.bias((values[-1] or 1.0) ** -2)
+        return choice_probability(advantage(self.categories.geometry, self.step, bias), values[0])
 
     def log_likelihood(self, samples: Samples, values: Floats) -> Floats:
         cells = _Cells(self, samples)
@@ -55,8 +59,9 @@ class ChoiceLikelihood:
 
     def fit(self, samples: Samples, near: Fits | None = None, resampled: bool = False) -> Fits:
         cells, largest = _Cells(self, samples), _LARGEST_SCALE / self.span
-        scale: Floats = np.zeros(samples.count)
+        scale: Floats = np.full(samples.count, near.values[0, 0] if near and resampled else 0.0)
         converged: Bools = np.ones(samples.count, dtype=bool)
+        grid, guide = np.log(_GRID * self.span), None
 
         def profile(log_sd: Floats) -> Floats:
             nonlocal scale, converged
@@ -64,13 +69,24 @@ class ChoiceLikelihood:
             scale, converged = cells.best_scale(lead, scale, largest)
             return cells.log_likelihood(lead, scale)
 
-        grid = np.log(_LIKELIHOOD_GRID * self.span)
-        log_sd = _search(profile, grid, samples.count) if len(self.categories) else np.zeros(samples.count)
+        if not len(self.categories):
+            log_sd = np.zeros(samples.count)
+        elif near and near.guide and resampled:
+            log_sd = near.guide.best_log_sd(samples, largest)
+        else:
+            scores, scales = np.array([(profile(np.full(samples.count, at)), scale) for at in grid]).swapaxes(
+                0, 1
+            )
+            log_sd = _search(profile, grid, scores)
+            if near is None and len(self.target) > FEW_PAIRS:
+                closer = (log_sd + _AROUND_THE_BEST).clip(grid[0], grid[-1])
+                nodes = np.union1d(grid[np.abs(grid - log_sd) > _AROUND_THE_BEST[-1]], closer)
+                guide = _Guide.of(self, samples, nodes, np.interp(nodes, grid, scales[:, 0]))
         ll = profile(log_sd)
         values = np.column_stack([scale, np.exp(log_sd)])
         on_bound = np.column_stack([(scale <= 0) | (scale >= largest), np.isin(log_sd, grid[[0, -1]])])
         count = len(self.parameters)
-        return Fits(values[:, :count], ll, converged, on_bound[:, :count])
+        return Fits(values[:, :count], ll, converged, on_bound[:, :count], guide)
 
     @cached_property
     def _encoding(self) -> Encoding:
@@ -81,41 +97,102 @@ class _Cells:
     """The right and wrong answers that each sample gave to each pair."""
 
     def __init__(self, model: ChoiceLikelihood, samples: Samples) -> None:
-        starts, self.sample, pair = samples.cells(model.pair_index)
-        self.trials = np.add.reduceat(samples.weight, starts)
-        self.right = np.add.reduceat(samples.weight * model.correct[samples.row], starts)
-        self.encoding, self.step = model._encoding.take(pair), model.step[pair]
+        starts, sample, pair = samples.cells(model.pair_index)
+        self.trials, self.right = samples.weight, samples.weight * model.correct[samples.row]
+        if len(starts) < len(samples.row):
+            self.trials, self.right = (np.add.reduceat(each, starts) for each in (self.trials, self.right))
+        self.first = np.searchsorted(sample, np.arange(samples.count))
+        self.sizes = np.diff(self.first, append=len(sample))
+        self.geometry, self.step = model.categories.geometry, model.step[pair]
+        self.bias = model._encoding.bias_at(pair)
 
     def advantage(self, memory_sd: Floats) -> Floats:
-        return advantage(self.encoding, self.step, memory_sd[self.sample])
+        return advantage(self.geometry, self.step, self.bias((memory_sd**-2.0).repeat(self.sizes)))
 
     def log_likelihood(self, lead: Floats, scale: Floats) -> Floats:
-        odds = scale[self.sample] * lead
-        log_total = np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds)))
-        return sums(self.sample, self.right * odds - self.trials * log_total)
+        odds = scale.repeat(self.sizes) * lead
+        return self._sum(self.right * odds - self.trials * _softplus(odds))
 
     def best_scale(self, lead: Floats, scale: Floats, largest: float) -> tuple[Floats, Bools]:
         """Newton's method, which converges from any start because the slope is convex above zero."""
+        reach = self.trials * lead
+        gained, most = self._sum(self.right * lead), self._sum(np.maximum(reach, 0))
         # Where no answer goes against the model, the likelihood rises for ever.
-        against = np.where(lead > 0, self.trials - self.right, self.right) * np.abs(lead)
-        unbounded = (sums(self.sample, against) <= 0) & (sums(self.sample, np.abs(lead)) > 0)
+        unbounded = (gained >= most * (1 - 1e-12)) & (self._sum(np.abs(reach)) > 0)
         for _ in range(60):
-            p = choice_probability(lead, scale[self.sample])
-            slope = sums(self.sample, lead * (self.right - self.trials * p))
-            bend = sums(self.sample, lead**2 * self.trials * p * (1 - p))
+            p = choice_probability(lead, scale.repeat(self.sizes))
+            expected = reach * p
+            slope, bend = gained - self._sum(expected), self._sum(lead * expected * (1 - p))
             moved = np.where(unbounded, largest, (scale + slope / np.maximum(bend, 1e-200)).clip(0, largest))
-            converged, scale = np.abs(moved - scale) <= 1e-4 * moved, moved
+            # The error left is about the square of the last step.
+            converged, scale = np.abs(moved - scale) <= 2e-3 * moved, moved
             if converged.all():
                 break
         return scale, converged
 
+    def _sum(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.first)
 
-def _search(profile: Callable[[Floats], Floats], grid: Floats, count: int) -> Floats:
-    """For each of `count` functions, the best grid point, improved by golden section around it."""
-    scores = np.array([profile(np.full(count, point)) for point in grid])
-    # The first of equals, so that an SD with no effect is reported as being on its lower bound.
-    best = (scores >= scores.max(axis=0) - 1e-6).argmax(axis=0)
-    point, score = grid[best], scores[best, np.arange(count)]
+
+@dataclass(frozen=True)
+class _Guide:
+    """Finds a resample's memory SD without a search of its own.
+
+    Like answers to like pairs form a kind. A resample reweights the kinds, which gives its likelihood and its
+    slope in the scale at each of some SDs. Over many pairs the corners even out, so a parabola finds the top.
+    """
+
+    kind: Ints  # of each row
+    terms: Floats  # kinds by (log likelihood, slope) by SDs: means for one trial
+    log_sd: Floats
+    scale: Floats  # the pooled best at each SD
+    bend: Floats  # the pooled curvature there, for one trial
+
+    @classmethod
+    def of(cls, model: ChoiceLikelihood, pooled: Samples, grid: Floats, scale: Floats) -> "_Guide":
+        like = bins(model.target, _TARGET_BINS) * _STEP_BINS + bins(np.abs(model.step), _STEP_BINS)
+        like = (2 * like + (model.step > 0))[model.pair_index]
+        kind = np.unique(2 * like + model.correct, return_inverse=True)[1]
+        weight, sign = sums(pooled.row, pooled.weight, len(kind)), np.where(model.correct, 1, -1)
+        share = weight / np.maximum(sums(kind, weight), 1e-300)[kind]
+        terms, bend = [], []
+        for log_sd, best in zip(grid, scale, strict=True):
+            bias = model._encoding.bias(np.exp(-2 * log_sd))
+            lead = sign * advantage(model.categories.geometry, model.step, bias)[model.pair_index]
+            p = choice_probability(lead, best)
+            terms.append([sums(kind, -share * _softplus(-best * lead)), sums(kind, share * lead * (1 - p))])
+            bend.append(weight @ (lead**2 * p * (1 - p)) / weight.sum())
+        return cls(kind, np.transpose(terms).copy(), grid, scale, np.array(bend))
+
+    def best_log_sd(self, samples: Samples, largest: float) -> Floats:
+        kinds = len(self.terms)
+        weight = sums(samples.sample * kinds + self.kind[samples.row], samples.weight, samples.count * kinds)
+        weight = weight.reshape(-1, kinds)
+        ll, slope = np.tensordot(weight, self.terms, 1).swapaxes(0, 1)
+        bend = np.maximum(weight.sum(axis=1, keepdims=True) * self.bend, 1e-200)
+        move = (slope / bend).clip(-self.scale, largest - self.scale)
+        scores = (ll + move * (slope - bend * move / 2)).T
+        best = _first_best(scores)
+        three = best.clip(1, len(scores) - 2) + np.array([[-1], [0], [1]])
+        at = self.log_sd[three]
+        rise, fall = np.diff(np.take_along_axis(scores, three, 0), axis=0) / np.diff(at, axis=0)
+        top = (at[0] + at[1] + (at[2] - at[0]) * (rise / np.maximum(rise - fall, 1e-200)).clip(0, 1)) / 2
+        return np.where(best == three[1], top, self.log_sd[best])
+
+
+def _softplus(odds: Floats) -> Floats:
+    return np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds)))
+
+
+def _first_best(scores: Floats) -> Ints:
+    """The first of equals, so that an SD with no effect is reported as being on its lower bound."""
+    return (scores >= scores.max(axis=0) - 1e-6).argmax(axis=0)
+
+
+def _search(profile: Callable[[Floats], Floats], grid: Floats, scores: Floats) -> Floats:
+    """For each column of `scores`, the best grid point, improved by golden section around it."""
+    best = _first_best(scores)
+    point, score = grid[best], scores[best, np.arange(len(best))]
     low, high = grid[np.maximum(best - 1, 0)], grid[np.minimum(best + 1, len(grid) - 1)]
     for _ in range(14):
         trial = point + (1 - _GOLDEN) * np.where(high - point > point - low, high - point, low - point)
@@ -125,60 +202,3 @@ def _search(profile: Callable[[Floats], Floats], grid: Floats, count: int) -> Fl
         score = np.where(better, trial_score, score)
         low, high = np.where(edge < point, edge, low), np.where(edge > point, edge, high)
     return point
-
-
-@dataclass(frozen=True)
-class Panel:
-    """One group's observed mean accuracies, and the ordered pairs that make up each mean."""
-
-    categories: HueCategories
-    target: Floats
-    step: Floats
-    mean_index: Ints
-    observed: Floats
-    weight: Floats | None = None  # of each pair in its mean
-
-    def raw(self, memory_sds: Floats, scale: float) -> Floats:
-        """The model's means: SDs by means."""
-        weight = np.ones(len(self.target)) if self.weight is None else self.weight
-        weight = weight / sums(self.mean_index, weight)[self.mean_index]
-        encoding = self.categories.encode(self.target)
-        pieces = np.array_split(memory_sds, min(len(memory_sds), 1 + encoding.offset.size // 2000))
-        rows = (
-            row
-            for sds in pieces
-            for row in choice_probability(advantage(encoding, self.step, sds[:, None]), scale)
-        )
-        return np.array([sums(self.mean_index, weight * row) for row in rows])
-
-
-@dataclass(frozen=True)
-class RangeMatchedFit:
-    """One entry in each list for each panel. Matched values and MSEs are NaN where they are undefined."""
-
-    memory_sd: float
-    on_bound: bool
-    raw: list[Floats]
-    matched: list[Floats]
-    mse: list[float]
-
-
-def fit_range_matched(
-    panels: Sequence[Panel], memory_sds: Floats = PAPER_GRID, scale: float = 1.0
-) -> RangeMatchedFit:
-    """The one memory SD that minimizes the sum of the panels' MSEs, once each is matched to its own range."""
-    raw = [panel.raw(memory_sds, scale) for panel in panels]
-    matched = [range_match(means, panel.observed) for means, panel in zip(raw, panels, strict=True)]
-    mse = np.array(
-        [((means - panel.observed) ** 2).mean(axis=1) for means, panel in zip(matched, panels, strict=True)]
-    )
-    # A panel that is undefined at every SD has no say in the choice.
-    total = mse[~np.isnan(mse).all(axis=1)].sum(axis=0)
-    best = int(np.nan_to_num(total, nan=np.inf).argmin())
-    return RangeMatchedFit(
-        memory_sd=float(memory_sds[best]),
-        on_bound=len(memory_sds) > 1 and best in (0, len(memory_sds) - 1),
-        raw=[means[best] for means in raw],
-        matched=[means[best] for means in matched],
-        mse=mse[:, best].tolist(),
-    )

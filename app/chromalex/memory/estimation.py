@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal, Protocol, Self
+from typing import Any, Literal, Protocol, Self
 
 import numpy as np
 
@@ -70,8 +70,8 @@ class Fits:
     ll: Floats
     converged: Bools
     on_bound: Bools
-    # What a fit to a similar sample can start from, for each unit of weight.
-    curvature: Floats | None = None
+    # What a pooled fit learned that makes fits to similar samples quicker. Its model knows the meaning.
+    guide: Any = None
 
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:

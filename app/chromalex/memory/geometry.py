@@ -4,6 +4,7 @@ On both, a memory trace or a category is exp(precision · closeness), so one lik
 circle, angles are in radians, precision is the concentration κ, and "SD" means 1/√κ.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -43,9 +44,13 @@ class _Line:
         )
 
     @staticmethod
-    def bias(memory: Floats, category: Floats, offset: Floats, applicability: Floats) -> Floats:
+    def heading(offset: Floats) -> Floats:
+        return offset[None]
+
+    @staticmethod
+    def bias(memory: Floats, category: Floats, heading: Floats, applicability: Floats) -> Floats:
         """Eq 12 less the stimulus, summed over the categories on the last axis but one."""
-        return (applicability * combine(memory, category)[0] * offset).sum(axis=-2)
+        return (applicability * combine(memory, category)[0] * heading[0]).sum(axis=-2)
 
 
 @dataclass(frozen=True)
@@ -76,11 +81,17 @@ class _Circle:
         )
 
     @staticmethod
-    def bias(memory: Floats, category: Floats, offset: Floats, applicability: Floats) -> Floats:
+    def heading(offset: Floats) -> Floats:
+        return np.array([np.cos(offset), np.sin(offset)])
+
+    @staticmethod
+    def bias(memory: Floats, category: Floats, heading: Floats, applicability: Floats) -> Floats:
         """The circular mean of the mixture, less the stimulus."""
-        along, across = memory + category * np.cos(offset), category * np.sin(offset)
-        resultant = np.maximum(np.hypot(along, across), 1e-9)
-        weight = applicability * mean_resultant(resultant) / resultant
+        along, across = memory + category * heading[0], category * heading[1]
+        weight = applicability
+        if len(category) > 1:  # the length of a lone part does not change its direction
+            resultant = np.sqrt(np.maximum(along**2 + across**2, 1e-18))
+            weight = applicability * mean_resultant(resultant) / resultant
         return np.arctan2((weight * across).sum(axis=-2), (weight * along).sum(axis=-2))
 
 
@@ -144,12 +155,15 @@ class HueCategories:
         return log_shares(np.log(height) + self._log_goodness(stimuli))
 
     def encode(self, stimuli: Floats) -> "Encoding":
-        if not len(self):
+        if len(self):
+            precision, offset = self.sd[:, None] ** -2.0, self.offsets(stimuli)[..., 0].T.copy()
+            log_share = self.log_applicability(stimuli).T.copy()
+        else:
             # A category of no precision is flat, which is the null model.
-            nothing = np.zeros((1, len(stimuli)))
-            return Encoding(self.geometry, np.zeros((1, 1)), nothing, nothing)
-        offset, log_applicability = self.offsets(stimuli)[..., 0], self.log_applicability(stimuli)
-        return Encoding(self.geometry, self.sd[:, None] ** -2.0, offset.T.copy(), log_applicability.T.copy())
+            precision, offset = np.zeros((1, 1)), np.zeros((1, len(stimuli)))
+            log_share = offset
+        heading = self.geometry.heading(offset)
+        return Encoding(self.geometry, precision, offset, heading, np.exp(log_share), log_share)
 
     def _log_goodness(self, stimuli: ArrayLike) -> Floats:
         return self.geometry.closeness(self.offsets(stimuli)[..., 0]) / self.sd**2
@@ -162,14 +176,16 @@ class Encoding:
     geometry: Geometry
     precision: Floats  # k by 1
     offset: Floats  # k by n
+    heading: Floats  # the offset as a vector: 1 or 2 by k by n
+    applicability: Floats  # k by n
     log_applicability: Floats  # k by n
 
-    def take(self, stimuli: Ints) -> Self:
-        offset, log_applicability = (a.take(stimuli, axis=1) for a in (self.offset, self.log_applicability))
-        return replace(self, offset=offset, log_applicability=log_applicability)
-
     def bias(self, memory_precision: Floats | float, category_weight: float = 1.0) -> Floats:
-        """The mean error at each stimulus. The precision is one number, n of them, or m by 1 for m rows."""
+        """The mean error at each stimulus. The precision is one number, or m by 1 for m rows."""
         memory = np.atleast_1d(memory_precision)[..., None, :]
-        applicability = np.exp(self.log_applicability)
-        return self.geometry.bias(memory, category_weight * self.precision, self.offset, applicability)
+        return self.geometry.bias(memory, category_weight * self.precision, self.heading, self.applicability)
+
+    def bias_at(self, stimuli: Ints) -> Callable[[Floats], Floats]:
+        """The same for some of the stimuli, as a function of a memory precision for each."""
+        heading, applicability = (each.take(stimuli, axis=-1) for each in (self.heading, self.applicability))
+        return lambda memory: self.geometry.bias(memory, self.precision, heading, applicability)

@@ -84,9 +84,7 @@ class ReconstructionLikelihood:
         elif not resampled:
             return self._climb(samples, near.values)
         model, tolerance = (self._coarse, _RESAMPLE_TOLERANCE) if resampled else (self, TOLERANCE)
-        return replace(
-            model._climb(samples, near.values, near.curvature, tolerance), curvature=near.curvature
-        )
+        return replace(model._climb(samples, near.values, near.guide, tolerance), guide=near.guide)
 
     def _explore(self, samples: Samples) -> Fits:
         """Climbs from the best of a few starts, and measures the curvature at the top."""
@@ -95,7 +93,7 @@ class ReconstructionLikelihood:
         scores = [objective(np.tile(self._logs(start), (samples.count, 1)))[0] for start in starts]
         found = self._climb(samples, starts[np.argmax(scores, axis=0)])
         point = self._logs(found.values)
-        return replace(found, curvature=curvature_at(objective, point, objective(point)[1]) / _sizes(samples))
+        return replace(found, guide=curvature_at(objective, point, objective(point)[1]) / _sizes(samples))
 
     def _climb(
         self, samples: Samples, start: Floats, curvature: Floats | None = None, tolerance: float = TOLERANCE
@@ -240,9 +238,9 @@ class ReconstructionLikelihood:
         )
         mean = total / trials
         spread = np.maximum(squares / trials - mean**2, 0)
-        encoding = self._encoding.take(target)
-        applicability = np.exp(encoding.log_applicability)
-        pull, squared = applicability * encoding.offset, applicability**2
+        encoding = self._encoding
+        applicability = encoding.applicability.take(target, axis=1)
+        pull, squared = applicability * encoding.offset.take(target, axis=1), applicability**2
 
         def part(values: Floats) -> Floats:
             memory = values[sample, 0]

@@ -21,7 +21,7 @@ from chromalex.analyses.memory.stimuli import in_field, listed
 from chromalex.arrays import Ints
 from chromalex.color.munsell import format_hue
 from chromalex.errors import InputError
-from chromalex.memory.choice_fits import ChoiceLikelihood
+from chromalex.memory.choice_fits import FEW_PAIRS, ChoiceLikelihood
 from chromalex.memory.discrimination import classify_pairs
 from chromalex.memory.estimation import Design
 from chromalex.memory.geometry import HueCategories
@@ -168,5 +168,5 @@ def _part(
     observed = summarize(mean_index, correct.astype(float), weight, by)
     if by is None and not counted:
         observed.se[:] = np.nan
-    cost = (2 * len(rows) + 400 * len(pairs)) * len(models)
+    cost = (2 * len(rows) + 100 * len(pairs) * (len(pairs) <= FEW_PAIRS)) * len(models)
     return ChoicePart(Contest(*title, subjects, design, models, cost), labels, mean_index, observed)

@@ -16,13 +16,8 @@ from chromalex.analyses.memory.comparison import ComparisonResult, PooledFit, St
 from chromalex.analyses.memory.stimuli import CategoryView, defined
 from chromalex.analyses.work import Work
 from chromalex.arrays import Floats
-from chromalex.memory.choice_fits import (
-    PAPER_GRID,
-    ChoiceLikelihood,
-    Panel,
-    RangeMatchedFit,
-    fit_range_matched,
-)
+from chromalex.memory.choice_fits import ChoiceLikelihood
+from chromalex.memory.range_matching import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
 from chromalex.memory.statistics import cell_means, sums
 
 

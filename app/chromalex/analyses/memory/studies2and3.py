@@ -14,11 +14,11 @@ from chromalex.analyses.work import Work
 from chromalex.arrays import Floats
 from chromalex.memory import paper
 from chromalex.memory.category_fits import sds_from_boundaries
-from chromalex.memory.choice_fits import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
 from chromalex.memory.discrimination import PairClass, classify_pairs
 from chromalex.memory.gaussian import GaussianCategories
 from chromalex.memory.geometry import LINE, HueCategories
 from chromalex.memory.presets import PRESETS, Preset
+from chromalex.memory.range_matching import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
 
 Procedure = Literal["released", "as stated", "no categories"]
 
