@@ -1,4 +1,4 @@
-"""Errors that a user can act on. Each message names the field or row, and the fix."""
+"""Errors that a user can act on. Each message says where the fault is and what to do."""
 
 
 class ChromalexError(Exception):

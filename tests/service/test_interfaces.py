@@ -86,3 +86,8 @@ def test_the_data_hash_sees_every_difference():
     ]
     assert len({data_sha256(each) for each in data}) == len(data)
     assert data_sha256(Points(np.ones(4))) == data_sha256(data[4])
+
+
+def test_an_unknown_path_suggests_known_ones(client):
+    response = client.get("/studies/cibelli")
+    assert (response.status_code, "/api/v1/studies/cibelli-1" in response.json()["detail"]) == (404, True)

@@ -30,7 +30,7 @@ class Library(Protocol):
     """Unknown ids raise NotFoundError; a public source that has not been added, MissingSourceError."""
 
     def dataset(self, dataset_id: str, content: type[Content]) -> Content:
-        """An upload as Reconstructions, Ratings, NamingCounts, Choices, Points or Prior; InputError if not."""
+        """An upload as Reconstructions, Ratings, NamingCounts, Choices, Points or Prior, or InputError."""
 
     def uploaded_languages(self) -> Mapping[str, NamingData]:
         """The languages of every upload that names the chips, by language id."""

@@ -1,5 +1,6 @@
 """Every error leaves the server as JSON with one readable `detail`."""
 
+import difflib
 import errno
 import json
 from collections.abc import Mapping
@@ -20,7 +21,10 @@ class Problem(BaseModel):
 
 # For a router's `responses`, so that the schema describes errors as they are sent.
 PROBLEMS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Problem, "description": "`detail` names the cause; `source`, a public data set to add."},
+    "4XX": {
+        "model": Problem,
+        "description": "`detail` says what is wrong; `source`, a public data set to add.",
+    },
     507: {"model": Problem, "description": "The home folder cannot be written."},
 }
 
@@ -41,6 +45,17 @@ def handle_problems(app: FastAPI) -> None:
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         kind = error.body.get("kind") if isinstance(error.body, dict) else None
         return problem(422, describe_problems(_in_users_terms(each, kind) for each in error.errors()))
+
+    @app.exception_handler(404)
+    async def no_such_path(request: Request, _: Exception) -> Response:
+        path = request.scope["path"][:200]
+        alike = (
+            difflib.get_close_matches(path, app.openapi()["paths"], n=4, cutoff=0.7)
+            if "/api/" in path
+            else []
+        )
+        advice = f"Did you mean one of: {', '.join(alike)}?" if alike else "See /docs for what there is."
+        return problem(404, f"path: there is nothing at {path}. {advice}")
 
     @app.exception_handler(OSError)
     async def disk_full(_: Request, error: OSError) -> Response:
