@@ -1,6 +1,6 @@
 // How a bound on W is printed and drawn.
 
-import { band, dots, facets, line, plot, ruleY } from "../../charts/index.js";
+import { band, dots, facets, labels, line, plot, ruleY } from "../../charts/index.js";
 import { badge, fmt } from "../../ui/index.js";
 
 const TOLERANCE = 0.001;
@@ -48,7 +48,8 @@ export function closingChart(trace) {
     },
     height: 240,
     marks: [
-      ruleY({ y: TOLERANCE, dash: "3 3", text: "proved" }),
+      ruleY({ y: TOLERANCE, dash: "3 3" }),
+      labels({ x: [0], y: [TOLERANCE], text: ["proved below this"], dx: 6, dy: -6, anchor: "start" }),
       line({ x: steps, y: gaps, name: "Gap" }),
       latest(gaps),
     ],

@@ -67,7 +67,8 @@ export function proofPanel({ onSubmit, onResult } = {}) {
   const results = pane(leaving);
   const closing = figure({
     title: "The two bounds closing",
-    caption: "A partition bounds the optimum from below, and the proof from above. Both hold at every step.",
+    caption:
+      "A partition bounds the optimum from below, and the proof from above. Both hold at every step. A gap under 0.0001 is drawn at 0.0001.",
   });
   let timeLimit = DEFAULT_TIME_LIMIT;
   let shown = null;
