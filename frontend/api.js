@@ -2,6 +2,7 @@
 
 const BASE = "/api/v1";
 const FINISHED = ["succeeded", "failed", "cancelled"];
+export const NO_ANSWER = "The server did not answer. Check that Chromalex is still running.";
 const origins = new WeakMap();
 const cache = new Map();
 
@@ -28,13 +29,13 @@ async function send({ method, path, query, body }, signal) {
     response = await fetch(url(path, query), {
       method,
       signal,
+      // So that a page can clear up after itself as it closes.
+      keepalive: method === "DELETE",
       body: json ? JSON.stringify(body) : body,
       headers: json ? { "Content-Type": "application/json" } : {},
     });
   } catch (error) {
-    throw signal?.aborted
-      ? error
-      : new ApiError("The server did not answer. Check that Chromalex is still running.");
+    throw signal?.aborted ? error : new ApiError(NO_ANSWER);
   }
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
@@ -93,9 +94,19 @@ export const originOf = (result) => origins.get(result);
 
 export const isFinished = (job) => FINISHED.includes(job.status);
 
-/** Follow a job over server-sent events. Resolves to the finished job, with its result. */
+export const jobPath = (id) => `/jobs/${encodeURIComponent(id)}`;
+
+export const cancelJob = (id) => api.post(`${jobPath(id)}/cancel`);
+
+/** Stop and remove a job that nobody asked to keep. If that fails, it merely stays in the history. */
+export const discardJob = (id) => api.delete(jobPath(id)).catch(() => {});
+
+/**
+ * Follow a job over server-sent events. Resolves to the finished job, with its result.
+ * While the server is away, updates have `unreachable` set.
+ */
 export async function watchJob(id, onUpdate, { signal } = {}) {
-  const path = `/jobs/${encodeURIComponent(id)}`;
+  const path = jobPath(id);
   // Most jobs are done within this wait, and then no stream is needed.
   let job = await api.get(path, { wait: 0.15 }, { signal });
   while (!isFinished(job)) {
@@ -114,7 +125,8 @@ export async function watchJob(id, onUpdate, { signal } = {}) {
         else onUpdate?.(job);
       };
       // A dropped stream reconnects by itself, so a job is followed across a restart of the server.
-      events.onerror = () => events.readyState === EventSource.CLOSED && close();
+      events.onerror = () =>
+        events.readyState === EventSource.CLOSED ? close() : onUpdate?.({ ...job, unreachable: true });
     });
     job = await api.get(path, { wait: 1 }, { signal });
   }
@@ -125,9 +137,4 @@ export async function watchJob(id, onUpdate, { signal } = {}) {
 export function resultOf(job) {
   if (job.status === "succeeded") return job.result;
   throw new ApiError(job.status === "cancelled" ? "The job was cancelled." : `The job failed: ${job.error}`);
-}
-
-export async function runJob(request, { signal, onUpdate } = {}) {
-  const { id } = await api.post("/jobs", request, { signal });
-  return resultOf(await watchJob(id, onUpdate, { signal }));
 }

@@ -1,6 +1,7 @@
 // The shell: builds the navigation, and mounts the view that the URL's hash names.
 
-import { basePath, HOME, ROUTES } from "./routes.js";
+import { ApiError, NO_ANSWER } from "./api.js";
+import { basePath, HOME, MENU, ROUTES } from "./routes.js";
 import { h } from "./ui/dom.js";
 import { errorNotice, spinner } from "./ui/feedback.js";
 import { pageHeader } from "./ui/layout.js";
@@ -13,18 +14,18 @@ const menuButton = document.querySelector("#menu-button");
 let leaving = null;
 
 function buildNavigation() {
-  const listed = ROUTES.filter((route) => route.group);
-  const link = (route) => h("li", h("a", { href: href(basePath(route)) }, route.title));
-  for (const [group, routes] of Map.groupBy(listed, (route) => route.group)) {
+  const link = (route) => h("li", h("a", { href: href(basePath(route)), title: route.about }, route.title));
+  for (const [group, routes] of MENU) {
     navigation.append(
       h(
         "div",
-        h("p", { id: `group-${group}` }, group),
-        h("ul", { "aria-labelledby": `group-${group}` }, routes.map(link)),
+        group && h("p", { id: `group-${group}` }, group),
+        h("ul", { "aria-labelledby": group && `group-${group}` }, routes.map(link)),
       ),
     );
   }
   navigation.lastChild.lastChild.append(h("li", h("a", { href: "/docs" }, "API reference")));
+  document.querySelector(".brand img").src = document.querySelector("link[rel=icon]").href;
   menuButton.onclick = () => menuButton.setAttribute("aria-expanded", menuButton.ariaExpanded !== "true");
   document.querySelector("#skip").onclick = () => main.focus();
 }
@@ -58,8 +59,14 @@ async function mount() {
   }
   try {
     if (!route) return root.append(pageHeader("No such page", "Choose a page from the menu."));
-    const { default: show } = await route.load();
+    const { default: show } = await route.load().catch((error) => {
+      // A failed fetch is a TypeError; a fault in the module's text is not.
+      if (error instanceof TypeError) return {};
+      throw error;
+    });
     if (signal.aborted) return;
+    // A browser does not ask twice for a module that failed to load, so only a reload can help.
+    if (!show) return root.append(errorNotice(new ApiError(NO_ANSWER), () => location.reload()));
     const params = id ? { id: decodeURIComponent(id) } : {};
     await show({ root, params, signal, state: (defaults) => createState(path, defaults, signal) });
   } catch (error) {

@@ -1,23 +1,33 @@
-// Every page. `load` imports its view on first use; `kinds` are the jobs that reopen there with ?job=ID.
+// Every page. Those with `about` are in the menu.
+// `load` imports its view on first use; `kinds` are the jobs that reopen there with ?job=ID.
 
 export const HOME = "/memory";
 
 export const ROUTES = [
   {
+    title: "Start here",
+    about: "What you can do, and on which page.",
+    path: "/start",
+    load: () => import("./views/start/index.js"),
+  },
+  {
     group: "Memory",
     title: "Reconstruction",
+    about: "How categories bias the memory of each hue.",
     path: "/memory",
     load: () => import("./views/memory/index.js"),
   },
   {
     group: "Memory",
     title: "Discrimination",
+    about: "How well speakers of each language tell two hues apart.",
     path: "/discrimination",
     load: () => import("./views/discrimination/index.js"),
   },
   {
     group: "Memory",
     title: "Fit to data",
+    about: "Which model of memory best explains your trials.",
     path: "/fit",
     load: () => import("./views/fit/index.js"),
     kinds: ["fit", "fit-choices"],
@@ -25,6 +35,7 @@ export const ROUTES = [
   {
     group: "Naming",
     title: "Partitions",
+    about: "The best-formed division of any colors into k categories.",
     path: "/partitions",
     load: () => import("./views/partitions/index.js"),
     kinds: ["optimize"],
@@ -32,6 +43,7 @@ export const ROUTES = [
   {
     group: "Naming",
     title: "Proved optima",
+    about: "The best partition of the chips for each k, with its proof.",
     path: "/optima",
     load: () => import("./views/optima/index.js"),
     kinds: ["certify"],
@@ -39,15 +51,23 @@ export const ROUTES = [
   {
     group: "Naming",
     title: "Languages",
+    about: "Each language's mode map, rotation curve and rank.",
     path: "/languages",
     load: () => import("./views/languages/index.js"),
     kinds: ["resample", "language-optimum"],
   },
   { title: "Language", path: "/languages/:id", load: () => import("./views/languages/language.js") },
-  { group: "Naming", title: "Compare", path: "/compare", load: () => import("./views/compare/index.js") },
+  {
+    group: "Naming",
+    title: "Compare",
+    about: "Two languages or partitions side by side, and how much they agree.",
+    path: "/compare",
+    load: () => import("./views/compare/index.js"),
+  },
   {
     group: "Naming",
     title: "Efficiency",
+    about: "How near each language is to the information-bottleneck frontier.",
     path: "/efficiency",
     load: () => import("./views/efficiency/index.js"),
     kinds: ["frontier"],
@@ -55,6 +75,7 @@ export const ROUTES = [
   {
     group: "Naming",
     title: "Sweeps",
+    about: "How the optimum changes with the definition of well-formedness.",
     path: "/sweeps",
     load: () => import("./views/sweeps/index.js"),
     kinds: ["sweep"],
@@ -62,12 +83,14 @@ export const ROUTES = [
   {
     group: "Experiments",
     title: "Predict",
+    about: "The memory bias that a language's color terms imply.",
     path: "/predict",
     load: () => import("./views/predict/index.js"),
   },
   {
     group: "Experiments",
     title: "Design",
+    about: "The color pairs that best tell two languages apart, and how many subjects that takes.",
     path: "/design",
     load: () => import("./views/design/index.js"),
     kinds: ["power"],
@@ -75,29 +98,44 @@ export const ROUTES = [
   {
     group: "Experiments",
     title: "Run a study",
+    about: "Experiments that participants take in their own browser.",
     path: "/experiments/:id?",
     load: () => import("./views/experiments/index.js"),
   },
   {
     group: "Papers",
     title: "Cibelli et al. 2016",
+    about: "The category adjustment paper's figures, computed again.",
     path: "/papers/cibelli",
     load: () => import("./views/cibelli/index.js"),
   },
   {
     group: "Papers",
     title: "Jraissati & Douven 2017",
+    about: "The optimal partitioning paper's figures, computed again.",
     path: "/papers/jraissati-douven",
     load: () => import("./views/jraissati-douven/index.js"),
   },
   {
     group: "Workspace",
     title: "Datasets",
+    about: "Your uploads, and the public data sets.",
     path: "/datasets/:id?",
     load: () => import("./views/datasets/index.js"),
   },
-  { group: "Workspace", title: "Jobs", path: "/jobs/:id?", load: () => import("./views/jobs/index.js") },
+  {
+    group: "Workspace",
+    title: "Jobs",
+    about: "Past and running searches, proofs and fits.",
+    path: "/jobs/:id?",
+    load: () => import("./views/jobs/index.js"),
+  },
 ];
+
+export const MENU = Map.groupBy(
+  ROUTES.filter((route) => route.about),
+  (route) => route.group,
+);
 
 /** A route's path without its parameter. */
 export const basePath = (route) => route.path.split("/:")[0];

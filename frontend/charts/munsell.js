@@ -122,14 +122,21 @@ function nameTags(chips, labels, names, marks, fillOf, { size, at, center }) {
   });
 }
 
-/** One shape for each color: a page of thumbnails would otherwise hold tens of thousands of elements. */
-function patches(chips, fillOf, { edges }) {
+/** One shape for each paint. It is quicker to draw than a square for each chip, and leaves no seams in a PDF. */
+function patches(chips, fillOf, opacity, { edges }) {
   const square = (chip) => {
     const [left, top, right, bottom] = edges(rowOf(chip), chip.column);
     return `M${left} ${top}H${right}V${bottom}H${left}Z`;
   };
-  return [...Map.groupBy(chips, (_, index) => fillOf(index))].map(([fill, members]) =>
-    s("path", { d: members.map(square).join(""), fill }),
+  const opacityOf = (index) => round(opacity?.[index] ?? 1);
+  const painted = [...chips.keys()].filter(opacityOf);
+  return [...Map.groupBy(painted, (index) => `${fillOf(index)} ${opacityOf(index)}`).values()].map(
+    (members) =>
+      s("path", {
+        d: members.map((index) => square(chips[index])).join(""),
+        fill: fillOf(members[0]),
+        "fill-opacity": opacity && opacityOf(members[0]),
+      }),
   );
 }
 
@@ -197,10 +204,11 @@ export function munsellGrid({
   function chart(width) {
     const grid = layOut(chips, width, compact);
     const { size, edges, center } = grid;
+    // Where chips share their paint, their own squares are only for the pointer.
+    const merged = compact || (colors && !fills);
     function cell(chip, index) {
       const square = box(...edges(rowOf(chip), chip.column), {
-        fill: fillOf(index),
-        "fill-opacity": opacity?.[index],
+        ...(!merged && { fill: fillOf(index), "fill-opacity": opacity?.[index] }),
         "data-tip": compact ? null : describe(index),
       });
       if (onChip) {
@@ -209,12 +217,10 @@ export function munsellGrid({
       }
       return square;
     }
-    const thumbnail = compact && !opacity && !onChip;
-    // Under single chips, the patches fill the hairline seams that PDF viewers leave between shapes.
-    const cells = [
-      (thumbnail || (colors && !fills && !opacity)) && patches(chips, fillOf, grid),
-      !thumbnail && chips.map(cell),
-    ];
+    const unseen = { fill: "none", "pointer-events": "all", "data-screen-only": true };
+    const cells = merged
+      ? [patches(chips, fillOf, opacity, grid), (!compact || onChip) && s("g", unseen, chips.map(cell))]
+      : chips.map(cell);
     const crossed = chips
       .map((_, index) => unnamed(index) && { index, shape: "cross", color: "#b0b0b0" })
       .filter(Boolean);

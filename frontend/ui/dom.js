@@ -10,8 +10,9 @@ export const nodes = (...children) => children.flat(Infinity).filter((child) => 
 
 function build(element, rest) {
   const props = rest[0]?.constructor === Object ? rest.shift() : {};
-  element.append(...nodes(rest));
-  for (const [name, value] of Object.entries(props)) {
+  if (rest.length) for (const child of nodes(rest)) element.append(child);
+  for (const name in props) {
+    const value = props[name];
     if (value === null || value === undefined) continue;
     if (name === "style") Object.assign(element.style, value);
     else if (name.startsWith("on")) element.addEventListener(name.slice(2), value);

@@ -3,12 +3,26 @@
 import { h, setChildren } from "./dom.js";
 import { exportMenu } from "./export.js";
 
+// Charts out of sight wait this long for a moving control to come to rest.
+const REST_MS = 60;
+const onResize = new WeakMap();
+
+// One observer for all, which measures every chart before it draws any: drawing makes each further measure slow.
+const widths = new ResizeObserver((entries) => {
+  const inSight = entries.map(({ target }) => target.getBoundingClientRect().top < innerHeight);
+  entries.forEach(({ target, contentRect }, index) =>
+    onResize.get(target)(Math.floor(contentRect.width), inSight[index]),
+  );
+});
+
 export function chartBox(chart, label) {
   const box = h("div", { class: "chart" });
   let width = 0;
   let onScreen = true;
+  let resting = 0;
 
   function draw() {
+    clearTimeout(resting);
     box.ariaBusy = null;
     if (!chart || !width) return;
     const svg = chart(width);
@@ -27,25 +41,30 @@ export function chartBox(chart, label) {
     requestAnimationFrame(() => setTimeout(() => box.ariaBusy && draw()));
   }
 
+  function drawAtRest() {
+    clearTimeout(resting);
+    box.ariaBusy = "true";
+    resting = setTimeout(draw, REST_MS);
+  }
+
   new IntersectionObserver((entries) => (onScreen = entries.at(-1).isIntersecting)).observe(box);
   const frame = h("div", box);
   // The probe has no height, so drawing does not resize what is being observed.
   const probe = frame.appendChild(h("div"));
-  new ResizeObserver(([{ contentRect }]) => {
-    const measured = Math.floor(contentRect.width);
+  onResize.set(probe, (measured, inSight) => {
     if (!measured || measured === width) return;
     const first = !width;
     width = measured;
-
-    if (first && box.getBoundingClientRect().top < innerHeight) draw();
+    if (first && inSight) draw();
     else drawSoon();
-  }).observe(probe);
+  });
+  widths.observe(probe);
 
   frame.show = (replacement, newLabel = label) => {
     [chart, label] = [replacement, newLabel];
     // What the user can see answers a control first.
     if (onScreen) draw();
-    else drawSoon();
+    else drawAtRest();
     return frame;
   };
   return frame;

@@ -11,7 +11,7 @@ export {
 } from "./controls.js";
 export { h, s, setChildren, useStyles } from "./dom.js";
 export { exportMenu, pythonLiteral, shellQuoted } from "./export.js";
-export { cancelJob, errorNotice, jobProgress, spinner } from "./feedback.js";
+export { errorNotice, spinner } from "./feedback.js";
 export { chartBox, figure } from "./figure.js";
 export { fmt } from "./format.js";
 export * from "./layout.js";

@@ -1,10 +1,14 @@
 // A region that shows the answer to the latest request, or why there is none yet.
 
-import { api, isFinished, resultOf, watchJob } from "../api.js";
+import { api, cancelJob, discardJob, isFinished, resultOf, watchJob } from "../api.js";
 import { button } from "./actions.js";
 import { h, nodes, setChildren } from "./dom.js";
-import { cancelJob, errorNotice, jobProgress, spinner } from "./feedback.js";
+import { errorNotice, jobProgress, spinner } from "./feedback.js";
 import { notice } from "./layout.js";
+
+// A job that is replaced sooner than this has done no work worth a place in the history.
+export const BRIEF_JOB_MS = 1000;
+const DIM_AFTER_MS = 400;
 
 export function pane(view, ...initial) {
   const status = h("div", { class: "pane-status" });
@@ -12,11 +16,18 @@ export function pane(view, ...initial) {
   const element = h("div", { class: "pane" }, status, content);
   let running = null;
   let waiting = null;
+  let dimming = 0;
   view.signal.addEventListener("abort", () => running?.controller.abort());
 
   function put(children) {
     if (children instanceof Node || Array.isArray(children)) setChildren(content, children);
     content.hidden = false;
+    undim();
+  }
+
+  function undim() {
+    clearTimeout(dimming);
+    content.classList.remove("outdated");
   }
 
   function stop() {
@@ -24,6 +35,7 @@ export function pane(view, ...initial) {
     running?.abandon?.();
     running = waiting = null;
     element.removeAttribute("aria-busy");
+    undim();
   }
 
   async function start(task, retry, coalesce) {
@@ -31,6 +43,8 @@ export function pane(view, ...initial) {
     const turn = (running = { controller: new AbortController(), coalesce });
     const { signal } = turn.controller;
     element.setAttribute("aria-busy", "true");
+    // A delayed CSS transition would make the browser paint the whole pane twice for every answer.
+    dimming = setTimeout(() => content.classList.add("outdated"), DIM_AFTER_MS);
     if (!status.firstChild && !content.firstChild) setChildren(status, spinner());
     try {
       const message = await task(signal, turn);
@@ -65,7 +79,8 @@ export function pane(view, ...initial) {
 
   /**
    * Submit a request, or reopen a job by its id, and follow it to its result. `hooks.delay` (ms) lets a moving control
-   * come to rest first; `hooks.meanwhile` are nodes that already hold for this request.
+   * come to rest first; `hooks.meanwhile` are nodes that already hold for this request. A job that another replaces is
+   * cancelled, or discarded if it was brief or `hooks.passing`.
    */
   async function job(request, draw, hooks = {}) {
     if (view.signal.aborted) return;
@@ -73,19 +88,17 @@ export function pane(view, ...initial) {
     async function task(signal, turn) {
       const progress = jobProgress();
       setChildren(status, progress);
-      function showLive(children) {
-        progress.classList.add("live");
-        put(children);
-      }
-      if (hooks.meanwhile) showLive(hooks.meanwhile);
+      if (hooks.meanwhile) put(hooks.meanwhile);
       let id = request;
       if (typeof request !== "string") {
         if (hooks.delay) await new Promise((resolve) => setTimeout(resolve, hooks.delay));
         if (signal.aborted) return;
         const submitted = await api.post("/jobs", request);
-        id = submitted.id;
-        // It may have finished meanwhile, and then there is nothing to cancel.
-        const abandon = () => cancelJob(id).catch(() => {});
+        const briefUntil = performance.now() + BRIEF_JOB_MS;
+        // If contact is lost, "Try again" follows this job rather than submitting another.
+        request = id = submitted.id;
+        const abandon = () =>
+          hooks.passing || performance.now() < briefUntil ? discardJob(id) : cancelJob(id).catch(() => {});
         if (signal.aborted) return view.signal.aborted || abandon();
         if (!isFinished(submitted)) turn.abandon = abandon;
         hooks.onSubmit?.(submitted);
@@ -93,7 +106,8 @@ export function pane(view, ...initial) {
       function update(state) {
         if (signal.aborted) return;
         progress.update(state);
-        if (hooks.onLive && Object.keys(state.live ?? {}).length) showLive(hooks.onLive(state.live, state));
+        const hasFindings = Object.keys(state.live ?? {}).some((key) => key !== "waiting");
+        if (hooks.onLive && hasFindings) put(hooks.onLive(state.live, state));
       }
       const finished = await watchJob(id, update, { signal });
       turn.abandon = null;

@@ -58,16 +58,6 @@ def test_a_burst_of_changes_sends_few_requests_and_ends_on_the_last(page, visit,
     expect(page).to_have_url(re.compile(r"stimulus=0\.7$"))
 
 
-def test_a_missing_data_set_is_offered_and_then_the_request_is_repeated(page, visit):
-    missing = {"detail": "This needs a data set.", "source": "wcs"}
-    page.route("**/reconstruct", lambda route: route.fulfill(status=409, json=missing), times=1)
-    page.route("**/sources/wcs/fetch", lambda route: route.fulfill(json={}))
-    visit("/memory")
-    expect(page.get_by_role("link", name="Add it on Datasets")).to_be_visible()
-    page.get_by_role("button", name="Download it").click()
-    expect(figure(page, "Memory bias")).to_be_visible()
-
-
 def test_a_figure_exports_in_every_form_and_names_stay_text(page, visit, settle):
     visit("/memory")
     page.get_by_role("textbox", name="Category 1").fill(AWKWARD_NAME)

@@ -26,6 +26,7 @@ def test_prove_download_and_reopen(visit, server, check_page):
     with page.expect_download(timeout=120_000) as download:
         page.get_by_role("link", name="Download the certificate").click(timeout=120_000)
     assert checker.check(checker.read(Path(download.value.path()))).proved
+    page.reload()
     expect(page.get_by_text("proved optimal", exact=True)).to_be_visible()
 
     (proof,) = server.client.get("/jobs", params={"kind": "certify", "limit": 1}).json()["jobs"]

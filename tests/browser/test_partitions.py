@@ -15,15 +15,35 @@ def shown_job(page, server):
     return server.client.get("/jobs/" + re.search(r"job=([\w-]+)", page.url)[1]).json()
 
 
+def history(server):
+    return server.client.get("/jobs", params={"limit": 500}).json()["jobs"]
+
+
+def test_the_history_gets_only_the_search_on_which_the_user_stopped(page, visit, settle, server):
+    before = history(server)
+    visit("/partitions")
+    with page.expect_response(lambda response: response.request.method == "DELETE"):
+        visit("/start")
+    assert history(server) == before
+
+    visit("/partitions")
+    for k in (2, 5, 4):
+        page.get_by_role("slider", name="Categories, k").fill(str(k))
+        settle()
+    expect(page).to_have_url(re.compile("partitions.k=4$"))
+    visit("/jobs")
+    newest, *older = history(server)
+    assert (newest["summary"]["k"], newest["status"], older) == (4, "succeeded", before)
+
+
 def test_k_moves_the_map_and_the_runners_up_can_be_seen(page, visit, settle, server):
     visit("/partitions")
     page.get_by_role("slider", name="Categories, k").fill("3")
     expect(figure(page, "k = 3")).to_be_visible()
     settle()
-    expect(page).to_have_url(re.compile("k=3&job="))
-    result = shown_job(page, server)["result"]
+    result = server.client.get(f"/jobs/{history(server)[0]['id']}").json()["result"]
     assert result["k"] == 3
-    expect(page.locator(".stats").first).to_contain_text(f"{result['w']:,.2f}the best known")
+    expect(page.locator(".stats").first).to_contain_text(f"{result['w']:,.2f}the proved optimum")
 
     saved = export(page, figure(page, "k = 3"), "Data as CSV").read_text("utf-8-sig")
     on_map = (
@@ -37,7 +57,7 @@ def test_k_moves_the_map_and_the_runners_up_can_be_seen(page, visit, settle, ser
 
     page.get_by_label("Partition", exact=True).select_option(label="Runner-up 1")
     expect(page.locator(".stats").first).to_contain_text(f"{result['runners_up'][0]['w']:,.2f}")
-    expect(page.locator(".stats").first).to_contain_text("below the best known")
+    expect(page.locator(".stats").first).to_contain_text("below the optimum")
 
 
 def test_the_solid_turns_by_keyboard_and_by_mouse(page, visit):

@@ -1,6 +1,6 @@
 // One job: its state, its request, and its result in every form.
 
-import { api, isFinished, watchJob } from "../../api.js";
+import { api, isFinished, jobPath, watchJob } from "../../api.js";
 import {
   card,
   codeBlock,
@@ -87,5 +87,5 @@ export function jobDetail(view) {
     ),
     results,
   );
-  results.load((signal) => api.get(`/jobs/${encodeURIComponent(id)}`, null, { signal }), follow);
+  results.load((signal) => api.get(jobPath(id), null, { signal }), follow);
 }

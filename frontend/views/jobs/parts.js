@@ -1,15 +1,17 @@
 // What the list of jobs and a job's own page both show.
 
-import { api, isFinished } from "../../api.js";
+import { api, cancelJob, isFinished } from "../../api.js";
 import { basePath, ROUTES } from "../../routes.js";
-import { badge, button, cancelJob, confirmAction, fmt, href, linkButton } from "../../ui/index.js";
+import { badge, button, confirmAction, fmt, href, linkButton } from "../../ui/index.js";
 
 const TONES = { succeeded: "good", failed: "error", running: "warning" };
 
 export const JOB_KINDS = ROUTES.flatMap((route) => route.kinds ?? []).sort();
 
-export const statusBadge = ({ status, progress }) =>
-  badge(status === "running" ? `running ${fmt.percent(progress)}` : status, TONES[status]);
+export const statusBadge = ({ status, progress, unreachable }) =>
+  unreachable
+    ? badge("waiting for the server", "error")
+    : badge(status === "running" ? `running ${fmt.percent(progress)}` : status, TONES[status]);
 
 export const duration = ({ started_at: start, finished_at: end }) =>
   fmt.duration(start && end && (new Date(end) - new Date(start)) / 1000);

@@ -1,6 +1,6 @@
 // Proved optima: the best partition of the chips for each k, with the bound that shows it to be the best.
 
-import { api } from "../../api.js";
+import { api, jobPath } from "../../api.js";
 import { dots, facets, line, munsellGrid, plot } from "../../charts/index.js";
 import {
   card,
@@ -94,9 +94,10 @@ function showOwnProblem(view, state, chips, job) {
         chart: partitionChart(result.points ?? chips, result),
       }),
     );
-  const proof = proofPanel({ onResult, onSubmit: ({ id }) => state.set({ job: id }) });
-  view.signal.addEventListener("abort", proof.dispose);
-  proof.show({ request: problemOf(settingsOf(job.request), job.request.points), job: job.id });
+  const proof = proofPanel(view, { onResult, onJob: (id) => state.set({ job: id }) });
+  const request = problemOf(settingsOf(job.request), job.request.points);
+  proof.reopen(request, job.id);
+  proof.show({ request });
   view.root.append(map, proof.element, h("div", linkButton("The optima of the 330 chips", href("/optima"))));
 }
 
@@ -113,18 +114,19 @@ export default async function provedOptima(view) {
   const [{ chips }, stored, job] = await Promise.all([
     api.cached("/chips"),
     api.cached("/optima"),
-    linked && api.get(`/jobs/${encodeURIComponent(linked)}`, null, view).catch((error) => error),
+    linked && api.get(jobPath(linked), null, view).catch((error) => error),
   ]);
   const byK = new Map(stored.optima.map((optimum) => [optimum.k, optimum]));
   const [least, most] = [stored.optima[0].k, stored.optima.at(-1).k];
-  const jobs = new Map();
+  const problem = (k) => problemOf({ ...SEARCH_DEFAULTS, k });
+  const proof = proofPanel(view, { onJob: (id) => state.set({ job: id }) });
   if (job instanceof Error) view.root.append(errorNotice(job));
   else if (job && job.kind !== "certify")
     view.root.append(notice("error", `That is a ${job.kind} job, not a proof.`));
   else if (job && !(isStandard(settingsOf(job.request)) && byK.has(job.request.k)))
     return showOwnProblem(view, state, chips, job);
   else if (job) {
-    jobs.set(job.request.k, job.id);
+    proof.reopen(problem(job.request.k), job.id);
     state.set({ k: job.request.k });
   }
 
@@ -133,29 +135,22 @@ export default async function provedOptima(view) {
     caption: `Hue runs across and lightness down, with the neutrals at left. ${CENTROID_COLORS}`,
     controls: toolbar(control),
   });
-  function onSubmit({ id }) {
-    jobs.set(state.values.k, id);
-    state.set({ job: id });
-  }
   function choose(k) {
     state.set({ k });
     map.scrollIntoView({ block: "nearest" });
   }
-  const proof = proofPanel({ onSubmit });
-  view.signal.addEventListener("abort", proof.dispose);
   view.root.append(map, proof.element, gallery(chips, stored), growth(stored, choose), boundsTable(stored));
   state.watch(
     ({ k }) => {
       const optimum = byK.get(k);
       if (!optimum) return state.set({ k: Math.min(Math.max(Math.round(k), least), most) });
-      state.set({ job: jobs.get(k) ?? "" });
       map.show({
         title: titleOf(optimum),
         result: stored,
         table: "labels",
         chart: partitionChart(chips, optimum),
       });
-      proof.show({ request: problemOf({ ...SEARCH_DEFAULTS, k }), w: optimum.w, job: jobs.get(k) });
+      proof.show({ request: problem(k), w: optimum.w });
     },
     ["k"],
   );

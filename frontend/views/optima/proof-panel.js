@@ -14,6 +14,7 @@ import {
   numberInput,
   pane,
   setChildren,
+  toolbar,
 } from "../../ui/index.js";
 import { isStandard, settingsOf } from "../partitions/settings.js";
 import { closingChart, printBound, printW, provedMark } from "./bounds.js";
@@ -56,15 +57,19 @@ function certificateNotice(result, job, linkToPartition) {
 }
 
 /**
- * `show({request, w, job})` says which problem is on the page, the W of its partition, and a proof to reopen.
- * Proofs keep running when the problem changes, and are shown again when it comes back.
+ * `show({request, w})` says which problem is on the page, and the W of its partition; `onJob` then gets the id of its
+ * proof, or "". Proofs keep running when the problem changes, and are shown again when it comes back.
  */
-export function proofPanel({ onSubmit, onResult } = {}) {
-  const leaving = new AbortController();
+export function proofPanel(view, { onJob, onResult }) {
   const jobs = new Map();
   const reached = new Map();
   const summary = h("p");
-  const results = pane(leaving);
+  const offer = h(
+    "p",
+    { class: "hint" },
+    "That bound comes with Chromalex. Prove derives it afresh, with a certificate that anyone can check.",
+  );
+  const results = pane(view);
   const closing = figure({
     title: "The two bounds closing",
     caption:
@@ -85,13 +90,14 @@ export function proofPanel({ onSubmit, onResult } = {}) {
   const element = h(
     "div",
     { class: "stack" },
-    card("Is it the optimum?", summary, h("div", { class: "toolbar" }, limit, prove)),
+    card("Is it the optimum?", summary, offer, toolbar(limit, prove)),
     results,
   );
 
   function describe() {
     const [mark, sentence] = verdict(shown.request.k, shown.w, reached.get(shown.key));
     setChildren(summary, mark, " ", sentence);
+    offer.hidden = !reached.has(shown.key) || jobs.has(shown.key);
   }
 
   function learn(key, bounds) {
@@ -118,7 +124,9 @@ export function proofPanel({ onSubmit, onResult } = {}) {
 
   function remember(key, job) {
     jobs.set(key, job.id);
-    if (key === shown.key) onSubmit?.(job);
+    if (key !== shown.key) return;
+    onJob(job.id);
+    describe();
   }
 
   async function submit() {
@@ -129,11 +137,11 @@ export function proofPanel({ onSubmit, onResult } = {}) {
     follow(key);
   }
 
-  async function show({ request, w, job }) {
+  async function show({ request, w }) {
     const key = JSON.stringify(request);
     const changed = key !== shown?.key;
     shown = { key, request, w };
-    if (job) jobs.set(key, job);
+    onJob(jobs.get(key) ?? "");
     describe();
     if (!changed) return;
     results.show();
@@ -143,5 +151,5 @@ export function proofPanel({ onSubmit, onResult } = {}) {
     if (stored) learn(key, stored);
   }
 
-  return { element, show, dispose: () => leaving.abort() };
+  return { element, show, reopen: (request, id) => jobs.set(JSON.stringify(request), id) };
 }

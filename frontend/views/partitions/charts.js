@@ -74,9 +74,9 @@ export function solidChart(points, { labels, colors, categories = [] }, { own, m
   return labSolid({ points: shown, bounds: points, centers, turn, tilt });
 }
 
-export function convergenceChart(trace, workUnit, bestKnown) {
+export function convergenceChart(trace, workUnit, optimum) {
   const [x, y] = ["work", "w"].map((key) => trace.map((step) => step[key]));
-  const levels = [...y, bestKnown ?? y[0]];
+  const levels = [...y, optimum ?? y[0]];
   const [low, high] = [Math.min(...levels), Math.max(...levels)];
   const room = (high - low) * 0.08 || 1;
   return plot({
@@ -84,7 +84,7 @@ export function convergenceChart(trace, workUnit, bestKnown) {
     y: { label: "Best W so far", domain: [low - room, high + room] },
     height: solidHeight,
     marks: [
-      bestKnown && ruleY({ y: bestKnown, dash: "3 3", text: "best known" }),
+      optimum && ruleY({ y: optimum, dash: "3 3", text: "optimum" }),
       line({ x, y, step: true, name: "W" }),
       trace.length < 60 &&
         dots({

@@ -37,20 +37,14 @@ const PAINTS = [
   { value: "own", label: "Own colors" },
 ];
 
-function summary({ w, s, d, labels }, { k, bestKnown, stage }) {
+function summary({ w, s, d, labels }, { k, optimum, stage }) {
   const used = new Set(labels).size;
-  const shortfall = bestKnown - w;
-  const standing =
-    shortfall > 1e-6
-      ? `${fmt.number(shortfall)} below the best known`
-      : shortfall < -1e-6
-        ? "above the best known"
-        : "the best known";
+  const standing = optimum - w > 1e-6 ? `${fmt.number(optimum - w)} below the optimum` : "the proved optimum";
   return stats([
     {
       label: "Well-formedness, W",
       value: fmt.fixed(w, 2),
-      note: stage === "live" ? "the best so far" : bestKnown && standing,
+      note: stage === "live" ? "the best so far" : optimum && standing,
     },
     { label: "Similarity within, S", value: fmt.fixed(s, 2), note: "over pairs in one category" },
     { label: "Dissimilarity across, D", value: fmt.fixed(d, 2), note: "over all other pairs" },
@@ -143,14 +137,14 @@ export function createDisplay(state, chips, proof) {
 
   /** `stage` is "stored", "live" or "done"; `found` is the stored optimum, the job's progress or its result. */
   return function draw(found, about) {
-    const { k, stage, bestKnown, workUnit } = about;
+    const { k, stage, optimum, workUnit } = about;
     const points = found.points ?? (about.onChips ? chips : null);
     const result = stage === "done" ? found : undefined;
     convergence.show({
       result,
       table: "trace",
       caption: reached(found.trace, workUnit),
-      chart: convergenceChart(found.trace, workUnit, bestKnown),
+      chart: convergenceChart(found.trace, workUnit, optimum),
     });
     setChildren(pair, points && solid, convergence);
     // Colors other than the chips arrive only with the result.

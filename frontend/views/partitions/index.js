@@ -1,9 +1,10 @@
 // Partitions: search for the division of colors into k categories that has the highest W.
 
-import { api } from "../../api.js";
+import { api, jobPath } from "../../api.js";
 import { errorNotice, h, href, linkButton, notice, pageHeader, pane, workspace } from "../../ui/index.js";
 import { proofPanel } from "../optima/proof-panel.js";
 import { createDisplay, DISPLAY_DEFAULTS } from "./display.js";
+import { searchHistory } from "./history.js";
 import {
   isStandard,
   METHODS,
@@ -20,7 +21,7 @@ import {
 const REST_MS = 120;
 
 export default async function partitions(view) {
-  const state = view.state({ ...SEARCH_DEFAULTS, ...DISPLAY_DEFAULTS, job: "" });
+  const state = view.state({ ...SEARCH_DEFAULTS, ...DISPLAY_DEFAULTS, job: "", proof: "" });
   const linked = state.values.job;
   view.root.append(
     pageHeader(
@@ -31,7 +32,7 @@ export default async function partitions(view) {
   const [{ chips }, { optima }, reopened] = await Promise.all([
     api.cached("/chips"),
     api.cached("/optima"),
-    linked && api.get(`/jobs/${encodeURIComponent(linked)}`, null, view).catch((error) => error),
+    linked && api.get(jobPath(linked), null, view).catch((error) => error),
   ]);
   if (reopened && reopened.kind !== "optimize") {
     const problem =
@@ -48,11 +49,12 @@ export default async function partitions(view) {
   // Points that came with a job are gone without it.
   else if (state.values.palette === OWN_POINTS) state.set({ palette: SEARCH_DEFAULTS.palette });
 
-  const proof = proofPanel();
+  const proof = proofPanel(view, { onJob: (id) => state.set({ proof: id }) });
   const draw = createDisplay(state, chips, proof.element);
   const results = pane(view);
-  // Settings that were searched on this visit reopen their job, so the history gets each search once.
-  const jobs = new Map(reopened ? [[JSON.stringify(requestOf(state.values, points)), reopened.id]] : []);
+  const history = searchHistory(view, state);
+  if (reopened) history.keep(JSON.stringify(requestOf(state.values, points)), reopened.id);
+  if (state.values.proof) proof.reopen(problemOf(state.values, points), state.values.proof);
   let redraw = null;
   let arriving = true;
 
@@ -63,7 +65,7 @@ export default async function partitions(view) {
     const about = {
       k: values.k,
       onChips: onChips(values),
-      bestKnown: stored?.w,
+      optimum: stored?.proved ? stored.w : undefined,
       workUnit: METHODS.find(({ value }) => value === values.method)?.work,
     };
     function show(found, stage) {
@@ -73,26 +75,23 @@ export default async function partitions(view) {
       return redraw();
     }
     function finish(result, job) {
-      jobs.set(key, job.id);
-      state.set({ job: job.id });
+      history.finished(key, job.id, !request.points && result.stopped_by === "budget");
       return show(result, "done");
     }
     const meanwhile = stored && values.method === "search" && show({ ...stored, trace: [] }, "stored");
-    const known = jobs.get(key);
-    // A job that was cancelled or failed gets one showing; after that, the same settings run again.
-    jobs.delete(key);
-    if (!arriving) state.set({ job: known ?? "", rank: 0 });
+    const [known, opening, quick] = [history.take(key), arriving, Boolean(meanwhile) && !values.starts];
+    if (!arriving) state.set({ job: known ?? "", proof: "", rank: 0 });
     results.job(known ?? request, finish, {
       meanwhile,
       delay: arriving ? 0 : REST_MS,
-      onSubmit: (job) => state.set({ job: job.id }),
+      passing: quick,
+      onSubmit: ({ id }) => history.submitted(key, id, { opening, quick }),
       onLive: meanwhile ? null : (live) => show(live, "live"),
     });
     arriving = false;
   }
 
   view.root.append(workspace(searchControls(view, state, points), results));
-  view.signal.addEventListener("abort", () => proof.dispose());
   state.watch(() => redraw && results.update(redraw()), ["rank", "paint"]);
   state.watch(search, Object.keys(SEARCH_DEFAULTS));
 }
