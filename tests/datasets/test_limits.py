@@ -49,7 +49,7 @@ OVERSIZED = {
         lambda book: book["Data"].cell(1_000_000, 16_000, 1), Data=[["chip"]]
     ),
     "bytes of memory or": lambda: without_references(rows=9000, columns=9000),
-    "bytes of memory or 120": lambda: open_document([["chip"]], repeats=16_000),
+    "bytes of memory or 120": lambda: open_document([["chip"]], repeats=9000),
     "files": lambda: archive({f"{number}.csv": "" for number in range(limits.MAX_FILES + 1)}),
     "languages": lambda: (
         "language,chip,term\n" + "".join(f"L{n},A0,a\n" for n in range(limits.MAX_LANGUAGES + 1))

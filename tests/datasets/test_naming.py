@@ -176,3 +176,28 @@ def test_a_wcs_style_set_brings_names_words_and_foci(zipped):
         (0, "A0", 1),
     }
     assert any(note.startswith("1 lines of foci") for note in imported.report.notes)
+
+
+def count_table(*headers, extra=lambda chip: chip):
+    """Chips 1 to 40. The first header's column is `extra`, and each other is the term of a few chips."""
+    terms = range(len(headers) - 1)
+    rows = [
+        [extra(chip), chip, *(3 * (chip % len(terms) == term) for term in terms)] for chip in range(1, 41)
+    ]
+    return "\n".join(",".join(map(str, row)) for row in [[headers[0], "chip", *headers[1:]], *rows])
+
+
+def test_a_running_number_is_not_a_term_but_a_term_may_be_spelled_like_a_header():
+    imported = read(count_table("X", "ID", "COL", "SUM", "RE"), kind="naming")
+    assert set(imported.content[0].terms) == {"ID", "COL", "SUM", "RE"}
+    assert any("'X' was taken to describe the rows" in note for note in imported.report.notes)
+    with pytest.raises(InputError, match="'Nr' could number the rows"):
+        read(count_table("Nr", "a", "b", extra=lambda chip: chip * 7 % 41), kind="naming")
+
+
+def test_doubtful_columns_terms_and_repeats_are_noted():
+    imported = read("speaker,chip,category,response\n1,A0,neutral,NA\n1,A0,neutral,white\n", kind="naming")
+    assert set(imported.content[0].terms) == {"NA", "white"}
+    notes = " ".join(imported.report.notes)
+    for words in ("If it is in 'category'", "'NA' was read as a term", "same stimulus, which count too: 1."):
+        assert words in notes

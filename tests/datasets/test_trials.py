@@ -102,7 +102,7 @@ def test_appended_files_keep_their_own_headers_and_constants():
     )
     together = read(*files, kind="reconstruction", constants={"condition": "{file}"})
     assert rows_of(together, "subject", "condition", "response") == [("1", "now", 1), ("1", "later", 0.5)]
-    assert "taken to be one person" in together.report.notes[0]
+    assert "taken to be one person" in together.report.notes[-1]
     apart = read(*files, kind="reconstruction", separate_subjects=True, ignore=["Condition"])
     assert rows_of(apart, "subject", "condition") == [("now: 1", "all"), ("later: 1", "all")]
 
@@ -192,3 +192,18 @@ def test_examples_import_whole_and_templates_share_their_header(name):
     assert (imported.report.left_out, imported.report.notes) == ([], [])
     assert "simulated" in file.name and imported.name.startswith("Simulated")
     assert template_file(name).content.splitlines()[0] == file.content.splitlines()[0]
+
+
+def test_minus_one_is_not_silently_a_missing_answer():
+    with pytest.raises(InputError, match="row 3: '-1' could be a wrong answer or none"):
+        read("target,distractor,correct\n1,2,1\n1,2,-1\n", kind="choices", space="line")
+
+
+def test_units_that_contradict_the_period_are_caught():
+    rows = "".join(f"{18 * step},{step / 50}\n" for step in range(20))
+    circle = {"kind": "reconstruction", "space": "circle", "period": 360}
+    with pytest.raises(InputError, match=r"'Error \(rad\)' is headed as radians"):
+        read("Target (deg),Error (rad)\n" + rows, **circle)
+    assert not read("Target (deg),Error (rad)\n" + rows, **circle, periods={"error": "radians"}).report.notes
+    assert "small enough to be in radians" in read("target,error\n" + rows, **circle).report.notes[0]
+    assert "on a line" in read("target,response\n0.1,0.9\n", kind="reconstruction").report.notes[0]

@@ -192,3 +192,21 @@ def test_resampling_without_speakers(sourced_client, run_job):
     assert 0.5 < np.mean(result["stability"]) < 1
     refused = sourced_client.post("/jobs", json={"kind": "resample", "language": "bk-6"})
     assert "only one speaker" in refused.json()["detail"]
+
+
+def test_a_fragment_is_judged_on_its_own_chips(client):
+    inside = (chips().column >= 13) & (chips().column <= 32)
+    cut = np.where(inside, get(client, "/languages/wcs-3")["labels"], None).tolist()
+    rank = client.post("/assess", json={"labels": cut}).json()["rank"]
+    maps = {row["id"]: np.array(row["labels"]) for row in get(client, "/languages")["languages"]}
+    peers = {id for id, labels in maps.items() if len(set(labels[inside]) - {None}) == rank["k"]}
+    assert {row["id"] for row in rank["languages"] if not row["subject"]} == {
+        id for id in peers if "wcs" in id
+    }
+
+    one_term = client.post("/assess", json={"labels": np.where(inside, 0, None).tolist()}).json()
+    assert (one_term["rotations"]["better"], one_term["rotations"]["best_shift"]) == (0, 0)
+    whole, part = upload(client), upload(client, range(1, 60))
+    scores = client.post("/efficiency", json={"languages": [whole, part]}).json()
+    assert scores["mean_epsilon"] == scores["languages"][0]["epsilon"]
+    assert "unnamed chips" in scores["languages"][1]["note"]

@@ -111,6 +111,7 @@ class Import:
             *remarks.on_shared_people(parts),
             *remarks.on_rare_terms(records),
             *remarks.on_spellings(records),
+            *(remarks.on_answers(records, self.parts) if kind == "naming" else ()),
         ]
         return space, records
 
@@ -137,7 +138,9 @@ class Import:
     def _report(self) -> ImportReport:
         files = [rows.reading() for rows in self.parts]
         notes = [
-            note for rows in self.parts for note in (*remarks.on_reading(rows.table), *rows.notes)
+            note
+            for rows in self.parts
+            for note in (*remarks.on_reading(rows.table), *remarks.on_matches(rows), *rows.notes)
         ] + self.notes
         return ImportReport(
             rows_read=sum(file.rows_read for file in files),

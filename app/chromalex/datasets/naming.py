@@ -110,14 +110,14 @@ def _wide_columns(rows: Rows) -> list[str]:
     return [
         name
         for name in open_columns(table, rows.settings)
-        if name not in rows.uses
-        and not (header_key(name) in filtered or header_key(name) in _NOT_TERMS)
-        and table.headers[name]
+        if name not in rows.uses and header_key(name) not in filtered and table.headers[name]
     ]
 
 
 def _speakers(rows: Rows, shared: Records) -> Records:
-    columns = {name: rows.table.column(name) for name in _wide_columns(rows)}
+    columns = {
+        name: rows.table.column(name) for name in _wide_columns(rows) if header_key(name) not in _NOT_TERMS
+    }
     if not columns:
         rows.lacks("term", _OTHER_LAYOUTS)
     parts, answered = [], np.zeros(len(shared), dtype=bool)
@@ -167,12 +167,20 @@ def _count_columns(rows: Rows) -> dict[str, Floats]:
         column = rows.table.column(name)
         values, empty = rows.parse(column), column.where(lambda text: text in ("", "-"))
         filled = rows.kept & ~empty
+        values, key = np.where(empty, 0, values), header_key(name)
+        # A term is 0 for most stimuli, as a total or a description of them is not: SUM and ID can be terms.
+        sparse = 0 < 2 * np.count_nonzero(values[rows.kept]) <= rows.kept.sum()
         if filled.any() and np.isnan(values[filled]).mean() > 0.5:
-            rows.notes.append(f"The column {name!r} holds text, so it was not read as counts.")
-        elif header_key(name) in _TOTALS:
+            if key not in _NOT_TERMS:
+                rows.notes.append(f"The column {name!r} holds text, so it was not read as counts.")
+        elif key in _TOTALS and not sparse:
             rows.uses[name] = _TOTAL
+        elif (key in _NOT_TERMS and not sparse) or _numbers_the_rows(rows, name, values[rows.kept]):
+            rows.notes.append(
+                f"The column {name!r} was taken to describe the rows. If it is a term, rename it."
+            )
         else:
-            counts[name] = np.where(empty, 0, values)
+            counts[name] = values
     for name, values in counts.items():
         rows.leave_out(np.isnan(values), "a count is not a number", rows.table.column(name))
         rows.refuse(
@@ -186,6 +194,20 @@ def _count_columns(rows: Rows) -> dict[str, Floats]:
         if use == _TOTAL
     ]
     return counts
+
+
+def _numbers_the_rows(rows: Rows, name: str, values: Floats) -> bool:
+    """A long run of consecutive numbers does. A short or shuffled one may, and is asked about."""
+    consecutive = len(values) > 3 and (np.diff(values) == 1).all()
+    if consecutive and len(values) >= 10:
+        return True
+    distinct = len(values) >= 20 and len(np.unique(values)) == len(values) and not (values % 1).any()
+    if (consecutive or distinct) and rows.settings.layout is None:
+        raise InputError(
+            f"ignore: {name!r} could number the rows. Ignore it if it does, or set `layout` to counts if it "
+            "is a term."
+        )
+    return False
 
 
 def _drop_unnamed_total(rows: Rows, counts: dict[str, Floats]) -> None:

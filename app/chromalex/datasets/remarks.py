@@ -3,11 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from chromalex.datasets.records import Records
+from chromalex.datasets.roles import by_role, other_candidates
 from chromalex.datasets.rows import EVERYONE, Rows
 from chromalex.datasets.table import Table
 
 _MANY_TERMS = 50
+_BLANKS = {"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "None", "-"}
+# Two columns for a chip or a person are as a rule two ways to write the same one. Two for these are not.
+_EASILY_MISTAKEN = ("term", "rating", "condition", "target", "response", "correct", "answer")
 
 
 def on_reading(table: Table) -> Iterator[str]:
@@ -18,6 +24,27 @@ def on_reading(table: Table) -> Iterator[str]:
         yield f"{label}: rows skipped above the table: {table.head.above}."
     if table.short_rows:
         yield f"{label}: rows that end early, read as if the rest were empty: {table.short_rows}."
+
+
+def on_matches(rows: Rows) -> Iterator[str]:
+    mapped = by_role(rows.settings, "columns")
+    for chosen, role in rows.uses.items():
+        if role in _EASILY_MISTAKEN and role not in mapped:
+            for other in other_candidates(rows.table, rows.settings, role, chosen):
+                if other not in rows.uses:
+                    yield f"The {role} was read from {chosen!r}. If it is in {other!r}, say so in `columns`."
+
+
+def on_answers(records: Records, parts: Sequence[Rows]) -> Iterator[str]:
+    """Of naming data."""
+    if blanks := _BLANKS.intersection(records.labels["term"].values):
+        yield f"{min(blanks)!r} was read as a term. If it means no answer, add it to `no_answer`."
+    language, speaker = records.labels["language"], records.labels["speaker"]
+    if all(speaker.values) and all(rows.layout == "long" and not rows.has("count") for rows in parts):
+        stimuli, stimulus = np.unique(records.numbers["stimulus"], return_inverse=True)
+        person = language.codes.astype(np.int64) * len(speaker.values) + speaker.codes
+        if repeats := np.count_nonzero(np.diff(np.sort(person * len(stimuli) + stimulus)) == 0):
+            yield f"Further answers by one speaker to the same stimulus, which count too: {repeats:,}."
 
 
 def on_files(parts: Sequence[Rows]) -> Iterator[str]:

@@ -39,7 +39,7 @@ _STIMULUS = f"{_numbered('stimulus')} stim hue position angle color colour"
 _SUBJECT = _role("Who answered", _PEOPLE)
 _CONDITION = _role("The experimental condition", "condition cond delay setsize")
 _TARGET = _stimulus_role("The stimulus that was shown", "target targethue targetvalue stimulus stim hue")
-_TERM = "term colorterm colourterm termabb termabbr word colorname colourname category label"
+_TERM = "term colorterm colourterm termabb termabbr word colorname colourname"
 
 ROLES: dict[Kind, dict[str, Role]] = {
     "naming": {
@@ -48,7 +48,7 @@ ROLES: dict[Kind, dict[str, Role]] = {
         "stimulus": _stimulus_role(
             "The chip (number, grid code or Munsell notation) or stimulus", f"{_CHIP} {_STIMULUS}"
         ),
-        "term": _role("The term, or a list of terms", f"{_TERM} answers answer response name"),
+        "term": _role("The term, or a list of terms", f"{_TERM} answers answer response category label name"),
         "count": _role("How many gave this answer", "count frequency freq n"),
         "row": _role("The grid row, A to J, in place of a chip", "row gridrow ycoordinate"),
         "column": _role("The grid column, 0 to 40, in place of a chip", "column col gridcolumn xcoordinate"),
@@ -56,7 +56,7 @@ ROLES: dict[Kind, dict[str, Role]] = {
     "ratings": {
         "subject": _role("Who answered", f"{_PEOPLE} speaker"),
         "stimulus": _stimulus_role("The stimulus that was rated", f"{_STIMULUS} target munsell"),
-        "term": _role("The term that it was rated for", f"{_TERM} name"),
+        "term": _role("The term that it was rated for", f"{_TERM} category label name"),
         "rating": _role("How good an example it is", "rating goodness goodnessrating score response"),
     },
     "reconstruction": {
@@ -187,3 +187,13 @@ def match_roles(table: Table, settings: ImportSettings) -> dict[str, str]:
         matches[role] = rivals[0]
         del keys[rivals[0]]
     return matches
+
+
+def other_candidates(table: Table, settings: ImportSettings, role: str, chosen: str) -> list[str]:
+    """The columns that also have one of the role's usual headers, and other contents."""
+    usual = set().union(*ROLES[settings.kind][role].headers)
+    return [
+        name
+        for name in open_columns(table, settings)
+        if header_key(table.headers[name]) in usual and not table.column(name).same_as(table.column(chosen))
+    ]

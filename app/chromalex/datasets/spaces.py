@@ -1,6 +1,7 @@
 """Stimulus values in the space that a file declares: the chips, a line, Munsell hues or a circle."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,6 +17,8 @@ from chromalex.errors import InputError
 from chromalex.memory.observations import StimulusSpace
 
 HUE_TURN = 100
+_DEGREES = re.compile(r"(deg(ree)?s?|°)\W*$", re.IGNORECASE)
+_RADIANS = re.compile(r"(?<!g)rad(ian)?s?\W*$", re.IGNORECASE)
 _DECLARE = "Set `space` to line, munsell, or circle with its `period` (360 for degrees)"
 
 
@@ -53,6 +56,9 @@ def _evident(parts: Sequence[Rows], role: str, written: list[str]) -> Space:
         rows.refuse(
             (values < 0) | (values > 1), column, f"could be a position on a line or an angle. {_DECLARE}."
         )
+        rows.notes.append(
+            "The stimuli were taken to lie on a line. If they wrap around, set `space` to circle."
+        )
     return "line"
 
 
@@ -88,6 +94,7 @@ def stimuli(rows: Rows, role: str, space: StimulusSpace) -> Floats:
 
 def in_radians(rows: Rows, role: str, values: Floats, column: Column) -> Floats:
     period = rows.period(role) or math.nan
+    _check_unit(rows, role, period, values[rows.kept])
     rows.refuse(
         np.abs(values) > 2 * period,
         column,
@@ -95,6 +102,17 @@ def in_radians(rows: Rows, role: str, values: Floats, column: Column) -> Floats:
         "filter the row out if this is a code for no answer.",
     )
     return values / period * math.tau
+
+
+def _check_unit(rows: Rows, role: str, period: float, values: Floats) -> None:
+    header, radians = rows.matches.get(role, ""), period < 7
+    fix = f"the period of the {role} is {period:g}. Give it its own in `periods`"
+    if (_DEGREES if radians else _RADIANS).search(header):
+        raise InputError(
+            f"periods: {header!r} is headed as {'degrees' if radians else 'radians'}, but {fix}."
+        )
+    if period >= 90 and len(values) >= 20 and np.abs(values).max() <= math.tau and (values % 1).any():
+        rows.notes.append(f"Check the units: every {role} is small enough to be in radians, but {fix} if so.")
 
 
 def _check_coverage(rows: Rows, role: str, turns: float) -> None:

@@ -125,6 +125,12 @@ def _shares(rows: Rows) -> tuple[Floats, Floats]:
     correct = rows.require(
         rows.parse(column, cells.correctness), column, "correct", "a number, true or false"
     )
+    if np.isin(correct[rows.kept], (-1, 1)).all():
+        rows.refuse(
+            correct < 0,
+            column,
+            "could be a wrong answer or none. Write wrong ones as 0, or filter these out.",
+        )
     rows.leave_out(correct < 0, "correct is negative", column)
     header = header_key(rows.matches.get("correct", ""))
     if not rows.has("trials"):

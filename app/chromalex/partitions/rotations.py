@@ -7,19 +7,18 @@ import numpy as np
 from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import HUE_COLUMNS, chips
 from chromalex.partitions.batch import W_ROUNDING, score_all
+from chromalex.partitions.indices import is_fragment
 from chromalex.partitions.objective import UNNAMED, Objective
 
 
 @dataclass(frozen=True)
 class Rotations:
-    """The last axis of `w` follows `shifts`."""
+    """The last axis of `w` and `change` follows `shifts`."""
 
     shifts: Ints
     w: Floats
-
-    @property
-    def change(self) -> Floats:
-        return self.w - self.w[..., :1]
+    # Against the unrotated map. For a fragment, on only the chips that the two name.
+    change: Floats
 
     @property
     def better(self) -> Ints:
@@ -50,7 +49,12 @@ def score_rotations(objective: Objective, labels: Ints, step: int = 1) -> Rotati
     A partial map takes its gaps with it, so every rotation has as many chips in each category.
     """
     shifts = rotation_shifts(step)
-    return Rotations(shifts, score_all(objective, rotate(labels.astype(np.int16), shifts)))
+    rotated = rotate(labels.astype(np.int16), shifts)
+    w = score_all(objective, rotated)
+    change, fragments = w - w[..., :1], is_fragment(labels)
+    if fragments.any():
+        change[fragments] = change_on_shared_chips(objective, rotated[fragments][:, :1], rotated[fragments])
+    return Rotations(shifts, w, change)
 
 
 def change_on_shared_chips(objective: Objective, labels: Ints, rotated: Ints) -> Floats:

@@ -80,7 +80,13 @@ function files({ draft, bind, files: chosen, setFiles, replace }) {
 function period(label, hint, value, onChange) {
   const parse = (text) =>
     text.trim() ? Number(text.replace(",", ".")) || text.trim().toLowerCase() : undefined;
-  return textInput({ label, ...hint, value: String(value ?? ""), onChange: (text) => onChange(parse(text)) });
+  return textInput({
+    label,
+    ...hint,
+    live: true,
+    value: String(value ?? ""),
+    onChange: (text) => onChange(parse(text)),
+  });
 }
 
 function stimuli({ draft, bind, set }) {

@@ -91,7 +91,7 @@ export default async function efficiency(view) {
   });
   const frontier = figure({
     title: "Accuracy against complexity",
-    caption: "No naming system can lie above the curve. Click a point to see its map beside the optimal one.",
+    caption: "The curve is the best trade-off found. Click a point to see its map beside the optimal one.",
   });
   const prior = figure({
     title: "The prior",

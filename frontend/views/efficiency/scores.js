@@ -5,7 +5,7 @@ import { button, card, exportMenu, fmt, h, stats, table } from "../../ui/index.j
 const fixed = (key, label, digits = 3) => ({ key, label, format: (value) => fmt.fixed(value, digits) });
 
 export function summary({ languages, mean_epsilon, mean_gnid, max_complexity, max_accuracy }) {
-  const spoken = languages.filter((language) => language.basis === "answers").length;
+  const spoken = languages.filter((language) => language.averaged).length;
   return stats([
     spoken > 0 && [
       {

@@ -142,6 +142,7 @@ export function trendFigure(result) {
         ({ blocks, statistic, maximum, p }) =>
           `Page's test (blocks: ${blocks}): L = ${fmt.number(statistic, 4)} of at most ${maximum}, exact p = ${fmt.number(p, 2)}. `,
       ),
+      "The six indices are not independent, as the test assumes, so p is smaller than it should be.",
     ],
   });
 }

@@ -52,27 +52,30 @@ export function rotationFigures(chips, state) {
 
   function draw() {
     if (!result) return;
-    const { language, shifts, w, change, shared_change, shared_chips, labels } = result;
+    const { language, shifts, w, change, shared_change, shared_chips, labels, fragment } = result;
     const partial = language.chips < chips.length;
+    const both = partial && !fragment;
     const values = partial ? change : w;
     const [x, y, shared] = leftToRight(shifts, values, shared_change);
     const at = nearestTo(state.values.shift);
     curve.show({
       result,
       caption: `Click or drag on the curve to turn the map. ${
-        partial
-          ? "This map's gaps turn with it. The dashed curve compares each rotation with it on only the chips that both name; where the two disagree, trust neither."
-          : "If the categories follow the shape of color space, W peaks at 0."
+        fragment
+          ? "Much of the grid is unnamed, so each rotation is compared with the map on only the chips that both name. Large rotations share few."
+          : partial
+            ? "This map's gaps turn with it. The dashed curve compares each rotation with it on only the chips that both name; where the two disagree, trust neither."
+            : "If the categories follow the shape of color space, W peaks at 0."
       }`,
       chart: plot({
         height: 230,
         x: ROTATION_AXIS,
-        y: { label: partial ? "Change in W" : "Well-formedness, W" },
+        y: { label: partial ? `Change in W${fragment ? " on shared chips" : ""}` : "Well-formedness, W" },
         marks: [
           ruleY({ y: values[0], dash: "2 3" }),
           ruleX({ x: shifts[at] }),
-          partial && line({ x, y: shared, dash: true, label: "On shared chips", color: MUTED }),
-          line({ x, y, label: partial ? "Whole map" : null }),
+          both && line({ x, y: shared, dash: true, label: "On shared chips", color: MUTED }),
+          line({ x, y, label: both ? "Whole map" : null }),
           dots({ x, y, r: 2.5 }),
           dots({ x: [shifts[at]], y: [values[at]], r: 5, hollow: true, color: INK }),
           scrubber((wanted) => state.set({ shift: shifts[nearestTo(wanted)] })),
@@ -84,7 +87,7 @@ export function rotationFigures(chips, state) {
       title: `${language.name}: ${describeShift(shifts[at])}`,
       caption:
         partial && at > 0
-          ? `W changes by ${fmt.signed(change[at], 1)}, and by ${fmt.signed(shared_change[at], 1)} on the ${fmt.count(shared_chips[at], "chip")} that it shares with the original.`
+          ? `W changes by ${both ? `${fmt.signed(change[at], 1)}, and by ` : ""}${fmt.signed(shared_change[at], 1)} on the ${fmt.count(shared_chips[at], "chip")} that it shares with the original.`
           : `W = ${formatW(w[at])}${at > 0 ? `, a change of ${fmt.signed(change[at], 1)}` : ""}. The ten neutral chips never move.`,
       chart: mapChart(chips, { ...language, labels: labels[at] }),
     });

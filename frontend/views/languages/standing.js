@@ -44,7 +44,7 @@ export const headline = ({ language, rotations, baseline, rank }) =>
     {
       label: "Rank",
       value: rank?.of > 1 ? `${rank.rank} of ${rank.of}` : "–",
-      note: `${rank?.of === 1 ? "no other WCS language has" : "among WCS languages with"} ${fmt.count(language.k, "term")}`,
+      note: `${rank?.of === 1 ? "no other WCS language has" : "among WCS languages with"} ${fmt.count(language.k, "term")}${language.chips < 330 ? " on these chips" : ""}`,
     },
     {
       label: "Best rotation",
@@ -112,7 +112,7 @@ export function rankFigure(result) {
     caption: [
       languages.length === 1
         ? "No other WCS language has as many terms. Raising “Fewest chips for a term” can bring this map to a size that others share."
-        : "Each language is scored on the chips that it shares with this one, against random clusterings of those chips.",
+        : "Each language has as many terms on the chips that it shares with this one, and is scored there against random clusterings of those chips.",
       !same_rules && " The others keep the default rules until the public data set wcs is added.",
     ],
   });

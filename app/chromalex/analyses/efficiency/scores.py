@@ -18,6 +18,7 @@ from chromalex.naming.efficiency.measures import communicative_cost, encoder_of
 from chromalex.naming.efficiency.prior import StopReason
 from chromalex.naming.modemap import naming_counts
 from chromalex.partitions.bounds.optima import stored_optima
+from chromalex.partitions.indices import is_fragment
 from chromalex.partitions.objective import Objective
 
 MAX_LANGUAGES = 300
@@ -53,6 +54,8 @@ class LanguageEfficiency(Model):
     """The distance from the optimal system at the fitted β; null if neither carries information."""
     cost: float
     """The mode map's communicative cost, in bits."""
+    averaged: bool
+    """Whether it is in the means: it has several answers to a chip, and names three quarters of the chips."""
     note: str | None
 
 
@@ -74,7 +77,7 @@ class EfficiencyResult(Result):
     max_accuracy: float
     """I(M;U), in bits."""
     mean_epsilon: float | None
-    """Over the languages that have single answers."""
+    """Over the languages that are `averaged`."""
     mean_gnid: float | None
     missing_sources: list[str]
     """Public sources whose languages would be listed by default, had they been added."""
@@ -97,6 +100,15 @@ class NamingSystem:
     words: tuple[str, ...]
     # Chips by words.
     counts: Floats
+
+    @property
+    def caveat(self) -> str | None:
+        """Why its scores do not compare with those of a survey's languages."""
+        if is_fragment(self.labels):
+            return "Its many unnamed chips count as saying nothing, which distorts every score."
+        if self.basis == "answers" and self.counts.sum(axis=1).max() <= 1 and not (self.counts % 1).any():
+            return "With one answer a chip, its loss is higher than that of many speakers pooled."
+        return None
 
 
 @dataclass(frozen=True)
@@ -142,7 +154,8 @@ def score_systems(
                 id=system.id,
                 name=system.name,
                 source=system.source,
-                note=system.note,
+                note=" ".join(filter(None, (system.note, system.caveat))) or None,
+                averaged=system.basis == "answers" and not system.caveat,
                 basis=system.basis,
                 terms=int(system.labels.max()) + 1,
                 chips=int((system.labels >= 0).sum()),
@@ -160,7 +173,7 @@ def score_systems(
 def summarize(
     frontier: Frontier, scores: list[LanguageEfficiency], chosen: ChosenSystems
 ) -> EfficiencyResult:
-    spoken = [score for score in scores if score.basis == "answers"]
+    spoken = [score for score in scores if score.averaged]
     distances = [score.gnid for score in spoken if score.gnid is not None]
     return EfficiencyResult(
         languages=scores,

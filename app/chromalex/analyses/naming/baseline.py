@@ -34,7 +34,7 @@ _BINS = 30
 class BaselineSettings(NamingRequest):
     samples: Samples = 1000
     against: LanguageId | None = None
-    """What the indices compare with. By default, the optimum with as many categories."""
+    """What the indices compare with. By default, the usual W's optimum with as many categories."""
 
 
 class BaselineRequest(BaselineSettings, OneLanguage):
@@ -106,8 +106,11 @@ class BaselineInputs:
 def baseline_inputs(subject: Subject, request: BaselineSettings, library: Library) -> BaselineInputs:
     language = subject.language
     stored = optimum_language(language.k)
+    stored_applies = language.named.all() and request.is_usual_w
+    if stored and not stored_applies:
+        stored = replace(stored, name=f"{stored.name} on all chips, under the usual W")
     against = resolve_language(request.against, library) if request.against else stored
-    if stored is None or not language.named.all() or not request.is_usual_w:
+    if stored is None or not stored_applies:
         return BaselineInputs(subject, against, None, proved=False)
     # The WCS's table is within ΔE 0.1 of the chips: near enough to share their optima, but not their proofs.
     proved = request.palette == "chips" and stored_optima()[language.k].proved

@@ -106,16 +106,18 @@ def _name_category(drawing: Drawing, inside: Bools, name: str, color: str) -> No
 def rotation_curve_svg(result: "RotationsResult") -> str:
     drawing = Drawing(f"Rotation curve of {result.language.name}", result.provenance)
     partial = None in result.language.labels
-    values, shared = (result.change, result.shared_change) if partial else (result.w, [])
-    x, y = Scale(-20, 20, 76, WIDTH - 12), Scale.around(values + shared, 260, 26 if partial else 10)
+    values = result.change if partial else result.w
+    shared = result.shared_change if partial and not result.fragment else []
+    change = "Change in W on shared chips" if result.fragment else "Change in W"
+    x, y = Scale(-20, 20, 76, WIDTH - 12), Scale.around(values + shared, 260, 26 if shared else 10)
     drawing.x_axis(x, y.end, y.start, "Rotation (hue columns)")
-    drawing.y_axis(y, x.start, x.end, "Change in W" if partial else "Well-formedness, W")
+    drawing.y_axis(y, x.start, x.end, change if partial else "Well-formedness, W")
     drawing.line((x.start, y(values[0])), (x.end, y(values[0])), stroke=MUTED, stroke_dasharray="2 3")
 
     def curve(heights: list[float]) -> list[tuple[float, float]]:
         return sorted(zip(map(x, result.shifts), map(y, heights), strict=True))
 
-    if partial:
+    if shared:
         drawing.line(*curve(shared), stroke=MUTED, stroke_width=1.5, stroke_dasharray="6 3")
         for left, name, dashes in ((x.start, "Whole map", "none"), (x.start + 110, "On shared chips", "6 3")):
             drawing.line((left, 10), (left + 24, 10), stroke_width=1.5, stroke_dasharray=dashes)

@@ -47,7 +47,7 @@ class RankResult(Result):
     samples: int
     rank: int
     of: int
-    """The subject and the other WCS languages with k terms."""
+    """The subject and the other WCS languages that have k terms on its chips."""
     same_rules: bool
     """False if the others keep the default rules for ties and minor terms, for want of the WCS's answers."""
     languages: list[RankedLanguage]
@@ -68,7 +68,9 @@ def rank_inputs(subject: Subject, request: RankSettings, library: Library) -> Ra
     peers = [
         peer
         for peer in all_languages(library, request, ["wcs"])
-        if peer.k == own.k and peer.id != own.id and shared_chips(peer.labels, own.labels) >= 2
+        if len(set(peer.labels[own.named & peer.named].tolist())) == own.k
+        and peer.id != own.id
+        and shared_chips(peer.labels, own.labels) >= 2
     ]
     return RankInputs(subject, peers, request.shared_rules() == Rules() or library.has_source("wcs"))
 

@@ -57,7 +57,7 @@ class ResampleResult(Result):
     samples: int
     level: float
     intervals: list[ResampledValue]
-    """W, the number of terms, and each index against the optimum with as many categories as the language."""
+    """W, the number of terms, and each index against the usual W's optimum with as many categories."""
     sizes: list[ResampledValue]
     """The number of chips of each term."""
     shifts: list[int]

@@ -17,7 +17,7 @@ from chromalex.analyses.naming.subject import (
 )
 from chromalex.analyses.work import Work
 from chromalex.color.chips import HUE_COLUMNS
-from chromalex.partitions.indices import shared_chips
+from chromalex.partitions.indices import is_fragment, shared_chips
 from chromalex.partitions.rotations import change_on_shared_chips, rotate, score_rotations
 
 
@@ -37,12 +37,14 @@ class RotationsResult(Result):
     w: list[float]
     """For each shift, unrotated first. A partial map takes its gaps with it."""
     change: list[float]
-    """W less that of the unrotated map."""
+    """W less that of the unrotated map. For a fragment, it is `shared_change`."""
     shared_change: list[float]
     """The same on only the chips that both maps name, which differs if the map is partial."""
     shared_chips: list[int]
+    fragment: bool
+    """Over a quarter of the chips are unnamed, so `w` says more about where they fall than about the map."""
     better: int
-    """How many rotations have a higher `w`."""
+    """How many rotations have a positive `change`."""
     best_shift: int
     labels: list[list[int | None]]
     """The map at each shift."""
@@ -64,16 +66,18 @@ def turn(request: RotationSettings, subject: Subject, work: Work) -> RotationsRe
     labels = subject.language.labels
     rotations = score_rotations(subject.objective, labels, request.step)
     rotated, change = rotate(labels, rotations.shifts), rotations.change
-    complete = subject.language.named.all()
+    fragment = bool(is_fragment(labels))
+    same = fragment or subject.language.named.all()
     return RotationsResult(
         language=naming_map(subject.language),
         shifts=rotations.shifts.tolist(),
         w=rotations.w.tolist(),
         change=change.tolist(),
         shared_change=(
-            change if complete else change_on_shared_chips(subject.objective, labels, rotated)
+            change if same else change_on_shared_chips(subject.objective, labels, rotated)
         ).tolist(),
         shared_chips=shared_chips(rotated, labels).tolist(),
+        fragment=fragment,
         better=int(rotations.better),
         best_shift=int(rotations.best_shift),
         labels=[to_json(row) for row in rotated],
