@@ -7,6 +7,7 @@ This file trusts nothing in the certificate and shares no code with the solver. 
 docs/methods/proofs.md derives the bound and the allowance for rounding, and describes the format.
 """
 
+import hashlib
 import math
 import sys
 import zipfile
@@ -22,6 +23,8 @@ Array = NDArray[Any]
 
 TOLERANCE = 0.001
 EPSILON = 2.0**-52  # twice the largest relative error of one operation in double precision
+# The SHA-256 of the 330 WCS chips' CIELAB coordinates, as little-endian doubles in chip-number order.
+CHIPS_SHA256 = "c9470649b55cf7bedfae1e236c58d43a0891fbfc33294dfc9c1e4d8fbfc433f3"
 # Limits that keep a check quick and small, and every integer below exact.
 MAX_POINTS, MAX_LEAVES, MAX_BYTES, MAX_CUT_PAIRS, MAX_NUMBER = 512, 2048, 2**29, 2**24, 2**30
 
@@ -35,7 +38,7 @@ class Verdict:
     """On `points`, one partition into at most k categories has this `w`, and none exceeds `upper_bound`."""
 
     points: Array
-    on_chips: bool  # the certificate's word that `points` are the WCS chips, for the caller to compare
+    on_chips: bool
     k: int
     similarity_scale: float
     s_weight: float
@@ -43,6 +46,18 @@ class Verdict:
     upper_bound: float
     proved: bool
     leaves: int
+
+    def __str__(self) -> str:
+        gap = f"not proved, a gap of {self.upper_bound - self.w:.4f} is left"
+        about = "the 330 WCS chips" if self.on_chips else f"{len(self.points)} points"
+        return (
+            f"Valid: {f'optimal to within {TOLERANCE}' if self.proved else gap}.\n"
+            f"  problem      {about}, at most {self.k} categories\n"
+            f"  objective    W = {self.s_weight:g} S + D, sim = exp(-{self.similarity_scale:g} distance^2)\n"
+            f"  W            {self.w:.6f}\n"
+            f"  upper bound  {math.ceil(self.upper_bound * 1e6) / 1e6:.6f}\n"
+            f"  cases        {self.leaves}"
+        )
 
 
 def require(condition: object, complaint: str) -> None:
@@ -163,6 +178,8 @@ def check(arrays: Mapping[str, Array]) -> Verdict:
     require(1 <= k <= n <= MAX_POINTS, f"it must have 1 ≤ k ≤ points ≤ {MAX_POINTS}")
     require(scale >= 0 and s_weight >= 0, "similarity_scale and s_weight must not be negative")
     require(1 <= count <= MAX_LEAVES, f"it must have from 1 to {MAX_LEAVES} leaves")
+    on_chips = hashlib.sha256(points.astype("<f8").tobytes()).hexdigest() == CHIPS_SHA256
+    require(on_chips or not field(arrays, "on_chips", int), "its points are not the 330 chips, as it claims")
     similarity = np.exp(-scale * np.square(points[:, None] - points).sum(axis=2))
 
     labels, upper_bound = field(arrays, "labels", int, n), field(arrays, "upper_bound", float)
@@ -184,9 +201,14 @@ def check(arrays: Mapping[str, Array]) -> Verdict:
             raise RejectedError(f"leaf {number}: {error}") from None
     check_cover([np.asarray(leaf["decisions"]).tolist() for leaf in leaves.values()])
 
-    on_chips, proved = bool(field(arrays, "on_chips", int)), upper_bound - w + w_error <= TOLERANCE
+    proved = upper_bound - w + w_error <= TOLERANCE
     return Verdict(points, on_chips, k, scale, s_weight, w, upper_bound, proved, count)
 
 
 if __name__ == "__main__":
-    print(check(read(Path(sys.argv[1]))))
+    if len(sys.argv) != 2:
+        sys.exit("Usage: python checker.py certificate.npz")
+    try:
+        print(check(read(Path(sys.argv[1]))))
+    except RejectedError as rejection:
+        sys.exit(f"Rejected: {rejection}.")

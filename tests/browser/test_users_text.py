@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 
 from chromalex.color.chips import chips
 from chromalex.datasets.files import table_file
-from tests.experiments.participant import SimulatedParticipant
 from tests.servers import finished_job
 
 # Choose every SVG and CSV in every export menu, and follow every link to a CSV, keeping what would be saved.
@@ -24,10 +23,12 @@ EXPORT_ALL = """async () => {
     HTMLAnchorElement.prototype.click = () => {};
     for (const menu of document.querySelectorAll(".menu")) {
         menu.querySelector("summary").click();
-        for (const item of menu.querySelectorAll("button")) if (/SVG|CSV/.test(item.textContent)) item.click();
+        for (const item of menu.querySelectorAll("button"))
+            if (/SVG|CSV/.test(item.textContent)) item.click();
     }
     while (document.querySelector(".menu [aria-disabled]")) await new Promise((done) => setTimeout(done, 10));
-    for (const link of document.querySelectorAll("a[href*='format=csv']")) saved.push(await (await fetch(link)).blob());
+    for (const link of document.querySelectorAll("a[href*='format=csv']"))
+        saved.push(await (await fetch(link)).blob());
     URL.createObjectURL = createObjectURL;
     HTMLAnchorElement.prototype.click = click;
     return Promise.all(saved.map(async (blob) => [blob.type, await blob.text()]));
@@ -37,6 +38,14 @@ EXPORT_ALL = """async () => {
 def named(role):
     """Run as a formula, read as markup or unescaped once too often, it no longer reads the same."""
     return f"""=<blink>{role}&amp;"'"""
+
+
+ANSWERS = {
+    "reconstruction": {"step": 300},
+    "rating": {"rating": 0.5},
+    "choice": {"side": "left"},
+    "debriefing": {"text": named("debriefing")},
+}
 
 
 def add(client, rows, **settings):
@@ -89,12 +98,19 @@ def memory_pages(client):
     targets = [{**each, "target": target} for each in who for target in np.linspace(0.1, 0.9, 6).tolist()]
     responses = [{**row, "response": row["target"] + rng.normal(0, 0.03)} for row in targets]
     answers = [
-        {**row, "group": named("group"), "distractor": row["target"] + 0.1, "correct": int(rng.random() < 0.8)}
+        {
+            **row,
+            "group": named("group"),
+            "distractor": row["target"] + 0.1,
+            "correct": int(rng.random() < 0.8),
+        }
         for row in targets
     ]
     trials = add(client, responses, kind="reconstruction", space="line", name=named("trials"))["id"]
     choices = add(client, answers, kind="choices", space="line", name=named("choices"))["id"]
-    categories = [{"name": named(f"category{n}"), "mean": 0.3 + 0.4 * n, "sd": 0.15, "prior": 1} for n in range(2)]
+    categories = [
+        {"name": named(f"category{n}"), "mean": 0.3 + 0.4 * n, "sd": 0.15, "prior": 1} for n in range(2)
+    ]
     typed = {"typed": categories}
     fit = job(client, kind="fit", dataset=trials, categories=typed)
     query = urlencode({"categories": json.dumps(categories)})
@@ -103,7 +119,10 @@ def memory_pages(client):
         f"/discrimination?{query}": [],
         f"/datasets/{trials}": ["trials", "subject0", "condition0"],
         f"/fit?job={fit}": ["trials", "condition0", "category0"],
-        f"/fit?job={job(client, kind='fit-choices', dataset=choices, categories=typed)}": ["choices", "group"],
+        f"/fit?job={job(client, kind='fit-choices', dataset=choices, categories=typed)}": [
+            "choices",
+            "group",
+        ],
         f"/jobs/{fit}": [],
     }
 
@@ -111,6 +130,7 @@ def memory_pages(client):
 def experiment_pages(client):
     design = {
         "preset": "demo",
+        "debriefing": True,
         "name": named("experiment"),
         "group": named("group"),
         "terms": [named("term")],
@@ -119,8 +139,13 @@ def experiment_pages(client):
         **dict.fromkeys(("repetitions", "rating_repetitions", "choice_repetitions"), 1),
     }
     experiment = client.post("/experiments", json=design).raise_for_status().json()
-    SimulatedParticipant(experiment, 1).take_part(client)
-    return {"/experiments": ["experiment"], f"/experiments/{experiment['id']}": ["experiment", "group", "term", "set"]}
+    session = f"/participate/{experiment['link']}/sessions/{'0' * 32}"
+    for number, trial in enumerate(client.put(session).json()["trials"]):
+        client.put(f"{session}/trials/{number}", json=ANSWERS[trial["task"]]).raise_for_status()
+    return {
+        "/experiments": ["experiment"],
+        f"/experiments/{experiment['id']}": ["experiment", "group", "term", "set"],
+    }
 
 
 def check_export(kind, content):
@@ -141,7 +166,9 @@ def test_names_stay_text(page, visit, server, subtests):
             assert [role for role in roles if named(role) not in shown] == []
             for kind, content in page.evaluate(EXPORT_ALL):
                 check_export(kind, content)
-                reached |= {(kind.split(";")[0], role) for role in re.findall(r"blink(?:>|&gt;)([a-z]+)", content)}
+                reached |= {
+                    (kind.split(";")[0], role) for role in re.findall(r"blink(?:>|&gt;)([a-z]+)", content)
+                }
             expect(page.locator("blink, .notice.error, .toast.error")).to_have_count(0)
     # The exports that passed did hold the names.
     for kind in ("image/svg+xml", "text/csv"):

@@ -145,6 +145,9 @@ def test_the_command_holds_a_certificate_to_its_points(arrays, tmp_path):
     assert verify(arrays, tmp_path, "--points", str(points)).exit_code == 0
     points.write_text(json.dumps((INSTANCE.objective.points + 1).tolist()))
     assert "not those of --points" in verify(arrays, tmp_path, "--points", str(points)).stderr
+    sheet = tmp_path / "points.csv"
+    np.savetxt(sheet, INSTANCE.objective.points, "%.17g", ";", header="L*;a*;b*", comments="")
+    assert verify(arrays, tmp_path, "--points", str(sheet)).exit_code == 0
     assert "not the 330 chips" in verify(arrays | {"on_chips": True}, tmp_path).stderr
 
 
@@ -156,7 +159,7 @@ def test_the_checker_stands_alone(packed, tmp_path):
     (tmp_path / "checker.py").write_text(source, encoding="utf-8")
     (tmp_path / "certificate.npz").write_bytes(packed)
     output = subprocess.check_output([sys.executable, "-I", "checker.py", "certificate.npz"], cwd=tmp_path)
-    assert b"proved=True" in output
+    assert output.startswith(b"Valid: optimal to within 0.001.")
 
 
 @pytest.mark.parametrize("size", [1e2, 1e5, 1e8])

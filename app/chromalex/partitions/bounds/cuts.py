@@ -14,7 +14,7 @@ _TRIANGLE_NORM = 2.5
 
 
 def least_squares(total: Ints, k: int) -> Ints:
-    """f: the least sum of squares of k integers that add up to `total`.
+    """f: Σt² when `total` is shared as evenly as it can be among k integers t.
 
     >>> least_squares(np.array([1, 4, -4]), 3).tolist()
     [1, 6, 6]
