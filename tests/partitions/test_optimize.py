@@ -73,6 +73,19 @@ def test_degenerate_point_sets(method, points, k):
 def test_k_is_a_cap():
     result = chromalex.run("optimize", k=330, starts=400)
     assert 20 < result.categories_used == len(set(result.labels)) < 45
+    assert chromalex.run("optimize", k=330).w == pytest.approx(chromalex.run("optimize", k=45, seed=1).w)
+
+
+def test_the_search_persists_while_its_chains_disagree():
+    rugged = {"k": 6, "similarity_scale": 0.01}
+    brief, persistent = (
+        chromalex.run("optimize", **rugged, persist=False),
+        chromalex.run("optimize", **rugged),
+    )
+    assert brief.chains_agreeing < 3 <= chromalex.run("optimize", k=6).chains_agreeing
+    assert persistent.trace[-1].work > brief.trace[-1].work
+    assert persistent.w > brief.w
+    assert chromalex.run(**persistent.provenance.request) == persistent
 
 
 @pytest.mark.parametrize(

@@ -20,12 +20,14 @@ class Problem(BaseModel):
 
 
 # For a router's `responses`, so that the schema describes errors as they are sent.
+_AS_JSON = {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}}
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {
         "model": Problem,
+        **_AS_JSON,
         "description": "`detail` says what is wrong; `source`, a public data set to add.",
     },
-    507: {"model": Problem, "description": "The home folder cannot be written."},
+    507: {"model": Problem, **_AS_JSON, "description": "The home folder cannot be written."},
 }
 
 

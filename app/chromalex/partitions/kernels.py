@@ -16,9 +16,12 @@ from chromalex.compiled import inner_kernel, kernel
 
 _LOWEST = np.iinfo(np.int32).min
 # A run starts afresh after this many kicks, for each category, without a new best.
-_PATIENCE = 10
-# A fresh start is annealed, between these temperatures as shares of a category's mean size.
-_HEAT_SWEEPS, _HOTTEST, _COOLEST = 40, 0.15, 0.045
+_PATIENCE = 14
+# A fresh start is annealed. The first is brief, from a share of a category's mean size; later ones are
+# longer, from a share of the mean margin, which suits any variant of W.
+_FIRST_SWEEPS, _FIRST_HEAT = 40, 0.15
+_LATER_SWEEPS, _LATER_HEAT = 160, 0.35
+_COOLING = 0.3
 _SEED_DRAWS = 9
 # The shares of kicks that refound a category and that move a ball. The rest peel a few points off a border.
 _REFOUND_SHARE, _BALL_SHARE = 0.14, 0.02
@@ -237,13 +240,13 @@ def _peel(affinities: Affinities, labels: Ints, pull: Ints, first: int, follower
 
 
 @kernel
-def _start_afresh(affinities: Affinities, labels: Ints, pull: Ints, rng: np.random.Generator) -> int:
-    """Seed the categories and anneal their borders. Returns the sum of A within categories."""
-    k, count = len(pull), affinities.size
-    margins, scratch = np.empty_like(pull[0]), np.empty_like(pull[0])
-    _seed_cells(affinities, labels, rng.random((k, _SEED_DRAWS)), scratch)
+def _anneal(
+    affinities: Affinities, labels: Ints, pull: Ints, rng: np.random.Generator, hottest: float, sweeps: int
+) -> int:
+    """Let the borders wander, less and less. Returns the sum of A within categories."""
+    count, margins, scratch = affinities.size, np.empty_like(pull[0]), np.empty_like(pull[0])
     value, noise = _load(affinities, labels, pull), rng.standard_exponential(2 * count)
-    for heat in np.linspace(_HOTTEST, _COOLEST, _HEAT_SWEEPS) * (count / k * affinities.unit):
+    for heat in np.linspace(hottest, _COOLING * hottest, sweeps):
         _measure_margins(labels, pull, margins, scratch)
         value += _heat(affinities, labels, pull, margins, noise[int(rng.random() * count) :], heat)
     return value
@@ -283,33 +286,41 @@ def iterated_descent(
     """
     count, width = affinities.size, affinities.rows.shape[1]
     labels, pull = found[0].copy(), np.zeros((k, width), np.int32)
-    flat_pull, order = pull.ravel(), np.arange(count).astype(np.uint32)
-    kept_labels, kept_pull = labels.copy(), flat_pull.copy()
+    kept_labels, kept_pull, order = labels.copy(), pull.copy(), np.arange(count).astype(np.uint32)
     margins, scratch = np.zeros(width, np.int32), np.zeros(width, np.int32)
-    kept = best = stalled = 0
+    kept = best = stalled = used = 0
     for step in range(len(found)):
-        is_fresh = step == 0 or stalled > _PATIENCE * k
+        is_fresh = step == 0 or stalled > _PATIENCE * used or (step == 1 and 2 * used < k)
         if step == 0 and resume:
             value = _load(affinities, labels, pull)
+        elif step == 0:
+            hottest = _FIRST_HEAT * count / k * affinities.unit
+            _seed_cells(affinities, labels, rng.random((k, _SEED_DRAWS)), scratch)
+            value = _anneal(affinities, labels, pull, rng, hottest, _FIRST_SWEEPS)
         elif is_fresh:
-            value = _start_afresh(affinities, labels, pull, rng)
+            # Where k is far more than W has use for, keep only a few categories to spare.
+            pull = np.zeros((min(k, used + used // 8 + 2), width), np.int32)
+            kept_pull, hottest = pull.copy(), _LATER_HEAT * margins[:count].mean()
+            seeds = k if used == k else rng.integers(max(used - 2, 1), len(pull) + 1)
+            _seed_cells(affinities, labels, rng.random((seeds, _SEED_DRAWS)), scratch)
+            value = _anneal(affinities, labels, pull, rng, hottest, _LATER_SWEEPS)
         else:
-            value = kept + _kick(affinities, labels, pull, margins, rng.random(32 + 3 * k), scratch)
+            value = kept + _kick(affinities, labels, pull, margins, rng.random(32 + 3 * len(pull)), scratch)
         value += _descend(affinities, labels, pull, scratch, order)
         values[step] = value
         _copy(labels, found[step])
 
         stalled += 1
         if is_fresh or value > best:
-            best, stalled = value, 0
+            best, stalled, used = value, 0, np.count_nonzero(np.bincount(labels))
         if is_fresh or 0 != kept - value < _TOLERANCE * count * affinities.unit * rng.exponential():
             kept = value
             _copy(labels, kept_labels)
-            _copy(flat_pull, kept_pull)
+            _copy(pull.ravel(), kept_pull.ravel())
             _measure_margins(labels, pull, margins, scratch)
         else:
             _copy(kept_labels, labels)
-            _copy(kept_pull, flat_pull)
+            _copy(kept_pull.ravel(), pull.ravel())
 
 
 @kernel

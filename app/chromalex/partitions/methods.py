@@ -21,10 +21,11 @@ RUNNERS_UP = 5
 CHAINS = 4
 
 _STARTS = {"rkk": 1000, "pso": 8, "pam": 2500, "cec": 100}
-# On the chips, about a quarter of a second's work. The cost grows with the square of the points.
+# On the chips, about a quarter of a second's work.
 _STARTS_PER_STRETCH = {"search": 50_000, "rkk": 5000, "pso": 1, "pam": 500, "cec": 200}
 _MOST_LABELS_PER_STRETCH = 2**22
 _MEDOID_STARTS = 20
+_SPARE_BUDGETS = 40
 
 
 def default_starts(method: Method, k: int) -> int:
@@ -33,10 +34,20 @@ def default_starts(method: Method, k: int) -> int:
 
 def plan_starts(method: Method, starts: int, points: int, k: int) -> list[int]:
     """Share the starts out evenly among short stretches: whole rounds of one for each chain, if enough."""
-    cost = max(1, (points / 330) ** 2) * max(1, k / 20)
-    most = max(1, min(int(_STARTS_PER_STRETCH[method] / cost), _MOST_LABELS_PER_STRETCH // points))
+    most = int(_STARTS_PER_STRETCH[method] / _cost(points, k))
+    most = max(1, min(most, _MOST_LABELS_PER_STRETCH // points))
     stretches = min(starts, CHAINS * math.ceil(starts / most / CHAINS))
     return [(starts + index) // stretches for index in range(stretches)]
+
+
+def spare_budgets(points: int, k: int) -> int:
+    """How many more times the search may spend its budget while its chains disagree."""
+    return int(_SPARE_BUDGETS / _cost(points, k))
+
+
+def _cost(points: int, k: int) -> float:
+    """Of one start, against one on the chips."""
+    return max(1, (points / 330) ** 2) * max(1, k / 20)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ from chromalex.partitions.rivals import points_apart
 MAX_K = 500
 # A swarm cannot be split into short chunks, and beyond this one would hold a worker for minutes.
 MAX_SWARM_POINTS = 3000
+_SAME_W = 1e-4
+_ENOUGH_CHAINS = 3
 
 
 class OptimizeRequest(Problem):
@@ -41,6 +43,8 @@ class OptimizeRequest(Problem):
     seed: Seed = 0
     starts: int | None = Field(None, ge=1, le=1_000_000)
     """The budget: descents (search, rkk), swarms (pso) or random starts (pam, cec). Each has its default."""
+    persist: bool | None = None
+    """Let the search go over its budget while its chains disagree. The default, without `starts`."""
     pso_start: Literal["random", "medoids", "centers"] = "random"
     """PSO's first particle: the best of 100 random ones, PAM's medoids, or `start_centers`."""
     start_centers: Annotated[list[Lab], Field(max_length=MAX_K)] | None = None
@@ -50,6 +54,10 @@ class OptimizeRequest(Problem):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
+        if self.persist is None:
+            self.persist = self.starts is None and self.method == "search"
+        if self.persist and self.method != "search":
+            raise ValueError("method: persist is for the method search")
         self.starts = self.starts or methods.default_starts(self.method, self.k)
         if self.start_centers is not None and self.pso_start == "random":
             self.pso_start = "centers"
@@ -87,6 +95,8 @@ class OptimizeResult(ScoredPartition, Result):
     """W of the best partition so far, by work done: descents or starts, and for pso evaluations of W."""
     runners_up: list[RunnerUp]
     """The next best found that differ, from the best and each other, on a tenth of the points or more."""
+    chains_agreeing: int | None
+    """How many of the search's four independent chains reached this W. With few, a better one may exist."""
     points: list[PalettePoint] | None
     """Null on the chips."""
     stopped_by: Literal["budget", "time_limit"]
@@ -122,6 +132,10 @@ class _Standing:
                 self.steps.append((self.work + work, within))
         self.work += outcome.steps[-1][0]
 
+    @property
+    def agreeing(self) -> int:
+        return sum(finds.merit[0] >= self.merit - _SAME_W for finds in self.finds[-methods.CHAINS :])
+
     def trace(self, w: float) -> list[TracePoint]:
         """Anchored at the leader's W."""
         steps = dict([*self.steps, (self.work, self.steps[-1][1])])
@@ -139,19 +153,22 @@ def _run(request: OptimizeRequest, palette: Palette, work: Work) -> OptimizeResu
     deadline = time.monotonic() + (request.time_limit or np.inf)
     objective = work.call(_with_constant, palette.objective)
     budgets = methods.plan_starts(request.method, request.starts or 1, len(palette.lab), request.k)
-    standing = _Standing()
-    for outcome in _outcomes(request, objective, budgets, work):
+    spare = methods.spare_budgets(len(palette.lab), request.k) if request.persist else 0
+    planned, standing, out_of_time = budgets * (1 + spare), _Standing(), False
+    for done, outcome in enumerate(_outcomes(request, objective, planned, work), 1):
         standing.add(outcome)
         assert standing.leader is not None
         labels, w = lightest_first(palette.lab, standing.leader), objective.constant + standing.steps[-1][1]
         work.report(
-            len(standing.finds) / (len(budgets) + 1),
+            min(done, len(budgets)) / (len(budgets) + 1),
             w=w,
             labels=labels.tolist(),
             colors=[category.hex for category in describe_categories(palette.lab, labels)],
             trace=[point.model_dump() for point in standing.trace(w)],
         )
-        if time.monotonic() > deadline:
+        if done == len(planned) or (done % len(budgets) == 0 and standing.agreeing >= _ENOUGH_CHAINS):
+            break
+        if out_of_time := time.monotonic() > deadline:
             break
     best, *runners_up = work.call(_score_the_best, (palette.lab, objective, standing.finds))
     return OptimizeResult(
@@ -162,7 +179,8 @@ def _run(request: OptimizeRequest, palette: Palette, work: Work) -> OptimizeResu
         trace=standing.trace(best.w),
         runners_up=runners_up,
         points=describe_points(palette),
-        stopped_by="budget" if len(standing.finds) == len(budgets) else "time_limit",
+        stopped_by="time_limit" if out_of_time else "budget",
+        chains_agreeing=int(standing.agreeing) if request.method == "search" else None,
     )
 
 
