@@ -61,6 +61,13 @@ def test_cells_are_optima_and_are_compared_with_languages_of_as_many_terms(clien
     assert {"k", "s_weight", "similarity_scale", "color_space", "palette", "language", "ari"} <= set(tidy[0])
 
 
+def test_a_hard_cell_is_what_optimize_finds(client, run_job):
+    """Searches from other seeds end on other partitions here."""
+    (cell,) = run_job(client, kind="sweep", k=[11], similarity_scale=[0.004])["cells"]
+    alone = run_job(client, kind="optimize", k=11, similarity_scale=0.004)
+    assert (cell["w"], cell["labels"]) == (alone["w"], alone["labels"])
+
+
 def test_finished_cells_survive_a_crash_and_are_not_run_again(client):
     request = SweepRequest(k=[3, 4], s_weight=np.linspace(0.5, 2, 13).tolist())
     library = client.services.library
@@ -73,10 +80,10 @@ def test_finished_cells_survive_a_crash_and_are_not_run_again(client):
     with pytest.raises(SystemExit):
         execute(SWEEP, request, library, interrupted)
     saved = json.loads(json.dumps(interrupted.checkpoints))
-    with mock.patch.object(cells, "best_partition", wraps=cells.best_partition) as search:
+    with mock.patch.object(cells, "_optimize", wraps=cells._optimize) as search:
         resumed = execute(SWEEP, request, library, Work(checkpoints=saved))
 
-    assert search.call_count == 26 - 20
+    assert search.call_count == 26 - 15
     assert resumed == execute(SWEEP, request, library, Work())
 
 

@@ -149,7 +149,7 @@ export default function compare(view) {
       headline(result),
       maps.show(sideBySide(chips, result)),
       columns(baseline && standingsCard(baseline), matchesCard(result)),
-      baseline && standingsFigure(baseline, result.b.name),
+      baseline && figure(standingsFigure(baseline, result.b.name)),
     ];
   }
 

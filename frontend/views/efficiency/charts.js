@@ -43,7 +43,7 @@ export function frontierChart({ result, optima, whole, system, onLanguage }) {
     y: { label: "Accuracy, I(W;U) (bits)", domain: [0, top] },
     height: (width) => Math.min(420, Math.max(300, width * 0.55)),
     marks: [
-      band({ x: curve.x, low: curve.y, high: top, color: INK, opacity: 0.06, label: "Unachievable" }),
+      band({ x: curve.x, low: curve.y, high: top, color: INK, opacity: 0.06, label: "Beyond the frontier" }),
       line({ ...curve, color: INK, label: "Frontier" }),
       GROUPS.map(({ has, ...style }) => {
         const members = systems.filter(({ source }) => has.includes(source));

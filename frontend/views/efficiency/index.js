@@ -215,7 +215,17 @@ export default async function efficiency(view) {
 
   function loadShipped() {
     state.set({ job: "" });
-    return results.load((signal) => api.post("/efficiency", { optima: true }, { signal }), draw);
+    async function fetchScores(signal) {
+      // Scoring solves for an optimal system at each language's β. The bare curve stands in meanwhile.
+      const [bare, scored] = [{ languages: [] }, { optima: true }].map((body) =>
+        api.post("/efficiency", body, { signal }),
+      );
+      shown = await Promise.race([scored, bare]);
+      drawFrontier();
+      results.update(frontier);
+      return scored;
+    }
+    return results.load(fetchScores, draw);
   }
 
   const follow = (job) => results.job(job, draw, { onSubmit: ({ id }) => state.set({ job: id }) });

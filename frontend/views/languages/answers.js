@@ -1,7 +1,7 @@
 // The mode map, and what the single answers add to it: ties, foci, agreement and each term's extent.
 
 import { facets, INK, munsellGrid, ramp, symbol, withLegend, withRamp } from "../../charts/index.js";
-import { card, exportMenu, figure, fmt, table } from "../../ui/index.js";
+import { card, exportMenu, fmt, table } from "../../ui/index.js";
 import { chipMarks, extentNames, hasWords, mapChart, swatched, termNames } from "./maps.js";
 
 const MOST_EXTENTS = 24;
@@ -33,7 +33,7 @@ export function modeMapFigure(chips, result, { ties, foci }) {
       "star",
     ),
   ];
-  return figure().show({
+  return {
     title: hasWords(result) ? `Mode map of ${result.name}` : result.name,
     result,
     table: "chips",
@@ -53,7 +53,7 @@ export function modeMapFigure(chips, result, { ties, foci }) {
       "Each category has the color of the chip nearest its centroid.",
       result.chips < chips.length && " Crossed chips are unnamed.",
     ],
-  });
+  };
 }
 
 export function termsCard(chips, result) {
@@ -102,19 +102,13 @@ export const shareChart = (chips, map, shares, label) =>
     { domain: [0, 1], label },
   );
 
-export const agreementFigure = (chips, result) =>
-  figure().show({
-    title: "Agreement",
-    result,
-    table: "chips",
-    chart: shareChart(
-      chips,
-      result,
-      result.answers.agreement,
-      "Share of answers that gave the chip its term",
-    ),
-    caption: `The mean over the named chips is ${fmt.percent(result.answers.mean_agreement)}. Lines are the mode map's boundaries.`,
-  });
+export const agreementFigure = (chips, result) => ({
+  title: "Agreement",
+  result,
+  table: "chips",
+  chart: shareChart(chips, result, result.answers.agreement, "Share of answers that gave the chip its term"),
+  caption: `The mean over the named chips is ${fmt.percent(result.answers.mean_agreement)}. Lines are the mode map's boundaries.`,
+});
 
 function extentPanel(chips, { label, ...extent }, word) {
   const shares = chips.map(() => 0);
@@ -145,7 +139,7 @@ export function extentsFigure(chips, result) {
     .filter(({ label, answers }) => label !== null || answers >= NOTABLE_SHARE * count)
     .slice(0, MOST_EXTENTS);
   const names = extentNames(shown);
-  return figure().show({
+  return {
     title: "Each term's extent",
     result,
     table: "extents",
@@ -161,5 +155,5 @@ export function extentsFigure(chips, result) {
       shown.some((extent) => extent.focus_chips.length) &&
         " Circles mark the chips picked as a term's best example; larger ones were picked more often.",
     ],
-  });
+  };
 }

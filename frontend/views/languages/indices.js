@@ -1,7 +1,7 @@
 // The six indices of likeness, as table columns and against their random baselines.
 
 import { facets, histogram, INK, plot, ruleX } from "../../charts/index.js";
-import { card, exportMenu, figure, fmt, h, table } from "../../ui/index.js";
+import { card, exportMenu, fmt, h, table } from "../../ui/index.js";
 
 export const INDICES = {
   ari: { short: "ARI", name: "Adjusted Rand index" },
@@ -82,11 +82,10 @@ export const standingsCard = (result) =>
     ),
   );
 
-export const standingsFigure = (result, other) =>
-  figure().show({
-    title: `${other}: how close ${result.language.name} and random clusterings come`,
-    result,
-    table: "histograms",
-    chart: standingsChart(result),
-    caption: `The random clusterings have ${fmt.count(result.language.k, "center")}. Split/join and variation of information are distances: for those two, lower is more alike.`,
-  });
+export const standingsFigure = (result, other) => ({
+  title: `${other}: how close ${result.language.name} and random clusterings come`,
+  result,
+  table: "histograms",
+  chart: standingsChart(result),
+  caption: `The random clusterings have ${fmt.count(result.language.k, "center")}. Split/join and variation of information are distances: for those two, lower is more alike.`,
+});

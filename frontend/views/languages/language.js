@@ -4,6 +4,7 @@ import { api } from "../../api.js";
 import {
   button,
   columns,
+  figure,
   fmt,
   h,
   href,
@@ -47,6 +48,7 @@ const SLOTS = [
   "terms",
   "resampling",
 ];
+const FIGURES = ["map", "baseline", "rank", "agreement", "extents"];
 const REQUESTED = Object.assign({}, ...Object.values(PARTS).map(([, defaults]) => defaults));
 
 /** Fetches a part again only if its own settings have changed. */
@@ -116,6 +118,9 @@ export default async function languagePage(view) {
   const rotation = rotationFigures(chips, state);
   const slots = Object.fromEntries(SLOTS.map((name) => [name, h("div", { class: "slot" })]));
   const fill = (name, ...children) => setChildren(slots[name], children);
+  // Figures last from one answer to the next, so that those out of sight can wait for a control to rest.
+  const figures = Object.fromEntries(FIGURES.map((name) => [name, figure()]));
+  const drawLikeness = likeness(chips, compareWith);
   const parts = {};
   // The baseline with an optimum that was searched for, which then stands in for the plain one.
   let searched = null;
@@ -181,7 +186,7 @@ export default async function languagePage(view) {
 
   function drawMap() {
     const { mark_ties: ties, mark_foci: foci } = state.values;
-    if (parts.language) fill("map", modeMapFigure(chips, parts.language, { ties, foci }));
+    if (parts.language) fill("map", figures.map.show(modeMapFigure(chips, parts.language, { ties, foci })));
   }
 
   const draw = {
@@ -192,18 +197,18 @@ export default async function languagePage(view) {
       fill(
         "terms",
         termsCard(chips, language),
-        hasManyVoices(language) && agreementFigure(chips, language),
-        language.answers && extentsFigure(chips, language),
+        hasManyVoices(language) && figures.agreement.show(agreementFigure(chips, language)),
+        language.answers && figures.extents.show(extentsFigure(chips, language)),
       );
       fill("resampling", hasManyVoices(language) && resampling);
     },
     rotations: (rotations) => fill("rotations", rotation.show(rotations)),
     baseline(baseline) {
-      fill("baseline", baselineFigure(baseline));
-      fill("likeness", likeness(chips, baseline, compareWith));
+      fill("baseline", figures.baseline.show(baselineFigure(baseline)));
+      fill("likeness", drawLikeness(baseline));
       fill("search", baseline.optimum_w === null && searchPane);
     },
-    rank: (rank) => fill("rank", rankFigure(rank)),
+    rank: (rank) => fill("rank", figures.rank.show(rankFigure(rank))),
     nearest: (nearest) => fill("nearest", nearestCard(chips, nearest, compareWith)),
   };
 
@@ -214,14 +219,15 @@ export default async function languagePage(view) {
     if (parts.language) fill("headline", headline(parts));
   }
 
-  /** Each part is drawn as it arrives, while the server works on the others. */
+  /** The map first, and the other parts as they arrive, unless a control has moved on meanwhile. */
   async function loadParts(values) {
-    const outcomes = await Promise.allSettled(
-      Object.keys(PARTS).map(async (name) => {
-        const answer = await fetchPart(name, values);
-        show(name, (name === "baseline" && searched) || answer);
-      }),
-    );
+    async function loadPart(name) {
+      const answer = await fetchPart(name, values);
+      show(name, (name === "baseline" && searched) || answer);
+    }
+    await loadPart("language");
+    if (Object.keys(REQUESTED).some((key) => values[key] !== state.values[key])) return;
+    const outcomes = await Promise.allSettled(Object.keys(PARTS).map(loadPart));
     const failed = outcomes.find(({ status }) => status === "rejected");
     if (failed) throw failed.reason;
   }

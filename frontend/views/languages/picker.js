@@ -13,14 +13,14 @@ const OPTIMA = Array.from({ length: 19 }, (_, index) => ({
 // The pickers of one page share a request. The next page asks again, since there may be new uploads.
 let pending = null;
 
-function languageOptions() {
+export function languageOptions() {
   pending ??= api
     .get("/languages", { maps: false })
     .then(({ languages }) =>
       Object.entries(SOURCES).flatMap(([source, group]) =>
         languages
           .filter((language) => language.source === source)
-          .map(({ id, name, k }) => ({ value: id, label: `${name} (${fmt.count(k, "term")})`, group })),
+          .map(({ id, name, k }) => ({ value: id, name, label: `${name} (${fmt.count(k, "term")})`, group })),
       ),
     )
     .finally(() => (pending = null));

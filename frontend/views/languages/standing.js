@@ -11,6 +11,7 @@ import {
   h,
   navigate,
   notice,
+  setChildren,
   stats,
   table,
 } from "../../ui/index.js";
@@ -56,7 +57,7 @@ export const headline = ({ language, rotations, baseline, rank }) =>
 export function baselineFigure(result) {
   const { language, w, optimum_w, optimum_proved, share, samples } = result;
   const optimum = optimum_proved ? "proved optimum" : "best partition known";
-  return figure().show({
+  return {
     title: "W against random clusterings",
     result,
     table: "histograms",
@@ -76,7 +77,7 @@ export function baselineFigure(result) {
         optimum_w !== null && ruleX({ x: optimum_w, color: INK, dash: true, label: "Optimum" }),
       ],
     }),
-  });
+  };
 }
 
 export function rankFigure(result) {
@@ -86,7 +87,7 @@ export function rankFigure(result) {
   const sameChips = languages.every((row) => row.shared_chips === own.shared_chips);
   const x = languages.map((row) => (sameChips ? row.w : row.z));
   const y = languages.map(({ rank, name, subject }) => `${subject ? "▸ " : ""}${name} · ${rank}`);
-  return figure().show({
+  return {
     title: `Rank among WCS languages with ${fmt.count(k, "term")}`,
     result,
     table: "languages",
@@ -115,31 +116,27 @@ export function rankFigure(result) {
         : "Each language has as many terms on the chips that it shares with this one, and is scored there against random clusterings of those chips.",
       !same_rules && " The others keep the default rules until the public data set wcs is added.",
     ],
-  });
+  };
 }
 
-export function likeness(chips, result, compareWith) {
-  const { against, indices, language } = result;
-  if (!against) return null;
-  if (!indices.length)
-    return notice("info", `${language.name} and ${against.name} share fewer than two chips.`);
-  return [
-    columns(
-      figure().show({
-        title: against.name,
-        result,
-        table: false,
-        chart: mapChart(chips, against),
-        caption: h(
-          "a",
-          { href: compareWith(against.id) },
-          "See the two side by side, with their differences marked",
-        ),
-      }),
-      standingsCard(result),
-    ),
-    standingsFigure(result, against.name),
-  ];
+/** A function from each new baseline to the section's contents. */
+export function likeness(chips, compareWith) {
+  const [other, standings] = [figure({ table: false }), figure()];
+  const pair = columns();
+  return (result) => {
+    const { against, indices, language } = result;
+    if (!against) return null;
+    if (!indices.length)
+      return notice("info", `${language.name} and ${against.name} share fewer than two chips.`);
+    const link = h(
+      "a",
+      { href: compareWith(against.id) },
+      "See the two side by side, with their differences marked",
+    );
+    other.show({ title: against.name, result, chart: mapChart(chips, against), caption: link });
+    setChildren(pair, other, standingsCard(result));
+    return [pair, standings.show(standingsFigure(result, against.name))];
+  };
 }
 
 export function nearestCard(chips, result, compareWith) {

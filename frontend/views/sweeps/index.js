@@ -2,7 +2,7 @@
 
 import { api } from "../../api.js";
 import { button, controlGroup, fmt, h, pageHeader, pane, workspace } from "../../ui/index.js";
-import { sweepResults } from "./results.js";
+import { sweepProgress, sweepResults } from "./results.js";
 import { cellCount, GRID, gridControls, requestOf, valuesOf } from "./settings.js";
 
 const WORTH_OPENING = ["queued", "running", "succeeded"];
@@ -20,7 +20,8 @@ export default async function sweeps(view) {
   const drawResults = sweepResults(state);
   const size = h("p", { class: "hint", role: "status" });
   const draw = async (result) => drawResults(result, (await api.cached("/chips")).chips);
-  const follow = (job) => results.job(job, draw, { onSubmit: ({ id }) => state.set({ job: id }) });
+  const hooks = { onSubmit: ({ id }) => state.set({ job: id }), onLive: sweepProgress() };
+  const follow = (job) => results.job(job, draw, hooks);
   const start = () => follow({ kind: "sweep", ...requestOf(state.values) });
   const run = button("Run the sweep", () => void start(), { kind: "primary" });
   state.watch((values) => {

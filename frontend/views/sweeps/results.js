@@ -1,6 +1,6 @@
 // A finished sweep: the heat map, the assumptions ranked, and every cell.
 
-import { facets, heatmap, munsellGrid, plot } from "../../charts/index.js";
+import { dots, facets, heatmap, munsellGrid, plot } from "../../charts/index.js";
 import {
   card,
   exportMenu,
@@ -153,7 +153,22 @@ function cellTable(result, measure) {
         { key: "nearest_name", label: "Nearest by ARI", render: link },
       ],
     }),
+    h("p", { class: "hint" }, "Each optimum is the best that the search found. None is proved here."),
   );
+}
+
+/** A function that draws the cells that a running sweep has finished. */
+export function sweepProgress() {
+  const live = figure({ title: "The cells so far" });
+  return ({ cells, k, ari }) =>
+    live.show({
+      caption: `${fmt.integer(k.length)} of ${fmt.count(cells, "cell")}. Each dot is one cell's optimum, against the languages.`,
+      chart: plot({
+        x: { label: AXES.k },
+        y: { label: "Mean ARI (higher is closer)" },
+        marks: [dots({ x: k.map(String), y: ari, opacity: 0.5 })],
+      }),
+    });
 }
 
 /** A function that draws a result, which then follows the choice of measure and axes. */

@@ -2,7 +2,7 @@
 
 import { api } from "../../api.js";
 import { button, checkboxes, controlGroup, h, segmented, setChildren, textInput } from "../../ui/index.js";
-import { languagePicker } from "../languages/picker.js";
+import { languageOptions, languagePicker } from "../languages/picker.js";
 import { COLOR_SPACES } from "../partitions/variant.js";
 
 export const AXES = {
@@ -126,9 +126,9 @@ function languageControls(state) {
     setChildren(chosen, languages.length ? removers : all);
   }
   state.watch(showChosen, ["languages"]);
-  api.get("/languages", { maps: false }).then(
-    ({ languages }) => {
-      names = new Map(languages.map(({ id, name }) => [id, name]));
+  languageOptions().then(
+    (languages) => {
+      names = new Map(languages.map(({ value, name }) => [value, name]));
       showChosen();
     },
     // The picker reports the same failure.

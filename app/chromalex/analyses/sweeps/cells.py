@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import groupby
+from statistics import fmean
 from typing import TypedDict
 
 import numpy as np
@@ -10,14 +11,16 @@ from chromalex.analyses.partitions.description import describe_categories, light
 from chromalex.analyses.partitions.problem import Variant
 from chromalex.analyses.sweeps.grid import Cell, SweepInputs, Yardsticks
 from chromalex.analyses.work import Work
-from chromalex.arrays import Floats
+from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import CHIP_COUNT, chips
 from chromalex.partitions.indices import INDICES, compare
-from chromalex.partitions.search import best_partition
+from chromalex.partitions.methods import CHAINS, plan_starts
+from chromalex.partitions.objective import Objective
+from chromalex.partitions.search import default_descents, search
 from chromalex.partitions.summary import nearest
 
 # On the chips. A search costs more with the square of the points.
-_CELLS_IN_A_CHUNK = 10
+_CELLS_IN_A_CHUNK = 5
 
 
 class Solved(TypedDict):
@@ -44,14 +47,25 @@ class _Chunk:
 
 def solve_cells(cells: list[Cell], inputs: SweepInputs, seed: int, work: Work) -> list[Solved]:
     chunks = _plan(cells, inputs, seed)
-    waiting = [chunk for chunk in chunks if chunk.key not in work.checkpoints]
-    done = len(cells) - sum(len(chunk.cells) for chunk in waiting)
-    work.report(done / len(cells), done=done, cells=len(cells))
-    for chunk, solved in zip(waiting, work.map(_solve_chunk, waiting), strict=True):
-        work.checkpoints[chunk.key] = solved
-        done += len(solved)
-        work.report(done / len(cells), done=done, cells=len(cells))
-    return [solved for chunk in chunks for solved in work.checkpoints[chunk.key]]
+    saved = {chunk.key for chunk in chunks if chunk.key in work.checkpoints}
+    fresh = work.map(_solve_chunk, [chunk for chunk in chunks if chunk.key not in saved])
+    solved: list[Solved] = []
+    mean_ari: list[float | None] = []
+    for chunk in chunks:
+        if chunk.key in saved:
+            solved += work.checkpoints[chunk.key]
+        else:
+            work.checkpoints[chunk.key] = outcome = next(fresh)
+            solved += outcome
+        mean_ari += map(_mean_ari, solved[len(mean_ari) :])
+        ks = [cell.k for cell in cells[: len(solved)]]
+        work.report(len(solved) / len(cells), cells=len(cells), k=ks, ari=mean_ari.copy())
+    return solved
+
+
+def _mean_ari(solved: Solved) -> float | None:
+    values = [ari for indices in solved["indices"] if (ari := indices[INDICES.index("ari")]) is not None]
+    return round(fmean(values), 4) if values else None
 
 
 def _plan(cells: list[Cell], inputs: SweepInputs, seed: int) -> list[_Chunk]:
@@ -75,7 +89,7 @@ def _solve_chunk(chunk: _Chunk) -> list[Solved]:
             s_weight=cell.s_weight, similarity_scale=cell.similarity_scale, color_space=cell.color_space
         )
         objective = variant.objective(chunk.lab)
-        labels = lightest_first(chunk.lab, best_partition(objective, cell.k, chunk.seed))
+        labels = lightest_first(chunk.lab, _optimize(objective, cell.k, chunk.seed))
         categories = describe_categories(chunk.lab, labels)
         indices = compare(labels[stand_ins], chunk.languages.labels[chunk.languages.matching(cell.k)])
         by_language = np.stack([indices[name] for name in INDICES], axis=1).tolist()
@@ -92,3 +106,13 @@ def _solve_chunk(chunk: _Chunk) -> list[Solved]:
             )
         )
     return solved
+
+
+def _optimize(objective: Objective, k: int, seed: int) -> Ints:
+    """The very search that the job `optimize` runs, without the cost of its trace and runners-up."""
+    bests: list[tuple[float, Ints]] = []
+    for stretch, starts in enumerate(plan_starts("search", default_descents(k), len(objective.points), k)):
+        resume = bests[-CHAINS][1] if stretch >= CHAINS else None
+        finds = search(objective, k, np.random.default_rng((seed, stretch)), starts, resume)
+        bests.append((finds.merit.max(), finds.labels[finds.merit.argmax()].copy()))
+    return max(bests, key=lambda best: best[0])[1]
