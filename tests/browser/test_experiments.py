@@ -184,7 +184,8 @@ def test_a_researcher_sets_up_an_experiment_and_fits_it_with_one_button(page, se
     expect(page).to_have_url(re.compile(r"#/fit\?.*job=\w+"))
     job_id = re.search(r"job=(\w+)", page.url)[1]
     job = server.client.get(f"/jobs/{job_id}", params={"wait": 60}).json()
-    assert (job["status"], job["request"]["dataset"]) == ("succeeded", f"{experiment['id']}-reconstruction")
+    assert job["status"] == "succeeded"
+    assert job["request"]["dataset"].startswith(f"{experiment['id']}-reconstruction")
 
 
 def test_the_designers_pairs_become_two_experiments_in_two_languages(page, server, visit):
@@ -207,7 +208,9 @@ def test_the_designers_pairs_become_two_experiments_in_two_languages(page, serve
     page.get_by_role("button", name="Open the link again").click()
     expect(page.get_by_role("button", name="Close the link")).to_be_visible()
     for experiment in (copy, server.client.get(f"/experiments/{first['id']}").json()):
-        SimulatedParticipant(experiment, 0).take_part(server.client)
+        for seed in range(2):
+            SimulatedParticipant(experiment, seed).take_part(server.client)
     page.reload()
     page.get_by_label("Compare the choices with").select_option(label="Blues (English)")
+    expect(page.get_by_text("95% interval")).to_be_visible()
     expect(figure(page, "by set")).to_contain_text(re.compile("Russian.*English.*within"))

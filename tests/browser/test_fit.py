@@ -35,6 +35,8 @@ def test_typed_categories_refit_and_the_link_reopens_them(visit, page, server, c
         page.get_by_label(f"Category 1 {field}").fill(text)
         page.keyboard.press("Tab")
     expect(page.locator(".stats")).to_contain_text("All categories")
+    page.get_by_role("button", name="Add bootstrap intervals").click()
+    expect(page.get_by_text("95% intervals from 1,000 bootstrap refits")).to_be_visible()
     check_page()
 
     job = server.client.get("/jobs", params={"kind": "fit", "limit": 1}).json()["jobs"][0]["id"]

@@ -8,6 +8,7 @@ from collections import Counter
 from statistics import fmean, stdev
 
 import pytest
+from scipy.stats import ttest_ind
 
 from tests.experiments.participant import CATEGORIES, MEMORY_SD, SimulatedParticipant
 
@@ -233,7 +234,15 @@ def test_answers_become_ordinary_datasets_with_terms_kept_as_text(client):
     assert datasets(finished_only=True)["reconstruction"]["rows"] == 14
     assert datasets(skip_flagged=True)["reconstruction"]["rows"] == 15
     assert sorted(datasets()["ratings"]["levels"]["term"]) == sorted(terms)
-    assert client.get("/datasets").json()["total"] == 3
+    assert client.get("/datasets").json()["total"] == 9
+
+    # A dataset never changes under a fit that names it.
+    (finished,) = {datasets(finished_only=True)["reconstruction"]["id"] for _ in range(2)}
+    datasets()
+    kept = client.get(f"/datasets/{finished}").json()
+    assert (kept["rows"], "finished only" in kept["name"]) == (14, True)
+    client.delete(f"/experiments/{experiment['id']}")
+    assert client.get("/datasets").json()["total"] == 0
 
 
 def test_a_term_that_is_only_partly_rated_waits_for_a_later_fit(client):
@@ -262,6 +271,31 @@ def test_a_set_of_pairs_is_averaged_within_each_participant_and_then_between_the
         assert (row["mean"], row["se"]) == pytest.approx((fmean(means), stdev(means) / 3**0.5))
 
 
+def test_two_groups_are_compared_by_scipys_t_test(client):
+    pairs = [[*pair, name] for pair, name in zip(HUE_PAIRS, ("z", "a"), strict=True)]
+    groups = [create(client, preset="choice", pairs=pairs, group=name, choice_repetitions=3) for name in "xy"]
+    path, other = f"/experiments/{groups[0]['id']}/interaction", {"other": groups[1]["id"]}
+    assert "two or more" in client.get(path, params=other).json()["detail"]
+    contrasts = []
+    for group, seeds in zip(groups, (range(3), range(3, 7)), strict=True):
+        for seed in seeds:
+            SimulatedParticipant(group, seed).take_part(client)
+        right = Counter()
+        for trial in get(client, group, "/trials").json()["trials"]:
+            right[trial["subject"]] += (
+                trial.get("correct", 0) * (1 if trial.get("pair_set") == "z" else -1) / 6
+            )
+        contrasts.append(list(right.values()))
+    SimulatedParticipant(groups[0], 9).take_part(client, 11)
+
+    test, theirs = client.get(path, params=other | {"finished_only": True}).json(), ttest_ind(*contrasts)
+    assert [test[key] for key in ("t", "p", "df", "effect_low", "effect_high")] == pytest.approx(
+        [theirs.statistic, theirs.pvalue, 5, *theirs.confidence_interval()]
+    )
+    assert client.get(path, params=other).json()["first_participants"] == 4
+    assert client.get(path, params={"other": create(client)["id"]}).status_code == 409
+
+
 def test_choices_between_hues_take_their_categories_from_the_ratings(client):
     experiment = create(client, **SHORT, preset="choice", pairs=HUE_PAIRS, terms=list(CATEGORIES))
     SimulatedParticipant(experiment, 0).take_part(client)
@@ -287,7 +321,7 @@ def test_choices_are_scored_and_fitted(client, pairs, space):
     assert {row["group"] for row in fit(client, english, categories={"typed": typed})["observed"]} == {
         "English"
     }
-    assert client.get(f"/datasets/{english['id']}-choices").json()["space"] == space
+    assert {each["space"] for each in client.get("/datasets?kind=choices").json()["datasets"]} == {space}
 
 
 def test_the_list_is_paged_newest_first(client):

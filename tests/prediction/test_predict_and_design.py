@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from chromalex.color.chips import chips
+from tests.memory.simulated import csv_of, upload
 
 BLUES = {"a": "marjieh-russian", "b": "marjieh-english"}
 
@@ -91,6 +92,22 @@ def test_with_a_certain_memory_the_effect_is_too_small_to_detect(client):
     assert curve[1] is None or curve[1] > 10_000
 
 
+def test_two_samples_of_one_language_are_not_predicted_to_differ(client):
+    rng, lab = np.random.default_rng(0), chips().lab
+    likeness = np.exp(-((lab[:, None] - lab[::37]) ** 2).sum(axis=2) / 1500)
+    chip, term = np.indices(likeness.shape).reshape(2, -1)
+
+    def language(shares):
+        counts = rng.multinomial(8, shares / shares.sum(axis=1, keepdims=True)).ravel()
+        file = csv_of(chip=chip + 1, term=np.array(list("abcdefghi"))[term], count=counts)
+        return client.get(f"/datasets/{upload(client, file, kind='naming')}").json()["languages"][0]
+
+    one, same, other = language(likeness), language(likeness), language(likeness[::-1])
+    assert client.post("/design", json={"a": one, "b": same}).json()["replicated"] < 0.4
+    assert client.post("/design", json={"a": one, "b": other}).json()["replicated"] > 0.8
+    assert client.post("/design", json=BLUES).json()["replicated"] is None
+
+
 def test_simulation_and_formula_agree(client, run_job):
     request = BLUES | {"memory_sd": 4}
     result = run_job(client, kind="power", **request, repetition_counts=[2])
@@ -127,6 +144,7 @@ def test_the_false_positive_rate_is_nominal_when_the_languages_are_the_same(clie
         ("/predict", {}, 422, "language:"),
         ("/predict", {"labels": [None] * 330}, 422, "labels:"),
         ("/predict", {"language": "wcs-1", "memory_sd": 0}, 422, "memory_sd:"),
+        ("/predict", {"labels": [0] * 330, "min_chips": 3}, 422, "bare partition"),
         ("/design", {"a": "wcs-1", "b": "klingon"}, 404, "b:"),
         ("/design", {"a": "wcs-1", "b": "english"}, 422, "marjieh-english"),
         ("/design", {"a": "study1-english", "b": "himba"}, 422, "different hue lines"),

@@ -4,21 +4,22 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 
-from chromalex.analyses.base import Model
+from chromalex.analyses.base import Model, Name
 from chromalex.analyses.registry import ANALYSES
 from chromalex.api.dependencies import ServicesDep
 from chromalex.api.responses import ALSO_CSV, csv_response, json_response
+from chromalex.errors import InputError
 from chromalex.experiments.curves import AnswerCurves
 from chromalex.experiments.design import ExperimentDesign, LanguageTag, PresetName, design_template
+from chromalex.experiments.interaction import GroupInteraction, group_interaction
 from chromalex.experiments.outline import ExperimentOutline, outline_experiment
 from chromalex.experiments.stimuli import build_stimuli
 from chromalex.store.experiment_datasets import (
-    AnswerFilter,
     DatasetKind,
     ExperimentDatasets,
     ExperimentFitOptions,
 )
-from chromalex.store.experiments import Experiment, ExperimentStore
+from chromalex.store.experiments import AnswerFilter, Experiment, ExperimentStore
 
 router = APIRouter(prefix="/experiments", tags=["Experiments"])
 
@@ -99,6 +100,19 @@ class ExperimentResults(AnswerCurves):
     participants: list[ParticipantProgress]
 
 
+class AnswerQuery(AnswerFilter):
+    format: Literal["json", "csv"] = "json"
+
+
+class ResultsQuery(AnswerQuery):
+    table: Literal["participants", "bias", "ratings", "choices", "sets"] = "participants"
+
+
+class InteractionQuery(AnswerQuery):
+    other: Name
+    """The id of the second group's experiment."""
+
+
 class AnsweredTrials(Model):
     trials: list[dict[str, Any]]
 
@@ -170,28 +184,42 @@ def remove_participant(
 @router.get(
     "/{id}/results", response_model=ExperimentResults, responses=ALSO_CSV, summary="Progress and mean answers"
 )
-def get_results(
-    experiment: Stored,
-    store: Store,
-    format: Literal["json", "csv"] = "json",
-    table: Literal["participants", "bias", "ratings", "choices", "sets"] = "participants",
-) -> Response:
+def get_results(experiment: Stored, store: Store, query: Annotated[ResultsQuery, Query()]) -> Response:
     progress = [ParticipantProgress(**row) for row in store.participants(experiment)]
-    results = ExperimentResults(**dict(store.curves(experiment)), participants=progress)
-    if format == "csv":
-        return csv_response(results.model_dump()[table], f"{experiment.design.title}-{table}.csv")
+    results = ExperimentResults(**dict(store.curves(experiment, query)), participants=progress)
+    if query.format == "csv":
+        return csv_response(results.model_dump()[query.table], f"{experiment.design.title}-{query.table}.csv")
     return json_response(results)
 
 
+@router.get(
+    "/{id}/interaction",
+    response_model=GroupInteraction,
+    responses=ALSO_CSV,
+    summary="Test whether two groups differ in which set of 2AFC pairs they find easier",
+)
+def get_interaction(
+    experiment: Stored, store: Store, query: Annotated[InteractionQuery, Query()]
+) -> Response:
+    if query.other == experiment.id:
+        raise InputError("other: that is this experiment. Give the other group's.")
+    test = group_interaction(
+        [(each.design, store.means(each, query)) for each in (experiment, store.get(query.other))]
+    )
+    if query.format == "csv":
+        return csv_response([test.model_dump()], f"{experiment.design.title}-interaction.csv")
+    return json_response(test)
+
+
 @router.get("/{id}/trials", response_model=AnsweredTrials, responses=ALSO_CSV, summary="Every answered trial")
-def get_trials(experiment: Stored, store: Store, format: Literal["json", "csv"] = "json") -> Response:
-    trials = store.trials(experiment)
-    if format == "csv":
+def get_trials(experiment: Stored, store: Store, query: Annotated[AnswerQuery, Query()]) -> Response:
+    trials = store.trials(experiment, query)
+    if query.format == "csv":
         return csv_response(trials, f"{experiment.design.title}-trials.csv")
     return json_response(AnsweredTrials.model_construct(trials=trials))
 
 
-@router.post("/{id}/datasets", summary="Make or refresh ordinary datasets from the answers so far")
+@router.post("/{id}/datasets", summary="Make ordinary datasets from the answers so far")
 def make_datasets(
     experiment: Stored,
     services: ServicesDep,
@@ -200,7 +228,7 @@ def make_datasets(
     return ExperimentDatasetIds(datasets=_datasets(experiment, services).refresh(chosen))
 
 
-@router.post("/{id}/fit", status_code=202, summary="Refresh the datasets and submit their fit as a job")
+@router.post("/{id}/fit", status_code=202, summary="Make the datasets and submit their fit as a job")
 def fit_experiment(
     experiment: Stored,
     services: ServicesDep,

@@ -91,7 +91,7 @@ def get_own_bias(store: Store, key: SessionKey, services: ServicesDep) -> Answer
         raise ConflictError("This experiment does not show participants their results.")
     if session.answered < len(session.plan.trials):
         raise ConflictError("The results are shown after the last trial.")
-    return ExperimentStore(services.database).curves(session.experiment, session.participant)
+    return ExperimentStore(services.database).curves(session.experiment, participant=session.participant)
 
 
 def _session_response(session: Session) -> Response:

@@ -33,6 +33,7 @@ class FittedCategory:
     mean: float
     sd: float
     settled: bool  # converged, inside the bounds
+    explained: float  # the share of the variance of the mean ratings
 
 
 def rating_curve(subject: Ints, stimulus: Floats, rating: Floats) -> RatingCurve:
@@ -74,7 +75,10 @@ def fit_goodness(curve: RatingCurve, geometry: Geometry) -> FittedCategory:
     point = found.point[best]
     mean = span * point[0] % TURN if geometry.circular else span * point[0]
     inside = ((point > low) & (point < high)).all()
-    return FittedCategory(float(mean), float(span * np.exp(point[1])), bool(found.converged[best] and inside))
+    sd = span * np.exp(point[1])
+    miss = np.mean((curve.mean - np.exp(geometry.closeness(curve.stimulus - mean) / sd**2)) ** 2)
+    explained = 1 - miss / max(curve.mean.var(), 1e-12)
+    return FittedCategory(float(mean), float(sd), bool(found.converged[best] and inside), float(explained))
 
 
 def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> tuple[Floats, Floats]:

@@ -6,8 +6,10 @@ from itertools import islice
 from typing import Any, Literal, Protocol, Self
 
 import numpy as np
+import scipy
 
 from chromalex.arrays import Bools, Floats, Ints
+from chromalex.memory.statistics import critical_t
 
 # With fewer subjects, resampling them gives too few different samples to make an interval.
 ENOUGH_SUBJECTS = 5
@@ -111,6 +113,13 @@ class Design:
     @property
     def folds(self) -> int:
         return self.subjects if self.subjects <= _MOST_FOLDS else _FOLDS_BEYOND_THAT
+
+    def tails(self, confidence: float) -> tuple[float, float]:
+        """The quantiles of a bootstrap interval. Plain ones are too close together for few subjects, so these
+        are as far out as a t interval's ends (Hesterberg's expanded percentiles)."""
+        n = self.subjects if self.resampled == "subjects" else max(self.trials, 2)
+        tail = float(scipy.special.ndtr(-np.sqrt(n / (n - 1)) * critical_t(n - 1, 1 - confidence)))
+        return tail, 1 - tail
 
     def pooled(self) -> Samples:
         return Samples.weighted(self.weight[None])

@@ -48,10 +48,10 @@ class GaussianCategories:
 
     def along_axes(self, vectors: Floats) -> Floats:
         """Vectors, ... by k by d, in each category's own coordinates."""
-        return vectors if self.axes is None else np.einsum("...kd,kde->...ke", vectors, self.axes)
+        return vectors if self.axes is None else _turned(vectors, self.axes)
 
     def from_axes(self, vectors: Floats) -> Floats:
-        return vectors if self.axes is None else np.einsum("...ke,kde->...kd", vectors, self.axes)
+        return vectors if self.axes is None else _turned(vectors, self.axes.swapaxes(1, 2))
 
     def offsets(self, stimuli: ArrayLike) -> Floats:
         """From each stimulus to each prototype, along the category's axes: n by k by d."""
@@ -158,5 +158,12 @@ def as_points(stimuli: ArrayLike) -> Floats:
     return points[:, None] if points.ndim == 1 else points
 
 
+def _turned(vectors: Floats, matrices: Floats) -> Floats:
+    """Each category's vectors times its matrix."""
+    by_category = vectors.reshape(-1, *vectors.shape[-2:]).swapaxes(0, 1)
+    return (by_category @ matrices).swapaxes(0, 1).reshape(vectors.shape)
+
+
 def _log_bell(offsets: Floats, sd: Floats) -> Floats:
-    return -0.5 * ((offsets / sd) ** 2).sum(axis=-1)
+    scores = offsets / sd
+    return -0.5 * np.einsum("...d,...d->...", scores, scores)

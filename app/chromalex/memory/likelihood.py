@@ -70,11 +70,6 @@ class ReconstructionLikelihood:
             named["memory_precision"], named.get("category_weight", 1.0)
         )
 
-    def mse(self, values: Floats, mean_errors: Floats) -> float:
-        """Between the model's bias and the mean error at each distinct target."""
-        miss = self.categories.geometry.difference(mean_errors, self.bias(values, self.errors.targets))
-        return float(np.mean(miss**2))
-
     def log_likelihood(self, samples: Samples, values: Floats) -> Floats:
         return self._objective(samples)(values)[0]
 

@@ -20,13 +20,16 @@ def matched_couples(difference: Floats, distance: Floats, count: int, within: fl
     order = np.argsort(-difference, kind="stable")
     high, low = order[:_SHORTLIST], order[::-1][:_SHORTLIST]
     allowed = (np.abs(distance[high, None] - distance[low]) <= within) & (high[:, None] != low)
-    gap = np.where(allowed, difference[high, None] - difference[low], -np.inf)
     couples: list[list[int]] = []
-    while len(couples) < count and gap.size:
-        row, column = np.unravel_index(gap.argmax(), gap.shape)
-        if gap[row, column] == -np.inf:
+    while len(couples) < count and allowed.size:
+        partner = allowed.argmax(axis=1)  # each one's best, since `low` is in order
+        gap = np.where(
+            allowed[np.arange(len(high)), partner], difference[high] - difference[low[partner]], -np.inf
+        )
+        row = gap.argmax()
+        if gap[row] == -np.inf:
             break
-        couples.append([high[row], low[column]])
-        gap[np.isin(high, couples[-1])] = -np.inf
-        gap[:, np.isin(low, couples[-1])] = -np.inf
+        couples.append(taken := [high[row], low[partner[row]]])
+        allowed[(high == taken[0]) | (high == taken[1])] = False
+        allowed[:, (low == taken[0]) | (low == taken[1])] = False
     return np.array(couples, dtype=int).reshape(-1, 2)

@@ -14,6 +14,7 @@ import scipy
 
 from chromalex.arrays import Floats, Ints
 from chromalex.memory.discrimination import choice_probability
+from chromalex.memory.statistics import critical_t
 
 MOST_SUBJECTS = 1_000_000
 
@@ -65,14 +66,14 @@ def simulate_rejections(
     `a` and `b` are the groups' distributions of points. A larger study extends the smaller one.
     """
     (mean_a, variance_a), (mean_b, variance_b) = (_recruit(group, subjects, studies, rng) for group in (a, b))
-    critical = _critical_t(subjects, alpha)
+    critical = critical_t(2 * subjects - 2, alpha)
     significant = subjects * (mean_a - mean_b) ** 2 > critical**2 * (variance_a + variance_b)
     return significant.sum(axis=0)
 
 
 def expected_power(effect_size: float, subjects: int, alpha: float) -> float:
     """By the noncentral t distribution, for Cohen's d and `subjects` in each group."""
-    critical, shift = _critical_t(np.array(subjects), alpha), abs(effect_size) * np.sqrt(subjects / 2)
+    critical, shift = critical_t(2 * subjects - 2, alpha), abs(effect_size) * np.sqrt(subjects / 2)
     below = scipy.special.nctdtr(2 * subjects - 2, shift, np.array([critical, -critical]))
     # Far out in the lower tail scipy gives NaN for what is 0.
     return float(1 - np.nan_to_num(below) @ [1, -1])
@@ -90,7 +91,9 @@ def subjects_needed(effect_size: float, alpha: float, power: float) -> int | Non
     >>> subjects_needed(0.5, alpha=0.05, power=0.8)
     64
     """
-    sizes = range(2, MOST_SUBJECTS + 1)
+    # The normal approximation is within a few subjects, or a few percent.
+    rough = 2 * (scipy.special.ndtri([1 - alpha / 2, power]).sum() / max(abs(effect_size), 1e-6)) ** 2
+    sizes = range(2, MOST_SUBJECTS + 1)[max(int(0.9 * rough) - 2, 0) : int(rough) + 10]
     index = bisect_left(sizes, power, key=lambda size: expected_power(effect_size, size, alpha))
     return sizes[index] if index < len(sizes) else None
 
@@ -107,10 +110,6 @@ def first_reaching(subjects: Ints, powers: Floats, power: float) -> int | None:
 @cache
 def _quadrature() -> tuple[Floats, Floats]:
     return np.polynomial.hermite_e.hermegauss(_QUADRATURE_NODES)
-
-
-def _critical_t(subjects: Ints, alpha: float) -> Floats:
-    return scipy.special.stdtrit(2 * subjects - 2, 1 - alpha / 2)
 
 
 def _recruit(

@@ -70,29 +70,36 @@ def summarize(
     In a balanced design on a line, the first is the SD of the subjects' means over the root of their number.
     """
     n, mean = sums(cell, weight), cell_means(cell, value, weight, geometry)
-    residual, slope = value - mean[cell], n
-    if geometry.circular:
-        residual, slope = np.sin(residual), sums(cell, weight * np.cos(residual))
+    residual, slope = _linearized(value - mean[cell], geometry)
     if subject is None:
         units, squares = n, sums(cell, weight * residual**2)
     else:
         keys, member = np.unique(subject * len(n) + cell, return_inverse=True)
         units = np.bincount(keys % len(n)).astype(float)
         squares = sums(keys % len(n), sums(member, weight * residual) ** 2)
-    return Means(n, mean, _ratio(np.sqrt(_ratio(squares * units, units - 1)), slope))
+    return Means(n, mean, _ratio(np.sqrt(_ratio(squares * units, units - 1)), sums(cell, weight * slope)))
 
 
 def bias_magnitudes(
     subject: Ints, condition: Ints, target: Ints, error: Floats, geometry: Geometry
-) -> Floats | None:
-    """|mean bias|, subjects by conditions by targets; None unless two or more of each are crossed."""
+) -> tuple[Floats, Floats] | None:
+    """|mean bias|, subjects by conditions by targets, and its expectation if the errors were noise alone.
+
+    None unless two or more of each are crossed. The mean of n unbiased normal errors has an expected size of
+    SD · √(2 / πn); the SD is each subject's within the targets of a condition, or NaN without repeats.
+    """
     shape = tuple(int(index.max()) + 1 for index in (subject, condition, target))
     if min(shape) < 2 or np.prod(shape, dtype=float) > len(error):
         return None
     cell = np.ravel_multi_index((subject, condition, target), shape)
-    if not np.bincount(cell, minlength=np.prod(shape)).all():
+    n = np.bincount(cell, minlength=np.prod(shape)).reshape(shape)
+    if not n.all():
         return None
-    return np.abs(cell_means(cell, error, np.ones(len(error)), geometry)).reshape(shape)
+    mean = cell_means(cell, error, np.ones(len(error)), geometry)
+    residual, slope = _linearized(error - mean[cell], geometry)
+    squares, slope = (sums(cell, each).reshape(shape).sum(axis=2) for each in (residual**2, slope))
+    sd = np.sqrt(_ratio(squares, (n - 1).sum(axis=2))) * _ratio(n.sum(axis=2), slope)
+    return np.abs(mean).reshape(shape), sd[..., None] * np.sqrt(2 / (np.pi * n))
 
 
 def repeated_measures_anova(values: Floats) -> dict[str, Effect]:
@@ -116,6 +123,11 @@ def repeated_measures_anova(values: Floats) -> dict[str, Effect]:
     return effects
 
 
+def critical_t(df: Ints | int, alpha: float) -> Floats:
+    """Two-sided."""
+    return scipy.special.stdtrit(df, 1 - alpha / 2)
+
+
 def paired_t_tests(first: Floats, second: Floats) -> PairedTests:
     """Two-sided, of `second` less `first`, for each column of subjects by hues."""
     difference = second - first
@@ -123,6 +135,11 @@ def paired_t_tests(first: Floats, second: Floats) -> PairedTests:
     t = _ratio(difference.mean(axis=0), difference.std(axis=0, ddof=1) / np.sqrt(subjects))
     p = 2 * scipy.special.stdtr(subjects - 1, -np.abs(t))
     return PairedTests(difference.mean(axis=0), t, subjects - 1, p, np.minimum(p * tests, 1))
+
+
+def _linearized(residual: Floats, geometry: Geometry) -> tuple[Floats, Floats]:
+    """A mean moves by the sum of the first over the sum of the second."""
+    return (np.sin(residual), np.cos(residual)) if geometry.circular else (residual, np.ones(len(residual)))
 
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:

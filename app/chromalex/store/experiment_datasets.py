@@ -1,10 +1,13 @@
 """An experiment's answers as ordinary datasets, and the request that fits them."""
 
+import hashlib
+import sys
 from collections import Counter
 from contextlib import suppress
 from typing import Any, Literal
 
-from chromalex.analyses.base import Model
+from pydantic_core import to_json
+
 from chromalex.analyses.memory.category_sources import CategorySource
 from chromalex.color.spectrum import STUDY_1
 from chromalex.datasets.settings import ImportSettings
@@ -12,7 +15,7 @@ from chromalex.errors import ConflictError, NotFoundError
 from chromalex.experiments.plan import Task
 from chromalex.store.database import Database
 from chromalex.store.datasets import Datasets
-from chromalex.store.experiments import Experiment, ExperimentStore
+from chromalex.store.experiments import AnswerFilter, Experiment, ExperimentStore
 
 DatasetKind = Literal["reconstruction", "ratings", "choices"]
 Rows = list[dict[str, Any]]
@@ -34,13 +37,6 @@ _LAYOUTS: dict[DatasetKind, tuple[Task, dict[str, str]]] = {
 }
 
 
-class AnswerFilter(Model):
-    finished_only: bool = False
-    """Leave out participants who have not answered every trial."""
-    skip_flagged: bool = False
-    """Leave out trials that were interrupted or mistimed."""
-
-
 class ExperimentFitOptions(AnswerFilter):
     task: Literal["reconstruction", "choices"] | None = None
     """Left out, reconstruction if it has answers."""
@@ -54,10 +50,8 @@ class ExperimentDatasets:
         self._experiment = experiment
 
     def refresh(self, chosen: AnswerFilter) -> dict[DatasetKind, str]:
-        """The id of each dataset that has answers. An experiment's ids never change."""
-        trials = self._answers.trials(
-            self._experiment, finished_only=chosen.finished_only, skip_flagged=chosen.skip_flagged
-        )
+        """The id of each dataset that has answers. An id names its rows, so an earlier fit keeps its own."""
+        trials = self._answers.trials(self._experiment, chosen)
         ids: dict[DatasetKind, str] = {}
         for kind, (task, columns) in _LAYOUTS.items():
             rows = [
@@ -66,7 +60,7 @@ class ExperimentDatasets:
                 if trial["task"] == task
             ]
             if rows:
-                ids[kind] = self._put(kind, rows)
+                ids[kind] = self._put(kind, rows, chosen)
         if not ids:
             filtered = " that pass the filter" if chosen.finished_only or chosen.skip_flagged else ""
             raise ConflictError(
@@ -75,9 +69,10 @@ class ExperimentDatasets:
         return ids
 
     def delete(self) -> None:
-        for kind in _LAYOUTS:
-            with suppress(NotFoundError):
-                self._datasets.delete(self._id(kind))
+        for dataset in self._datasets.page(limit=sys.maxsize).datasets:
+            if dataset.id.startswith(f"{self._experiment.id}-"):
+                with suppress(NotFoundError):
+                    self._datasets.delete(dataset.id)
 
     def fit_request(
         self, ids: dict[DatasetKind, str], options: ExperimentFitOptions
@@ -90,23 +85,23 @@ class ExperimentDatasets:
             )
         fields: dict[str, Any] = {"dataset": ids[task], "categories": options.categories}
         if task == "reconstruction":
-            source = options.categories or self._rated_categories(ids) or self._papers_categories()
+            source = options.categories or self._rated_categories(ids, options) or self._papers_categories()
             # A preset brings its own spectrum.
             spectrum = None if source and source.preset else self._spectrum()
             return "fit", {**fields, "categories": source, "spectrum": spectrum}
         if not options.categories and self._experiment.stimuli.pair_level():
-            fields["categories"] = self._rated_categories(ids)
+            fields["categories"] = self._rated_categories(ids, options)
         return "fit-choices", fields
 
-    def _rated_categories(self, ids: dict[DatasetKind, str]) -> CategorySource | None:
+    def _rated_categories(self, ids: dict[DatasetKind, str], chosen: AnswerFilter) -> CategorySource | None:
         """The terms that have been rated at every hue."""
         design = self._experiment.design
-        rated = Counter(mean.condition for mean in self._answers.curves(self._experiment).ratings)
+        rated = Counter(mean.condition for mean in self._answers.curves(self._experiment, chosen).ratings)
         terms = [term for term in design.terms if rated[term] == design.hue_count]
         if not (terms and "ratings" in ids):
             return None
-        chosen = terms if len(terms) < len(rated) else None
-        return CategorySource(ratings=ids["ratings"], terms=chosen, rating_scale=(0, 1))
+        some = terms if len(terms) < len(rated) else None
+        return CategorySource(ratings=ids["ratings"], terms=some, rating_scale=(0, 1))
 
     def _papers_categories(self) -> CategorySource | None:
         """Study 1's green and blue, for an experiment on its hues and in its language."""
@@ -119,12 +114,13 @@ class ExperimentDatasets:
         design, (value, chroma) = self._experiment.design, self._level_of_wheel()
         return {"start": design.hue_start, "end": design.hue_end, "value": value, "chroma": chroma}
 
-    def _id(self, kind: DatasetKind) -> str:
-        return f"{self._experiment.id}-{kind}"
-
-    def _put(self, kind: DatasetKind, rows: Rows) -> str:
+    def _put(self, kind: DatasetKind, rows: Rows, chosen: AnswerFilter) -> str:
         level = self._experiment.stimuli.pair_level() if kind == "choices" else self._level_of_wheel()
-        name = f"{self._experiment.design.title[:150]}: {kind}"
+        filters = ", finished only" * chosen.finished_only + ", none flagged" * chosen.skip_flagged
+        name = f"{self._experiment.design.title[:100]}: {kind} ({len(rows):,} trials{filters})"
+        dataset_id = f"{self._experiment.id}-{kind}-{hashlib.sha256(to_json([name, rows])).hexdigest()[:8]}"
+        with suppress(NotFoundError):
+            return self._datasets.get(dataset_id).id
         if level:
             settings = ImportSettings(kind=kind, name=name, space="munsell", value=level[0], chroma=level[1])
         else:
@@ -133,7 +129,7 @@ class ExperimentDatasets:
             rows = [
                 {**row, "target": line[row["target"]], "distractor": line[row["distractor"]]} for row in rows
             ]
-        return self._datasets.put_rows(self._id(kind), settings, rows).id
+        return self._datasets.put_rows(dataset_id, settings, rows).id
 
     def _level_of_wheel(self) -> tuple[float, float]:
         wheel = self._experiment.stimuli.wheel

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 
+from chromalex.analyses.base import Model
 from chromalex.errors import NotFoundError
 from chromalex.experiments.curves import AnswerCurves, ParticipantMean, mean_curves
 from chromalex.experiments.design import ExperimentDesign
@@ -63,6 +64,16 @@ _OWN_TRIALS = trials.c.participant_id == participants.c.id
 ANSWERED = (
     sa.select(sa.func.coalesce(sa.func.max(trials.c.number) + 1, 0)).where(_OWN_TRIALS).scalar_subquery()
 ).label("answered")
+
+
+class AnswerFilter(Model):
+    finished_only: bool = False
+    """Leave out participants who have not answered every trial."""
+    skip_flagged: bool = False
+    """Leave out trials that were interrupted or mistimed."""
+
+
+EVERY_ANSWER = AnswerFilter()
 
 
 @dataclass(frozen=True)
@@ -160,9 +171,7 @@ class ExperimentStore:
         with self._database.reading() as connection:
             return list(connection.execute(query.order_by(participants.c.number)).mappings())
 
-    def trials(
-        self, experiment: Experiment, *, finished_only: bool = False, skip_flagged: bool = False
-    ) -> list[dict[str, Any]]:
+    def trials(self, experiment: Experiment, chosen: AnswerFilter = EVERY_ANSWER) -> list[dict[str, Any]]:
         query = (
             sa.select(
                 participants.c.number,
@@ -172,16 +181,9 @@ class ExperimentStore:
                 trials.c.record,
             )
             .select_from(participants.join(trials))
-            .where(enrolled_in(experiment))
+            .where(*_passing(experiment, chosen))
             .order_by(participants.c.number, trials.c.number)
         )
-        if finished_only:
-            finished = sa.select(participants.c.id).where(
-                enrolled_in(experiment), sa.literal(experiment.outline.trials) == ANSWERED
-            )
-            query = query.where(trials.c.participant_id.in_(finished.correlate(None)))
-        if skip_flagged:
-            query = query.where(~trials.c.flagged)
         design = experiment.design
         shared = {"group": design.group, "display": "calibrated" if design.calibrated else "uncalibrated"}
         with self._database.reading() as connection:
@@ -197,19 +199,39 @@ class ExperimentStore:
                 for subject, seed, cell, number, record in connection.execute(query)
             ]
 
-    def curves(self, experiment: Experiment, participant: int | None = None) -> AnswerCurves:
+    def means(
+        self, experiment: Experiment, chosen: AnswerFilter = EVERY_ANSWER, participant: int | None = None
+    ) -> list[ParticipantMean]:
         cell = trials.c["task", "condition", "stimulus"]
         query = (
             sa.select(participants.c.number, *cell, sa.func.avg(trials.c.outcome), sa.func.count())
             .select_from(participants.join(trials))
-            .where(enrolled_in(experiment), trials.c.outcome.is_not(None))
+            .where(*_passing(experiment, chosen), trials.c.outcome.is_not(None))
             .group_by(participants.c.key, *cell)
         )
         if participant is not None:
             query = query.where(participants.c.number == participant)
         with self._database.reading() as connection:
-            means = list(map(ParticipantMean._make, connection.execute(query)))
-        return mean_curves(means, experiment.design, experiment.outline.hues)
+            return list(map(ParticipantMean._make, connection.execute(query)))
+
+    def curves(
+        self, experiment: Experiment, chosen: AnswerFilter = EVERY_ANSWER, participant: int | None = None
+    ) -> AnswerCurves:
+        return mean_curves(
+            self.means(experiment, chosen, participant), experiment.design, experiment.outline.hues
+        )
+
+
+def _passing(experiment: Experiment, chosen: AnswerFilter) -> list[sa.ColumnElement[bool]]:
+    tests = [enrolled_in(experiment)]
+    if chosen.finished_only:
+        finished = sa.select(participants.c.id).where(
+            enrolled_in(experiment), sa.literal(experiment.outline.trials) == ANSWERED
+        )
+        tests.append(trials.c.participant_id.in_(finished.correlate(None)))
+    if chosen.skip_flagged:
+        tests.append(~trials.c.flagged)
+    return tests
 
 
 def enrolled_in(experiment: Experiment) -> sa.ColumnElement[bool]:

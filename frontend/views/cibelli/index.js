@@ -89,7 +89,7 @@ function tests(study, reload) {
     ];
   }
   const printed = (effect) => study.rows.find(({ label }) => label === `ANOVA, ${effect}: F`).printed;
-  return magnitudeCard(study, { conditions: ["simultaneous", "delayed"], spectrum: study.spectrum, printed });
+  return magnitudeCard(study, { spectrum: study.spectrum, printed });
 }
 
 const study1 = (study, reload) =>

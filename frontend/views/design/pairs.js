@@ -32,6 +32,11 @@ const pairName = ({ first, second }) => `${first.munsell} – ${second.munsell}`
 
 const groupSize = (count) => (count === null ? "over a million" : fmt.integer(count));
 
+const replication = ({ replicated }) =>
+  replicated === null
+    ? "Chance in the naming data inflates the effect of the best pairs, and without single answers that cannot be allowed for."
+    : `Chosen on half of the naming data, such pairs keep ${fmt.percent(replicated)} of their effect in the other half. The figures above allow for that.`;
+
 function summary(result) {
   const { subjects_needed: needed, provenance } = result;
   const { alpha, power, pairs } = provenance.request;
@@ -76,6 +81,7 @@ function summary(result) {
               `. If the true effect is half as large, each group needs ${groupSize(result.subjects_if_half)}.`,
             ],
       ),
+      result.a.fitted_to !== "preset" && h("p", replication(result)),
     ),
     result.pairs.length < pairs &&
       notice(

@@ -99,6 +99,23 @@ function hueEnd(state, label, end) {
 export const designControls = (state) => [
   speakerControls(state),
   controlGroup(
+    "Stimuli",
+    hueEnd(state, "From hue", 0),
+    hueEnd(state, "To hue", 1),
+    checkbox({ label: "Only colors inside sRGB", ...state.bind("srgb_only") }),
+    slider({ label: "Pairs", min: 2, max: 60, step: 2, ...state.bind("pairs") }),
+    slider({ label: "Distance in a pair", min: 4, max: 50, unit: "ΔE", ...state.bind("delta_e") }),
+    slider({ label: "Give or take", min: 0.5, max: 20, step: 0.5, unit: "ΔE", ...state.bind("tolerance") }),
+    slider({
+      label: "Match pairs within",
+      min: 0.1,
+      max: 5,
+      step: 0.1,
+      unit: "ΔE",
+      ...state.bind("match_within"),
+    }),
+  ),
+  controlGroup(
     "Model",
     slider({ label: "Memory SD", min: 1, max: 40, step: 0.5, unit: "ΔE", ...state.bind("sd") }),
     slider({
@@ -118,23 +135,6 @@ export const designControls = (state) => [
       hint: "The SD of the logarithm of that length.",
       ...state.bind("subject_sd"),
     }),
-  ),
-  controlGroup(
-    "Stimuli",
-    slider({ label: "Pairs", min: 2, max: 60, step: 2, ...state.bind("pairs") }),
-    slider({ label: "Distance in a pair", min: 4, max: 50, unit: "ΔE", ...state.bind("delta_e") }),
-    slider({ label: "Give or take", min: 0.5, max: 20, step: 0.5, unit: "ΔE", ...state.bind("tolerance") }),
-    slider({
-      label: "Match pairs within",
-      min: 0.1,
-      max: 5,
-      step: 0.1,
-      unit: "ΔE",
-      ...state.bind("match_within"),
-    }),
-    hueEnd(state, "From hue", 0),
-    hueEnd(state, "To hue", 1),
-    checkbox({ label: "Only colors inside sRGB", ...state.bind("srgb_only") }),
   ),
   controlGroup(
     "Test",

@@ -22,9 +22,12 @@ import {
   toolbar,
 } from "../../ui/index.js";
 import { biasChart, pairChart, ratingChart, setChart } from "./charts.js";
+import { fetchInteraction, interactionCard } from "./interaction.js";
 
 const NEEDS_SETTINGS = 422;
 const REFRESH_MS = 4000;
+
+const filterOf = ({ values: { finished_only, skip_flagged } }) => ({ finished_only, skip_flagged });
 
 function progressStats({ participants }, { trials, capacity }) {
   const total = (key) => participants.reduce((sum, row) => sum + row[key], 0);
@@ -64,11 +67,8 @@ function participantTable({ outline }, remove) {
   });
 }
 
-function analysisCard({ design, outline }, path, state) {
-  const chosen = () => ({
-    finished_only: state.values.finished_only,
-    skip_flagged: state.values.skip_flagged,
-  });
+function analysisCard({ design, outline, same_pairs }, path, state) {
+  const chosen = () => filterOf(state);
   const makeDatasets = async () => (await api.post(`${path}/datasets`, chosen())).datasets;
   const openDatasets = async () => navigate(`/datasets/${Object.values(await makeDatasets())[0]}`);
   const fit = (task) => async () => {
@@ -91,12 +91,12 @@ function analysisCard({ design, outline }, path, state) {
         "div",
         { class: "row" },
         hasWheel && button("Fit the model", fit("reconstruction"), { kind: "primary" }),
-        design.pairs.length > 0 &&
-          button("Fit the choices", fit("choices"), { kind: hasWheel ? "" : "primary" }),
+        design.pairs.length > 0 && button("Fit the choices", fit("choices")),
         button("Open as datasets", openDatasets),
         linkButton("All trials as CSV", api.url(`${path}/trials`, { format: "csv" }), { download: "" }),
       ),
       toolbar(
+        comparisonControl(same_pairs, state),
         checkbox({ label: "Only participants who finished", ...state.bind("finished_only") }),
         checkbox({ label: "Leave out flagged trials", ...state.bind("skip_flagged") }),
       ),
@@ -133,23 +133,25 @@ function answerFigures() {
   };
 }
 
-function comparisonControl({ same_pairs }, state) {
-  const others = same_pairs.map((other) => ({ value: other.id, label: other.name }));
-  const options = [{ value: "", label: "nothing" }, ...others];
+function comparisonControl(others, state) {
+  const options = [
+    { value: "", label: "nothing" },
+    ...others.map(({ id, name }) => ({ value: id, label: name })),
+  ];
   return (
-    others.length > 0 &&
-    toolbar(select({ label: "Compare the choices with", options, ...state.bind("compare") }))
+    others.length > 0 && select({ label: "Compare the choices with", options, ...state.bind("compare") })
   );
 }
 
 export function answersPane(view, experiment, path) {
-  const state = view.state({ finished_only: false, skip_flagged: false, compare: "" });
+  const otherGroups = experiment.same_pairs.filter(({ group }) => group !== experiment.design.group);
+  const compare = otherGroups.length === 1 ? otherGroups[0].id : "";
+  const state = view.state({ finished_only: false, skip_flagged: false, compare });
   const results = pane(view);
   const drawFigures = answerFigures();
   const analysis = analysisCard(experiment, path, state);
-  const comparison = comparisonControl(experiment, state);
   const people = participantTable(experiment, erase);
-  const peopleMenu = exportMenu(() => ({ result: shown[0].result, table: "participants" }));
+  const peopleMenu = exportMenu(() => ({ result: shown.answers[0].result, table: "participants" }));
   const peopleCard = card({ title: "Participants", actions: [peopleMenu] }, people);
   let shown = null;
 
@@ -165,13 +167,18 @@ export function answersPane(view, experiment, path) {
     const other = experiment.same_pairs.find(({ id }) => id === state.values.compare);
     const sides = [{ ...experiment, group: experiment.design.group }, other].filter(Boolean);
     const labelOf = ({ name, group }) => (other?.group === experiment.design.group ? name : group);
-    const resultOf = ({ id }) => api.get(`/experiments/${id}/results`, {}, { signal });
-    return Promise.all(sides.map(async (side) => ({ label: labelOf(side), result: await resultOf(side) })));
+    const resultOf = ({ id }) => api.get(`/experiments/${id}/results`, filterOf(state), { signal });
+    const [test, ...answers] = await Promise.all([
+      other && fetchInteraction(path, { other: other.id, ...filterOf(state) }, signal),
+      ...sides.map(async (side) => ({ label: labelOf(side), result: await resultOf(side) })),
+    ]);
+    return { test, answers };
   }
 
-  function draw(answers) {
-    if (JSON.stringify(answers) === JSON.stringify(shown)) return;
-    const [{ result }] = (shown = answers);
+  function draw(fetched) {
+    if (JSON.stringify(fetched) === JSON.stringify(shown)) return;
+    const { test, answers } = (shown = fetched);
+    const [{ result }] = answers;
     if (!result.participants.length) {
       return emptyState("No answers yet", "Open the link to take part. Answers appear here as they arrive.");
     }
@@ -179,7 +186,11 @@ export function answersPane(view, experiment, path) {
     return [
       progressStats(result, experiment.outline),
       analysis,
-      comparison,
+      test &&
+        interactionCard(
+          test,
+          answers.map(({ label }) => label),
+        ),
       drawFigures(answers),
       peopleCard,
     ];
@@ -190,6 +201,6 @@ export function answersPane(view, experiment, path) {
   const poll = () => fetchAnswers(view.signal).then((answers) => results.load(() => answers, draw), refresh);
   const timer = setInterval(() => document.hidden || poll(), REFRESH_MS);
   view.signal.addEventListener("abort", () => clearInterval(timer));
-  state.watch(refresh, ["compare"]);
+  state.watch(refresh, ["compare", "finished_only", "skip_flagged"]);
   return results;
 }

@@ -41,6 +41,15 @@ const PAIRS = {
 export function designControls(bind) {
   const whole = (label, key, min, max, more) =>
     numberInput({ label, min, max, step: 1, ...more, ...bind(key) });
+  // A 2AFC study has no use for these, so there they start folded.
+  function wheelGroup(title, ...controls) {
+    const group = disclosure(title, controls);
+    const { value, subscribe } = bind("preset");
+    const fold = (preset) => (group.open = preset !== "choice");
+    fold(value);
+    subscribe(fold);
+    return controlGroup(null, group);
+  }
   return [
     controlGroup(
       "Study",
@@ -52,9 +61,10 @@ export function designControls(bind) {
         hint: "en and ru come with texts. For another, edit the texts.",
         ...bind("language"),
       }),
+      checkbox({ label: "Our displays are calibrated to sRGB", ...bind("calibrated") }),
     ),
-    controlGroup(
-      "Colors",
+    wheelGroup(
+      "Hues of the wheel and ratings",
       select({ label: "First hue", options: HUES, ...bind("hue_start") }),
       select({ label: "Last hue", options: HUES, ...bind("hue_end") }),
       numberInput({ label: "Munsell value", min: 1, max: 9, ...bind("value") }),
@@ -66,9 +76,8 @@ export function designControls(bind) {
         placeholder: "highest inside sRGB",
         ...bind("chroma"),
       }),
-      checkbox({ label: "Our displays are calibrated to sRGB", ...bind("calibrated") }),
     ),
-    controlGroup(
+    wheelGroup(
       "Reconstruction",
       checkbox({ label: "Simultaneous block", ...bind("simultaneous") }),
       textInput({
@@ -78,7 +87,7 @@ export function designControls(bind) {
       }),
       whole("Repetitions of each target", "repetitions", 1, 50),
     ),
-    controlGroup(
+    wheelGroup(
       "Goodness ratings",
       textInput({ label: "Terms, one a line", multiline: true, ...bind("terms", LINES) }),
       whole("Ratings of each hue", "rating_repetitions", 1, 50),

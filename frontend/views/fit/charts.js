@@ -46,8 +46,12 @@ const TERM_COLORS = new Map(
 
 export const column = (rows, key) => rows.map((row) => row[key]);
 export const modelName = (model) => MODEL_NAMES[model] ?? model.replace(/^only/, "Only");
+// A bare number, such as a set size, does not say what it is.
+const named = (what, label) => (/^[\d.,-]+$/.test(label) ? `${what} ${label}` : label);
 export const titleOf = ({ group, condition }) =>
-  [group, condition].filter((part) => part && part !== "all").join(", ") || "All trials";
+  [named("Group", group), named("Condition", condition)]
+    .filter((part) => part && part !== "all")
+    .join(", ") || "All trials";
 export const sameTrials = (one) => (other) =>
   one.condition === other.condition && (one.group ?? null) === (other.group ?? null);
 
@@ -240,10 +244,10 @@ export function accuracyChart({ verdicts, observed, predicted, method, provenanc
 
 /** Each subject's gain over the null model, under the model that has every category. */
 export function subjectChart({ verdicts, subjects }, model) {
-  const named = (rows) => rows.length <= 30 && rows.every(({ subject }) => subject.length <= 8);
+  const fewNames = (rows) => rows.length <= 30 && rows.every(({ subject }) => subject.length <= 8);
   const panel = (rows) =>
     plot({
-      x: named(rows)
+      x: fewNames(rows)
         ? { label: "Subject", type: "band" }
         : { label: "Subjects, in order of gain", ticks: [] },
       y: { label: "LL gain over null", zero: true },
@@ -251,7 +255,7 @@ export function subjectChart({ verdicts, subjects }, model) {
       marks: [
         ruleY({ y: 0 }),
         dots({
-          x: rows.map(({ subject }, rank) => (named(rows) ? subject : rank)),
+          x: rows.map(({ subject }, rank) => (fewNames(rows) ? subject : rank)),
           y: column(rows, "ll_gain"),
           color: INK,
           tips: rows.map(

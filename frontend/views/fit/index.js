@@ -19,7 +19,7 @@ import {
 } from "../../ui/index.js";
 import { companion } from "./categories.js";
 import { fitResults } from "./results.js";
-import { defaultRequest, isReady, settings } from "./settings.js";
+import { BOOTSTRAP, defaultRequest, isReady, settings } from "./settings.js";
 
 useStyles(new URL("./fit.css", import.meta.url));
 
@@ -83,7 +83,12 @@ export default async function fit(view) {
 
   function draw(result) {
     fitted = (result.groups?.[0] ?? result).categories;
-    return [describe(result.provenance.request), fitResults(result)];
+    return [describe(result.provenance.request), fitResults(result, addIntervals)];
+  }
+
+  function addIntervals() {
+    edit({ ...request, bootstrap: BOOTSTRAP });
+    submit();
   }
 
   function submit(delay) {

@@ -1,7 +1,18 @@
 // One page for the result of a fit, to reconstructions or to choices.
 
 import { facets } from "../../charts/index.js";
-import { checkboxes, disclosure, figure, fmt, h, notice, stats } from "../../ui/index.js";
+import {
+  button,
+  card,
+  checkboxes,
+  disclosure,
+  exportMenu,
+  figure,
+  fmt,
+  h,
+  notice,
+  stats,
+} from "../../ui/index.js";
 import {
   accuracyChart,
   biasChart,
@@ -38,12 +49,13 @@ function verdictTile(verdict, fits) {
     .filter(([key]) => verdict.best[key] && verdict.best[key] !== winner)
     .map(([key, name]) => `By ${name}: ${modelName(verdict.best[key])}.`);
   const gain = fit?.ll_gain > 0 ? `LL ${fmt.signed(fit.ll_gain, 1)} over null.` : "";
+  const doubt = fit?.beats_null === false && "Not reliable across subjects.";
   const size =
     verdict.trials && `${fmt.count(verdict.trials, "trial")}, ${fmt.count(verdict.subjects, "subject")}.`;
   return {
     label: `${titleOf(verdict)}: best by ${verdict.best.bic ? "BIC" : "MSE"}`,
     value: winner ? modelName(winner) : "undefined",
-    note: [gain, ...dissent, size].filter(Boolean).join(" "),
+    note: [gain, doubt, ...dissent, size].filter(Boolean).join(" "),
   };
 }
 
@@ -83,22 +95,24 @@ function dataFigure(result, models) {
   return drawn;
 }
 
-function comparison(result) {
+function comparison(result, addIntervals) {
   const { confidence, bootstrap } = result.provenance.request;
   const [first] = result.fits;
   const explained = [
     "Bold is best: higher for LL, lower for AIC, BIC and MSE.",
     "Every fit converged inside its bounds, unless it is flagged.",
     `SDs are in ${result.axis.unit}.`,
-    first.cv_ll !== null && "CV LL scores each subject by a fit to the others.",
+    first.cv_ll !== null &&
+      "CV LL scores each subject by a fit to the others; under it is its gain over null ± the SE between subjects.",
     first.subjects_best !== null && "“Best for” counts the subjects whose own BIC favors the model.",
     Object.keys(first.intervals).length > 0 &&
       `Ranges are ${bootstrap ? `${fmt.percent(confidence)} intervals from ${fmt.integer(bootstrap)} bootstrap refits` : "bootstrap intervals"}, with the categories held fixed.`,
   ];
-  return tableCard(
-    "Model comparison",
-    result,
-    "fits",
+  const offer =
+    addIntervals && !bootstrap && first.ll !== null && button("Add bootstrap intervals", addIntervals);
+  const title = "Model comparison";
+  return card(
+    { title, actions: [offer, exportMenu({ result, table: "fits", name: title })] },
     comparisonTables(result),
     sentence(explained.filter(Boolean).join(" ")),
   );
@@ -146,16 +160,16 @@ function subjectsFigure(result, models) {
 
 function magnitudeTests(result) {
   if (!result.anova?.length) return null;
-  return magnitudeCard(result, { conditions: result.verdicts.map(titleOf), spectrum: result.axis.spectrum });
+  return magnitudeCard(result, { spectrum: result.axis.spectrum });
 }
 
-export function fitResults(result) {
+export function fitResults(result, addIntervals) {
   const models = [...new Set(column(result.fits, "model"))];
   return [
     models.length > 1 && verdictRows(result),
     result.notes.length > 0 && notice("warning", noteList(result.notes)),
     dataFigure(result, models),
-    comparison(result),
+    comparison(result, addIntervals),
     categoriesFigure(result),
     subjectsFigure(result, models),
     magnitudeTests(result),

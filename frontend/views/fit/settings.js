@@ -3,14 +3,13 @@
 import { checkbox, checkboxes, controlGroup, h, select, textInput } from "../../ui/index.js";
 import { categoryEditor, defaultSource, isComplete, stimulus } from "./categories.js";
 
-const BOOTSTRAP = 200;
+export const BOOTSTRAP = 1000;
 const MOST_LISTED = 12;
 
 export function defaultRequest(trials, { datasets, presets }, source) {
   const shared = {
     dataset: trials.id,
     categories: source ?? defaultSource(trials, datasets),
-    bootstrap: BOOTSTRAP,
   };
   if (trials.kind === "reconstruction") return { kind: "fit", ...shared };
   const presetOf = (group) => presets.find(({ name }) => name === group.toLowerCase())?.name;
@@ -118,7 +117,7 @@ export function settings(request, context, change) {
     value: request[key] ?? fallback,
     onChange: (value) => change({ [key]: value === "" ? null : value }),
   });
-  const refits = [...new Set([0, BOOTSTRAP, 1000, 5000, request.bootstrap])].sort((a, b) => a - b);
+  const refits = [...new Set([0, 200, BOOTSTRAP, 5000, request.bootstrap ?? 0])].sort((a, b) => a - b);
   return [
     controlGroup("Categories", groupCategories(request, context, change)),
     controlGroup(

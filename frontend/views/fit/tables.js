@@ -1,6 +1,6 @@
 // The tables of a fit.
 
-import { badge, card, disclosure, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
+import { badge, card, columns, disclosure, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
 import { nearestHue } from "../memory/charts.js";
 import { column, modelName, sameTrials, titleOf } from "./charts.js";
 
@@ -56,7 +56,10 @@ const measureColumns = (rows, best = {}) =>
       label,
       render(row) {
         if (key === "category_weight" && row.model === "all") return "1, fixed";
-        const interval = row.intervals?.[key]?.map((end) => print(end)).join(" to ");
+        const interval =
+          key === "cv_ll" && row.cv_gain_se
+            ? `${fmt.signed(row.cv_gain, 1)} ± ${tenths(row.cv_gain_se)}`
+            : row.intervals?.[key]?.map((end) => print(end)).join(" to ");
         return [
           best[key] === row.model ? h("strong", print(row[key])) : print(row[key]),
           interval && h("span", { class: "fit-interval muted" }, interval),
@@ -130,6 +133,17 @@ const anovaTable = (rows, printed) =>
     rows,
   });
 
+const magnitudeTable = (rows) =>
+  table({
+    caption: "Mean size of the bias",
+    columns: [
+      { label: "Condition", value: titleOf },
+      { key: "observed", label: "|Mean bias|", format: evenly(column(rows, "observed")) },
+      { key: "noise_alone", label: "From noise alone", format: evenly(column(rows, "observed")) },
+    ],
+    rows,
+  });
+
 const tTestTable = (rows, spectrum) =>
   table({
     caption: "Paired t-tests",
@@ -150,23 +164,24 @@ const tTestTable = (rows, spectrum) =>
   });
 
 /** The ANOVA and the t-tests of the size of the bias. `printed(effect)` adds a paper's F values. */
-export function magnitudeCard(result, { conditions: [first, second], spectrum, printed }) {
+export function magnitudeCard(result, { spectrum, printed }) {
   const { anova, t_tests: tests } = result;
   const sources = [
     { label: "ANOVA", result, table: "anova" },
+    { label: "means", result, table: "magnitudes" },
     { label: "t-tests", result, table: tests.length > 0 && "t_tests" },
   ];
   return card(
     { title: "Size of the bias", actions: [exportMenu({ name: "Size of the bias", sources })] },
-    anovaTable(anova, printed),
+    columns(anovaTable(anova, printed), magnitudeTable(result.magnitudes)),
     h(
       "p",
       { class: "hint" },
-      "Repeated-measures ANOVA of each subject's |mean bias| by condition and hue, uncorrected for sphericity.",
+      "Repeated-measures ANOVA of each subject's |mean bias| by condition and hue, uncorrected for sphericity. Noise alone raises |mean bias|, so an effect of condition does not by itself show more bias.",
     ),
     tests.length > 0 &&
       disclosure(
-        `Paired t-tests, ${second} less ${first}: ${tests.filter((test) => test.significant).length} of ${tests.length} significant`,
+        `Paired t-tests, ${tests[0].second} less ${tests[0].first}: ${tests.filter((test) => test.significant).length} of ${tests.length} significant`,
         tTestTable(tests, spectrum),
       ),
   );

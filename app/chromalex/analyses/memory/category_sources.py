@@ -63,7 +63,8 @@ class CategorySource(Model):
     terms: list[Name] | None = Field(None, min_length=1, max_length=MOST_CATEGORIES)
     """The terms to take. Default: every rated term, or every term that is some stimulus's commonest name."""
     rating_scale: tuple[Position, Position] | None = None
-    """The worst and the best possible rating. Default: 0 and 1, or else the lowest and highest given."""
+    """The worst and the best possible rating. Default: 0 and 1, or else the lowest and highest given.
+    If 1 is the best of 7, give [7, 1]."""
     boundaries: list[Stimulus] | None = Field(None, max_length=MOST_CATEGORIES)
     """One between each two neighboring prototypes. Default: halfway."""
     scale: float = Field(0.4, ge=0.01, le=10)
@@ -190,11 +191,16 @@ def resolve_categories(
 
 def from_rating_curves(curves: dict[str, RatingCurve], axis: Axis) -> NamedCategories:
     fits = {term: fit_goodness(curve, axis.geometry) for term, curve in curves.items()}
-    notes = [
-        f"The ratings of {term!r} fix no bell-shaped category: its fit hit a bound or did not converge."
-        for term, fit in fits.items()
-        if not fit.settled
-    ]
+    notes = []
+    for term, fit in fits.items():
+        rated = curves[term].stimulus
+        if not fit.settled or fit.explained < 0.5:
+            doubt = "are not shaped like a bell of height 1, so that category describes them poorly"
+        elif not (axis.period or rated[0] <= fit.mean <= rated[-1]):
+            doubt = "put its prototype beyond the rated stimuli"
+        else:
+            continue
+        notes.append(f"The ratings of {term!r} {doubt}. Check which end of the rating scale is the best.")
     means, sds = zip(*((fit.mean, fit.sd) for fit in fits.values()), strict=True)
     return NamedCategories(
         tuple(curves), HueCategories.of(axis.geometry, means, sds), "goodness", list(curves.values()), notes

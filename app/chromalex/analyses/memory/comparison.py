@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from pydantic import Field
 
-from chromalex.analyses.base import Model, Name, Request, Result, Seed, Table
-from chromalex.analyses.memory.axis import FitAxis
+from chromalex.analyses.base import Name, Request, Seed, Table
 from chromalex.analyses.memory.category_sources import NamedCategories
+from chromalex.analyses.memory.comparison_result import FitVerdict, PooledFit, SubjectFit
 from chromalex.analyses.memory.stimuli import HueRange, listed
 from chromalex.analyses.work import Work
 from chromalex.arrays import Bools, Floats, Texts
@@ -19,13 +19,12 @@ from chromalex.memory.estimation import (
     Design,
     Fits,
     Likelihood,
-    Unit,
     bootstrap,
     cross_validate,
     information_criteria,
 )
 from chromalex.memory.geometry import HueCategories
-from chromalex.memory.statistics import sums
+from chromalex.memory.statistics import critical_t, sums
 
 MOST_COMPARISONS = 40
 _MOST_SUBJECT_FITS = 20_000
@@ -58,69 +57,6 @@ class ComparisonRequest(Request):
         if missing := [name for name in self.conditions if name not in present]:
             raise InputError(f"conditions: the dataset has no {listed(missing)}. It has {listed(present)}.")
         return np.isin(condition, self.conditions)
-
-
-class _Estimates(Model):
-    group: str | None = None
-    condition: str
-    model: str
-    """`null`, `only NAME`, `all`, `all weighted` (with a fitted category weight) or `swapped`."""
-    trials: int | None = None
-    memory_sd: float | None = None
-    """On the circle, 1/√κ in the result's units."""
-    concentration: float | None = None
-    """κ of the memory trace, on the circle."""
-    category_weight: float | None = None
-    lapse: float | None = None
-    similarity_scale: float | None = None
-    ll: float | None = None
-    """On the circle, of densities per radian."""
-    ll_gain: float | None = None
-    """Over the null model."""
-    aic: float | None = None
-    bic: float | None = None
-    cv_ll: float | None = None
-    """With each subject's trials scored by a fit to other subjects."""
-    converged: bool
-    on_bound: list[str]
-    """The parameters that ended at a limit of the search."""
-
-
-class SubjectFit(_Estimates):
-    subject: str
-
-
-class PooledFit(_Estimates):
-    parameters: int
-    mse: float | None = None
-    """Between the observed and the predicted means."""
-    subjects_best: int | None = None
-    """The number of subjects whose own BIC is lowest under this model."""
-    intervals: dict[str, tuple[float, float]] = Field(default_factory=dict)
-    """Bootstrap percentile intervals, of each parameter and of `ll_gain`."""
-    unconverged_refits: int | None = None
-
-
-class FitVerdict(Model):
-    group: str | None
-    condition: str
-    trials: int | None
-    subjects: int
-    resampled: Unit
-    """What the error bars and the bootstrap are over."""
-    best: dict[str, str]
-    """The winning model by each of `bic`, `aic`, `cv_ll` and `mse` that applies; ties go to the simpler."""
-
-
-class ComparisonResult(Result):
-    axis: FitAxis
-    verdicts: list[FitVerdict]
-    fits: list[PooledFit]
-    subjects: list[SubjectFit]
-    notes: list[str]
-
-    def tables(self) -> dict[str, Table]:
-        return {"fits": _flat(self.fits), "subjects": _flat(self.subjects)}
 
 
 @dataclass(frozen=True)
@@ -199,6 +135,8 @@ def compare(
     standings = Standings([], [], [], notes)
     for contest, found, resampled in zip(contests, outcomes, refits, strict=True):
         rows, subjects = _tabulate(contest, found, describe)
+        _test_against_null(rows, found, request.confidence)
+        standings.notes.extend(_doubts(rows, contest))
         if resampled:
             _add_intervals(rows, contest, resampled, describe, request)
         standings.values.append({name: outcome.pooled.values[0] for name, outcome in found.items()})
@@ -297,6 +235,28 @@ def _tabulate(
     return pooled, [fit for fits in zip(*own, strict=True) for fit in fits]
 
 
+def _test_against_null(rows: list[PooledFit], outcomes: dict[str, Outcome], confidence: float) -> None:
+    null = outcomes["null"].held_out
+    for row in rows[1:]:
+        own = outcomes[row.model].held_out
+        if own is not None and null is not None:
+            gain, se = float((own - null).sum()), float(np.sqrt(len(own)) * (own - null).std(ddof=1))
+            row.cv_gain, row.cv_gain_se = gain, se
+            row.beats_null = bool(gain > critical_t(len(own) - 1, 1 - confidence) * se + 1e-6)
+
+
+def _doubts(rows: list[PooledFit], contest: Contest[Any]) -> list[str]:
+    """BIC takes pooled trials as independent, so subjects' own quirks can make it pick a category model."""
+    winner = verdict(rows, contest.design).best["bic"]
+    return [
+        f"In {_title(contest)!r}, {row.model!r} has the best BIC, but does not reliably beat the null model "
+        f"across the {len(contest.subjects)} subjects: its cross-validated gain is {row.cv_gain:.1f}, with a "
+        f"standard error of {row.cv_gain_se:.1f}."
+        for row in rows
+        if row.model == winner and row.beats_null is False
+    ]
+
+
 def _add_intervals(
     rows: list[PooledFit],
     contest: Contest[Fitted],
@@ -304,7 +264,7 @@ def _add_intervals(
     describe: Describe[Fitted],
     request: ComparisonRequest,
 ) -> None:
-    tails = (1 - request.confidence) / 2, (1 + request.confidence) / 2
+    tails = contest.design.tails(request.confidence)
     for row, fits in zip(rows, refits, strict=True):
         spread = describe(contest.models[row.model], fits.values)
         if row.model != "null":
@@ -315,16 +275,3 @@ def _add_intervals(
 
 def _title(contest: Contest[Any]) -> str:
     return f"{contest.group}, {contest.condition}" if contest.group else contest.condition
-
-
-def _flat(fits: Sequence[_Estimates]) -> Table:
-    """With an interval as two columns, and without the columns that no row fills."""
-    rows = []
-    for fit in fits:
-        row: dict[str, Any] = {"subject": None} | fit.model_dump() | {"on_bound": " ".join(fit.on_bound)}
-        for name, (low, high) in row.pop("intervals", {}).items():
-            row |= {f"{name}_low": low, f"{name}_high": high}
-        rows.append(row)
-    names = dict.fromkeys(name for row in rows for name in row)
-    filled = [name for name in names if any(row.get(name) is not None for row in rows)]
-    return [{name: row.get(name) for name in filled} for row in rows]

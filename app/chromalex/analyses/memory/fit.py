@@ -1,53 +1,35 @@
 """Fits the category adjustment model and its rivals to reconstruction trials."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from chromalex.analyses.base import Analysis, Model, Table
-from chromalex.analyses.library import Library
 from chromalex.analyses.memory.axis import Axis
 from chromalex.analyses.memory.category_sources import (
     CURVE_POINTS,
     CategoryCurves,
-    CategorySource,
-    NamedCategories,
-    resolve_categories,
 )
 from chromalex.analyses.memory.comparison import (
-    ComparisonRequest,
-    ComparisonResult,
     Contest,
-    check_size,
     compare,
     rival_categories,
     verdict,
 )
-from chromalex.analyses.memory.magnitude_tests import AnovaEffect, PairedTest, magnitude_tests
-from chromalex.analyses.memory.stimuli import CategoryView, Stimulus, defined, in_field
+from chromalex.analyses.memory.comparison_result import ComparisonResult
+from chromalex.analyses.memory.magnitude_tests import MagnitudeTests, magnitude_tests
+from chromalex.analyses.memory.reconstruction_trials import (
+    FitRequest,
+    PlacedTrials,
+    place_trials,
+    trial_notes,
+)
+from chromalex.analyses.memory.stimuli import CategoryView, defined
 from chromalex.analyses.work import Work
 from chromalex.arrays import Floats, Ints
-from chromalex.errors import InputError
 from chromalex.memory.estimation import Design
-from chromalex.memory.geometry import HueCategories
-from chromalex.memory.likelihood import Errors, Form, ReconstructionLikelihood
-from chromalex.memory.observations import Reconstructions
-from chromalex.memory.statistics import bins, cell_means, levels, summarize
+from chromalex.memory.likelihood import Errors, ReconstructionLikelihood
+from chromalex.memory.statistics import bins, cell_means, summarize
 
-_MOST_POINTS_SHOWN = 60
-
-
-class FitRequest(ComparisonRequest):
-    categories: CategorySource | None = None
-    """Without them, only the null model is fitted."""
-    likelihood: Form = "mixture"
-    """`mixture` is Eq 11. `paper` is the single Gaussian behind the paper's Table 1, on a line only."""
-    category_weight: bool | None = None
-    """Fit a factor on the categories' precision. Default: on the circle, and not on a line."""
-    lapse: bool | None = None
-    """Fit a rate of random guesses. On the circle only, where it is the default."""
-    target_range: tuple[Stimulus, Stimulus] | None = None
-    """Fit only the trials with targets from the first to the second."""
+_FEWEST_POINTS, _MOST_POINTS, _TRIALS_IN_A_POINT = 12, 60, 50
 
 
 class ObservedBias(Model):
@@ -74,60 +56,16 @@ def curve_rows(curves: list[BiasCurve]) -> Table:
     ]
 
 
-class FitResult(ComparisonResult):
+class FitResult(ComparisonResult, MagnitudeTests):
     categories: list[CategoryView]
     category_curves: CategoryCurves
     observed: list[ObservedBias]
     curves: list[BiasCurve]
-    anova: list[AnovaEffect]
-    """Of |mean bias|, where every subject met every target in two or more conditions."""
-    t_tests: list[PairedTest]
 
     def tables(self) -> dict[str, Table]:
         naming = [point.model_dump() for point in self.category_curves.observed]
-        listed = self.model_dump(include={"observed", "categories", "anova", "t_tests"})
+        listed = self.model_dump(include={"observed", "categories", *MagnitudeTests.model_fields})
         return super().tables() | listed | {"curves": curve_rows(self.curves), "naming": naming}
-
-
-@dataclass(frozen=True)
-class PlacedTrials:
-    """In the model's units. Subjects and conditions are indices into their names."""
-
-    axis: Axis
-    named: NamedCategories
-    subjects: list[str]
-    conditions: list[str]
-    subject: Ints
-    condition: Ints
-    target: Floats
-    error: Floats
-
-
-def place_trials(request: FitRequest, library: Library) -> PlacedTrials:
-    with in_field("dataset"):
-        data = library.dataset(request.dataset, Reconstructions)
-    sources = {"categories": request.categories} if request.categories else {}
-    axis, found = resolve_categories(sources, data.space, data.target, request.spectrum, library)
-    named = found.get("categories") or NamedCategories((), HueCategories.of(axis.geometry, [], []))
-    if axis.period and request.likelihood == "paper":
-        raise InputError("likelihood: the paper's is defined on a line only. On a circle, use `mixture`.")
-    if request.lapse and not axis.period:
-        raise InputError(
-            "lapse: a guess is uniform around a circle, and these trials are on a line. Leave it out."
-        )
-
-    target, kept = axis.place(data.target, data.space), request.rows_in_conditions(data.condition)
-    if request.target_range:
-        low, high = axis.given(request.target_range, "target_range")
-        # A range may cross the circle's zero, and a file may have rounded a hue's position.
-        above, below = target >= low - 1e-5 * bool(axis.spectrum), target <= high + 1e-5 * bool(axis.spectrum)
-        kept &= above | below if axis.period and low > high else above & below
-        if not kept.any():
-            raise InputError("target_range: no trial has a target from the first value to the second.")
-    (subjects, subject), (conditions, condition) = levels(data.subject[kept]), levels(data.condition[kept])
-    check_size(len(conditions), len(subject), len(named.names))
-    error = axis.geometry.difference(axis.place(data.response, data.space), target)
-    return PlacedTrials(axis, named, subjects, conditions, subject, condition, target[kept], error[kept])
 
 
 def fit_trials(request: FitRequest, trials: PlacedTrials, work: Work) -> FitResult:
@@ -138,18 +76,26 @@ def fit_trials(request: FitRequest, trials: PlacedTrials, work: Work) -> FitResu
     observed, curves = [], []
     for contest, values, fits in zip(contests, standings.values, standings.fits, strict=True):
         errors = contest.models["null"].errors
-        observed += _observed(contest, errors, axis)
-        means = cell_means(errors.target_index, errors.error, contest.design.weight, axis.geometry)
+        points, means, cell = _observed(contest, errors, axis)
+        observed += points
         low, high = axis.domain() if axis.period else errors.targets[[0, -1]]
         along = np.linspace(low, high, CURVE_POINTS)
         for fit, (name, model) in zip(fits, contest.models.items(), strict=True):
-            fit.mse = model.mse(values[name], means) * axis.unit**2
+            bias_by_trial = model.bias(values[name], errors.targets)[errors.target_index]
+            predicted = cell_means(cell, bias_by_trial, contest.design.weight)
+            fit.mse = float(np.mean(axis.geometry.difference(means, predicted) ** 2)) * axis.unit**2
             target, bias = ((each * axis.unit).tolist() for each in (along, model.bias(values[name], along)))
             curves.append(BiasCurve(condition=contest.condition, model=name, target=target, bias=bias))
 
     domain = axis.domain(trials.target, named.stimuli)
-    anova, t_tests = magnitude_tests(
-        trials.subject, trials.condition, trials.target, trials.error, axis.geometry, axis.unit
+    tests = magnitude_tests(
+        trials.conditions,
+        trials.subject,
+        trials.condition,
+        trials.target,
+        trials.error,
+        axis.geometry,
+        axis.unit,
     )
     return FitResult(
         axis=axis.view(domain),
@@ -158,13 +104,12 @@ def fit_trials(request: FitRequest, trials: PlacedTrials, work: Work) -> FitResu
         ],
         fits=[fit for fits in standings.fits for fit in fits],
         subjects=standings.subjects,
-        notes=axis.notes() + named.notes + _warnings(trials) + standings.notes,
+        notes=axis.notes() + named.notes + trial_notes(trials) + standings.notes + tests.noise_notes(),
         categories=named.view(axis),
         category_curves=named.curves(axis, domain),
         observed=observed,
         curves=curves,
-        anova=anova,
-        t_tests=t_tests,
+        **dict(tests),
     )
 
 
@@ -202,40 +147,24 @@ def _describe(model: ReconstructionLikelihood, values: Floats, axis: Axis) -> di
     return {"memory_sd": axis.unit * values[:, 0] ** -0.5, **others, **concentration}
 
 
-def _observed(contest: Contest[ReconstructionLikelihood], errors: Errors, axis: Axis) -> list[ObservedBias]:
-    design, cell = contest.design, bins(errors.targets, _MOST_POINTS_SHOWN)[errors.target_index]
+def _observed(
+    contest: Contest[ReconstructionLikelihood], errors: Errors, axis: Axis
+) -> tuple[list[ObservedBias], Floats, Ints]:
+    """The figure's points, their biases in the model's units, and each trial's point."""
+    design, runs = contest.design, _MOST_POINTS
+    if len(errors.targets) > _MOST_POINTS:
+        runs = min(runs, max(_FEWEST_POINTS, design.trials // _TRIALS_IN_A_POINT))
+    cell = bins(errors.targets, runs)[errors.target_index]
     subject = design.subject if design.resampled == "subjects" else None
     means = summarize(cell, errors.error, design.weight, subject, axis.geometry)
     targets = cell_means(cell, errors.targets[errors.target_index], design.weight)
-    return [
+    points = [
         ObservedBias(condition=contest.condition, target=target, n=n, bias=bias, se=defined(se))
         for n, (target, bias, se) in zip(
             means.n, np.column_stack([targets, means.mean, means.se]) * axis.unit, strict=True
         )
     ]
-
-
-def _warnings(trials: PlacedTrials) -> list[str]:
-    notes = [] if trials.named.names else ["No categories were given, so there is only the null model."]
-    if trials.axis.period:
-        if np.cos(trials.error).mean() < 0.1:
-            notes.append(
-                "The responses are hardly related to the targets. Check each angle column's period, and that "
-                "target and response are measured from the same zero."
-            )
-        return notes
-    response = trials.target + trials.error
-    cell = trials.condition * _MOST_POINTS_SHOWN + bins(trials.target, _MOST_POINTS_SHOWN)
-    for end, limit in (("lowest", response.min()), ("highest", response.max())):
-        piled = np.bincount(cell, np.abs(response - limit) <= 1e-9 * np.ptp(response))
-        worst = piled.argmax()
-        if piled[worst] >= max(5, 0.25 * (cell == worst).sum()):
-            notes.append(
-                f"At one target, {piled[worst]:.0f} of {(cell == worst).sum()} responses equal the {end} "
-                f"that anyone gave ({limit:.4g}). If responses were clipped there, the bias is forced "
-                "inward; a target range can leave those trials out."
-            )
-    return notes
+    return points, means.mean, cell
 
 
 FIT = Analysis(

@@ -12,7 +12,8 @@ from chromalex.analyses.memory.choice_trials import (
     PlacedChoices,
     place_choices,
 )
-from chromalex.analyses.memory.comparison import ComparisonResult, PooledFit, Standings, compare, verdict
+from chromalex.analyses.memory.comparison import Standings, compare, verdict
+from chromalex.analyses.memory.comparison_result import ComparisonResult, PooledFit
 from chromalex.analyses.memory.stimuli import CategoryView, defined
 from chromalex.analyses.work import Work
 from chromalex.arrays import Floats

@@ -6,7 +6,8 @@ from chromalex.analyses.base import Analysis, Request, Seed
 from chromalex.analyses.library import Library
 from chromalex.analyses.memory.axis import Axis
 from chromalex.analyses.memory.category_sources import from_rating_curves
-from chromalex.analyses.memory.fit import FitRequest, FitResult, PlacedTrials, fit_trials
+from chromalex.analyses.memory.fit import FitResult, fit_trials
+from chromalex.analyses.memory.reconstruction_trials import FitRequest, PlacedTrials
 from chromalex.analyses.work import Work
 from chromalex.memory.category_fits import rating_curve
 from chromalex.memory.gaussian import posterior

@@ -1,5 +1,7 @@
 """Does the size of the bias differ between conditions? The ANOVA and t-tests of Cibelli et al.'s Study 1."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from chromalex.analyses.base import Model
@@ -19,6 +21,8 @@ class AnovaEffect(Model):
 
 class PairedTest(Model):
     target: float
+    first: str
+    second: str
     difference: float
     """The second condition's mean |bias| less the first's."""
     t: float | None
@@ -29,27 +33,78 @@ class PairedTest(Model):
     """At 0.05 after the correction."""
 
 
-def magnitude_tests(
-    subject: Ints, condition: Ints, target: Floats, error: Floats, geometry: Geometry, unit: float = 1.0
-) -> tuple[list[AnovaEffect], list[PairedTest]]:
-    """Empty unless every subject met every target in every condition. The t-tests need two conditions."""
-    targets, index = np.unique(target, return_inverse=True)
-    sizes = bias_magnitudes(subject, condition, index, error, geometry)
-    if sizes is None:
-        return [], []
-    anova = [
-        AnovaEffect(
-            effect=name, df=effect.df, df_error=effect.df_error, f=defined(effect.f), p=defined(effect.p)
+class BiasMagnitude(Model):
+    condition: str
+    observed: float
+    """The mean of |mean bias| over subjects and targets."""
+    noise_alone: float | None
+    """What the scatter of these responses would give with no bias. Null if no target was repeated."""
+
+
+class MagnitudeTests(Model):
+    """Of each subject's |mean bias|. Empty unless every subject met every target in several conditions."""
+
+    magnitudes: list[BiasMagnitude]
+    anova: list[AnovaEffect]
+    t_tests: list[PairedTest]
+    """Only for two conditions."""
+
+    def noise_notes(self) -> list[str]:
+        if not any(row.effect == "condition" and row.p is not None and row.p < 0.05 for row in self.anova):
+            return []
+        sizes = "".join(
+            f" In {row.condition!r} it is {row.observed:.3g}; noise alone gives {row.noise_alone:.3g}."
+            for row in self.magnitudes[:4]
+            if row.noise_alone is not None
         )
-        for name, effect in repeated_measures_anova(sizes).items()
-    ]
-    if sizes.shape[1] != 2:
-        return anova, []
+        return [
+            "The ANOVA's effect of condition does not by itself show more bias, because noisier responses "
+            f"also raise its measure, |mean bias|.{sizes}"
+        ]
+
+
+NO_TESTS = MagnitudeTests(magnitudes=[], anova=[], t_tests=[])
+
+
+def magnitude_tests(
+    conditions: Sequence[str],
+    subject: Ints,
+    condition: Ints,
+    target: Floats,
+    error: Floats,
+    geometry: Geometry,
+    unit: float = 1.0,
+) -> MagnitudeTests:
+    targets, index = np.unique(target, return_inverse=True)
+    found = bias_magnitudes(subject, condition, index, error, geometry)
+    if found is None:
+        return NO_TESTS
+    sizes, noise = (each * unit for each in found)
+    return MagnitudeTests(
+        magnitudes=[
+            BiasMagnitude(
+                condition=name, observed=sizes[:, at].mean(), noise_alone=defined(noise[:, at].mean())
+            )
+            for at, name in enumerate(conditions)
+        ],
+        anova=[
+            AnovaEffect(
+                effect=name, df=effect.df, df_error=effect.df_error, f=defined(effect.f), p=defined(effect.p)
+            )
+            for name, effect in repeated_measures_anova(sizes).items()
+        ],
+        t_tests=_paired(conditions, targets * unit, sizes) if len(conditions) == 2 else [],
+    )
+
+
+def _paired(conditions: Sequence[str], targets: Floats, sizes: Floats) -> list[PairedTest]:
     tests = paired_t_tests(sizes[:, 0], sizes[:, 1])
-    return anova, [
+    return [
         PairedTest(
-            target=at * unit,
-            difference=difference * unit,
+            target=at,
+            first=conditions[0],
+            second=conditions[1],
+            difference=difference,
             t=defined(t),
             df=tests.df,
             p=defined(p),

@@ -10,7 +10,7 @@ from chromalex.analyses.memory.axis import Axis
 from chromalex.analyses.memory.category_sources import CURVE_POINTS, CategoryCurves, from_rating_curves
 from chromalex.analyses.memory.comparison import rival_categories
 from chromalex.analyses.memory.fit import BiasCurve, ObservedBias, curve_rows
-from chromalex.analyses.memory.magnitude_tests import AnovaEffect, PairedTest, magnitude_tests
+from chromalex.analyses.memory.magnitude_tests import NO_TESTS, MagnitudeTests, magnitude_tests
 from chromalex.analyses.memory.published import CibelliRequest, CibelliRow, beside
 from chromalex.analyses.memory.stimuli import CategoryView, SpectrumView, view_spectrum
 from chromalex.analyses.work import Work
@@ -40,7 +40,7 @@ class Study1Fit(Model):
     printed_mse: str | None
 
 
-class Study1Result(Result):
+class Study1Result(Result, MagnitudeTests):
     rows: list[CibelliRow]
     spectrum: SpectrumView | None
     categories: list[CategoryView]
@@ -53,14 +53,14 @@ class Study1Result(Result):
     fits: list[Study1Fit]
     curves: list[BiasCurve]
     """Fig 5. The model `all, as stated` is the mixture."""
-    anova: list[AnovaEffect]
-    t_tests: list[PairedTest]
     missing_source: str | None
     """The public data set that the ANOVA, the t-tests and the mixture need, until it has been added."""
     notes: list[str]
 
     def tables(self) -> dict[str, Table]:
-        listed = self.model_dump(include={"rows", "fits", "categories", "observed", "anova", "t_tests"})
+        listed = self.model_dump(
+            include={"rows", "fits", "categories", "observed", *MagnitudeTests.model_fields}
+        )
         naming = [point.model_dump() for point in self.category_curves.observed]
         return {"rows": listed.pop("rows"), **listed, "curves": curve_rows(self.curves), "naming": naming}
 
@@ -97,7 +97,9 @@ def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Re
                 likelihood=model.form,
                 memory_sd=values[0] ** -0.5,
                 ll=found.ll[0],
-                mse=model.mse(values, summary.conditions[condition].bias[paper.FOCUSED]),
+                mse=np.mean(
+                    (summary.conditions[condition].bias[paper.FOCUSED] - model.bias(values, targets)) ** 2
+                ),
                 printed_ll=printed[0],
                 printed_mse=printed[1],
             )
@@ -114,10 +116,10 @@ def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Re
             mixture = _mixture(trials, condition, targets[-1], named.categories)
             fit(condition, "all", mixture, np.ones(len(mixture.errors.error)), None, None)
 
-    anova, t_tests = _tests(trials, targets[-1]) if trials else ([], [])
+    tests = _tests(trials, targets[-1]) if trials else NO_TESTS
     categories, floor = named.view(axis), summary.conditions["simultaneous"]
     return Study1Result(
-        rows=_rows(categories, fits, anova, t_tests),
+        rows=_rows(categories, fits, tests),
         spectrum=view_spectrum(axis.spectrum),
         categories=categories,
         category_curves=named.curves(axis, (0, 1)),
@@ -129,8 +131,7 @@ def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Re
         focused_range=(targets[0], targets[-1]),
         fits=fits,
         curves=curves,
-        anova=anova,
-        t_tests=t_tests,
+        **dict(tests),
         missing_source=None if trials else _SOURCE,
         notes=[
             "Table 1's likelihood is one Gaussian with mean Σπ·m and variance Σπ²·v, which is narrower near "
@@ -138,6 +139,7 @@ def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Re
             f"Responses seem to be clipped to the range of the targets: at {summary.hues[floor.index[0]]}, "
             f"{floor.at_floor[0]:.0f} of {floor.n[0]:.0f} simultaneous responses equal the lowest value, so "
             "the bias there can only be positive.",
+            *tests.noise_notes(),
         ],
     )
 
@@ -160,17 +162,21 @@ def _mixture(
     )
 
 
-def _tests(trials: Reconstructions, last: float) -> tuple[list[AnovaEffect], list[PairedTest]]:
+def _tests(trials: Reconstructions, last: float) -> MagnitudeTests:
     rows = trials.target < last + 1e-6
     subject, delayed = levels(trials.subject[rows])[1], (trials.condition[rows] == "delayed").astype(int)
     return magnitude_tests(
-        subject, delayed, trials.target[rows], (trials.response - trials.target)[rows], LINE
+        ("simultaneous", "delayed"),
+        subject,
+        delayed,
+        trials.target[rows],
+        (trials.response - trials.target)[rows],
+        LINE,
     )
 
 
-def _rows(
-    categories: list[CategoryView], fits: list[Study1Fit], anova: list[AnovaEffect], t_tests: list[PairedTest]
-) -> list[CibelliRow]:
+def _rows(categories: list[CategoryView], fits: list[Study1Fit], tests: MagnitudeTests) -> list[CibelliRow]:
+    anova, t_tests = tests.anova, tests.t_tests
     rows, needs = [], None if anova else str(MissingSourceError(_SOURCE))
     for fit in fits:
         where = "Table 1" if fit.likelihood == "paper" else "As stated (Eq 11)"

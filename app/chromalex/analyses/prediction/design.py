@@ -69,6 +69,9 @@ class DesignResult(Result, DesignEffect):
     pairs: list[DesignPair]
     sets: list[DesignSet]
     """The means of the two halves."""
+    replicated: float | None
+    """The share of the pairs' difference that holds when they are chosen on half of the naming data and
+    scored on the rest. The effect and the sample sizes allow for it. Null where there is only a mode map."""
     candidates: int
     """The pairs that were ranked."""
     trials: int
@@ -111,6 +114,7 @@ def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
             DesignSet(favors=side, pairs=len(plan.pairs), delta_e=delta_e, p_a=p_a, p_b=p_b)
             for side, delta_e, p_a, p_b in means
         ],
+        replicated=plan.replicated,
         candidates=plan.candidates,
         trials=plan.trials(request.repetitions),
         by_uncertainty=[_effect(request, plan, sd) for sd in sorted({*_UNCERTAINTIES, request.memory_sd})],

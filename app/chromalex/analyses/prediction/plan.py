@@ -1,6 +1,6 @@
 """A 2AFC study's request and its choice of pairs, shared by the designer and the power simulation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -60,10 +60,14 @@ class Plan:
     delta_e: Floats
     # The median speaker's, by language, couple and side.
     accuracy: Floats
+    # The share of the languages' difference that is expected to hold for other speakers, if it can be told.
+    replicated: float | None
 
     def speakers(self, request: DesignRequest, memory_sd: float) -> tuple[Speakers, Speakers]:
         by_side = self.pairs.transpose(1, 0, 2)
         advantage = self.stimuli.advantage(by_side, memory_sd) / request.similarity_scale
+        if self.replicated is not None:
+            advantage += (1 - self.replicated) * (advantage.mean(axis=0) - advantage)
         a, b = advantage.reshape(2, 2, -1)
         return Speakers(a, request.subject_sd), Speakers(b, request.subject_sd)
 
@@ -78,8 +82,7 @@ def load_plan(request: DesignRequest, library: Library) -> Plan:
     in_band = np.abs(distance - request.delta_e) <= request.tolerance
     pairs = np.argwhere(np.triu(in_band & usable & usable[:, None], 1))
     delta_e = distance[pairs[:, 0], pairs[:, 1]]
-    advantage = stimuli.advantage(pairs, request.memory_sd)
-    accuracy = choice_probability(advantage, 1 / request.similarity_scale).mean(axis=2)
+    accuracy = _accuracy(stimuli, pairs, request)
     couples = matched_couples(accuracy[0] - accuracy[1], delta_e, request.pairs // 2, request.match_within)
     if not len(couples):
         raise InputError(
@@ -88,7 +91,34 @@ def load_plan(request: DesignRequest, library: Library) -> Plan:
             "Widen tolerance, match_within or hues"
             + (", or allow colors outside sRGB." if request.srgb_only else ".")
         )
-    return Plan(stimuli, len(pairs), pairs[couples], delta_e[couples], accuracy[:, couples])
+    apparent, replicated = _interaction(accuracy[0] - accuracy[1], couples), None
+    if stimuli.halves and apparent > 0:
+        replicated = float(np.clip(_held_out(stimuli, pairs, delta_e, request) / apparent, 0, 1))
+    return Plan(stimuli, len(pairs), pairs[couples], delta_e[couples], accuracy[:, couples], replicated)
+
+
+def _accuracy(stimuli: Stimuli, pairs: Ints, request: DesignRequest) -> Floats:
+    advantage = stimuli.advantage(pairs, request.memory_sd)
+    return choice_probability(advantage, 1 / request.similarity_scale).mean(axis=2)
+
+
+def _interaction(difference: Floats, couples: Ints) -> float:
+    return float(np.mean(difference[couples] @ [1, -1]))
+
+
+def _held_out(stimuli: Stimuli, pairs: Ints, delta_e: Floats, request: DesignRequest) -> float:
+    """The mean interaction of pairs that are chosen on half of the naming data and scored on the rest.
+
+    The most extreme of many pairs owe part of their difference to who happened to be asked.
+    """
+    differences = [
+        np.subtract(*_accuracy(replace(stimuli, categories=half), pairs, request)) for half in stimuli.halves
+    ]
+    chosen = [
+        matched_couples(each, delta_e, request.pairs // 2, request.match_within) for each in differences
+    ]
+    scores = [_interaction(differences[at ^ 1], couples) for at, couples in enumerate(chosen) if len(couples)]
+    return float(np.mean(scores or [0]))
 
 
 def _usable(stimuli: Stimuli, request: DesignRequest) -> Bools:

@@ -7,7 +7,13 @@ from pydantic import Field
 
 from chromalex.analyses.base import Analysis, Model, Result, Table
 from chromalex.analyses.library import Library
-from chromalex.analyses.naming.resolve import LanguageId, MapSettings, partition_language, resolve_language
+from chromalex.analyses.naming.resolve import (
+    LanguageId,
+    MapSettings,
+    apply_settings,
+    partition_language,
+    resolve_language,
+)
 from chromalex.analyses.prediction.categories import (
     MEMORY_SD,
     Basis,
@@ -91,7 +97,7 @@ def _load(request: PredictRequest, library: Library) -> ChipNaming:
         return chip_naming(resolve_language(request.language, library, request), request.basis)
     if request.labels is not None and request.language is None:
         labels = np.array([-1 if label is None else label for label in request.labels])
-        return chip_naming(partition_language(labels), request.basis)
+        return chip_naming(apply_settings(partition_language(labels), request), request.basis)
     raise InputError("language: give either a language id, such as wcs-16, or `labels`, but not both.")
 
 

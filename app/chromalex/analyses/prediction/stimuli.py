@@ -7,6 +7,7 @@ import numpy as np
 from chromalex.analyses.library import Library
 from chromalex.analyses.naming.resolve import resolve_language
 from chromalex.analyses.prediction.categories import Basis, CategorySource, chip_naming
+from chromalex.analyses.prediction.halves import SPLITS, half_categories
 from chromalex.arrays import Bools, Floats, Ints
 from chromalex.color.chips import chips
 from chromalex.color.colorimetry import xyy_to_lab
@@ -30,6 +31,8 @@ class Stimuli:
     delta_e_per_unit: float
     sources: tuple[CategorySource, ...]
     categories: tuple[GaussianCategories, ...]
+    # The same from halves of the naming data: 0 and 1 are the halves of one split, 2 and 3 of the next.
+    halves: tuple[tuple[GaussianCategories, ...], ...] = ()
 
     def advantage(self, pairs: Ints, memory_sd: float) -> Floats:
         """How much nearer, in ΔE, a target's reconstruction is to the target than to the distractor.
@@ -38,7 +41,8 @@ class Stimuli:
         the two languages.
         """
         sd = memory_sd / self.delta_e_per_unit
-        used, place = np.unique(pairs, return_inverse=True)
+        used = np.bincount(pairs.ravel(), minlength=len(self.points)) > 0
+        place = used.cumsum()[pairs] - 1
         remembered = np.array([posterior(own, self.points[used], sd).mean[place] for own in self.categories])
         to_target, to_distractor = (
             np.linalg.norm(remembered - self.points[choice], axis=-1) for choice in (pairs, pairs[..., ::-1])
@@ -54,13 +58,16 @@ def load_stimuli(a: str, b: str, basis: Basis, library: Library) -> Stimuli:
             f"a, b: '{a if a in PRESETS else b}' is a hue-line preset, which has no categories off its line. "
             "Give two presets or two languages. English on all chips is marjieh-english."
         )
-    namings = []
+    languages = []
     for field, language_id in (("a", a), ("b", b)):
         try:
-            namings.append(chip_naming(resolve_language(language_id, library), basis))
+            languages.append(resolve_language(language_id, library))
         except NotFoundError as error:
             raise NotFoundError(field + str(error).removeprefix("language")) from None
-    table = chips()
+    table, namings = chips(), [chip_naming(language, basis) for language in languages]
+    categories = tuple(naming.categories() for naming in namings)
+    split = [half_categories(each, seed) if basis == "auto" else None for seed, each in enumerate(languages)]
+    halves = [found or [whole] * 2 * SPLITS for found, whole in zip(split, categories, strict=True)]
     return Stimuli(
         munsell=table.munsell,
         lab=table.lab,
@@ -71,7 +78,8 @@ def load_stimuli(a: str, b: str, basis: Basis, library: Library) -> Stimuli:
         points=table.lab,
         delta_e_per_unit=1.0,
         sources=tuple(naming.source for naming in namings),
-        categories=tuple(naming.categories() for naming in namings),
+        categories=categories,
+        halves=tuple(zip(*halves, strict=True)) if any(split) else (),
     )
 
 

@@ -1,0 +1,94 @@
+"""Data on which a fit would mislead, and what the result says about them."""
+
+import numpy as np
+import pytest
+
+from chromalex.memory.estimation import Design
+from tests.memory.simulated import LINE, WHEEL, by_model, csv_of, upload, upload_trials, wheel_responses
+
+CIRCLE = {"space": "circle", "period": 360}
+POSITIONS = np.tile(np.arange(10.0, 90, 8), 60)
+
+
+def says(result, text):
+    return any(text in note for note in result["notes"])
+
+
+@pytest.mark.parametrize(
+    ("ends", "kept"), [([0, 360], 36), ([-180, 180], 36), ([350, 10], 3), ([0, 350], 36)]
+)
+def test_a_target_range_on_the_circle(client, run_job, ends, kept):
+    target = np.arange(0.0, 360, 10)
+    result = run_job(
+        client, kind="fit", dataset=upload_trials(client, target, target + 3, **CIRCLE), target_range=ends
+    )
+    assert result["fits"][0]["trials"] == kept
+    assert says(result, "leaves out 33 of 36") == (kept == 3)
+
+
+def test_an_effect_of_condition_comes_with_what_noise_alone_gives(client, run_job):
+    delayed = np.arange(600) % 20 >= 10
+    response = np.random.default_rng(0).normal(POSITIONS, np.where(delayed, 8, 4))
+    condition = np.where(delayed, "late", "soon")
+    result = run_job(
+        client, kind="fit", dataset=upload_trials(client, POSITIONS, response, 10, condition, space="line")
+    )
+    assert says(result, "noisier responses")
+    assert [row["noise_alone"] for row in result["magnitudes"]] == pytest.approx(
+        np.array([4, 8]) * np.sqrt(2 / (3 * np.pi)), rel=0.1
+    )
+    assert (result["t_tests"][0]["first"], result["t_tests"][0]["second"]) == ("soon", "late")
+
+
+@pytest.mark.parametrize(("weights", "reliable"), [([8, 0, 0, 0, 0, 0], False), ([1] * 6, True)])
+def test_a_winner_that_rests_on_one_subject_is_doubted(client, run_job, weights, reliable):
+    rng, target = np.random.default_rng(0), np.arange(0.0, 360)
+    response = np.concatenate([wheel_responses(rng, target, 16, weight) for weight in weights])
+    dataset = upload_trials(client, np.tile(target, 6), response, **CIRCLE)
+    result = run_job(client, kind="fit", dataset=dataset, categories={"typed": WHEEL})
+    winner = by_model(result)[result["verdicts"][0]["best"]["bic"]]
+    assert (winner["beats_null"], says(result, "does not reliably beat")) == (reliable, not reliable)
+
+
+def test_codes_for_no_answer_are_pointed_out(client, run_job):
+    response = np.random.default_rng(0).normal(POSITIONS, 5)
+    assert not run_job(
+        client,
+        kind="fit",
+        dataset=upload_trials(client, POSITIONS, response, space="line"),
+        categories={"typed": LINE},
+    )["notes"]
+    response[:3] = 999
+    result = run_job(client, kind="fit", dataset=upload_trials(client, POSITIONS, response, space="line"))
+    assert says(result, "3 of 600 responses") and says(result, "999")
+
+
+def test_a_reversed_rating_scale_is_pointed_out(client, run_job):
+    stimulus = np.arange(0.0, 100, 4)
+    ratings = csv_of(
+        stimulus=stimulus, term="blue", rating=7 - 6 * np.exp(-0.5 * ((stimulus - 64) / 15) ** 2)
+    )
+    source = {"ratings": upload(client, ratings, kind="ratings", space="line")}
+    fit = {"kind": "fit", "dataset": upload_trials(client, POSITIONS, POSITIONS + 1, space="line")}
+    assert says(run_job(client, **fit, categories=source), "which end")
+    assert not says(run_job(client, **fit, categories=source | {"rating_scale": [7, 1]}), "which end")
+
+
+def test_the_mse_is_of_the_points_drawn_when_no_target_repeats(client, run_job):
+    rng = np.random.default_rng(0)
+    target = rng.uniform(0, 100, 1000)
+    result = run_job(
+        client, kind="fit", dataset=upload_trials(client, target, rng.normal(target, 8), space="line")
+    )
+    assert [point["n"] for point in result["observed"]] == [50] * 20
+    assert result["fits"][0]["mse"] == pytest.approx(
+        np.mean([point["bias"] ** 2 for point in result["observed"]])
+    )
+
+
+def test_intervals_over_few_subjects_cover_about_as_often_as_they_claim():
+    rng = np.random.default_rng(0)
+    studies = rng.normal(size=(1000, 6))
+    means = studies[:, rng.integers(6, size=(1000, 6))].mean(axis=2)
+    low, high = np.quantile(means, Design(np.arange(6), np.ones(6)).tails(0.95), axis=1)
+    assert np.mean((low < 0) & (high > 0)) > 0.92
