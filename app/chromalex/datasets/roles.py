@@ -34,7 +34,8 @@ def _numbered(*words: str) -> str:
 CHIP_HEADERS = tuple(f"{_numbered('chip', 'wcschip', 'wcs')} cnum".split())
 SHARE_HEADERS = ("pcorrect", "propcorrect", "proportioncorrect", "proportion", "accuracy", "acc")
 _PEOPLE = f"{_numbered('subject', 'participant', 'subj', 'sub')} observer pid ppt"
-_CHIP = f"{' '.join(CHIP_HEADERS)} grid gridcode munsell munsellnotation notation"
+_NOTATIONS = f"{_numbered('munsell', 'munsellchip', 'colorchip', 'colourchip')} munsellnotation notation"
+_CHIP = f"{' '.join(CHIP_HEADERS)} grid gridcode gridref {_NOTATIONS}"
 _STIMULUS = f"{_numbered('stimulus')} stim hue position angle color colour"
 _SUBJECT = _role("Who answered", _PEOPLE)
 _CONDITION = _role("The experimental condition", "condition cond delay setsize")

@@ -143,8 +143,10 @@ function stimuli({ draft, bind, set }) {
   ];
 }
 
+const asksForFormat = (preview) => /`(encoding|decimal|separator)`/.test(preview?.problem);
+
 function format({ draft, bind, set, preview }) {
-  return [
+  const controls = [
     preview?.sheets.length > 1 &&
       checkboxes({ label: "Sheets to read", options: preview.sheets, ...bind("sheets") }),
     disclosure(
@@ -180,6 +182,8 @@ function format({ draft, bind, set, preview }) {
         }),
     ),
   ];
+  controls.at(-1).open = asksForFormat(preview) || Boolean(draft().encoding || draft().decimal);
+  return controls;
 }
 
 /** A group is rebuilt only when its `shape` changes, so that typing in it is never interrupted. */
@@ -204,5 +208,5 @@ export const GROUPS = [
       columnsOf(preview).map(({ name }) => name),
     ],
   },
-  { title: "File format", build: format, shape: (_, preview) => [preview?.sheets] },
+  { title: "File format", build: format, shape: (_, preview) => [preview?.sheets, asksForFormat(preview)] },
 ];

@@ -46,7 +46,7 @@ def mode_map_svg(language: "LanguageResult") -> str:
             x, y = 12, y + 18
         _swatch(drawing, x, y, 12, color, MUTED)
         drawing.text(x + 16, y + 6, name, "start")
-        x += 26 + text_width(name)
+        x += 32 + text_width(name)
     return drawing.svg(y + 18)
 
 
