@@ -26,6 +26,18 @@ function build(element, rest) {
 export const h = (tag, ...rest) => build(document.createElement(tag), rest);
 export const s = (tag, ...rest) => build(document.createElementNS("http://www.w3.org/2000/svg", tag), rest);
 
+/** What a control is, to its user: its words, and in a table the row that it acts on. */
+const identity = (control) =>
+  [control.tagName, control.textContent, control.closest("tr")?.querySelector("a")?.href].join();
+
+/** A button or link that was built anew takes over the focus from the one that it replaces. */
+function refocus(parent, focused) {
+  const twins = () =>
+    [...parent.querySelectorAll("a, button")].filter((each) => identity(each) === identity(focused));
+  const found = parent.contains(focused) ? [focused] : twins();
+  if (found.length === 1) found[0].focus({ preventScroll: true });
+}
+
 /** Replace an element's children. Those that stay are not moved, so they keep focus and pointer capture. */
 export function setChildren(parent, ...children) {
   const wanted = nodes(children).map((child) => (child instanceof Node ? child : new Text(child)));
@@ -35,7 +47,7 @@ export function setChildren(parent, ...children) {
   wanted.forEach((child, index) => {
     if (parent.childNodes[index] !== child) parent.insertBefore(child, parent.childNodes[index] ?? null);
   });
-  if (focused !== document.activeElement && parent.contains(focused)) focused.focus({ preventScroll: true });
+  if (focused && focused !== document.activeElement) refocus(parent, focused);
 }
 
 export function useStyles(url) {

@@ -29,12 +29,16 @@ def test_the_history_pages_reopens_and_deletes(page, visit, server, check_page):
     assert server.client.get(f"/jobs/{jobs[-1]['id']}").status_code == 404
 
 
-def test_a_running_job_is_cancelled_from_the_list(page, visit, server):
+def test_a_running_job_is_cancelled_from_the_list_by_keyboard(page, visit, server):
     job = server.client.post("/jobs", json={"kind": "optimize", "k": 12, "starts": 1_000_000}).json()
     visit("/jobs")
-    newest = page.locator("tbody tr").first
-    newest.get_by_role("button", name="Cancel").click()
-    expect(newest).to_contain_text("cancelled")
+    rows = page.locator("tbody tr")
+    rows.first.get_by_role("button", name="Cancel").focus()
+    # The list is drawn again, with a job above this one, and the keyboard keeps its place.
+    added = server.client.post("/jobs", json=TINY).json()
+    expect(rows.first.get_by_role("link").first).to_have_attribute("href", f"#/jobs/{added['id']}")
+    page.keyboard.press("Enter")
+    expect(rows.nth(1)).to_contain_text("cancelled")
     assert server.client.get(f"/jobs/{job['id']}").json()["status"] == "cancelled"
 
     page.get_by_label("Status").select_option("queued")

@@ -53,7 +53,7 @@ def test_a_missing_data_set_is_downloaded_and_the_request_repeated(tab, guarded,
 
     shutil.copy(next(source_data.rglob("cnum-vhcm-lab-new.txt")), guarded.mirrored)
     tab.get_by_role("button", name="Download it").click()
-    expect(figure(tab, "the Munsell grid, k = 2")).to_be_visible()
+    expect(figure(tab, "the chips, k = 2")).to_be_visible()
 
 
 def test_pages_say_that_the_server_is_away_and_go_on_when_it_is_back(tab, guarded):

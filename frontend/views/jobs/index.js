@@ -62,7 +62,7 @@ export default function jobs(view) {
     if (!listed.length && pages.length) return state.set({ pages: pages.slice(0, -1) });
     clearTimeout(timer);
     timer = setTimeout(refresh, listed.every(isFinished) ? REFRESH_MS.idle : REFRESH_MS.busy);
-    // Redrawing an unchanged list would take the keyboard's focus away.
+    // Redrawing an unchanged list would clear any text that is selected in it.
     if (drawn === (drawn = JSON.stringify([listed, next, values]))) return;
     if (!listed.length && (kind || status))
       return emptyState(

@@ -158,7 +158,7 @@ export function createDisplay(state, chips, proof) {
       nearest: `${chips[category.nearest_chip - 1].munsell} (chip ${category.nearest_chip})`,
     });
     const own = state.values.paint === "own";
-    const what = isChips(points) ? "the Munsell grid" : fmt.count(points.length, "color");
+    const what = isChips(points) ? "the chips" : fmt.count(points.length, "color");
     const labelTable = { result, table: "labels" };
 
     shown = { points, partition, stage };
@@ -167,7 +167,7 @@ export function createDisplay(state, chips, proof) {
     setChildren(links, isChips(points) && languageLinks(partition.labels));
     map.show({
       ...labelTable,
-      title: `${rival ? rankName(state.values.rank) : "Best partition found"}: ${what}, k = ${k}`,
+      title: `${rival ? rankName(state.values.rank) : "Best partition"} of ${what}, k = ${k}`,
       caption: [
         isChips(points) && "Hue runs across and lightness down, with the neutrals at left. ",
         !own && "Each category has the color of the chip nearest its centroid.",
