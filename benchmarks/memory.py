@@ -18,7 +18,9 @@ from benchmarks.harness import (
 from tests.browser.driving import open_browser, wait_until_drawn
 from tests.memory.simulated import (
     LINE,
+    csv_of,
     line_responses,
+    upload,
     upload_bae,
     upload_trials,
     wheel_responses,
@@ -84,6 +86,17 @@ def simulated_fit(server: Server, trials: int, circular: bool, distinct: bool = 
     return {"kind": "fit", "dataset": dataset, "categories": {"typed": SIX_TERMS if circular else LINE}}
 
 
+def simulated_choices(server: Server, trials: int) -> dict[str, object]:
+    """Twenty subjects, and no pair shown twice."""
+    rng = np.random.default_rng(trials)
+    target, step = rng.uniform(0, 100, trials), rng.uniform(2, 15, trials) * rng.choice([-1, 1], trials)
+    error = line_responses(rng, target, 8.0) - target
+    correct = (np.abs(error) < np.abs(error - step)).astype(int)
+    file = csv_of(subject=np.arange(trials) % 20, target=target, distractor=target + step, correct=correct)
+    dataset = upload(server.client, file, kind="choices", space="line")
+    return {"kind": "fit-choices", "dataset": dataset, "categories": {"typed": LINE}}
+
+
 def time_fits(report: Report, server: Server, bae: dict[str, object]) -> None:
     def seconds(request: dict[str, object], repeats: int = 1) -> float:
         return median_time(lambda: job_result(server, **request), repeats, 0)
@@ -114,6 +127,9 @@ def time_fits(report: Report, server: Server, bae: dict[str, object]) -> None:
     choices = {"kind": "fit-choices", "dataset": winawer["id"], "categories": blues}
     report.time("Winawer et al., 20,400 choices, 4 models in 6 parts: HTTP", seconds(choices), 1)
     report.time("The same, with 1,000 bootstrap refits of each", seconds(choices | {"bootstrap": 1000}), 10)
+    distinct = simulated_choices(server, 20_000)
+    report.time("20,000 choices, each with its own pair, 4 models: HTTP", seconds(distinct), 1)
+    report.time("Those, with 1,000 bootstrap refits of each", seconds(distinct | {"bootstrap": 1000}), 10)
 
 
 def time_pages(report: Report, server: Server, routes: dict[str, str]) -> None:
@@ -136,7 +152,7 @@ def main() -> None:
         time_paper(report, server)
         time_pages(report, server, {"All three studies": "/papers/cibelli", "The example fit": "/fit"})
         time_fits(report, server, bae)
-        time_pages(report, server, {"Fitting Bae et al., with 200 refits": f"/fit?dataset={trials}"})
+        time_pages(report, server, {"Fitting Bae et al.": f"/fit?dataset={trials}"})
         time_routes(report, server, bae)
 
 

@@ -125,9 +125,11 @@ function answerFigures() {
       sets: () => setChart(groups("sets")),
     };
     const answered = Object.keys(figures).filter((table) => result[table].length);
+    const compared = (table) => answers.length > 1 && ["choices", "sets"].includes(table);
+    const sources = (table) => (compared(table) ? answers : [{ result }]).map((each) => ({ ...each, table }));
     setChildren(
       grid,
-      answered.map((table) => figures[table].show({ result, table, chart: charts[table]() })),
+      answered.map((table) => figures[table].show({ sources: sources(table), chart: charts[table]() })),
     );
     return answered.length > 0 && grid;
   };

@@ -58,10 +58,12 @@ export const sameTrials = (one) => (other) =>
 export const categoryColor = ({ name, hex }) => hex ?? TERM_COLORS.get(name.toLowerCase()) ?? MUTED;
 
 function modelStyle(model, models) {
+  // In gray print, only the dashes tell the two apart.
+  if (model === "all" && models.includes("all weighted")) return { ...MODEL_STYLES.all, dash: "10 3" };
   const index = models.filter((other) => !MODEL_STYLES[other]).indexOf(model);
-  return (
-    MODEL_STYLES[model] ?? { color: OTHER_COLORS[index % OTHER_COLORS.length], dash: DASHES[2 + (index % 2)] }
-  );
+  const own = TERM_COLORS.get(model.replace(/^only /, "").toLowerCase());
+  const color = own ?? OTHER_COLORS[index % OTHER_COLORS.length];
+  return MODEL_STYLES[model] ?? { color, dash: DASHES[2 + (index % 2)] };
 }
 
 export function stimulusAxis({ spectrum, domain, period, unit }) {

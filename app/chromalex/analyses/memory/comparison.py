@@ -249,9 +249,9 @@ def _doubts(rows: list[PooledFit], contest: Contest[Any]) -> list[str]:
     """BIC takes pooled trials as independent, so subjects' own quirks can make it pick a category model."""
     winner = verdict(rows, contest.design).best["bic"]
     return [
-        f"In {_title(contest)!r}, {row.model!r} has the best BIC, but does not reliably beat the null model "
-        f"across the {len(contest.subjects)} subjects: its cross-validated gain is {row.cv_gain:.1f}, with a "
-        f"standard error of {row.cv_gain_se:.1f}."
+        f"In “{_title(contest)}”, the best model by BIC does not reliably beat the null model across the "
+        f"{len(contest.subjects)} subjects: its cross-validated gain is {row.cv_gain:.1f}, with a standard "
+        f"error of {row.cv_gain_se:.1f}."
         for row in rows
         if row.model == winner and row.beats_null is False
     ]

@@ -53,7 +53,7 @@ class MagnitudeTests(Model):
         if not any(row.effect == "condition" and row.p is not None and row.p < 0.05 for row in self.anova):
             return []
         sizes = "".join(
-            f" In {row.condition!r} it is {row.observed:.3g}; noise alone gives {row.noise_alone:.3g}."
+            f" In “{row.condition}” it is {row.observed:.3g}; noise alone gives {row.noise_alone:.3g}."
             for row in self.magnitudes[:4]
             if row.noise_alone is not None
         )
