@@ -105,12 +105,12 @@ def time_pages(report: Report, server: Server, large: str) -> None:
             ("The paper's page", ["/papers/jraissati-douven"] * 3, 1),
         ]:
             report.time(name, statistics.median(map(seconds_to_draw, routes)), target)
-        for slider, values in [("Fewest chips", range(2, 9)), ("Weight of S", range(11, 18))]:
+        for slider, values in [("Fewest chips", range(2, 9)), ("Weight of S", range(101, 108))]:
             page.goto(f"{server.url}/#/languages/wcs-16")
             wait_until_drawn(page)
             control, times = page.get_by_role("slider", name=slider), []
             for value in values:
-                times.append(control.evaluate(TIME_REDRAW, value / 10 if "Weight" in slider else value))
+                times.append(control.evaluate(TIME_REDRAW, value))
                 wait_until_drawn(page)
             report.time(f"A language's map after moving “{slider}”", statistics.median(times) / 1000, 0.1)
 
