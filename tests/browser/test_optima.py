@@ -30,6 +30,9 @@ def test_prove_download_and_reopen(visit, server, check_page):
     expect(page.get_by_text("proved optimal", exact=True)).to_be_visible()
 
     (proof,) = server.client.get("/jobs", params={"kind": "certify", "limit": 1}).json()["jobs"]
+    # A proof is shown only beside the problem that it is about.
+    visit(f"/partitions?k=4&s_weight=2&proof={proof['id']}")
+    expect(page.get_by_text("not proved yet")).to_be_visible()
     visit(f"/optima?job={proof['id']}")
     expect(figure(page, "The optimal partition, k = 4")).to_be_visible()
     expect(figure(page, "The two bounds closing")).to_contain_text("Upper bound")

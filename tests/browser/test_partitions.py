@@ -100,6 +100,13 @@ def test_a_job_on_other_points_reopens_and_can_be_varied(page, visit, server):
     expect(figure(page, "40 colors, k = 2").locator("circle[data-tip]")).to_have_count(80)
 
 
+def test_a_hasty_search_of_many_colors_is_not_passed_off_as_the_optimum(page, visit):
+    visit("/partitions?k=20&palette=munsell&starts=4")
+    expect(page.locator(".notice.warning")).to_contain_text("a better partition may exist")
+    expect(page.get_by_text("a proof takes at most 512 colors")).to_be_visible()
+    expect(page.get_by_role("button", name="Prove")).to_be_hidden()
+
+
 def test_a_link_to_a_deleted_job_offers_its_settings_again(page, visit):
     visit("/partitions?k=2&job=gone")
     expect(page.get_by_role("alert")).to_contain_text("gone")

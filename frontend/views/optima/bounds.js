@@ -4,6 +4,7 @@ import { band, dots, facets, labels, line, plot, ruleY } from "../../charts/inde
 import { badge, fmt } from "../../ui/index.js";
 
 const TOLERANCE = 0.001;
+export const SAME_W = 1e-6;
 const DIGITS = 4;
 // A log axis has no room for a gap of zero.
 const LEAST_GAP = TOLERANCE / 10;

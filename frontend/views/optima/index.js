@@ -95,9 +95,7 @@ function showOwnProblem(view, state, chips, job) {
       }),
     );
   const proof = proofPanel(view, { onResult, onJob: (id) => state.set({ job: id }) });
-  const request = problemOf(settingsOf(job.request), job.request.points);
-  proof.reopen(request, job.id);
-  proof.show({ request });
+  proof.show({ request: proof.reopen(job) });
   view.root.append(map, proof.element, h("div", linkButton("The optima of the 330 chips", href("/optima"))));
 }
 
@@ -118,7 +116,6 @@ export default async function provedOptima(view) {
   ]);
   const byK = new Map(stored.optima.map((optimum) => [optimum.k, optimum]));
   const [least, most] = [stored.optima[0].k, stored.optima.at(-1).k];
-  const problem = (k) => problemOf({ ...SEARCH_DEFAULTS, k });
   const proof = proofPanel(view, { onJob: (id) => state.set({ job: id }) });
   if (job instanceof Error) view.root.append(errorNotice(job));
   else if (job && job.kind !== "certify")
@@ -126,7 +123,7 @@ export default async function provedOptima(view) {
   else if (job && !(isStandard(settingsOf(job.request)) && byK.has(job.request.k)))
     return showOwnProblem(view, state, chips, job);
   else if (job) {
-    proof.reopen(problem(job.request.k), job.id);
+    proof.reopen(job);
     state.set({ k: job.request.k });
   }
 
@@ -150,7 +147,7 @@ export default async function provedOptima(view) {
         table: "labels",
         chart: partitionChart(chips, optimum),
       });
-      proof.show({ request: problem(k), w: optimum.w });
+      proof.show({ request: problemOf({ ...SEARCH_DEFAULTS, k }), w: optimum.w });
     },
     ["k"],
   );

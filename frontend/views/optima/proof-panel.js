@@ -16,19 +16,24 @@ import {
   setChildren,
   toolbar,
 } from "../../ui/index.js";
-import { isStandard, settingsOf } from "../partitions/settings.js";
-import { closingChart, printBound, printW, provedMark } from "./bounds.js";
+import { isStandard, problemOf, settingsOf } from "../partitions/settings.js";
+import { closingChart, printBound, printW, provedMark, SAME_W } from "./bounds.js";
 
 const CERTIFICATE = "certificate.npz";
 const DEFAULT_TIME_LIMIT = 600;
-const SAME_W = 1e-6;
+const MOST_POINTS = 512;
 const STOPS = {
   time_limit: "The time limit stopped the proof. Its bound holds all the same; allow longer to tighten it.",
   size_limit: "The proof stopped at the largest certificate allowed. Its bound holds all the same.",
 };
 
 /** `known` is the best {w, upper_bound, gap, proved} for the problem, and `w` that of the partition on show. */
-function verdict(k, w, known) {
+function verdict({ request: { k }, w, size }, known) {
+  if (size > MOST_POINTS)
+    return [
+      badge("not proved"),
+      `A search cannot rule out a better partition, and a proof takes at most ${MOST_POINTS} colors.`,
+    ];
   if (!known) return [badge("not proved yet"), "A search cannot rule out a better partition. A proof can."];
   const limit = `No partition into at most ${fmt.count(k, "category", "categories")} has W above ${printBound(known.upper_bound)}.`;
   if (w < known.w - SAME_W)
@@ -57,8 +62,9 @@ function certificateNotice(result, job, linkToPartition) {
 }
 
 /**
- * `show({request, w})` says which problem is on the page, and the W of its partition; `onJob` then gets the id of its
- * proof, or "". Proofs keep running when the problem changes, and are shown again when it comes back.
+ * `show({request, w, size})` says which problem is on the page, its partition's W and its number of points;
+ * `onJob` then gets the id of its proof, or "". Proofs keep running when the problem changes, and are shown again when
+ * it comes back.
  */
 export function proofPanel(view, { onJob, onResult }) {
   const jobs = new Map();
@@ -87,15 +93,12 @@ export function proofPanel(view, { onJob, onResult }) {
     value: timeLimit,
     onChange: (value) => (timeLimit = value),
   });
-  const element = h(
-    "div",
-    { class: "stack" },
-    card("Is it the optimum?", summary, offer, toolbar(limit, prove)),
-    results,
-  );
+  const actions = toolbar(limit, prove);
+  const element = h("div", { class: "stack" }, card("Is it the optimum?", summary, offer, actions), results);
 
   function describe() {
-    const [mark, sentence] = verdict(shown.request.k, shown.w, reached.get(shown.key));
+    const [mark, sentence] = verdict(shown, reached.get(shown.key));
+    actions.hidden = shown.size > MOST_POINTS;
     setChildren(summary, mark, " ", sentence);
     offer.hidden = !reached.has(shown.key) || jobs.has(shown.key);
   }
@@ -137,10 +140,10 @@ export function proofPanel(view, { onJob, onResult }) {
     follow(key);
   }
 
-  async function show({ request, w }) {
+  async function show({ request, w, size }) {
     const key = JSON.stringify(request);
     const changed = key !== shown?.key;
-    shown = { key, request, w };
+    shown = { key, request, w, size };
     onJob(jobs.get(key) ?? "");
     describe();
     if (!changed) return;
@@ -151,5 +154,12 @@ export function proofPanel(view, { onJob, onResult }) {
     if (stored) learn(key, stored);
   }
 
-  return { element, show, reopen: (request, id) => jobs.set(JSON.stringify(request), id) };
+  /** Show this job whenever its own problem is on the page. Returns that problem. */
+  function reopen({ id, request }) {
+    const problem = problemOf(settingsOf(request), request.points);
+    jobs.set(JSON.stringify(problem), id);
+    return problem;
+  }
+
+  return { element, show, reopen };
 }

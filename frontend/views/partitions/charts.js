@@ -4,7 +4,8 @@ import { dots, facets, line, munsellGrid, plot, ruleY } from "../../charts/index
 import { labSolid, solidHeight } from "../../charts/solid.js";
 import { fmt } from "../../ui/index.js";
 
-// Beyond this, a view that is moving draws a sample of the points.
+// Beyond these, a view draws a sample of the points: more would only cover one another, and slowly.
+export const MOST_POINTS = 5000;
 const MOST_MOVING_POINTS = 1200;
 
 export const colorsOf = (categories) => Object.fromEntries(categories.map(({ label, hex }) => [label, hex]));
@@ -12,7 +13,7 @@ export const colorsOf = (categories) => Object.fromEntries(categories.map(({ lab
 export const isChips = (points) => "munsell" in points[0];
 
 function sample(points, labels, moving) {
-  const stride = moving ? Math.ceil(points.length / MOST_MOVING_POINTS) : 1;
+  const stride = Math.ceil(points.length / (moving ? MOST_MOVING_POINTS : MOST_POINTS));
   return points.flatMap((point, index) => (index % stride ? [] : { ...point, label: labels[index] }));
 }
 

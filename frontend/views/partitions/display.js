@@ -19,18 +19,22 @@ import {
   table,
   toolbar,
 } from "../../ui/index.js";
+import { SAME_W } from "../optima/bounds.js";
 import { languagePath, partitionId } from "../languages/ids.js";
 import {
   colorsOf,
   convergenceChart,
   isChips,
   mapChart,
+  MOST_POINTS,
   rankName,
   rivalsChart,
   solidChart,
 } from "./charts.js";
 
 export const DISPLAY_DEFAULTS = { rank: 0, paint: "category", turn: 25, tilt: 20 };
+
+const TRUSTED_CHAINS = 3;
 
 const PAINTS = [
   { value: "category", label: "By category" },
@@ -39,7 +43,8 @@ const PAINTS = [
 
 function summary({ w, s, d, labels }, { k, optimum, stage }) {
   const used = new Set(labels).size;
-  const standing = optimum - w > 1e-6 ? `${fmt.number(optimum - w)} below the optimum` : "the proved optimum";
+  const standing =
+    optimum - w > SAME_W ? `${fmt.number(optimum - w)} below the optimum` : "the proved optimum";
   return stats([
     {
       label: "Well-formedness, W",
@@ -75,11 +80,11 @@ function categoryTable({ categories }, source) {
   );
 }
 
-function reached(trace, workUnit) {
+function reached({ trace, chains_agreeing: agreeing }, workUnit) {
   const last = trace.at(-1);
   return (
     last &&
-    `${workUnit}: ${fmt.integer(last.work)} in all. The best was first reached after ${fmt.integer(trace.find(({ w }) => w === last.w).work)}.`
+    `${workUnit}: ${fmt.integer(last.work)} in all. The best was first reached after ${fmt.integer(trace.find(({ w }) => w === last.w).work)}${agreeing ? `, and by ${agreeing} of the 4 independent chains` : ""}.`
   );
 }
 
@@ -143,7 +148,7 @@ export function createDisplay(state, chips, proof) {
     convergence.show({
       result,
       table: "trace",
-      caption: reached(found.trace, workUnit),
+      caption: reached(found, workUnit),
       chart: convergenceChart(found.trace, workUnit, optimum),
     });
     setChildren(pair, points && solid, convergence);
@@ -170,6 +175,8 @@ export function createDisplay(state, chips, proof) {
       title: `${rival ? rankName(state.values.rank) : "Best partition"} of ${what}, k = ${k}`,
       caption: [
         isChips(points) && "Hue runs across and lightness down, with the neutrals at left. ",
+        points.length > MOST_POINTS &&
+          "The figures show a sample of the colors; the numbers and the CSV are for all. ",
         !own && "Each category has the color of the chip nearest its centroid.",
       ],
       chart: mapChart(points, partition, { own, moving: stage === "live" }),
@@ -182,6 +189,13 @@ export function createDisplay(state, chips, proof) {
         notice(
           "warning",
           "The time limit stopped this search early, so another run may give another result.",
+        ),
+      result?.chains_agreeing > 0 &&
+        result.chains_agreeing < TRUSTED_CHAINS &&
+        !(found.w > optimum - SAME_W) &&
+        notice(
+          "warning",
+          `Only ${result.chains_agreeing} of the search's 4 independent chains reached this W, so a better partition may exist. Give it more starts, or see “Is it the optimum?” below.`,
         ),
       summary(partition, about),
       map,

@@ -22,17 +22,18 @@ const REST_MS = 120;
 
 export default async function partitions(view) {
   const state = view.state({ ...SEARCH_DEFAULTS, ...DISPLAY_DEFAULTS, job: "", proof: "" });
-  const linked = state.values.job;
+  const linkedJob = (id) => id && api.get(jobPath(id), null, view).catch((error) => error);
   view.root.append(
     pageHeader(
       "Partitions",
       "The division of colors into k categories that is best formed: alike within each, and unlike across them.",
     ),
   );
-  const [{ chips }, { optima }, reopened] = await Promise.all([
+  const [{ chips }, { optima }, reopened, proved] = await Promise.all([
     api.cached("/chips"),
     api.cached("/optima"),
-    linked && api.get(jobPath(linked), null, view).catch((error) => error),
+    linkedJob(state.values.job),
+    linkedJob(state.values.proof),
   ]);
   if (reopened && reopened.kind !== "optimize") {
     const problem =
@@ -54,7 +55,7 @@ export default async function partitions(view) {
   const results = pane(view);
   const history = searchHistory(view, state);
   if (reopened) history.keep(JSON.stringify(requestOf(state.values, points)), reopened.id);
-  if (state.values.proof) proof.reopen(problemOf(state.values, points), state.values.proof);
+  if (proved.kind === "certify") proof.reopen(proved);
   let redraw = null;
   let arriving = true;
 
@@ -71,7 +72,8 @@ export default async function partitions(view) {
     function show(found, stage) {
       redraw = () => draw(found, { ...about, stage });
       proof.element.hidden = stage === "live";
-      if (stage !== "live") proof.show({ request: problemOf(values, points), w: found.w });
+      if (stage !== "live")
+        proof.show({ request: problemOf(values, points), w: found.w, size: found.labels.length });
       return redraw();
     }
     function finish(result, job) {

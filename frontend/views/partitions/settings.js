@@ -1,7 +1,17 @@
 // The settings of a search, and their translation to and from an `optimize` request.
 
 import { api } from "../../api.js";
-import { button, controlGroup, h, numberInput, select, setChildren, slider, toast } from "../../ui/index.js";
+import {
+  button,
+  controlGroup,
+  fmt,
+  h,
+  numberInput,
+  select,
+  setChildren,
+  slider,
+  toast,
+} from "../../ui/index.js";
 import { languagePicker } from "../languages/picker.js";
 import { VARIANT_DEFAULTS, variantControls } from "./variant.js";
 
@@ -68,6 +78,8 @@ export function settingsOf(request) {
   const settings = Object.entries(SEARCH_DEFAULTS).map(([key, fallback]) => [key, request[key] ?? fallback]);
   return {
     ...Object.fromEntries(settings),
+    // A budget that the search chose for itself should not bind it at another k.
+    ...(request.persist && { starts: null }),
     palette: request.points ? OWN_POINTS : (request.dataset ?? request.palette),
   };
 }
@@ -104,7 +116,7 @@ export const isStandard = (values) =>
 function paletteSelect(view, state, points) {
   const fixed = [
     ...PALETTES,
-    ...(points ? [{ value: OWN_POINTS, label: `This job's ${points.length} points` }] : []),
+    ...(points ? [{ value: OWN_POINTS, label: `This job's ${fmt.count(points.length, "point")}` }] : []),
   ];
   const control = select({ label: "Colors", options: fixed, ...state.bind("palette") });
   api.get("/datasets", { kind: "points" }, view).then(
