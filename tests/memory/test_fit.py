@@ -148,7 +148,7 @@ def test_every_table_comes_as_csv(client):
     fit = table("fits")[3]
     assert float(fit["memory_sd_low"]) < float(fit["memory_sd"]) < float(fit["memory_sd_high"])
     assert "lapse" not in fit
-    assert [len(table(name)) for name in ("subjects", "observed", "anova")] == [96, 34, 3]
+    assert [len(table(name)) for name in ("subjects", "observed", "anova")] == [96, 34, 4]
 
 
 @pytest.mark.parametrize(

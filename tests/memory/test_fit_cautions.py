@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from chromalex.analyses.memory.comparison import check_size
+from chromalex.errors import InputError
 from chromalex.memory.estimation import Design
 from tests.memory.simulated import LINE, WHEEL, by_model, csv_of, upload, upload_trials, wheel_responses
 
@@ -34,6 +36,10 @@ def test_an_effect_of_condition_comes_with_what_noise_alone_gives(client, run_jo
         client, kind="fit", dataset=upload_trials(client, POSITIONS, response, 10, condition, space="line")
     )
     assert says(result, "noisier responses")
+    assert [row["p"] < 0.05 for row in result["anova"] if row["df"] == 1 or "signed" in row["effect"]] == [
+        True,
+        False,
+    ]
     assert [row["noise_alone"] for row in result["magnitudes"]] == pytest.approx(
         np.array([4, 8]) * np.sqrt(2 / (3 * np.pi)), rel=0.1
     )
@@ -92,3 +98,9 @@ def test_intervals_over_few_subjects_cover_about_as_often_as_they_claim():
     means = studies[:, rng.integers(6, size=(1000, 6))].mean(axis=2)
     low, high = np.quantile(means, Design(np.arange(6), np.ones(6)).tails(0.95), axis=1)
     assert np.mean((low < 0) & (high > 0)) > 0.92
+
+
+def test_a_fit_too_large_for_memory_is_refused():
+    check_size(1, 750_000, 6)
+    with pytest.raises(InputError, match="the most is 750,000"):
+        check_size(1, 750_001, 6)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
-from scipy.special import expit, softmax
+from scipy.special import expit, i0e, i1e, softmax
 from scipy.stats import norm, vonmises
 
 from chromalex.memory.category_fits import RatingCurve, fit_goodness, naming_moments, sds_from_boundaries
@@ -151,3 +151,13 @@ def test_resamples_of_many_pairs_agree_with_a_search_of_their_own(geometry):
     assert quick.ll == pytest.approx(exact.ll, abs=0.1)
     assert quick.values.std(axis=0) == pytest.approx(exact.values.std(axis=0), rel=0.1)
     assert (np.abs((quick.values - exact.values).mean(axis=0)) < 0.1 * exact.values.std(axis=0)).all()
+
+
+@pytest.mark.parametrize("memory", np.geomspace(1e-3, 1e7, 11))
+def test_the_circle_bias_agrees_with_bessel_functions_at_any_precision(memory):
+    categories, stimuli = HueCategories.of(CIRCLE, MEAN, SD), np.linspace(0, 6, 50)
+    parts = memory + np.exp(1j * (MEAN - stimuli[:, None])) / SD**2
+    means = (
+        np.exp(categories.log_applicability(stimuli)) * parts / abs(parts) * i1e(abs(parts)) / i0e(abs(parts))
+    )
+    assert categories.encode(stimuli).bias(memory) == pytest.approx(np.angle(means.sum(axis=1)), abs=1e-8)

@@ -6,6 +6,7 @@ circle, angles are in radians, precision is the concentration κ, and "SD" means
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -91,7 +92,7 @@ class _Circle:
         weight = applicability
         if len(category) > 1:  # the length of a lone part does not change its direction
             resultant = np.sqrt(np.maximum(along**2 + across**2, 1e-18))
-            weight = applicability * mean_resultant(resultant) / resultant
+            weight = applicability * _mean_over_resultant(resultant)
         return np.arctan2((weight * across).sum(axis=-2), (weight * along).sum(axis=-2))
 
 
@@ -102,6 +103,23 @@ LINE, CIRCLE = _Line(), _Circle()
 def mean_resultant(concentration: Floats) -> Floats:
     """The mean cosine of a von Mises about its center."""
     return scipy.special.i1e(concentration) / scipy.special.i0e(concentration)
+
+
+def _mean_over_resultant(concentration: Floats) -> Floats:
+    """`mean_resultant(κ) / κ` to nine digits, from a table, which is faster than Bessel functions."""
+    values, rises = _resultant_table()
+    shrink = 2 / (concentration + 2)
+    place = shrink * (len(values) - 1)
+    index = place.astype(np.intp)
+    return shrink * (values.take(index) + (place - index) * rises.take(index))
+
+
+@cache
+def _resultant_table() -> tuple[Floats, Floats]:
+    shrink = np.linspace(0, 1, 2**15 + 1).clip(1e-15, 1 - 1e-15)
+    concentration = 2 / shrink - 2
+    values = mean_resultant(concentration) / (concentration * shrink)
+    return values, np.diff(values, append=values[-1])
 
 
 @dataclass(frozen=True)
@@ -162,8 +180,7 @@ class HueCategories:
             # A category of no precision is flat, which is the null model.
             precision, offset = np.zeros((1, 1)), np.zeros((1, len(stimuli)))
             log_share = offset
-        heading = self.geometry.heading(offset)
-        return Encoding(self.geometry, precision, offset, heading, np.exp(log_share), log_share)
+        return Encoding(self.geometry, precision, offset, log_share)
 
     def _log_goodness(self, stimuli: ArrayLike) -> Floats:
         return self.geometry.closeness(self.offsets(stimuli)[..., 0]) / self.sd**2
@@ -176,9 +193,16 @@ class Encoding:
     geometry: Geometry
     precision: Floats  # k by 1
     offset: Floats  # k by n
-    heading: Floats  # the offset as a vector: 1 or 2 by k by n
-    applicability: Floats  # k by n
     log_applicability: Floats  # k by n
+
+    @cached_property
+    def heading(self) -> Floats:
+        """The offset as a vector: 1 or 2 by k by n."""
+        return self.geometry.heading(self.offset)
+
+    @cached_property
+    def applicability(self) -> Floats:
+        return np.exp(self.log_applicability)
 
     def bias(self, memory_precision: Floats | float, category_weight: float = 1.0) -> Floats:
         """The mean error at each stimulus. The precision is one number, or m by 1 for m rows."""

@@ -80,10 +80,10 @@ def summarize(
     return Means(n, mean, _ratio(np.sqrt(_ratio(squares * units, units - 1)), sums(cell, weight * slope)))
 
 
-def bias_magnitudes(
+def crossed_biases(
     subject: Ints, condition: Ints, target: Ints, error: Floats, geometry: Geometry
 ) -> tuple[Floats, Floats] | None:
-    """|mean bias|, subjects by conditions by targets, and its expectation if the errors were noise alone.
+    """Mean biases, subjects by conditions by targets, and their expected sizes from noise alone.
 
     None unless two or more of each are crossed. The mean of n unbiased normal errors has an expected size of
     SD · √(2 / πn); the SD is each subject's within the targets of a condition, or NaN without repeats.
@@ -99,7 +99,7 @@ def bias_magnitudes(
     residual, slope = _linearized(error - mean[cell], geometry)
     squares, slope = (sums(cell, each).reshape(shape).sum(axis=2) for each in (residual**2, slope))
     sd = np.sqrt(_ratio(squares, (n - 1).sum(axis=2))) * _ratio(n.sum(axis=2), slope)
-    return np.abs(mean).reshape(shape), sd[..., None] * np.sqrt(2 / (np.pi * n))
+    return mean.reshape(shape), sd[..., None] * np.sqrt(2 / (np.pi * n))
 
 
 def repeated_measures_anova(values: Floats) -> dict[str, Effect]:

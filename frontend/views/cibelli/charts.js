@@ -15,15 +15,9 @@ import {
   stacked,
 } from "../../charts/index.js";
 import { fmt } from "../../ui/index.js";
-import {
-  biasDomain,
-  categoryChart,
-  categoryColor,
-  column,
-  observedBias,
-  prototypeRules,
-} from "../fit/charts.js";
+import { biasDomain, categoryChart, categoryColor, observedBias, prototypeRules } from "../fit/charts.js";
 import { hueAxis } from "../memory/charts.js";
+import { column } from "../memory/parts.js";
 
 export const MODELS = { null: "Null", "only green": "Green", "only blue": "Blue", all: "2-category" };
 export const PROCEDURES = {

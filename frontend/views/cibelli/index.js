@@ -88,7 +88,7 @@ function tests(study, reload) {
       errorNotice(needed, reload),
     ];
   }
-  const printed = (effect) => study.rows.find(({ label }) => label === `ANOVA, ${effect}: F`).printed;
+  const printed = (effect) => study.rows.find(({ label }) => label === `ANOVA, ${effect}: F`)?.printed ?? "–";
   return magnitudeCard(study, { spectrum: study.spectrum, printed });
 }
 
@@ -100,7 +100,7 @@ const study1 = (study, reload) =>
       title: "Fig 4. Naming and bias",
       caption:
         "Top: goodness ratings and the fitted Gaussians; the hues that were reconstructed are shaded. Bottom: mean bias; the hues that were analyzed are shaded. " +
-        `${study.missing_source ? "" : "Stars mark where the size of the bias differs between conditions (Bonferroni p < 0.05). "}Error bars are standard errors over subjects.`,
+        `${study.missing_source ? "" : "Stars mark where |mean bias|, which noise also raises, differs between conditions (Bonferroni p < 0.05). "}Error bars are standard errors over subjects.`,
       chart: figure4(study),
       sources: [
         { label: "ratings", result: study, table: "naming" },

@@ -166,7 +166,13 @@ function uncertaintyChart({ by_uncertainty, memory_sd, pairs }) {
 function stimulusList(result, names, state) {
   const color = (key) => ({
     label: key === "first" ? "One color" : "The other",
-    render: (pair) => [swatch(pair[key].hex), ` ${pair[key].munsell}${pair[key].in_gamut ? "" : " †"}`],
+    render: (pair) =>
+      h(
+        "span",
+        { class: "nowrap" },
+        swatch(pair[key].hex),
+        ` ${pair[key].munsell}${pair[key].in_gamut ? "" : " †"}`,
+      ),
   });
   const showable = result.pairs.every((pair) => pair.in_gamut);
   const handOver = href("/experiments/new", {
@@ -226,7 +232,7 @@ export function pairResults(state) {
     title: "When the effect can be detected",
     table: "by_uncertainty",
     caption:
-      "The same pairs, had memory been more or less certain. There is no point where over a million are needed.",
+      "The same pairs, had memory been more or less certain. Where over a million are needed, nothing is drawn.",
   });
   return (result, chips) => {
     const names = groupNames(result);

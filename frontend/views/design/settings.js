@@ -11,6 +11,7 @@ import {
   slider,
 } from "../../ui/index.js";
 import { languagePicker } from "../languages/picker.js";
+import { HUES } from "../memory/parts.js";
 
 export const DEFAULTS = {
   a: "marjieh-russian",
@@ -41,9 +42,6 @@ const STARTS = {
   // The line has only 19 colors, and many of them are outside sRGB.
   line: { a: "english", b: "berinmo", pairs: 6, srgb_only: false, match_within: 2, hues: null },
 };
-const HUES = "R YR Y GY G BG B PB P RP"
-  .split(" ")
-  .flatMap((family) => [2.5, 5, 7.5, 10].map((step) => step + family));
 const ALL_HUES = [HUES[0], HUES.at(-1)];
 
 export const requestOf = ({ sd, ...values }) => ({

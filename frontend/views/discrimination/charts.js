@@ -3,13 +3,13 @@
 import { bars, custom, dots, facets, INK, plot, ruleX, ruleY, SERIES } from "../../charts/index.js";
 import { fmt, s } from "../../ui/index.js";
 import { CLASS_NAMES } from "../memory/charts.js";
+import { column } from "../memory/parts.js";
 
 const GROUPS = { across: "Across", good: "Good exemplar", poor: "Poor exemplar" };
 const BASELINE = { label: "No categories", color: "#767676", shape: "diamond", hollow: true, r: 7 };
 const PANEL = { height: 210, legend: false };
 
 const groupsOf = (result) => result.groups.filter(({ group }) => group in GROUPS);
-const column = (rows, key) => rows.map((row) => row[key]);
 const names = (groups) => groups.map(({ group }) => GROUPS[group]);
 
 export function matchedChart(languages) {

@@ -44,7 +44,13 @@ function pairTable(result) {
     label,
     key: role,
     numeric: false,
-    render: (pair) => [pair[`${role}_hex`] && swatch(pair[`${role}_hex`]), stimulusName(pair, role)],
+    render: (pair) =>
+      h(
+        "span",
+        { class: "nowrap" },
+        pair[`${role}_hex`] && swatch(pair[`${role}_hex`]),
+        stimulusName(pair, role),
+      ),
   });
   const accuracy = (label, key) => ({ label, key, format: (p) => fmt.fixed(p, 4) });
   const columns = [

@@ -46,7 +46,7 @@ function participantTable({ outline }, remove) {
     pageSize: 25,
     columns: [
       { key: "participant", label: "Number" },
-      { key: "started_at", label: "Started", format: fmt.date },
+      { key: "started_at", label: "Started", format: (at) => h("span", { class: "nowrap" }, fmt.date(at)) },
       outline.orders > 1 && { key: "cell", label: "Order cell" },
       { key: "answered", label: "Answered", format: (answered) => `${answered} of ${outline.trials}` },
       { key: "flagged", label: "Flagged" },

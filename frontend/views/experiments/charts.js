@@ -2,14 +2,13 @@
 
 import { dots, haloText, line, plot, ruleY, SHAPES, svgRoot, svgText } from "../../charts/index.js";
 import { s } from "../../ui/dom.js";
-
-const pluck = (rows, key) => rows.map((row) => row[key]);
+import { column } from "../memory/parts.js";
 
 function hueAxis(hues, label) {
   return {
     label,
     domain: [0, 1],
-    strip: { positions: pluck(hues, "position"), colors: pluck(hues, "hex"), labels: pluck(hues, "hue") },
+    strip: { positions: column(hues, "position"), colors: column(hues, "hex"), labels: column(hues, "hue") },
     ticks: hues.map(({ position, hue }) => ({ value: position, label: hue })),
   };
 }
@@ -17,16 +16,16 @@ function hueAxis(hues, label) {
 function meanCurves(rows, colorOf = () => undefined) {
   const conditions = [...Map.groupBy(rows, (row) => row.condition)];
   return conditions.flatMap(([label, means], index) => {
-    const points = { x: pluck(means, "position"), y: pluck(means, "mean"), label, color: colorOf(means) };
+    const points = { x: column(means, "position"), y: column(means, "mean"), label, color: colorOf(means) };
     return [
       line(points),
-      dots({ ...points, error: pluck(means, "se"), shape: SHAPES[index % SHAPES.length] }),
+      dots({ ...points, error: column(means, "se"), shape: SHAPES[index % SHAPES.length] }),
     ];
   });
 }
 
 export function biasChart({ hues, bias }, { x = "Target hue", y = "Bias (spectrum lengths)" } = {}) {
-  const legend = new Set(pluck(bias, "condition")).size > 1;
+  const legend = new Set(column(bias, "condition")).size > 1;
   return plot({ x: hueAxis(hues, x), y: { label: y }, marks: [ruleY({ y: 0 }), meanCurves(bias)], legend });
 }
 
@@ -48,8 +47,8 @@ function accuracyChart(groups, x, nameOf) {
   const marks = groups.map(({ label, means }, index) =>
     dots({
       x: means.map(nameOf),
-      y: pluck(means, "mean"),
-      error: pluck(means, "se"),
+      y: column(means, "mean"),
+      error: column(means, "se"),
       label,
       shape: SHAPES[index],
       dodge: [index, groups.length],

@@ -12,9 +12,8 @@ import {
   select,
   textInput,
 } from "../../ui/index.js";
+import { HUES } from "../memory/parts.js";
 
-const FAMILIES = ["R", "YR", "Y", "GY", "G", "BG", "B", "PB", "P", "RP"];
-const HUES = FAMILIES.flatMap((family) => [2.5, 5, 7.5, 10].map((step) => `${step}${family}`));
 const PRESETS = [
   { value: "study1", label: "The 2016 experiment" },
   { value: "demo", label: "Two-minute demo" },

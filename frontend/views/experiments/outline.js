@@ -51,7 +51,8 @@ const pairTable = (design, { pairs }) =>
       { label: "Pair", key: "number" },
       ...["First", "Second"].map((label, side) => ({
         label,
-        render: ({ colors }) => [swatch(colors[side].hex), " ", colors[side].munsell],
+        render: ({ colors }) =>
+          h("span", { class: "nowrap" }, swatch(colors[side].hex), " ", colors[side].munsell),
       })),
       design.pairs.some((pair) => pair[2]) && { label: "Set", key: "set" },
     ],

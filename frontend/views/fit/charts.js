@@ -16,6 +16,7 @@ import {
 } from "../../charts/index.js";
 import { fmt } from "../../ui/index.js";
 import { hueAxis } from "../memory/charts.js";
+import { column } from "../memory/parts.js";
 
 const MODEL_NAMES = {
   null: "Null",
@@ -44,7 +45,6 @@ const TERM_COLORS = new Map(
   }),
 );
 
-export const column = (rows, key) => rows.map((row) => row[key]);
 export const modelName = (model) => MODEL_NAMES[model] ?? model.replace(/^only/, "Only");
 // A bare number, such as a set size, does not say what it is.
 const named = (what, label) => (/^[\d.,-]+$/.test(label) ? `${what} ${label}` : label);

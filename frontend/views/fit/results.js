@@ -17,7 +17,6 @@ import {
   accuracyChart,
   biasChart,
   categoryChart,
-  column,
   modelName,
   sameTrials,
   subjectChart,
@@ -32,6 +31,7 @@ import {
   tableCard,
   winnerOf,
 } from "./tables.js";
+import { column } from "../memory/parts.js";
 
 const CRITERIA = { aic: "AIC", cv_ll: "cross-validation" };
 const CATEGORY_CAPTIONS = {

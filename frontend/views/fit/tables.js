@@ -2,7 +2,8 @@
 
 import { badge, card, columns, disclosure, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
 import { nearestHue } from "../memory/charts.js";
-import { column, modelName, sameTrials, titleOf } from "./charts.js";
+import { modelName, sameTrials, titleOf } from "./charts.js";
+import { column } from "../memory/parts.js";
 
 const tenths = (value) => fmt.fixed(value, 1);
 const rate = (value) => fmt.fixed(value, 3);
@@ -177,7 +178,7 @@ export function magnitudeCard(result, { spectrum, printed }) {
     h(
       "p",
       { class: "hint" },
-      "Repeated-measures ANOVA of each subject's |mean bias| by condition and hue, uncorrected for sphericity. Noise alone raises |mean bias|, so an effect of condition does not by itself show more bias.",
+      "Repeated-measures ANOVA of each subject's |mean bias| by condition and hue, uncorrected for sphericity. Noise alone raises |mean bias|, so an effect of condition does not by itself show more bias. The last row, on the bias with its sign, is free of that.",
     ),
     tests.length > 0 &&
       disclosure(

@@ -28,7 +28,8 @@ from chromalex.memory.statistics import critical_t, sums
 
 MOST_COMPARISONS = 40
 _MOST_SUBJECT_FITS = 20_000
-_MOST_ROWS_BY_CATEGORIES = 20_000_000
+# Rows times (categories + 2). A worker needs about 125 bytes for each.
+_MOST_SIZE = 6_000_000
 _CHUNK_COST = 15_000_000
 
 Fitted = TypeVar("Fitted", bound=Likelihood)
@@ -101,9 +102,9 @@ def check_size(comparisons: int, rows: int, categories: int) -> None:
             f"dataset: it has {comparisons:,} conditions to fit, and the most is {MOST_COMPARISONS}. "
             "Choose some with `conditions`, or check which column was read as the condition."
         )
-    if rows * categories > _MOST_ROWS_BY_CATEGORIES:
+    if rows > (most := _MOST_SIZE // (categories + 2)):
         raise InputError(
-            f"dataset: {rows:,} rows times {categories} categories is over {_MOST_ROWS_BY_CATEGORIES:,}. "
+            f"dataset: it has {rows:,} rows to fit, and with {categories} categories the most is {most:,}. "
             "Choose fewer conditions or terms."
         )
 

@@ -8,11 +8,12 @@ from chromalex.analyses.base import Model
 from chromalex.analyses.memory.stimuli import defined
 from chromalex.arrays import Floats, Ints
 from chromalex.memory.geometry import Geometry
-from chromalex.memory.statistics import bias_magnitudes, paired_t_tests, repeated_measures_anova
+from chromalex.memory.statistics import crossed_biases, paired_t_tests, repeated_measures_anova
 
 
 class AnovaEffect(Model):
     effect: str
+    """`condition`, `hue` and `interaction` are of |mean bias|; `signed interaction` is of the bias itself."""
     df: int
     df_error: int
     f: float | None
@@ -76,10 +77,14 @@ def magnitude_tests(
     unit: float = 1.0,
 ) -> MagnitudeTests:
     targets, index = np.unique(target, return_inverse=True)
-    found = bias_magnitudes(subject, condition, index, error, geometry)
+    found = crossed_biases(subject, condition, index, error, geometry)
     if found is None:
         return NO_TESTS
-    sizes, noise = (each * unit for each in found)
+    signed, noise = (each * unit for each in found)
+    sizes = np.abs(signed)
+    effects = repeated_measures_anova(sizes) | {
+        "signed interaction": repeated_measures_anova(signed)["interaction"]
+    }
     return MagnitudeTests(
         magnitudes=[
             BiasMagnitude(
@@ -91,7 +96,7 @@ def magnitude_tests(
             AnovaEffect(
                 effect=name, df=effect.df, df_error=effect.df_error, f=defined(effect.f), p=defined(effect.p)
             )
-            for name, effect in repeated_measures_anova(sizes).items()
+            for name, effect in effects.items()
         ],
         t_tests=_paired(conditions, targets * unit, sizes) if len(conditions) == 2 else [],
     )

@@ -134,8 +134,8 @@ def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Re
         **dict(tests),
         missing_source=None if trials else _SOURCE,
         notes=[
-            "Table 1's likelihood is one Gaussian with mean Σπ·m and variance Σπ²·v, which is narrower near "
-            "the boundary than the mixture of Eq 11. The two agree for the null and one-category models.",
+            "For Table 1, the released code replaces Eq 11's mixture by a single Gaussian, which is narrower "
+            "near the boundary. The two agree for the null and one-category models.",
             f"Responses seem to be clipped to the range of the targets: at {summary.hues[floor.index[0]]}, "
             f"{floor.at_floor[0]:.0f} of {floor.n[0]:.0f} simultaneous responses equal the lowest value, so "
             "the bias there can only be positive.",
