@@ -10,6 +10,14 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from chromalex.assets import asset_path
 
+# The first two load pages of Chromium's own for each new window, at more cost than the page under test.
+# The flag replaces Playwright's list, so the rest repeat those of its entries that keep the browser offline.
+_UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "AimEnabled,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,"
+    "PreconnectToSearch"
+)
+
 # Charts are drawn once their width is known, so an idle page must stay idle across a frame.
 _DRAWN = """async () => {
     const idle = () => !document.querySelector("[aria-busy=true]");
@@ -26,7 +34,7 @@ def open_browser() -> Iterator[Browser]:
     """The `chromium` on the PATH, or else Playwright's own."""
     with sync_playwright() as playwright:
         # Without a GPU, Chromium would emulate one at several times the cost.
-        flags = ["--disable-gpu", "--disable-software-rasterizer"]
+        flags = ["--disable-gpu", "--disable-software-rasterizer", f"--disable-features={_UNWANTED}"]
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
