@@ -61,11 +61,10 @@ def test_cells_are_optima_and_are_compared_with_languages_of_as_many_terms(clien
     assert {"k", "s_weight", "similarity_scale", "color_space", "palette", "language", "ari"} <= set(tidy[0])
 
 
-def test_a_hard_cell_is_what_optimize_finds(client, run_job):
-    """Searches from other seeds end on other partitions here."""
-    (cell,) = run_job(client, kind="sweep", k=[11], similarity_scale=[0.004])["cells"]
+def test_a_thorough_cell_is_what_optimize_finds(client, run_job):
+    (cell,) = run_job(client, kind="sweep", k=[11], similarity_scale=[0.004], thorough=True)["cells"]
     alone = run_job(client, kind="optimize", k=11, similarity_scale=0.004)
-    assert (cell["w"], cell["labels"]) == (alone["w"], alone["labels"])
+    assert all(cell[key] == alone[key] for key in ("w", "labels", "chains_agreeing"))
 
 
 def test_finished_cells_survive_a_crash_and_are_not_run_again(client):

@@ -26,7 +26,7 @@ export default async function sweeps(view) {
   const run = button("Run the sweep", () => void start(), { kind: "primary" });
   state.watch((values) => {
     try {
-      size.textContent = `${fmt.count(cellCount(requestOf(values)), "cell")}, each a full search.`;
+      size.textContent = `${fmt.count(cellCount(requestOf(values)), "cell")}, each a search.`;
       run.disabled = false;
     } catch (error) {
       size.textContent = error.message;

@@ -148,12 +148,17 @@ function cellTable(result, measure) {
         varied("palette") && { key: "palette", label: "Palette", format: named },
         { key: "categories_used", label: "Used" },
         { key: "w", label: "W", format: (value) => fmt.fixed(value, 1) },
+        { key: "chains_agreeing", label: "Chains" },
         { key: "comparisons", label: "Languages" },
         { key: measure, label: `Mean ${MEASURES[measure].label}`, format: print(measure) },
         { key: "nearest_name", label: "Nearest by ARI", render: link },
       ],
     }),
-    h("p", { class: "hint" }, "Each optimum is the best that the search found. None is proved here."),
+    h(
+      "p",
+      { class: "hint" },
+      "Each optimum is the best that the search found. None is proved here. Chains: how many of its four independent searches reached that W.",
+    ),
   );
 }
 

@@ -1,7 +1,16 @@
 // The grid's controls, and how their values and a request map onto each other.
 
 import { api } from "../../api.js";
-import { button, checkboxes, controlGroup, h, segmented, setChildren, textInput } from "../../ui/index.js";
+import {
+  button,
+  checkbox,
+  checkboxes,
+  controlGroup,
+  h,
+  segmented,
+  setChildren,
+  textInput,
+} from "../../ui/index.js";
 import { languageOptions, languagePicker } from "../languages/picker.js";
 import { COLOR_SPACES } from "../partitions/variant.js";
 
@@ -27,6 +36,7 @@ export const GRID = {
   palette: ["chips"],
   languages: [],
   match: "same-terms",
+  thorough: false,
   seed: 0,
 };
 
@@ -52,7 +62,7 @@ function numbers(text, key) {
 }
 
 export function requestOf(values) {
-  const { color_space, palette, languages, match, seed } = values;
+  const { color_space, palette, languages, match, thorough, seed } = values;
   const axes = {
     ...Object.fromEntries(NUMERIC.map((key) => [key, numbers(values[key], key)])),
     color_space,
@@ -60,7 +70,7 @@ export function requestOf(values) {
   };
   const empty = Object.keys(axes).find((key) => !axes[key].length);
   if (empty) throw new Error(`${AXES[empty]}: give at least one value.`);
-  return { ...axes, languages: languages.length ? languages : null, match, seed };
+  return { ...axes, languages: languages.length ? languages : null, match, thorough, seed };
 }
 
 export const cellCount = (request) =>
@@ -171,6 +181,11 @@ export const gridControls = (state) => [
       ...state.bind("color_space"),
     }),
     paletteControl(state),
+    checkbox({
+      label: "Search thoroughly",
+      hint: "As Partitions does, in about twice the time. Otherwise a rare cell ends just short of the best W.",
+      ...state.bind("thorough"),
+    }),
   ),
   languageControls(state),
 ];

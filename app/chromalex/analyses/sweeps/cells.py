@@ -7,20 +7,19 @@ from typing import TypedDict
 
 import numpy as np
 
-from chromalex.analyses.partitions.description import describe_categories, lightest_first
-from chromalex.analyses.partitions.problem import Variant
-from chromalex.analyses.sweeps.grid import Cell, SweepInputs, Yardsticks
+from chromalex.analyses.partitions.optimize import OPTIMIZE, OptimizeRequest, OptimizeResult
+from chromalex.analyses.partitions.problem import Palette
+from chromalex.analyses.sweeps.grid import Cell, SweepInputs, SweepRequest, Yardsticks
 from chromalex.analyses.work import Work
-from chromalex.arrays import Floats, Ints
+from chromalex.arrays import Floats
 from chromalex.color.chips import CHIP_COUNT, chips
 from chromalex.partitions.indices import INDICES, compare
-from chromalex.partitions.methods import CHAINS, plan_starts
-from chromalex.partitions.objective import Objective
-from chromalex.partitions.search import default_descents, search
+from chromalex.partitions.search import default_descents
 from chromalex.partitions.summary import nearest
 
 # On the chips. A search costs more with the square of the points.
 _CELLS_IN_A_CHUNK = 5
+_QUICKER = 3
 
 
 class Solved(TypedDict):
@@ -30,6 +29,7 @@ class Solved(TypedDict):
     s: float
     d: float
     categories_used: int
+    chains_agreeing: int | None
     labels: list[int]
     colors: list[str]
     # For each matching language, the six indices.
@@ -42,11 +42,11 @@ class _Chunk:
     cells: list[Cell]
     lab: Floats
     languages: Yardsticks
-    seed: int
+    request: SweepRequest
 
 
-def solve_cells(cells: list[Cell], inputs: SweepInputs, seed: int, work: Work) -> list[Solved]:
-    chunks = _plan(cells, inputs, seed)
+def solve_cells(cells: list[Cell], inputs: SweepInputs, request: SweepRequest, work: Work) -> list[Solved]:
+    chunks = _plan(cells, inputs, request)
     saved = {chunk.key for chunk in chunks if chunk.key in work.checkpoints}
     fresh = work.map(_solve_chunk, [chunk for chunk in chunks if chunk.key not in saved])
     solved: list[Solved] = []
@@ -68,13 +68,13 @@ def _mean_ari(solved: Solved) -> float | None:
     return round(fmean(values), 4) if values else None
 
 
-def _plan(cells: list[Cell], inputs: SweepInputs, seed: int) -> list[_Chunk]:
+def _plan(cells: list[Cell], inputs: SweepInputs, request: SweepRequest) -> list[_Chunk]:
     chunks = []
     for (palette, group), lab in zip(groupby(cells, lambda cell: cell.palette), inputs.palettes, strict=True):
         members = list(group)
         size = int(np.clip(_CELLS_IN_A_CHUNK * (CHIP_COUNT / len(lab)) ** 2, 1, _CELLS_IN_A_CHUNK))
         chunks += [
-            _Chunk(f"{palette} {first}+{size}", members[first : first + size], lab, inputs.languages, seed)
+            _Chunk(f"{palette} {first}+{size}", members[first : first + size], lab, inputs.languages, request)
             for first in range(0, len(members), size)
         ]
     return chunks
@@ -85,34 +85,35 @@ def _solve_chunk(chunk: _Chunk) -> list[Solved]:
     stand_ins = nearest(chips().lab, chunk.lab)
     solved = []
     for cell in chunk.cells:
-        variant = Variant(
-            s_weight=cell.s_weight, similarity_scale=cell.similarity_scale, color_space=cell.color_space
-        )
-        objective = variant.objective(chunk.lab)
-        labels = lightest_first(chunk.lab, _optimize(objective, cell.k, chunk.seed))
-        categories = describe_categories(chunk.lab, labels)
-        indices = compare(labels[stand_ins], chunk.languages.labels[chunk.languages.matching(cell.k)])
+        found = _optimize(cell, chunk)
+        labels = np.array(found.labels)[stand_ins]
+        indices = compare(labels, chunk.languages.labels[chunk.languages.matching(cell.k)])
         by_language = np.stack([indices[name] for name in INDICES], axis=1).tolist()
-        w, s, d = objective.score(labels)
         solved.append(
             Solved(
-                w=w,
-                s=s,
-                d=d,
-                categories_used=len(categories),
-                labels=labels[stand_ins].tolist(),
-                colors=[category.hex for category in categories],
+                w=found.w,
+                s=found.s,
+                d=found.d,
+                categories_used=found.categories_used,
+                chains_agreeing=found.chains_agreeing,
+                labels=labels.tolist(),
+                colors=[category.hex for category in found.categories],
                 indices=[[None if np.isnan(value) else value for value in row] for row in by_language],
             )
         )
     return solved
 
 
-def _optimize(objective: Objective, k: int, seed: int) -> Ints:
-    """The very search that the job `optimize` runs, without the cost of its trace and runners-up."""
-    bests: list[tuple[float, Ints]] = []
-    for stretch, starts in enumerate(plan_starts("search", default_descents(k), len(objective.points), k)):
-        resume = bests[-CHAINS][1] if stretch >= CHAINS else None
-        finds = search(objective, k, np.random.default_rng((seed, stretch)), starts, resume)
-        bests.append((finds.merit.max(), finds.labels[finds.merit.argmax()].copy()))
-    return max(bests, key=lambda best: best[0])[1]
+def _optimize(cell: Cell, chunk: _Chunk) -> OptimizeResult:
+    request = OptimizeRequest(
+        k=cell.k,
+        s_weight=cell.s_weight,
+        similarity_scale=cell.similarity_scale,
+        color_space=cell.color_space,
+        seed=chunk.request.seed,
+        starts=default_descents(cell.k) // (1 if chunk.request.thorough else _QUICKER),
+        persist=True,
+    )
+    # Called the chips whatever they are, so that the result does not list the points.
+    palette = Palette(chunk.lab, request.objective(chunk.lab), is_chips=True)
+    return OPTIMIZE.run(request, palette, Work())

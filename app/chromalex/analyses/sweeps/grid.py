@@ -43,6 +43,8 @@ class SweepRequest(Request):
     """What the optima are compared with. By default, the WCS's languages, English and Russian."""
     match: Literal["same-terms", "all"] = "same-terms"
     """Compare a cell's optimum with the languages that have k modal terms, or with all."""
+    thorough: bool = False
+    """Give each cell the whole budget of `optimize`, not a third. It takes about twice as long."""
     seed: Seed = 0
 
     @model_validator(mode="after")

@@ -41,6 +41,8 @@ class SweepAssumptions(SweepIndices, _Assumptions):
 class SweepCell(SweepAssumptions):
     k: int
     categories_used: int
+    chains_agreeing: int
+    """How many of the search's four independent chains reached this W."""
     w: float
     s: float
     d: float
@@ -95,7 +97,7 @@ class SweepResult(Result):
 
 def _run(request: SweepRequest, inputs: SweepInputs, work: Work) -> SweepResult:
     cells, languages, axes = request.cells(), inputs.languages, request.axes()
-    solved = solve_cells(cells, inputs, request.seed, work)
+    solved = solve_cells(cells, inputs, request, work)
     # Each comparison's cell, language and indices.
     matches = [languages.matching(cell.k) for cell in cells]
     cell_of = np.repeat(np.arange(len(cells)), [len(match) for match in matches])
