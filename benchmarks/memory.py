@@ -132,16 +132,14 @@ def time_fits(report: Report, server: Server, bae: dict[str, object]) -> None:
     report.time("Those, with 1,000 bootstrap refits of each", seconds(distinct | {"bootstrap": 1000}), 10)
 
 
-def time_pages(report: Report, server: Server, routes: dict[str, str]) -> None:
-    def load(page: Page, route: str) -> None:
-        page.goto(f"{server.url}/#{route}")
+def time_page(report: Report, server: Server, trials: str) -> None:
+    def load(page: Page) -> None:
+        page.goto(f"{server.url}/#/fit?dataset={trials}")
         wait_until_drawn(page)
 
     with open_browser() as browser:
-        for name, route in routes.items():
-            report.time(
-                f"{name}: dashboard, cold load", median_time(partial(load, browser.new_page(), route), 1, 0)
-            )
+        seconds = median_time(partial(load, browser.new_page()), 1, 0)
+    report.time("Bae et al.: dashboard, from a cold load through the fit to every figure", seconds)
 
 
 def main() -> None:
@@ -150,9 +148,8 @@ def main() -> None:
         trials, naming = upload_bae(server.client, source_data())
         bae = {"kind": "fit", "dataset": trials, "categories": {"naming": naming}}
         time_paper(report, server)
-        time_pages(report, server, {"All three studies": "/papers/cibelli", "The example fit": "/fit"})
         time_fits(report, server, bae)
-        time_pages(report, server, {"Fitting Bae et al.": f"/fit?dataset={trials}"})
+        time_page(report, server, trials)
         time_routes(report, server, bae)
 
 

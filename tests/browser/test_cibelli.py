@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import export, figure
 
 
-def test_the_paper_is_redrawn_beside_its_printed_values(visit, page, sourced_server):
+def test_the_paper_is_redrawn_beside_its_printed_values(visit, page, settle, sourced_server):
     visit("/papers/cibelli")
     expect(page.locator(".stats")).to_contain_text("30 of 30")
     for number in (4, 5, 6, 7, 9):
@@ -13,6 +13,7 @@ def test_the_paper_is_redrawn_beside_its_printed_values(visit, page, sourced_ser
     seventh = figure(page, "Fig 7.")
     native = seventh.locator(".chart").inner_html()
     seventh.get_by_label("The other language's categories").check()
+    settle()
     assert seventh.locator(".chart").inner_html() != native
     assert "range_matched" in export(page, seventh, "Data as CSV").read_text(encoding="utf-8")
 

@@ -12,7 +12,7 @@ from tests.experiments.hands import RESPONDING, Keyboard, Mouse, answer_on_page,
 from tests.experiments.participant import SimulatedParticipant
 
 QUICK = {"stimulus_ms": 50, "interval_ms": 50, "delays_ms": [50], "choice_delay_ms": 50, "repetitions": 1}
-PAIRS = [["10G 6/6", "5BG 6/6", "within"], ["5B 6/6", "10B 6/6", "within"]]
+PAIRS = [["10G 6/6", "5BG 6/6", "across"], ["5B 6/6", "10B 6/6", "within"]]
 SHORTENED = {
     **QUICK,
     "hue_start": "10GY",

@@ -70,7 +70,7 @@ class ChoiceLikelihood:
             return cells.log_likelihood(lead, scale)
 
         if not len(self.categories):
-            log_sd = np.zeros(samples.count)
+            log_sd: Floats = np.zeros(samples.count)
         elif near and near.guide and resampled:
             log_sd = near.guide.best_log_sd(samples, largest)
         else:

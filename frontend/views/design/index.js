@@ -1,6 +1,6 @@
 // Designs a 2AFC study that could tell speakers of two languages apart.
 
-import { api } from "../../api.js";
+import { api, jobPath } from "../../api.js";
 import { pageHeader, pane, workspace } from "../../ui/index.js";
 import { sourceNotes } from "../predict/source-notes.js";
 import { pairResults } from "./pairs.js";
@@ -11,7 +11,7 @@ export default async function design(view) {
   const state = view.state({ ...DEFAULTS, job: "" });
   if (state.values.job) {
     // If the job is gone, the power section says so.
-    const job = await api.get(`/jobs/${encodeURIComponent(state.values.job)}`).catch(() => null);
+    const job = await api.get(jobPath(state.values.job)).catch(() => null);
     if (job?.kind === "power") state.set(valuesOf(job.request));
   }
   const results = pane(view);

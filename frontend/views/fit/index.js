@@ -1,6 +1,6 @@
 // Fit: the category adjustment model and its rivals, on the user's own trials.
 
-import { api } from "../../api.js";
+import { api, jobPath } from "../../api.js";
 import {
   button,
   controlGroup,
@@ -132,7 +132,7 @@ export default async function fit(view) {
 
   function reopen(id) {
     results.load(
-      () => api.get(`/jobs/${encodeURIComponent(id)}`, {}, { signal }),
+      () => api.get(jobPath(id), {}, { signal }),
       (job) => {
         if (!JOB_KINDS.includes(job.kind)) return navigate(`/jobs/${job.id}`);
         edit({ ...job.request, kind: job.kind });
