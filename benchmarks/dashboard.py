@@ -12,6 +12,7 @@ from tests.servers import finished_job
 
 LOAD_TARGET, REDRAW_TARGET = 1.0, 0.1
 MOVES = 7
+BETWEEN_MOVES_MS = 100
 
 # Milliseconds from the start of navigation to the first frame with a result, and to the last loading.
 WATCH_LOADING = """
@@ -65,6 +66,8 @@ def redraws(browser: Browser, url: str, large_job: str) -> None:
         ("Efficiency, β", "/efficiency", "Trade-off", 50),
         ("Language, rotation", "/languages/wcs-16", "Rotation", 1),
         ("Partitions, k", "/partitions", "Categories, k", 8),
+        ("Partitions, weight of S (a new search)", "/partitions", "Weight of S", 110),
+        ("Proved optima, k", "/optima", "Categories, k", 8),
         ("Partitions, rotating the 330 chips", "/partitions", None, 0),
         ("Partitions, rotating 10,000 points", f"/partitions?job={large_job}", None, 0),
     ]
@@ -79,6 +82,7 @@ def redraws(browser: Browser, url: str, large_job: str) -> None:
         for move in range(MOVES):
             times.append(control.evaluate(TIME_REDRAW, first + move) / 1000)
             wait_until_drawn(page)
+            page.wait_for_timeout(BETWEEN_MOVES_MS)
         report.time(what, statistics.median(times), REDRAW_TARGET)
         page.close()
 

@@ -4,7 +4,7 @@ import { s } from "../ui/dom.js";
 import { INK } from "./palette.js";
 
 const FONT = "Helvetica, Arial, sans-serif";
-export const FONT_SIZE = 12;
+const FONT_SIZE = 12;
 let ruler = null;
 
 export const round = (value) => Math.round(value * 100) / 100;

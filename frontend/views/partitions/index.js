@@ -17,7 +17,7 @@ import {
   settingsOf,
 } from "./settings.js";
 
-// A slider that is still moving submits nothing.
+// A single move searches at once; a slider that keeps moving waits until it rests.
 const REST_MS = 120;
 
 export default async function partitions(view) {
@@ -58,6 +58,7 @@ export default async function partitions(view) {
   if (proved.kind === "certify") proof.reopen(proved);
   let redraw = null;
   let arriving = true;
+  let movingUntil = 0;
 
   function search(values) {
     const request = requestOf(values, points);
@@ -85,12 +86,13 @@ export default async function partitions(view) {
     if (!arriving) state.set({ job: known ?? "", proof: "", rank: 0 });
     results.job(known ?? request, finish, {
       meanwhile,
-      delay: arriving ? 0 : REST_MS,
+      delay: performance.now() < movingUntil ? REST_MS : 0,
       passing: quick,
       onSubmit: ({ id }) => history.submitted(key, id, { opening, quick }),
       onLive: meanwhile ? null : (live) => show(live, "live"),
     });
     arriving = false;
+    movingUntil = performance.now() + REST_MS;
   }
 
   view.root.append(workspace(searchControls(view, state, points), results));
