@@ -6,10 +6,11 @@ from urllib.parse import urlsplit
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import FileResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from chromalex.api.problems import problem
+from chromalex.assets import asset_path
 from chromalex.datasets.limits import MAX_UPLOAD_BYTES
 from chromalex.settings import Settings, is_loopback
 
@@ -24,6 +25,7 @@ _BODY_LIMITS = {
 # These hold no data, or check a participant's own link.
 _OPEN_PATHS = ("/health", "/api/v1/health")
 _OPEN_FOLDERS = ("/static/", "/participate/", "/api/v1/participate/")
+_CHALLENGE = {"WWW-Authenticate": "Bearer"}
 _COOKIE = "chromalex_token"
 _COOKIE_SECONDS = 30 * 24 * 3600
 
@@ -84,11 +86,13 @@ class Guard:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         if self._is_token(bearer if scheme.lower() == "bearer" else request.cookies.get(_COOKIE)):
             return None
+        if path == "/":  # the dashboard holds no data, and asks for the token itself
+            return FileResponse(asset_path("frontend", "index.html"), 401, _CHALLENGE)
         detail = (
             "Authorization: this server needs its token. Open the link that it printed when it started, "
             "or send the header 'Authorization: Bearer TOKEN'."
         )
-        return problem(401, detail, {"WWW-Authenticate": "Bearer"})
+        return problem(401, detail, _CHALLENGE)
 
     def _is_token(self, offered: str | None) -> bool:
         return bool(
