@@ -17,8 +17,7 @@ def matched_couples(difference: Floats, distance: Floats, count: int, within: fl
     >>> matched_couples(np.array([0.3, 0.2, -0.1, -0.4]), np.array([10, 20, 10, 20]), 2, 1).tolist()
     [[1, 3], [0, 2]]
     """
-    order = np.argsort(-difference, kind="stable")
-    high, low = order[:_SHORTLIST], order[::-1][:_SHORTLIST]
+    high, low = _least(-difference), _least(difference)
     allowed = (np.abs(distance[high, None] - distance[low]) <= within) & (high[:, None] != low)
     couples: list[list[int]] = []
     while len(couples) < count and allowed.size:
@@ -33,3 +32,10 @@ def matched_couples(difference: Floats, distance: Floats, count: int, within: fl
         allowed[(high == taken[0]) | (high == taken[1])] = False
         allowed[:, (low == taken[0]) | (low == taken[1])] = False
     return np.array(couples, dtype=int).reshape(-1, 2)
+
+
+def _least(values: Floats) -> Ints:
+    """The indices of the shortlist, in rising order of value, and of index among equals."""
+    last = min(_SHORTLIST, len(values)) - 1
+    (short,) = np.nonzero(values <= (np.partition(values, last)[last] if len(values) else 0))
+    return short[np.argsort(values[short], kind="stable")[:_SHORTLIST]]

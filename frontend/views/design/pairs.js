@@ -50,7 +50,7 @@ function summary(result) {
       {
         label: "Trials for each",
         value: fmt.integer(result.trials),
-        note: `${result.pairs.length} pairs, both orders`,
+        note: `${result.pairs.length} pairs, both orders; ${fmt.percent(result.accuracy)} correct`,
       },
       {
         label: "Predicted interaction",

@@ -122,7 +122,7 @@ export const designControls = (state) => [
       max: 200,
       log: true,
       unit: "ΔE",
-      hint: "The distance over which similarity falls to 1/e. Smaller makes everyone more accurate. Set it so that the accuracies match a pilot's.",
+      hint: "The distance over which similarity falls to 1/e. Smaller makes everyone more accurate. Set it so that the percent correct matches a pilot's.",
       ...state.bind("similarity_scale"),
     }),
     slider({

@@ -69,6 +69,8 @@ class DesignResult(Result, DesignEffect):
     pairs: list[DesignPair]
     sets: list[DesignSet]
     """The means of the two halves."""
+    accuracy: float
+    """The mean over both languages and all pairs, to hold against a pilot's."""
     replicated: float | None
     """The share of the pairs' difference that holds when they are chosen on half of the naming data and
     scored on the rest. The effect and the sample sizes allow for it. Null where there is only a mode map."""
@@ -114,6 +116,7 @@ def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
             DesignSet(favors=side, pairs=len(plan.pairs), delta_e=delta_e, p_a=p_a, p_b=p_b)
             for side, delta_e, p_a, p_b in means
         ],
+        accuracy=plan.accuracy.mean(),
         replicated=plan.replicated,
         candidates=plan.candidates,
         trials=plan.trials(request.repetitions),

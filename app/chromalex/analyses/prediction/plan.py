@@ -99,7 +99,7 @@ def load_plan(request: DesignRequest, library: Library) -> Plan:
 
 def _accuracy(stimuli: Stimuli, pairs: Ints, request: DesignRequest) -> Floats:
     advantage = stimuli.advantage(pairs, request.memory_sd)
-    return choice_probability(advantage, 1 / request.similarity_scale).mean(axis=2)
+    return choice_probability(advantage, 1 / request.similarity_scale) @ [0.5, 0.5]
 
 
 def _interaction(difference: Floats, couples: Ints) -> float:

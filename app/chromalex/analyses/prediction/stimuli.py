@@ -15,6 +15,7 @@ from chromalex.color.munsell import MunsellColor
 from chromalex.errors import InputError, NotFoundError
 from chromalex.memory.gaussian import GaussianCategories, posterior
 from chromalex.memory.presets import PRESETS, Preset
+from chromalex.partitions.objective import squared_distances
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,12 @@ class Stimuli:
         sd = memory_sd / self.delta_e_per_unit
         used = np.bincount(pairs.ravel(), minlength=len(self.points)) > 0
         place = used.cumsum()[pairs] - 1
-        remembered = np.array([posterior(own, self.points[used], sd).mean[place] for own in self.categories])
-        to_target, to_distractor = (
-            np.linalg.norm(remembered - self.points[choice], axis=-1) for choice in (pairs, pairs[..., ::-1])
-        )
-        return (to_distractor - to_target) * self.delta_e_per_unit
+        points = self.points[used]
+        cell, leads = place * len(points) + place[..., ::-1], []
+        for own in self.categories:
+            apart = np.sqrt(squared_distances(posterior(own, points, sd).mean, points))
+            leads.append((apart - apart.diagonal()[:, None]).take(cell))
+        return np.array(leads) * self.delta_e_per_unit
 
 
 def load_stimuli(a: str, b: str, basis: Basis, library: Library) -> Stimuli:
