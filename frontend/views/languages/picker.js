@@ -12,6 +12,9 @@ const OPTIMA = Array.from({ length: 19 }, (_, index) => ({
 
 // The pickers of one page share a request. The next page asks again, since there may be new uploads.
 let pending = null;
+// The last answer stands in meanwhile, so that asking again can wait until the page is drawn.
+let latest = [];
+const REFRESH_MS = 400;
 
 export function languageOptions() {
   pending ??= api
@@ -23,6 +26,7 @@ export function languageOptions() {
           .map(({ id, name, k }) => ({ value: id, name, label: `${name} (${fmt.count(k, "term")})`, group })),
       ),
     )
+    .then((languages) => (latest = languages))
     .finally(() => (pending = null));
   return pending;
 }
@@ -35,10 +39,15 @@ export function languagePicker({ optima = true, extra = [], ...props }) {
     if (!value || known.some((option) => option.value === value)) return known;
     return [{ value, label: value.startsWith("map-") ? "The linked partition" : value }, ...known];
   }
-  const picker = select({ ...props, options: options([]) });
-  languageOptions().then(
-    (languages) => picker.setOptions(options(languages)),
-    (error) => toast(error.message, "error"),
-  );
+  const shown = latest;
+  const picker = select({ ...props, options: options(shown) });
+  const refresh = () =>
+    languageOptions().then(
+      (languages) =>
+        JSON.stringify(languages) === JSON.stringify(shown) || picker.setOptions(options(languages)),
+      (error) => toast(error.message, "error"),
+    );
+  if (shown.length) setTimeout(refresh, REFRESH_MS);
+  else refresh();
   return picker;
 }
