@@ -12,7 +12,7 @@ ROUTE = "/partitions?k=6"
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, Server(home) as server, open_browser() as browser:
-        page = browser.new_page(viewport={"width": 1440, "height": 738}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1440, "height": 772}, device_scale_factor=1.5)
         page.goto(f"{server.url}/#{ROUTE}")
         wait_until_drawn(page)
         page.screenshot(path=TARGET)
