@@ -30,11 +30,13 @@ MOST_COMPARISONS = 40
 _MOST_SUBJECT_FITS = 20_000
 # Rows times (categories + 2). A worker needs about 125 bytes for each.
 _MOST_SIZE = 6_000_000
+_FIRST_FITS = 50  # a model's, in refits
 _CHUNK_COST = 15_000_000
 
 Fitted = TypeVar("Fitted", bound=Likelihood)
 # From a model and its parameter values, samples by parameters, to named values in the user's units.
 Describe = Callable[[Fitted, Floats], dict[str, Floats]]
+_Refits = tuple[list[tuple[Any, Fits]], Design, tuple[int, int], range]
 
 
 class ComparisonRequest(Request):
@@ -125,16 +127,25 @@ def compare(
         )
 
     first = [(model, contest.design, by_subject) for contest in contests for model in contest.models.values()]
-    share, flat = 1 / (1 + request.bootstrap / 50), []
-    for outcome in work.map(_fit, first):
-        flat.append(outcome)
-        work.report(share * len(flat) / len(first))
-    in_order = iter(flat)
-    outcomes = [{name: next(in_order) for name in contest.models} for contest in contests]
+    outcomes, standings = work.map(_fit, first), Standings([], [], [], notes)
+    done, total = 0, len(first) * (_FIRST_FITS + request.bootstrap)
 
-    refits = _bootstrap(contests, outcomes, request, work, share)
-    standings = Standings([], [], [], notes)
-    for contest, found, resampled in zip(contests, outcomes, refits, strict=True):
+    def advance(refits: int) -> None:
+        nonlocal done
+        done += refits
+        work.report(done / total)
+
+    # One contest at a time, since a pooled fit's guide can be large.
+    for number, contest in enumerate(contests):
+        found = {}
+        for name in contest.models:
+            found[name] = next(outcomes)
+            advance(_FIRST_FITS)
+        parts = []
+        for fits in work.map(_refit, _refit_chunks(contest, found, request, number)):
+            parts.append(fits)
+            advance(sum(len(each.ll) for each in fits))
+        resampled = [Fits.joined(model) for model in zip(*parts, strict=True)]
         rows, subjects = _tabulate(contest, found, describe)
         _test_against_null(rows, found, request.confidence)
         standings.notes.extend(_doubts(rows, contest))
@@ -172,29 +183,18 @@ def _fit(chunk: tuple[Likelihood, Design, bool]) -> Outcome:
     return Outcome(pooled, model.fit(design.by_subject(), pooled), cross_validate(model, design, pooled))
 
 
-def _bootstrap(
-    contests: Sequence[Contest[Fitted]],
-    outcomes: list[dict[str, Outcome]],
-    request: ComparisonRequest,
-    work: Work,
-    done: float,
-) -> list[list[Fits]]:
-    """For each contest, each model's refits. `done` is the share of the job that came before."""
-    chunks, owners, replicates = [], [], range(request.bootstrap)
-    for number, (contest, found) in enumerate(zip(contests, outcomes, strict=True)):
-        starts = [(model, found[name].pooled) for name, model in contest.models.items()]
-        size = int(np.clip(_CHUNK_COST // contest.cost, 1, 250))
-        for first in replicates[::size]:
-            chunks.append((starts, contest.design, (request.seed, number), replicates[first : first + size]))
-            owners.append(number)
-    parts: list[list[list[Fits]]] = [[] for _ in contests]
-    for count, (owner, fits) in enumerate(zip(owners, work.map(_refit, chunks), strict=True), start=1):
-        parts[owner].append(fits)
-        work.report(done + (1 - done) * count / len(chunks))
-    return [[Fits.joined(model) for model in zip(*own, strict=True)] for own in parts]
+def _refit_chunks(
+    contest: Contest[Fitted], found: dict[str, Outcome], request: ComparisonRequest, number: int
+) -> list[_Refits]:
+    starts = [(model, found[name].pooled) for name, model in contest.models.items()]
+    size, replicates = int(np.clip(_CHUNK_COST // contest.cost, 1, 250)), range(request.bootstrap)
+    return [
+        (starts, contest.design, (request.seed, number), replicates[first : first + size])
+        for first in replicates[::size]
+    ]
 
 
-def _refit(chunk: tuple[list[tuple[Any, Fits]], Design, tuple[int, int], range]) -> list[Fits]:
+def _refit(chunk: _Refits) -> list[Fits]:
     return bootstrap(*chunk)
 
 
