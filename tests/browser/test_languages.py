@@ -62,3 +62,16 @@ def test_the_paper_takes_another_language_for_french(visit):
     expect(page.locator("figure")).to_have_count(10)
     page.get_by_label("Language", exact=True).select_option("wcs-57")
     expect(page.get_by_role("heading", name="Fig 7. Four rotations of Kriol")).to_be_visible()
+
+
+def test_every_part_catches_up_with_a_dragged_slider(sourced_server, visit):
+    page = visit("/languages/wcs-24")
+    page.get_by_role("slider", name="Fewest chips").evaluate(
+        "(box) => { for (box.value of [2, 9, 20]) box.dispatchEvent(new Event('input')); }"
+    )
+    rank = sourced_server.client.get("/languages/wcs-24/rank", params={"min_chips": 20}).json()
+    assert rank["k"] < 11
+    expect(
+        page.get_by_role("heading", name=f"Rank among WCS languages with {rank['k']} terms")
+    ).to_be_visible()
+    expect(page.locator(".stats")).to_contain_text(f"{rank['rank']} of {rank['of']}")
