@@ -5,6 +5,8 @@ import { nearestHue } from "../memory/charts.js";
 import { modelName, sameTrials, titleOf } from "./charts.js";
 import { column } from "../memory/parts.js";
 
+const MOST_OPEN_TABLES = 6;
+
 const tenths = (value) => fmt.fixed(value, 1);
 const rate = (value) => fmt.fixed(value, 3);
 const MEASURES = [
@@ -80,19 +82,18 @@ export const winnerOf = ({ best }) => best.bic ?? best.mse;
 export const comparisonTables = ({ verdicts, fits }) =>
   verdicts.map((verdict) => {
     const rows = fits.filter(sameTrials(verdict));
-    return [
-      verdicts.length > 1 && h("h3", titleOf(verdict)),
-      h(
-        "div",
-        { class: "fit-comparison" },
-        table({
-          caption: `Models of ${titleOf(verdict)}`,
-          columns: [MODEL, ...measureColumns(rows, verdict.best)],
-          rows,
-          highlight: ({ model }) => model === winnerOf(verdict),
-        }),
-      ),
-    ];
+    const models = h(
+      "div",
+      { class: "fit-comparison" },
+      table({
+        caption: `Models of ${titleOf(verdict)}`,
+        columns: [MODEL, ...measureColumns(rows, verdict.best)],
+        rows,
+        highlight: ({ model }) => model === winnerOf(verdict),
+      }),
+    );
+    if (verdicts.length > MOST_OPEN_TABLES) return disclosure(titleOf(verdict), models);
+    return [verdicts.length > 1 && h("h3", titleOf(verdict)), models];
   });
 
 export const subjectTable = ({ subjects, verdicts }) =>
