@@ -1,8 +1,11 @@
+import threading
+import time
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 
 import pytest
 
+from chromalex.analyses.work import Work
 from chromalex.jobs.executors import LocalWorkers
 
 # Writes the start of a long message to the pool's result pipe, as a worker does, and dies.
@@ -23,3 +26,15 @@ def test_a_worker_killed_while_sending_its_result_does_not_hang_the_pool():
             broken.submit(exec, DIE_HALFWAY).result(100)
         workers.recover(broken)
         assert workers.executor is not broken
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+@pytest.mark.timeout(60)
+def test_a_worker_killed_behind_cancelled_chunks_does_not_hang_the_jobs_after_them():
+    with closing(LocalWorkers(1)) as workers:
+        *_, last = [workers.executor.submit(time.sleep, 600) for _ in range(6)]
+        assert last.cancel()
+        (worker,) = workers.executor._processes.values()
+        threading.Timer(0.2, worker.kill).start()
+        with pytest.raises(BrokenExecutor):
+            Work(workers.executor).call(abs, -1)

@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, MutableMapping
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, TypeVar
@@ -58,6 +58,9 @@ class Work:
                 self._stop_if_cancelled()
                 while not wait([running[0]], _CANCEL_POLL_SECONDS).done:
                     self._stop_if_cancelled()
+                    # Before Python 3.12, a pool that breaks can leave some of its futures unanswered.
+                    if getattr(self.executor, "_broken", False):
+                        raise BrokenExecutor("A worker died.")
                 yield running.popleft().result()
         finally:
             for future in running:
