@@ -27,7 +27,7 @@ export default async function design(view) {
     results.load(
       (signal) =>
         Promise.all([api.post("/design", requestOf(state.values), { signal }), api.cached("/chips")]),
-      ([result, { chips }]) => [drawPairs(result, chips), sourceNotes([result.a, result.b], load)],
+      ([result, { chips }]) => drawPairs(result, chips, sourceNotes([result.a, result.b], load)),
     );
   await state.watch(load, DESIGN_KEYS);
 }

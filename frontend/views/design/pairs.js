@@ -234,16 +234,18 @@ export function pairResults(state) {
     caption:
       "The same pairs, had memory been more or less certain. Where over a million are needed, nothing is drawn.",
   });
-  return (result, chips) => {
+  return (result, chips, [caveats, sourceOffers]) => {
     const names = groupNames(result);
     return [
       summary(result),
+      sourceOffers,
       result.a.fitted_to !== "preset" && map.show({ result, chart: pairMap(result, chips, names) }),
       columns(
         accuracy.show({ result, chart: accuracyChart(result, names) }),
         uncertainty.show({ result, chart: uncertaintyChart(result) }),
       ),
       stimulusList(result, names, state),
+      caveats,
     ];
   };
 }

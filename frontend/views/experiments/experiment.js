@@ -43,6 +43,7 @@ function linkCard(experiment, path) {
         { class: "row" },
         linkButton("Take part in a new tab", address, { kind: "primary", target: "_blank" }),
         toggle,
+        h("span", { class: "hint" }, "A closed link also stops anyone who is midway."),
       ),
       LOOPBACK.includes(location.hostname) &&
         h(

@@ -14,7 +14,7 @@ export function sourceNotes(languages, onAdded) {
     [...lacking].map(([source, group]) => {
       const offer = errorNotice({ source }, onAdded);
       const names = group.map((language) => language.name).join(" and ");
-      offer.prepend(h("p", `For ${names} the mode map was used. Naming proportions give better categories.`));
+      offer.prepend(h("p", `For ${names} the mode map was used. That can overstate the predicted effects.`));
       return offer;
     }),
   ];
