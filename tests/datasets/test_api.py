@@ -3,9 +3,7 @@ import io
 import json
 import subprocess
 import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +14,7 @@ from chromalex.errors import InputError, MissingSourceError, NotFoundError
 from chromalex.memory.observations import NamingCounts, Reconstructions
 from chromalex.store.sources import Sources
 from tests.conftest import in_process_client
+from tests.mirror import local_mirror
 
 NAMING = "language,speaker,chip,term\nРусский,1,F29,синий\nРусский,1,J0,=1+1\nFrançais,1,A0,écru\n".encode()
 
@@ -163,11 +162,8 @@ def mirror(tmp_path):
     """A local server of the files put in `mirror.folder`."""
     folder = tmp_path / "mirror"
     folder.mkdir()
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        server.folder, server.url = folder, f"http://127.0.0.1:{server.server_port}"
-        yield server
-        server.shutdown()
+    with local_mirror(folder) as url:
+        yield SimpleNamespace(folder=folder, url=url)
 
 
 def added(client):

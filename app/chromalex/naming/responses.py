@@ -7,7 +7,7 @@ from chromalex.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Answers:
-    """Parallel arrays of indices: `speaker` gave `term` to `chip` (its WCS number less one), `count` times."""
+    """Parallel indices: `speaker` gave `term` to `chip` (its WCS number less one), `count` times."""
 
     speaker: Ints
     chip: Ints

@@ -220,7 +220,7 @@ export default async function efficiency(view) {
       const [bare, scored] = [{ languages: [] }, { optima: true }].map((body) =>
         api.post("/efficiency", body, { signal }),
       );
-      shown = await Promise.race([scored, bare]);
+      [shown] = await Promise.all([Promise.race([scored, bare]), api.cached("/chips")]);
       drawFrontier();
       results.update(frontier);
       return scored;

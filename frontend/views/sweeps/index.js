@@ -1,6 +1,6 @@
 // The optimum under every combination of W's assumptions, set against real languages.
 
-import { api } from "../../api.js";
+import { api, jobPath } from "../../api.js";
 import { button, controlGroup, fmt, h, pageHeader, pane, workspace } from "../../ui/index.js";
 import { sweepProgress, sweepResults } from "./results.js";
 import { cellCount, GRID, gridControls, requestOf, valuesOf } from "./settings.js";
@@ -47,9 +47,7 @@ export default async function sweeps(view) {
     state.set({ job: jobs.find((job) => WORTH_OPENING.includes(job.status))?.id ?? "" });
   }
   if (!state.values.job) return run.disabled || start();
-  const job = await api
-    .get(`/jobs/${encodeURIComponent(state.values.job)}`, {}, { signal: view.signal })
-    .catch(() => null);
+  const job = await api.get(jobPath(state.values.job), {}, { signal: view.signal }).catch(() => null);
   if (job?.kind === "sweep") state.set(valuesOf(job.request));
   return follow(state.values.job);
 }
