@@ -12,7 +12,7 @@ from chromalex.errors import InputError
 
 Offered = TypeVar("Offered")
 Table = list[dict[str, Any]]
-Seed = Annotated[int, Field(ge=0, lt=2**32, description="Fixes every random draw, so that a run can be repeated.")]
+Seed = Annotated[int, Field(ge=0, lt=2**32, description="Fixes every random draw, to make a run repeatable.")]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
