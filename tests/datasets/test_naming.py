@@ -201,3 +201,18 @@ def test_doubtful_columns_terms_and_repeats_are_noted():
     notes = " ".join(imported.report.notes)
     for words in ("If it is in 'category'", "'NA' was read as a term", "same stimulus, which count too: 1."):
         assert words in notes
+
+
+def test_numbers_that_may_not_be_a_terms_counts_are_asked_about():
+    with pytest.raises(InputError, match="'n_speakers' is above 0 in nearly every row"):
+        read(count_table("n_speakers", "a", "b", "c", extra=lambda chip: 2), kind="naming")
+    named_like_roles = count_table("HUE", "WORD", "VALUE", extra=lambda chip: chip % 2)
+    with pytest.raises(InputError, match="layout: 'WORD' holds numbers"):
+        read(named_like_roles, kind="naming")
+    assert set(read(named_like_roles, kind="naming", layout="counts").content[0].terms) == {
+        "HUE",
+        "WORD",
+        "VALUE",
+    }
+    boundary = read("chip,green,blue\nF17,3,0\nF21,2,1\nF25,1,2\nF29,0,3\n", kind="naming")
+    assert set(boundary.content[0].terms) == {"green", "blue"}

@@ -63,7 +63,6 @@ def test_munsell_hues_bring_their_value_and_chroma_and_wrap():
         ("target,response\n1,2\n90,92\n", {"period": "radians"}, "row 3: '90' is more than two turns"),
         ("target,response\n1,2\n350,352\n", {"period": 180}, "span 194%"),
         ("target,response\n1,-999\n", {"period": 360}, "code for no answer"),
-        ("target,response\n5G,5B\n", {}, "value, chroma"),
         ("target,response\n5G 6/8,5B\n5G 5/8,5B\n", {}, "5/8 and 6/8"),
         ("target,response\n0,1\n", {"columns": {"hue": "target"}}, "'hue' is not a role"),
         ("target,response\n0,1\n", {"columns": {"target": "shown"}}, "columns.target: .* no column 'shown'"),
@@ -207,3 +206,9 @@ def test_units_that_contradict_the_period_are_caught():
     assert not read("Target (deg),Error (rad)\n" + rows, **circle, periods={"error": "radians"}).report.notes
     assert "small enough to be in radians" in read("target,error\n" + rows, **circle).report.notes[0]
     assert "on a line" in read("target,response\n0.1,0.9\n", kind="reconstruction").report.notes[0]
+
+
+def test_bare_munsell_hues_are_taken_at_the_usual_value_and_chroma():
+    imported = read("target,response\n5G,7.5G\n", kind="reconstruction")
+    assert (imported.space.value, imported.space.chroma) == (6, 8)
+    assert "taken to be at 6/8" in imported.report.notes[0]

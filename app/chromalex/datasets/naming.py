@@ -59,6 +59,7 @@ def _answers(shared: Records, rows: Ints, term: Column, count: Floats) -> Record
 
 def _long(rows: Rows, shared: Records) -> Records:
     term = rows.column("term")
+    _check_not_counts(rows, term, shared)
     count: Floats = np.ones(len(shared))
     if rows.has("count"):
         count = rows.numbers("count")
@@ -69,6 +70,22 @@ def _long(rows: Rows, shared: Records) -> Records:
     rows.leave_out(np.array([not terms for terms in lists])[term.codes], "no answer", term)
     kept, terms = _spread(np.flatnonzero(rows.kept), term, lists)
     return _answers(shared, kept, terms, count[kept])
+
+
+def _check_not_counts(rows: Rows, term: Column, shared: Records) -> None:
+    """In a table of counts, a term spelled WORD or NAME looks like the header of a column of terms."""
+
+    def holds_numbers(column: Column) -> bool:
+        return all(map(cells.looks_numeric, filter(None, column.values)))
+
+    if rows.settings.layout or rows.has("speaker") or rows.table.from_grid or not holds_numbers(term):
+        return
+    others = [name for name in _wide_columns(rows) if holds_numbers(rows.table.column(name))]
+    if len(others) > 1 and len(np.unique(shared.numbers["stimulus"])) == len(shared):
+        raise InputError(
+            f"layout: {rows.matches.get('term')!r} holds numbers, as other columns do. Set `layout` to "
+            "counts if each is a term's counts, or to long if those numbers are the terms."
+        )
 
 
 def _check_running_number(rows: Rows, count: Floats) -> None:
@@ -175,10 +192,8 @@ def _count_columns(rows: Rows) -> dict[str, Floats]:
                 rows.notes.append(f"The column {name!r} holds text, so it was not read as counts.")
         elif key in _TOTALS and not sparse:
             rows.uses[name] = _TOTAL
-        elif (key in _NOT_TERMS and not sparse) or _numbers_the_rows(rows, name, values[rows.kept]):
-            rows.notes.append(
-                f"The column {name!r} was taken to describe the rows. If it is a term, rename it."
-            )
+        elif key in _NOT_TERMS and not sparse:
+            _note_not_a_term(rows, name)
         else:
             counts[name] = values
     for name, values in counts.items():
@@ -186,6 +201,7 @@ def _count_columns(rows: Rows) -> dict[str, Floats]:
         rows.refuse(
             values < 0, rows.table.column(name), f"is not a count. If {name!r} is not a term, ignore it."
         )
+    _drop_running_numbers(rows, counts)
     if rows.kept.sum() > 1 and len(counts) > 2 and _TOTAL not in rows.uses.values():
         _drop_unnamed_total(rows, counts)
     rows.notes += [
@@ -193,21 +209,43 @@ def _count_columns(rows: Rows) -> dict[str, Floats]:
         for name, use in rows.uses.items()
         if use == _TOTAL
     ]
+    _check_dense_columns(rows, counts)
     return counts
 
 
-def _numbers_the_rows(rows: Rows, name: str, values: Floats) -> bool:
-    """A long run of consecutive numbers does. A short or shuffled one may, and is asked about."""
-    consecutive = len(values) > 3 and (np.diff(values) == 1).all()
-    if consecutive and len(values) >= 10:
-        return True
-    distinct = len(values) >= 20 and len(np.unique(values)) == len(values) and not (values % 1).any()
-    if (consecutive or distinct) and rows.settings.layout is None:
+def _note_not_a_term(rows: Rows, name: str) -> None:
+    rows.notes.append(f"The column {name!r} was taken to describe the rows. If it is a term, rename it.")
+
+
+def _ask_if_term(rows: Rows, name: str, doubt: str) -> None:
+    if rows.settings.layout is None:
         raise InputError(
-            f"ignore: {name!r} could number the rows. Ignore it if it does, or set `layout` to counts if it "
-            "is a term."
+            f"ignore: {name!r} {doubt}. Ignore it if so, or set `layout` to counts if it is a term."
         )
-    return False
+
+
+def _drop_running_numbers(rows: Rows, counts: dict[str, Floats]) -> None:
+    """A long run of consecutive numbers is no term. A short or shuffled one may not be."""
+    kept = {name: values[rows.kept] for name, values in counts.items()}
+    # Across a boundary a term's counts can rise one by one, but then every row has the same total.
+    if len(np.unique(sum(kept.values()))) == 1:
+        return
+    for name, values in kept.items():
+        consecutive = len(values) > 3 and (np.diff(values) == 1).all()
+        distinct = len(values) >= 20 and len(np.unique(values)) == len(values) and not (values % 1).any()
+        if consecutive and len(values) >= 10:
+            del counts[name]
+            _note_not_a_term(rows, name)
+        elif consecutive or distinct:
+            _ask_if_term(rows, name, "could number the rows")
+
+
+def _check_dense_columns(rows: Rows, counts: dict[str, Floats]) -> None:
+    """Terms are 0 for many stimuli. A column that never is may be a lightness or a head count."""
+    if rows.kept.sum() >= 30:
+        dense = [name for name, values in counts.items() if (values[rows.kept] > 0).mean() > 0.9]
+        if dense and len(counts) >= 2 * len(dense) + 1:
+            _ask_if_term(rows, dense[0], "is above 0 in nearly every row, and could describe the rows")
 
 
 def _drop_unnamed_total(rows: Rows, counts: dict[str, Floats]) -> None:

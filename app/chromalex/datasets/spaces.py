@@ -17,6 +17,7 @@ from chromalex.errors import InputError
 from chromalex.memory.observations import StimulusSpace
 
 HUE_TURN = 100
+_USUAL_VALUE, _USUAL_CHROMA = 6.0, 8.0
 _DEGREES = re.compile(r"(deg(ree)?s?|°)\W*$", re.IGNORECASE)
 _RADIANS = re.compile(r"(?<!g)rad(ian)?s?\W*$", re.IGNORECASE)
 _DECLARE = "Set `space` to line, munsell, or circle with its `period` (360 for degrees)"
@@ -36,7 +37,7 @@ def find_space(parts: Sequence[Rows], role: str) -> StimulusSpace | None:
             raise InputError(f"space: only naming data can be on the chips. {_DECLARE}.")
         return None
     if kind == "munsell":
-        return _munsell_space(written, settings.value, settings.chroma)
+        return _munsell_space(written, settings.value, settings.chroma, parts[0].notes)
     if kind == "circle" and settings.period is None:
         raise InputError("period: give the full turn in the file's units, such as 360, 180 or radians.")
     return StimulusSpace(kind, period=settings.period)
@@ -62,7 +63,9 @@ def _evident(parts: Sequence[Rows], role: str, written: list[str]) -> Space:
     return "line"
 
 
-def _munsell_space(written: list[str], value: float | None, chroma: float | None) -> StimulusSpace:
+def _munsell_space(
+    written: list[str], value: float | None, chroma: float | None, notes: list[str]
+) -> StimulusSpace:
     colors = filter(None, (cells.munsell_color(text) for text in written if "/" in text))
     rings = {(color.value, color.chroma) for color in colors if color.hue is not None}
     if value and chroma:
@@ -73,8 +76,10 @@ def _munsell_space(written: list[str], value: float | None, chroma: float | None
             f"space: Munsell hues must share one value and chroma, and these have {named}. Filter the rows."
         )
     if not rings:
-        raise InputError("value, chroma: give the Munsell value and chroma of the hues, such as 6 and 8.")
-    value, chroma = rings.pop()
+        value, chroma = value or _USUAL_VALUE, chroma or _USUAL_CHROMA
+        notes.append(f"The hues were taken to be at {value:g}/{chroma:g}. If not, set `value` and `chroma`.")
+    else:
+        value, chroma = rings.pop()
     return StimulusSpace("munsell", value=value, chroma=chroma)
 
 

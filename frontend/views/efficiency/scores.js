@@ -5,13 +5,14 @@ import { button, card, exportMenu, fmt, h, stats, table } from "../../ui/index.j
 const fixed = (key, label, digits = 3) => ({ key, label, format: (value) => fmt.fixed(value, digits) });
 
 export function summary({ languages, mean_epsilon, mean_gnid, max_complexity, max_accuracy }) {
-  const spoken = languages.filter((language) => language.averaged).length;
+  const averaged = languages.filter((language) => language.averaged);
+  const [spoken, yours] = [averaged.length, averaged.filter(({ source }) => source === "upload").length];
   return stats([
     spoken > 0 && [
       {
         label: "Mean loss ε",
         value: `${fmt.fixed(mean_epsilon, 3)} bits`,
-        note: fmt.count(spoken, "language"),
+        note: fmt.count(spoken, "language") + (yours ? `, ${yours} of them uploaded` : ""),
       },
       { label: "Mean gNID", value: fmt.fixed(mean_gnid, 3), note: "from the nearest optimal system" },
     ],
