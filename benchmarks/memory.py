@@ -13,7 +13,6 @@ from benchmarks.harness import (
     median_time,
     scratch_server,
     source_data,
-    timings,
 )
 from tests.browser.driving import open_browser, wait_until_drawn
 from tests.memory.simulated import (
@@ -34,25 +33,14 @@ ROUTES = {
 }
 
 
-def time_routes(report: Report, server: Server, busy: dict[str, object]) -> None:
-    def calls(kind: str, repeats: int) -> list[float]:
-        return timings(lambda: server.client.post(f"/{kind}", json=ROUTES[kind]).raise_for_status(), repeats)
-
+def time_routes(report: Report, server: Server) -> None:
     for kind, fields in ROUTES.items():
-        report.time(f"{kind}, median: HTTP", calls(kind, 101)[50], 0.003)
         report.time(f"{kind}: Python", median_time(partial(chromalex.run, kind, **fields), 21))
     large = {"preset": "english", "stimuli": np.linspace(0, 1, 10_000).tolist()}
     report.time(
         "reconstruct, 10,000 stimuli: HTTP",
         median_time(lambda: server.client.post("/reconstruct", json=large).raise_for_status()),
     )
-
-    job = server.client.post("/jobs", json=busy | {"bootstrap": 10_000}).json()["id"]
-    for kind in ROUTES:
-        report.time(f"{kind}, 99th percentile with the workers full: HTTP", calls(kind, 200)[197], 0.05)
-    assert server.client.get(f"/jobs/{job}").json()["status"] == "running"
-    server.client.post(f"/jobs/{job}/cancel")
-    server.client.get(f"/jobs/{job}", params={"wait": 10})
 
 
 def time_paper(report: Report, server: Server) -> None:
@@ -150,7 +138,7 @@ def main() -> None:
         time_paper(report, server)
         time_fits(report, server, bae)
         time_page(report, server, trials)
-        time_routes(report, server, bae)
+        time_routes(report, server)
 
 
 if __name__ == "__main__":

@@ -98,7 +98,7 @@ def time_pages(report: Report, server: Server, large: str) -> None:
 
         report.time("A language's page, from a cold load", median_time(cold_load, 1, 0), 1)
         for name, routes, target in [
-            ("A WCS language's page", [f"/languages/wcs-{number}" for number in range(1, 111, 11)], 0.2),
+            ("A WCS language's page", [f"/languages/wcs-{number}" for number in range(1, 111, 4)], 0.2),
             ("The page of 1,000 simulated speakers", [f"/languages/{large}"] * 3, None),
             ("The gallery", ["/languages"] * 3, 1),
             ("Compare", ["/compare"] * 3, 1),

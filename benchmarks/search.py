@@ -56,7 +56,7 @@ def race(report: Report, name: str, objective: Objective, k: int, goal: float, s
     # Restarts are independent, so their budget follows from the rate of success.
     rate = np.mean([hits(greedy_restarts, objective, k, goal, seed, 10_000).mean() for seed in range(6)])
     budgets = {
-        search: math.ceil(np.quantile(first_hits, 0.99)),
+        search: math.ceil(np.quantile(first_hits, 0.995)),  # with room for the error of this estimate
         greedy_restarts: math.ceil(math.log(0.01) / math.log1p(-rate)),
     }
     seconds, cells = [], []

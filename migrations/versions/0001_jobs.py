@@ -27,6 +27,7 @@ def upgrade() -> None:
         sa.Column("request", sa.JSON, nullable=False),
         sa.Column("live", sa.JSON),
         sa.Column("result", sa.Text),
+        sa.Index("ix_jobs_kind_status", "kind", "status"),
         sqlite_autoincrement=True,
     )
     op.create_table(

@@ -24,6 +24,8 @@ def score_all(objective: Objective, labels: Ints) -> Floats:
     for start in range(0, len(rows), _PARTITIONS_AT_ONCE):
         block = rows[start : start + _PARTITIONS_AT_ONCE]
         named = block != UNNAMED
+        if named.all():
+            named = named[:1]  # the constant is then the same for every row
         constant = ((named @ dissimilarity) * named).sum(axis=1) / 2
         w[start : start + len(block)] = constant + affinity_within(affinity, np.where(named, block, alone))
     return w.reshape(labels.shape[:-1])

@@ -32,6 +32,7 @@ jobs = sa.Table(
     sa.Column("request", sa.JSON, nullable=False),
     sa.Column("live", sa.JSON),
     sa.Column("result", sa.Text),
+    sa.Index("ix_jobs_kind_status", "kind", "status"),
 )
 _LISTED = [column for column in jobs.c if column.name not in ("request", "live", "result")]
 

@@ -47,7 +47,7 @@ export function languagePicker({ optima = true, extra = [], ...props }) {
         JSON.stringify(languages) === JSON.stringify(shown) || picker.setOptions(options(languages)),
       (error) => toast(error.message, "error"),
     );
-  if (shown.length) setTimeout(refresh, REFRESH_MS);
+  if (shown.length) setTimeout(() => picker.isConnected && refresh(), REFRESH_MS);
   else refresh();
   return picker;
 }
