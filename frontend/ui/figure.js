@@ -62,8 +62,8 @@ export function chartBox(chart, label) {
 
   frame.show = (replacement, newLabel = label) => {
     [chart, label] = [replacement, newLabel];
-    // What the user can see answers a control first.
-    if (onScreen) draw();
+    // What the user can see answers a control first. A chart not yet measured is drawn as soon as it is.
+    if (onScreen || !width) draw();
     else drawAtRest();
     return frame;
   };
