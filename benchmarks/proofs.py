@@ -39,7 +39,7 @@ def prove_over_http(server: Server, report: Report, k: int, folder: Path) -> Non
     certificate.write_bytes(server.client.get(f"{path}/files/certificate.npz").content)
     outcome = "proved" if result["proved"] else f"**not proved**, gap {result['gap']:.4f}"
     report.time(f"k = {k}, HTTP: bound within 0.01%", near or float("inf"), NEAR_SECONDS)
-    report.time(f"k = {k}, HTTP: {outcome} ({result['leaves']} cases)", seconds, PROOF_SECONDS)
+    report.time(f"k = {k}, HTTP: {outcome} (cases: {result['leaves']})", seconds, PROOF_SECONDS)
     verifying = median_time(lambda: command_line("verify", str(certificate)), 1, 0)
     report.time(
         f"k = {k}, `chromalex verify` ({certificate.stat().st_size / 1e6:.0f} MB)", verifying, VERIFY_SECONDS
