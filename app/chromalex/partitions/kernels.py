@@ -312,7 +312,7 @@ def iterated_descent(
 
         stalled += 1
         if is_fresh or value > best:
-            best, stalled, used = value, 0, np.count_nonzero(np.bincount(labels))
+            best, stalled, used = value, 0, int(np.count_nonzero(np.bincount(labels)))
         if is_fresh or 0 != kept - value < _TOLERANCE * count * affinities.unit * rng.exponential():
             kept = value
             _copy(labels, kept_labels)
