@@ -89,20 +89,17 @@ def test_terms_survive_their_encoding(terms, encoding, rows):
 
 @pytest.mark.parametrize(
     ("term", "encoding"),
-    [("синий", "cp1251"), ("żółty", "cp1250"), ("grün", "mac-roman"), ("grøn", "cp1252")],
+    [
+        ("синий", "cp1251"),
+        ("żółty", "cp1250"),
+        ("grün", "mac-roman"),
+        ("yeşil", "cp1254"),
+        ("μπλε", "cp1253"),
+    ],
 )
-def test_one_word_among_latin_text_survives_its_encoding(term, encoding):
-    text = "chip,term\n" + "A0,white\nF17,green\nG1,red\n" * 200 + f"J0,{term}\n"
-    assert term in read(text.encode(encoding), kind="naming").content[0].terms
-
-
-@pytest.mark.parametrize(
-    ("term", "encoding"), [("café", "mac-roman"), ("yeşil", "cp1254"), ("μπλε", "cp1253")]
-)
-def test_a_doubtful_encoding_is_asked_for(term, encoding):
-    content = f"chip,term\nA0,white\nJ0,{term}\n".encode(encoding)
-    with pytest.raises(InputError, match=rf"encoding: .*'{term}' \({encoding}\)"):
-        read(content, kind="naming")
+def test_one_word_is_too_little_to_go_on_so_the_guess_is_named_and_can_be_overruled(term, encoding):
+    content = ("chip,term\n" + "A0,white\nF17,green\nG1,red\n" * 200 + f"J0,{term}\n").encode(encoding)
+    assert any("is not UTF-8 and was read as" in note for note in read(content, kind="naming").report.notes)
     assert term in read(content, kind="naming", encoding=encoding).content[0].terms
 
 

@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -30,8 +29,6 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 )
-_WORD_BEYOND_ASCII = re.compile(rb"(?<![@-~])[@-~]*+[\x80-\xff][@-~\x80-\xff]*")
-_CLEAR_LEAD = 2
 _DIALECT_SAMPLE = 8000
 _LONGEST_CELL = 2**23
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
@@ -162,31 +159,12 @@ def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
 
 
 def _encoding(file: File) -> str:
-    """The library's choice, unless it rates another reading nearly as likely."""
-    sample = file.content
-    if not sample.isascii() and b"\0" not in sample:
-        # ASCII reads the same in every candidate, and a table full of it drowns the words that do not.
-        sample = b" ".join(dict.fromkeys(match[0] for match in _WORD_BEYOND_ASCII.finditer(sample)))
-    guesses = chardet.detect_all(
-        sample,
-        ignore_threshold=True,
-        max_bytes=len(sample) + 1,
-        include_encodings=_ENCODINGS,
-        compat_names=False,
-    )
-    readings: dict[str, str] = {}
-    for guess in guesses:
-        if guess["encoding"] and guess["confidence"] * _CLEAR_LEAD >= guesses[0]["confidence"]:
-            readings.setdefault(sample.decode(guess["encoding"], "replace"), guess["encoding"])
-    if not readings:
+    encoding = chardet.detect(
+        file.content, max_bytes=len(file.content) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    if encoding is None:
         raise InputError(f"{file.name}: this is not text or a workbook. Save it as CSV or xlsx.")
-    if len(readings) > 1:
-        choices = " or ".join(f"{text[:60]!r} ({name})" for text, name in list(readings.items())[:4])
-        raise InputError(
-            f"encoding: {file.name} is not UTF-8, and its words could be {choices}. "
-            "Set `encoding` to the right one, or save the file as UTF-8."
-        )
-    return next(iter(readings.values()))
+    return encoding
 
 
 def _rows(name: str, utf8: bytes, separator: str) -> Iterator[list[str]]:
