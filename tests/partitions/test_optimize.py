@@ -132,6 +132,7 @@ def test_a_time_limit_is_reported():
         ({"k": 2, "pso_start": "medoids"}, "method: "),
         ({"k": 2, "method": "pso", "points": [[1, 2, 3]] * 3001}, "at most 3,000 points"),
         ({"k": 2, "points": [[1, 2, 3]] * 20_001}, "at most 20000 items"),
+        ({"k": 51, "method": "pam"}, "k: pam takes at most 50"),
         ({"k": 2, "sed": 1}, "sed: Not a known field"),
     ],
 )

@@ -29,8 +29,8 @@ from chromalex.partitions.objective import Objective
 from chromalex.partitions.rivals import points_apart
 
 MAX_K = 500
-# A swarm cannot be split into short chunks, and beyond this one would hold a worker for minutes.
-MAX_SWARM_POINTS = 3000
+# One start cannot be split into short chunks, and beyond these it would hold a worker for minutes.
+MAX_SWARM_POINTS, MAX_CENTERS = 3000, 50
 _SAME_W = 1e-4
 _ENOUGH_CHAINS = 3
 
@@ -54,6 +54,8 @@ class OptimizeRequest(Problem):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
+        if self.method in ("pso", "pam", "cec") and self.k > MAX_CENTERS:
+            raise ValueError(f"k: {self.method} takes at most {MAX_CENTERS} categories. Use search")
         if self.persist is None:
             self.persist = self.starts is None and self.method == "search"
         if self.persist and self.method != "search":
