@@ -3,12 +3,11 @@
 import { dots, haloText, line, plot, ruleY, SHAPES, svgRoot, svgText } from "../../charts/index.js";
 import { s } from "../../ui/dom.js";
 import { column } from "../memory/parts.js";
+import { hueAxis } from "../memory/charts.js";
 
-function hueAxis(hues, label) {
+function everyHueAxis(hues, label) {
   return {
-    label,
-    domain: [0, 1],
-    strip: { positions: column(hues, "position"), colors: column(hues, "hex"), labels: column(hues, "hue") },
+    ...hueAxis({ hues }, label),
     ticks: hues.map(({ position, hue }) => ({ value: position, label: hue })),
   };
 }
@@ -26,7 +25,12 @@ function meanCurves(rows, colorOf = () => undefined) {
 
 export function biasChart({ hues, bias }, { x = "Target hue", y = "Bias (spectrum lengths)" } = {}) {
   const legend = new Set(column(bias, "condition")).size > 1;
-  return plot({ x: hueAxis(hues, x), y: { label: y }, marks: [ruleY({ y: 0 }), meanCurves(bias)], legend });
+  return plot({
+    x: everyHueAxis(hues, x),
+    y: { label: y },
+    marks: [ruleY({ y: 0 }), meanCurves(bias)],
+    legend,
+  });
 }
 
 export function ratingChart({ hues, ratings }) {
@@ -35,7 +39,7 @@ export function ratingChart({ hues, ratings }) {
     return hues.find(({ hue }) => hue === best.hue).hex;
   }
   return plot({
-    x: hueAxis(hues, "Hue"),
+    x: everyHueAxis(hues, "Hue"),
     y: { label: "Goodness", domain: [0, 1] },
     marks: meanCurves(ratings, bestExample),
   });

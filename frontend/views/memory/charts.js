@@ -24,10 +24,13 @@ const HEADROOM = 1.22;
 
 export const CLASS_NAMES = { across: "Across the boundary", good: "Good exemplar", poor: "Poor exemplar" };
 
-export function hueAxis({ hues, value, chroma }) {
+export function hueAxis(
+  { hues, value, chroma },
+  label = `Munsell hue, at value ${value} and chroma ${chroma}`,
+) {
   const column = (key) => hues.map((hue) => hue[key]);
   return {
-    label: `Munsell hue, at value ${value} and chroma ${chroma}`,
+    label,
     domain: [0, 1],
     strip: { positions: column("position"), colors: column("hex"), labels: column("hue") },
   };
