@@ -29,9 +29,9 @@ def greedy_restarts(objective: Objective, k: int, rng: np.random.Generator, desc
     return _climb(kernels.greedy_restarts, objective, k, rng, descents, None)
 
 
-def best_partition(objective: Objective, k: int, seed: int = 0, descents: int | None = None) -> Ints:
+def best_partition(objective: Objective, k: int, seed: int = 0) -> Ints:
     """The labels of the best partition that one search finds."""
-    finds = search(objective, k, np.random.default_rng(seed), descents or default_descents(k))
+    finds = search(objective, k, np.random.default_rng(seed), default_descents(k))
     return canonical(finds.labels[finds.merit.argmax()])
 
 

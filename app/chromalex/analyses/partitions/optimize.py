@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -143,6 +143,16 @@ class _Standing:
         steps = dict([*self.steps, (self.work, self.steps[-1][1])])
         return [TracePoint(work=work, w=w + (within - steps[self.work])) for work, within in steps.items()]
 
+    def live(self, lab: Floats, objective: Objective) -> dict[str, Any]:
+        assert self.leader is not None
+        labels, w = lightest_first(lab, self.leader), objective.constant + self.steps[-1][1]
+        return {
+            "w": w,
+            "labels": labels.tolist(),
+            "colors": [category.hex for category in describe_categories(lab, labels)],
+            "trace": [point.model_dump() for point in self.trace(w)],
+        }
+
 
 def _load(request: OptimizeRequest, library: Library) -> Palette:
     palette = request.load(library, request.k)
@@ -159,15 +169,8 @@ def _run(request: OptimizeRequest, palette: Palette, work: Work) -> OptimizeResu
     planned, standing, out_of_time = budgets * (1 + spare), _Standing(), False
     for done, outcome in enumerate(_outcomes(request, objective, planned, work), 1):
         standing.add(outcome)
-        assert standing.leader is not None
-        labels, w = lightest_first(palette.lab, standing.leader), objective.constant + standing.steps[-1][1]
-        work.report(
-            min(done, len(budgets)) / (len(budgets) + 1),
-            w=w,
-            labels=labels.tolist(),
-            colors=[category.hex for category in describe_categories(palette.lab, labels)],
-            trace=[point.model_dump() for point in standing.trace(w)],
-        )
+        if work.on_progress:  # a sweep's cells have no watcher
+            work.report(min(done, len(budgets)) / (len(budgets) + 1), **standing.live(palette.lab, objective))
         if done == len(planned) or (done % len(budgets) == 0 and standing.agreeing >= _ENOUGH_CHAINS):
             break
         if out_of_time := time.monotonic() > deadline:
