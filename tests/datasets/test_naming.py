@@ -134,11 +134,10 @@ def test_a_term_that_is_spelled_like_a_header_is_still_an_answer():
 
 
 def test_files_of_one_name_in_a_zip_stay_apart():
-    zipped = archive({"ana/data.csv": "chip,term\nA0,white\n", "bo/data.csv": "chip,term\nA0,white\n"})
+    zipped = archive({"ana/data.csv": "chip,term\nA0,white\n", "bo/data.csv": "chip,term\nA0,pale\n"})
     imported = read(zipped, kind="naming", constants={"speaker": "{file}"})
     assert imported.content[0].speakers == ("data", "data (2)")
-    assert "is a copy of" in imported.report.notes[0]
-    assert "pooled as one language" in read(zipped, kind="naming").report.notes[1]
+    assert "pooled as one language" in read(zipped, kind="naming").report.notes[0]
 
 
 def test_a_color_that_is_not_a_chip_is_counted():

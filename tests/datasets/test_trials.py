@@ -42,9 +42,9 @@ def test_angles_become_radians_by_their_declared_periods(content, declared):
     assert np.degrees(trials.response) == pytest.approx([10, 45])
 
 
-def test_degrees_that_may_be_radians_are_pointed_out():
-    notes = read("target,response\n0.1,0.2\n6.1,6\n", kind="reconstruction", period=360).report.notes
-    assert "span 2% of the declared period" in notes[0]
+def test_targets_on_part_of_the_circle_are_pointed_out():
+    notes = read("target,response\n10,12\n170,175\n", kind="reconstruction", period=360).report.notes
+    assert "span 44% of the declared period" in notes[0]
 
 
 def test_munsell_hues_bring_their_value_and_chroma_and_wrap():
@@ -200,11 +200,12 @@ def test_minus_one_is_not_silently_a_missing_answer():
 
 def test_units_that_contradict_the_period_are_caught():
     rows = "".join(f"{18 * step},{step / 50}\n" for step in range(20))
-    circle = {"kind": "reconstruction", "space": "circle", "period": 360}
+    circle = {"kind": "reconstruction", "space": "circle", "period": 360, "constants": {"subject": 1}}
     with pytest.raises(InputError, match=r"'Error \(rad\)' is headed as radians"):
         read("Target (deg),Error (rad)\n" + rows, **circle)
     assert not read("Target (deg),Error (rad)\n" + rows, **circle, periods={"error": "radians"}).report.notes
-    assert "small enough to be in radians" in read("target,error\n" + rows, **circle).report.notes[0]
+    with pytest.raises(InputError, match="every error is within ±2π"):
+        read("target,error\n" + rows, **circle)
     assert "on a line" in read("target,response\n0.1,0.9\n", kind="reconstruction").report.notes[0]
 
 

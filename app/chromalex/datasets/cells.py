@@ -27,7 +27,9 @@ _GROUPED = {
 _ACCOUNTING = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")
 _SHOWS_POINT = re.compile(r"-?\d+\.(?:\d{1,2}|\d{4,})")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_GRID_CODE = re.compile(r"([A-J])[ ,_-]?(\d{1,2})")
+_GRID_CODE = re.compile(r"([A-Z])[ ,_-]?(\d{1,2})")
+# What programs write in a cell that has no value.
+BLANKS = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"}
 LIST_STARTS = ("['", '["')
 _TRUTH = {
     **dict.fromkeys(("true", "t", "yes", "y", "correct", "hit"), 1.0),
@@ -123,10 +125,18 @@ def hue(text: str) -> float:
         return math.nan
 
 
+def grid_cell(text: str) -> tuple[float, float]:
+    """The row, from 0 for A, and the column of a code such as `F17`, in the WCS's grid or not."""
+    code = _GRID_CODE.fullmatch(text.upper())
+    # N5 is Munsell's notation for a gray.
+    return (ord(code[1]) - ord("A"), int(code[2])) if code and code[1] != "N" else (math.nan, math.nan)
+
+
 def chip(text: str) -> int:
     """The index of a chip given by its WCS number, its grid code or its Munsell notation."""
-    if code := _GRID_CODE.fullmatch(text.upper()):
-        return int(grid_chips(np.array(ROWS.index(code[1])), np.array(int(code[2]))))
+    row, column = grid_cell(text)
+    if not math.isnan(row):
+        return int(grid_chips(np.array(row), np.array(column)))
     if looks_numeric(text):
         value = number(text)
         return int(value) - 1 if value.is_integer() and 1 <= value <= CHIP_COUNT else -1

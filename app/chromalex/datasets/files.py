@@ -24,11 +24,6 @@ from chromalex.datasets.settings import ImportSettings
 from chromalex.datasets.workbook import damaged, sheets_as_csv
 from chromalex.errors import InputError
 
-# What spreadsheets and experiment software write. Rarer encodings would win by chance on a few short terms.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
-)
 _DIALECT_SAMPLE = 8000
 _LONGEST_CELL = 2**23
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
@@ -58,6 +53,7 @@ class Sheet:
     name: str | None = None
     encoding: str | None = None
     separator: str | None = None
+    hidden: bool = False
 
     @property
     def label(self) -> str:
@@ -107,7 +103,10 @@ def read_sheets(file: File, settings: ImportSettings) -> list[Sheet]:
     if not file.content.startswith((_ZIP, _XLS)):
         return [_text_sheet(file, settings)]
     sheets = sheets_as_csv(file.content, file.name)
-    return [Sheet(file, partial(_rows, file.name, text, ","), name) for name, text in sheets.items()]
+    return [
+        Sheet(file, partial(_rows, file.name, text, ","), name, hidden=hidden)
+        for name, (text, hidden) in sheets.items()
+    ]
 
 
 def _archive(file: File) -> zipfile.ZipFile:
@@ -143,6 +142,7 @@ def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
     encoding = settings.encoding or _encoding(file)
     try:
         text = file.content.decode(encoding).removeprefix("\ufeff").replace("\0", "")
+        utf8 = text.encode()
     except UnicodeError:
         raise InputError(
             f"{file.name}: the text is not valid {encoding}. Save it as UTF-8, or give its `encoding`."
@@ -154,14 +154,12 @@ def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
         dialect = clevercsv.Detector().detect(text.strip()[:_DIALECT_SAMPLE], delimiters=list(",;\t|"))
         separator = (dialect and dialect.delimiter) or "\t"
     check_limit(text.count(separator) + lines, MAX_CELLS, "cells", file.name)
-    rows = partial(_rows, file.name, text.encode(), separator)
+    rows = partial(_rows, file.name, utf8, separator)
     return Sheet(file, rows, encoding=encoding.lower(), separator=separator)
 
 
 def _encoding(file: File) -> str:
-    encoding = chardet.detect(
-        file.content, max_bytes=len(file.content) + 1, include_encodings=_ENCODINGS, compat_names=False
-    )["encoding"]
+    encoding = chardet.detect(file.content, max_bytes=len(file.content) + 1, compat_names=False)["encoding"]
     if encoding is None:
         raise InputError(f"{file.name}: this is not text or a workbook. Save it as CSV or xlsx.")
     return encoding

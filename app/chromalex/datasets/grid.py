@@ -104,4 +104,5 @@ def _as_table(sheet: Sheet, body: Lines, rows: dict[int, int], columns: dict[int
         raise InputError(f"{sheet.label}: the grid is empty. Write a term in each cell that was named.")
     numbers, *texts = zip(*answers, strict=True)
     long = Columns([Column.of(values, np.arange(len(numbers))) for values in texts])
-    return Table(sheet, Head(["chip", "term"], 0, 0, 2), ["chip", "term"], long, np.array(numbers), 0, True)
+    head, lengths = Head(["chip", "term"], 0, 0, 2), np.full(len(numbers), 2)
+    return Table(sheet, head, long, np.array(numbers), lengths, np.zeros(len(numbers), bool), from_grid=True)

@@ -1,17 +1,19 @@
 """Reads one or more files as one dataset, and accounts for every row."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from chromalex.analyses.library import Points, Prior
 from chromalex.datasets import remarks, wcs
+from chromalex.datasets.copies import leave_out_copies
 from chromalex.datasets.files import File, Sheet, read_sheets, unpack, unpacked_size
 from chromalex.datasets.languages import as_counts, as_languages
 from chromalex.datasets.limits import (
     MAX_CELLS,
     MAX_FILES,
     MAX_ROWS,
+    MAX_TABLES,
     MAX_UNPACKED_BYTES,
     MAX_UPLOAD_BYTES,
     check_limit,
@@ -21,10 +23,10 @@ from chromalex.datasets.palettes import as_points, as_prior, read_points, read_p
 from chromalex.datasets.records import Records
 from chromalex.datasets.report import ImportReport, LeftOut
 from chromalex.datasets.roles import by_role
-from chromalex.datasets.rows import Rows, as_text
+from chromalex.datasets.rows import FILTERED, Rows, as_text
 from chromalex.datasets.settings import ImportSettings
 from chromalex.datasets.sheets import read_tables
-from chromalex.datasets.spaces import find_space
+from chromalex.datasets.spaces import check_not_radians, find_space
 from chromalex.datasets.table import Table
 from chromalex.datasets.trials import read_choices, read_ratings, read_reconstructions
 from chromalex.errors import InputError
@@ -72,11 +74,13 @@ class Import:
             for table in read_tables(sheets, settings, self.notes):
                 self.tables.append(table)
                 constants.append(_constants(settings, table.sheet, position, len(files)))
+                check_limit(len(self.tables), MAX_TABLES, "sheets or changes of header")
                 check_limit(sum(map(len, self.tables)), MAX_ROWS, "rows")
                 check_limit(sum(len(table) * len(table.names) for table in self.tables), MAX_CELLS, "cells")
         self.parts = [
             Rows(table, settings, values) for table, values in zip(self.tables, constants, strict=True)
         ]
+        leave_out_copies(self.parts)
         for rows in self.parts:
             rows.apply_filters()
         name = settings.name or self.files[0].stem[:200] or settings.kind
@@ -98,15 +102,20 @@ class Import:
             space = find_space(self.parts, "stimulus" if kind == "ratings" else "target")
             assert space is not None
             parts = [_TRIALS[kind][0](rows, space) for rows in self.parts]
+        for rows in self.parts:
+            check_not_radians(rows)
         records = Records.joined(parts)
         if not len(records):
-            worst = max(self._left_out(), key=lambda entry: entry.rows)
+            # A filter is meant to leave rows out, so it is to blame only if it let none through.
+            meant = (FILTERED, "a copy of")
+            worst = max(self._left_out(), key=lambda entry: (not entry.reason.startswith(meant), entry.rows))
             example = worst.examples[0]
             raise InputError(
                 f"{example.file}: no row can be used. The commonest reason: {worst.reason} (as in row "
                 f"{example.row}, {example.value!r}). Check the mapping, the space and the filters."
             )
         self.notes += [
+            *remarks.on_missing_people(self.parts),
             *remarks.on_files(self.parts),
             *remarks.on_shared_people(parts),
             *remarks.on_rare_terms(records),
@@ -141,12 +150,16 @@ class Import:
             note
             for rows in self.parts
             for note in (*remarks.on_reading(rows.table), *remarks.on_matches(rows), *rows.notes)
-        ] + self.notes
+        ]
+        # With many files, the notes on each must not crowd out those on them all.
+        notes = list(dict.fromkeys(notes))
+        if len(notes) > _MAX_NOTES:
+            notes[_MAX_NOTES:] = [f"There are {len(notes) - _MAX_NOTES:,} more notes on single files."]
         return ImportReport(
             rows_read=sum(file.rows_read for file in files),
             rows_kept=sum(file.rows_kept for file in files),
             left_out=self._left_out(),
-            notes=list(dict.fromkeys(notes))[:_MAX_NOTES],
+            notes=list(dict.fromkeys(notes + self.notes)),
             files=files,
         )
 
@@ -179,14 +192,13 @@ def _unpacked(uploads: Sequence[File]) -> list[File]:
     check_limit(sum(map(unpacked_size, files)), MAX_UNPACKED_BYTES, "bytes once unpacked")
     if not files:
         raise InputError("file: there is no file to read. Choose a CSV, TSV or xlsx file.")
-    # A file's name may stand for its subject or condition, so no two may share one.
-    seen: Counter[str] = Counter()
+    # A file's name may stand for its subject or condition, so only copies may share one.
+    contents: defaultdict[str, dict[bytes, int]] = defaultdict(dict)
     for position, file in enumerate(files):
-        seen[file.stem] += 1
-        if seen[file.stem] > 1:
-            files[position] = File(
-                f"{file.stem} ({seen[file.stem]}){file.name.removeprefix(file.stem)}", file.content
-            )
+        namesakes = contents[file.stem]
+        number = namesakes.setdefault(file.content, len(namesakes) + 1)
+        stem = file.stem if number == 1 else f"{file.stem} ({number})"
+        files[position] = File(stem + file.name.removeprefix(file.stem), file.content)
     return files
 
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from chromalex.arrays import Floats, Ints
 from chromalex.datasets import cells
+from chromalex.datasets.chip_codes import check_white_and_black, chip_indices, grid_indices
 from chromalex.datasets.limits import MAX_ROWS, check_limit
 from chromalex.datasets.records import Records
-from chromalex.datasets.roles import ROLES, by_role, open_columns
-from chromalex.datasets.rows import TOTAL_HEADERS, Rows
-from chromalex.datasets.spaces import chip_indices, grid_indices, stimuli
+from chromalex.datasets.roles import ROLES, by_role
+from chromalex.datasets.rows import TOTAL_HEADERS, Rows, as_text
+from chromalex.datasets.spaces import stimuli
 from chromalex.datasets.table import Column, clean, header_key
 from chromalex.errors import InputError
 from chromalex.memory.observations import StimulusSpace
@@ -24,7 +25,7 @@ _NOT_TERMS = {
         for alike in role.headers
         for header in alike
     ),
-    *("id", "index", "order", "trial", "value", "chroma", "unnamed0", "notes", "note", "comment"),
+    *("index", "order", "trial", "value", "chroma", "unnamed0", "notes", "note", "comment"),
     *("comments", "remarks"),
 }
 _TOTALS = {*TOTAL_HEADERS, "count", "frequency", "freq"}
@@ -38,18 +39,19 @@ _OTHER_LAYOUTS = (
 def read_naming(rows: Rows, space: StimulusSpace | None, language: str) -> Records:
     """`language` names the language of rows that have none. A speaker that is not known is ''."""
     if space is not None:
-        stimulus: Floats | Ints = stimuli(rows, "stimulus", space)
-    elif not rows.has("stimulus") and rows.has("row") and rows.has("column"):
-        stimulus = grid_indices(rows)
+        numbers: dict[str, Floats | Ints] = {"stimulus": stimuli(rows, "stimulus", space)}
     else:
-        stimulus = chip_indices(rows, "stimulus")
+        by_cell = not rows.has("stimulus") and rows.has("row") and rows.has("column")
+        chip, place = grid_indices(rows) if by_cell else chip_indices(rows, "stimulus")
+        numbers = {"stimulus": chip, "place": place}
     speaker = rows.people("speaker", unknown="")
-    shared = Records(
-        {"language": rows.labels("language", language), "speaker": speaker}, {"stimulus": stimulus}
-    )
+    shared = Records({"language": rows.labels("language", language), "speaker": speaker}, numbers)
     if not rows.table.from_grid:
         rows.layout = rows.settings.layout or ("long" if rows.has("term") else "counts")
-    return {"counts": _counts, "speakers": _speakers}.get(rows.layout, _long)(rows, shared)
+    answers = {"counts": _counts, "speakers": _speakers}.get(rows.layout, _long)(rows, shared)
+    if space is None:
+        check_white_and_black(rows, answers)
+    return answers
 
 
 def _answers(shared: Records, rows: Ints, term: Column, count: Floats) -> Records:
@@ -101,7 +103,7 @@ def _check_running_number(rows: Rows, count: Floats) -> None:
 
 def _terms_of_cells(rows: Rows, column: Column) -> list[list[str]]:
     """For each distinct cell: no term, one, or those that it lists."""
-    no_answer = {"", *map(clean, rows.settings.no_answer)}
+    no_answer = {"", *map(as_text, rows.settings.no_answer)}
     parsed = {text: cells.listed_terms(text) for text in column.values}
     broken = column.where(lambda text: text.startswith(cells.LIST_STARTS) and parsed[text] is None)
     rows.refuse(broken, column, "is not a whole list of terms. Write it as ['blue', 'green'].")
@@ -125,9 +127,7 @@ def _wide_columns(rows: Rows) -> list[str]:
     table = rows.table
     filtered = {header_key(rule.column) for rule in rows.settings.filters}
     return [
-        name
-        for name in open_columns(table, rows.settings)
-        if name not in rows.uses and header_key(name) not in filtered and table.headers[name]
+        name for name in rows.unused_columns() if header_key(name) not in filtered and table.headers[name]
     ]
 
 

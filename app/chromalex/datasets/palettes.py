@@ -4,9 +4,9 @@ import numpy as np
 
 from chromalex.analyses.library import Points, Prior
 from chromalex.color.chips import CHIP_COUNT
+from chromalex.datasets.chip_codes import chip_indices
 from chromalex.datasets.records import Records
 from chromalex.datasets.rows import Rows
-from chromalex.datasets.spaces import chip_indices
 from chromalex.errors import InputError
 
 _LAB_RANGES = {"L": (0, 100), "a": (-200, 200), "b": (-200, 200)}
@@ -18,7 +18,12 @@ def read_points(rows: Rows) -> Records:
         # Conversions overshoot white a little.
         outside = (numbers[axis] < low - 0.5) | (numbers[axis] > high + 0.5)
         rows.refuse(outside, rows.column(axis), f"is not a CIELAB {axis}*, which runs from {low} to {high}.")
-    return Records({}, numbers)[rows.kept]
+    points = Records({}, numbers)[rows.kept]
+    if len(points) > 1 and 0 < np.abs(list(points.numbers.values())).max() <= 1.01:
+        raise InputError(
+            f"{rows.table.label}: every coordinate is within ±1, as in Oklab. Give CIELAB, with L* to 100."
+        )
+    return points
 
 
 def as_points(records: Records) -> Points:
@@ -29,7 +34,7 @@ def read_prior(rows: Rows) -> Records:
     probability = rows.numbers("probability")
     rows.refuse(probability < 0, rows.column("probability"), "is negative, so it is not a probability.")
     if rows.has("chip"):
-        chip = chip_indices(rows, "chip")
+        chip, _ = chip_indices(rows, "chip")
     elif rows.kept.sum() == CHIP_COUNT:
         chip = np.cumsum(rows.kept) - 1
         rows.notes.append("There is no column of chips, so the rows were read in WCS chip-number order.")

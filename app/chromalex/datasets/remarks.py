@@ -2,28 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, filterfalse, islice
 
 import numpy as np
 
+from chromalex.datasets.cells import BLANKS
 from chromalex.datasets.records import Records
-from chromalex.datasets.roles import by_role, other_candidates
+from chromalex.datasets.roles import ROLES, by_role, other_candidates
 from chromalex.datasets.rows import EVERYONE, Rows
 from chromalex.datasets.table import Table
 
 _MANY_TERMS = 50
-_BLANKS = {"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "None", "-"}
+_SHOWN = 8
 # Two columns for a chip or a person are as a rule two ways to write the same one. Two for these are not.
-_EASILY_MISTAKEN = ("term", "rating", "condition", "target", "response", "correct", "answer")
+_EASILY_MISTAKEN = ("term", "rating", "condition", "target", "response", "correct", "answer", *"Lab")
 
 
 def on_reading(table: Table) -> Iterator[str]:
     label, encoding = table.sheet.label, table.sheet.encoding
     if encoding and not encoding.startswith(("utf", "ascii")):
-        yield f"{label} is not UTF-8 and was read as {encoding}. If letters look wrong, set `encoding`."
+        texts = chain(table.names, *(column.values for column in table.columns.raw))
+        words = ", ".join(f"“{text[:30]}”" for text in islice(filterfalse(str.isascii, texts), _SHOWN))
+        yield (
+            f"{label} is not UTF-8 and was read as {encoding}{words and f', which gives {words}'}. "
+            "If letters look wrong, set `encoding`."
+        )
     if table.head.above:
         yield f"{label}: rows skipped above the table: {table.head.above}."
-    if table.short_rows:
-        yield f"{label}: rows that end early, read as if the rest were empty: {table.short_rows}."
+    if short_rows := np.count_nonzero(table.lengths < len(table.names)):
+        yield f"{label}: rows that end early, read as if the rest were empty: {short_rows}."
 
 
 def on_matches(rows: Rows) -> Iterator[str]:
@@ -37,7 +44,7 @@ def on_matches(rows: Rows) -> Iterator[str]:
 
 def on_answers(records: Records, parts: Sequence[Rows]) -> Iterator[str]:
     """Of naming data."""
-    if blanks := _BLANKS.intersection(records.labels["term"].values):
+    if blanks := BLANKS.intersection(records.labels["term"].values):
         yield f"{min(blanks)!r} was read as a term. If it means no answer, add it to `no_answer`."
     language, speaker = records.labels["language"], records.labels["speaker"]
     if all(speaker.values) and all(rows.layout == "long" and not rows.has("count") for rows in parts):
@@ -47,12 +54,36 @@ def on_answers(records: Records, parts: Sequence[Rows]) -> Iterator[str]:
             yield f"Further answers by one speaker to the same stimulus, which count too: {repeats:,}."
 
 
+def on_missing_people(parts: Sequence[Rows]) -> Iterator[str]:
+    """Pooled as one person, several people's trials give intervals that are too narrow."""
+    settings = parts[0].settings
+    role = "speaker" if settings.kind == "naming" else "subject"
+    if role not in ROLES[settings.kind] or by_role(settings, "columns").get(role, role) is None:
+        return
+    nameless = [rows for rows in parts if rows.kept.any() and not rows.gives(role) and rows.layout == "long"]
+    unused = list(dict.fromkeys(name for rows in nameless for name in rows.unused_columns()))
+    several_files = len({rows.table.sheet for rows in nameless}) > 1
+    # Naming is often pooled on purpose, and whatever needs speakers asks for them.
+    if not nameless or (role == "speaker" and not unused) or (several_files and settings.separate_subjects):
+        return
+    note = f"No column of {role}s was found in {nameless[0].table.label}{' and others' * several_files}"
+    note += (
+        ", so speakers are not told apart." if role == "speaker" else ", so all rows count as one person's."
+    )
+    if unused:
+        names = ", ".join(map(repr, unused[:40])) + ", ..." * (len(unused) > 40)
+        note += f" These columns were not used: {names}. If one is the {role}, say so in `columns`."
+    if several_files:
+        note += f" If each file is one person's, make the {role} the file's name in `constants`."
+    yield note
+
+
 def on_files(parts: Sequence[Rows]) -> Iterator[str]:
-    first_with: dict[bytes, str] = {}
-    for file in (rows.table.sheet.file for rows in parts):
-        if first_with.setdefault(file.content, file.name) != file.name:
-            yield f"{file.name} is a copy of {first_with[file.content]}, so its rows count twice."
-    unplaced = [rows for rows in parts if not rows.has("language") and "speaker" not in rows.constants]
+    unplaced = {
+        rows.table.sheet
+        for rows in parts
+        if rows.kept.any() and not rows.has("language") and "speaker" not in rows.constants
+    }
     if parts[0].settings.kind == "naming" and len(unplaced) > 1:
         yield "The files were pooled as one language. To keep them apart, give each a constant language."
 
@@ -81,8 +112,8 @@ def on_shared_people(parts: Sequence[Records]) -> Iterator[str]:
         return
     if shared := _shared(parts, role) - {"", EVERYONE}:
         yield (
-            f"The {role} {min(shared)!r} is in more than one file, and was taken to be one person. If not, "
-            "set `separate_subjects`."
+            f"The {role} {min(shared)!r} is in more than one file or block, and was taken to be one person. "
+            "If not, set `separate_subjects`."
         )
 
 

@@ -1,8 +1,13 @@
 """The roles that columns play in each kind of file, and the headers that usually mean them."""
 
+import re
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
+import numpy as np
+
+from chromalex.datasets.cells import BLANKS
 from chromalex.datasets.settings import ImportSettings, Kind
 from chromalex.datasets.table import Table, clean, header_key
 from chromalex.errors import InputError
@@ -33,7 +38,11 @@ def _numbered(*words: str) -> str:
 
 CHIP_HEADERS = tuple(f"{_numbered('chip', 'wcschip', 'wcs')} cnum".split())
 SHARE_HEADERS = ("pcorrect", "propcorrect", "proportioncorrect", "proportion", "accuracy", "acc")
-_PEOPLE = f"{_numbered('subject', 'participant', 'subj', 'sub')} observer pid ppt"
+_PEOPLE = (
+    f"{_numbered('subject', 'participant', 'subj', 'sub', 'observer', 'person', 'respondent')} "
+    f"{_numbered('ppt', 'pp', 'vp')} subjectname participantname "
+    "pid pnum sid snum prolificpid prolificid workerid userid id"
+)
 _NOTATIONS = f"{_numbered('munsell', 'munsellchip', 'colorchip', 'colourchip')} munsellnotation notation"
 _CHIP = f"{' '.join(CHIP_HEADERS)} grid gridcode gridref {_NOTATIONS}"
 _STIMULUS = f"{_numbered('stimulus')} stim hue position angle color colour"
@@ -45,7 +54,7 @@ _TERM = "term colorterm colourterm termabb termabbr word colorname colourname"
 ROLES: dict[Kind, dict[str, Role]] = {
     "naming": {
         "language": _role("The language", f"{_numbered('language', 'lang')} languagename langname lnum"),
-        "speaker": _role("Who answered", f"{_numbered('speaker', 'informant')} consultant snum {_PEOPLE}"),
+        "speaker": _role("Who answered", f"{_numbered('speaker', 'informant')} consultant {_PEOPLE}"),
         "stimulus": _stimulus_role(
             "The chip (number, grid code or Munsell notation) or stimulus", f"{_CHIP} {_STIMULUS}"
         ),
@@ -93,9 +102,9 @@ ROLES: dict[Kind, dict[str, Role]] = {
         ),
     },
     "points": {
-        "L": _role("CIELAB L*", "l lstar labl ciel cielabl lightness"),
-        "a": _role("CIELAB a*", "a astar laba ciea cielaba"),
-        "b": _role("CIELAB b*", "b bstar labb cieb cielabb"),
+        "L": _role("CIELAB L*", "labl cielabl ciel lstar l lightness"),
+        "a": _role("CIELAB a*", "laba cielaba ciea astar a"),
+        "b": _role("CIELAB b*", "labb cielabb cieb bstar b"),
     },
     "prior": {
         "chip": _role("The chip; without it, 330 rows in chip-number order", f"{_CHIP} stimulus"),
@@ -104,6 +113,9 @@ ROLES: dict[Kind, dict[str, Role]] = {
         ),
     },
 }
+
+_OTHER_COLOR_SPACES = re.compile("rgba|rgb|bgr|hsl|hls|hsb")
+_ROWS_TO_JUDGE_BY = 10
 
 # A file with no header is read by position, as the WCS's term.txt is.
 _BY_POSITION: dict[tuple[Kind, int], tuple[str, ...]] = {
@@ -115,10 +127,11 @@ _BY_POSITION: dict[tuple[Kind, int], tuple[str, ...]] = {
 }
 
 
-def known_headers(settings: ImportSettings) -> set[str]:
-    named = [*filter(None, settings.columns.values()), *(settings.difference or [])]
-    usual = {header for role in ROLES[settings.kind].values() for alike in role.headers for header in alike}
-    return (usual | set(map(header_key, named))) - {""}
+def known_headers(settings: ImportSettings) -> dict[str, str]:
+    """The role that each usual header stands for, and each header that the settings name."""
+    usual = {key: name for name, role in ROLES[settings.kind].items() for key in set().union(*role.headers)}
+    named = [*settings.columns.items(), *((name, name) for name in settings.difference or [])]
+    return usual | {key: role for role, name in named if (key := header_key(name or ""))}
 
 
 def likely_kind(table: Table) -> Kind | None:
@@ -150,7 +163,7 @@ def find_column(table: Table, name: str, field: str) -> str:
         found = [column for column in table.names if spelling(column) == spelling(name)]
         if len(found) == 1:
             return found[0]
-    raise InputError(f"{field}: {table.sheet.label} has no column {name!r}. {list_columns(table)}")
+    raise InputError(f"{field}: {table.label} has no column {name!r}. {list_columns(table)}")
 
 
 def list_columns(table: Table) -> str:
@@ -174,15 +187,16 @@ def match_roles(table: Table, settings: ImportSettings) -> dict[str, str]:
     if not table.head.names:
         positions = zip(_BY_POSITION.get((settings.kind, len(table.names)), ()), table.names, strict=False)
         return {role: name for role, name in positions if role not in settled and name in free} | matches
-    keys = {name: header_key(table.headers[name]) for name in free}
+    keys = _candidates(table, settings, free)
     for role, usual in ROLES[settings.kind].items():
-        best = next((alike for alike in usual.headers if alike.intersection(keys.values())), None)
-        if role in settled or best is None:
+        ranks = [[name for name, key in keys.items() if key in alike] for alike in usual.headers]
+        # An empty column gives way to one with a less usual header.
+        filled = ([name for name in rank if not _is_empty(table, name)] for rank in ranks)
+        if role in settled or not (rivals := next(filter(None, chain(filled, ranks)), None)):
             continue
-        rivals = [name for name in free if keys.get(name) in best]
         if not all(table.column(rival).same_as(table.column(rivals[0])) for rival in rivals[1:]):
             raise InputError(
-                f"columns.{role}: in {table.sheet.label} both {rivals[0]!r} and {rivals[1]!r} could be the "
+                f"columns.{role}: in {table.label} both {rivals[0]!r} and {rivals[1]!r} could be the "
                 f"{role}. Choose one."
             )
         matches[role] = rivals[0]
@@ -195,6 +209,39 @@ def other_candidates(table: Table, settings: ImportSettings, role: str, chosen: 
     usual = set().union(*ROLES[settings.kind][role].headers)
     return [
         name
-        for name in open_columns(table, settings)
-        if header_key(table.headers[name]) in usual and not table.column(name).same_as(table.column(chosen))
+        for name, key in _candidates(table, settings, open_columns(table, settings)).items()
+        if key in usual and not (_is_empty(table, name) or table.column(name).same_as(table.column(chosen)))
     ]
+
+
+def _candidates(table: Table, settings: ImportSettings, names: list[str]) -> dict[str, str]:
+    """The header keys of those columns whose header can be taken at its word."""
+    keys = {name: header_key(header) for name, header in table.headers.items()}
+    misleading = {
+        name for name in names if keys[name] == "id" and not _identifies_people(table, settings, name)
+    }
+    if settings.kind == "points":
+        letters = "".join(key if len(key) == 1 else " " for key in keys.values())
+        for channels in _OTHER_COLOR_SPACES.finditer(letters):
+            misleading.update(table.names[channels.start() : channels.end()])
+    return {name: keys[name] for name in names if name not in misleading}
+
+
+def _identifies_people(table: Table, settings: ImportSettings, name: str) -> bool:
+    """A column headed `id` may as well number the rows, the trials or the stimuli, or be a term's counts."""
+    known = known_headers(settings)
+    roles = {known.get(header_key(header)): other for other, header in table.headers.items()}
+    if settings.kind == "naming" and (settings.layout or ("long" if "term" in roles else "")) != "long":
+        return False
+    column = table.column(name)
+    if len(table) < _ROWS_TO_JUDGE_BY:
+        return True
+    stimulus = roles.get("target") or roles.get("stimulus") or roles.get("chip")
+    follows_stimulus = stimulus and np.array_equal(column[:].codes, table.column(stimulus)[:].codes)
+    # Codes are given in order of first appearance, so a running number's rise by one.
+    counts_up = (np.diff(column.codes) == 1).mean() > 0.5
+    return not (follows_stimulus or counts_up)
+
+
+def _is_empty(table: Table, name: str) -> bool:
+    return BLANKS.issuperset(table.column(name).values)

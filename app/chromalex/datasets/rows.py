@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 import numpy as np
@@ -11,13 +11,15 @@ import numpy as np
 from chromalex.arrays import Bools, Floats
 from chromalex.datasets import cells
 from chromalex.datasets.limits import MAX_LABEL_LENGTH
+from chromalex.datasets.no_answer import likely_codes
 from chromalex.datasets.report import ColumnReading, FileReading, LeftOut, RowExample
-from chromalex.datasets.roles import by_role, find_column, list_columns, match_roles
+from chromalex.datasets.roles import by_role, find_column, list_columns, match_roles, open_columns
 from chromalex.datasets.settings import ImportSettings, RowFilter
 from chromalex.datasets.table import Column, Table, clean, header_key
 from chromalex.errors import InputError
 
 EVERYONE = "all"
+FILTERED = "the filter keeps only"
 TOTAL_HEADERS = ("total", "totals", "grandtotal", "rowtotal", "sum", "mean", "average", "итого", "всего")
 _EXAMPLES = 3
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -36,9 +38,18 @@ class Rows:
         self.kept: Bools = np.ones(len(table), dtype=bool)
         self.left_out: list[LeftOut] = []
         self.notes: list[str] = []
+        # Each column that was read as angles, with its role, in the file's units.
+        self.angles: list[tuple[str, Floats]] = []
 
     def has(self, role: str) -> bool:
         return role in self.matches or role in self.constants
+
+    def gives(self, role: str) -> bool:
+        """Whether the role has a column or a constant, with something in it."""
+        return self.has(role) and any(self.column(role).values)
+
+    def unused_columns(self) -> list[str]:
+        return [name for name in open_columns(self.table, self.settings) if name not in self.uses]
 
     def column(self, role: str) -> Column:
         if role in self.constants:
@@ -52,7 +63,7 @@ class Rows:
         if (self.settings.kind, role) == ("naming", "stimulus") and self.settings.space in (None, "chips"):
             role = "chip"
         raise InputError(
-            f"columns.{role}: {self.table.sheet.label} has no column for {role!r}. Give one that header, or "
+            f"columns.{role}: {self.table.label} has no column for {role!r}. Give one that header, or "
             f"map one to it{otherwise}. {list_columns(self.table)}"
         )
 
@@ -77,7 +88,7 @@ class Rows:
 
     def labels(self, role: str, default: str | None = None) -> Column:
         """Names of subjects, conditions and the like. An optional column with nothing in it is as none."""
-        if default is not None and not (self.has(role) and any(self.column(role).values)):
+        if default is not None and not self.gives(role):
             return Column.constant(default, len(self.table))
         column = self.column(role)
         self.leave_out(column.where(operator.not_), f"{role} is empty", column)
@@ -119,6 +130,22 @@ class Rows:
         column = self.column(role)
         return self.require(self.parse(column), column, role, "a number")
 
+    def answers(self, column: Column, role: str, *, zero_may_be_a_code: bool = False) -> Floats:
+        """Numbers that a person gave. What may be a code for no answer is refused until it is declared."""
+        self.leave_out_no_answer(column)
+        values = self.require(self.parse(column), column, role, "a number")
+        if self.settings.no_answer:
+            self.refuse(
+                np.isin(values, likely_codes(values[self.kept], zero_too=zero_may_be_a_code)),
+                column,
+                f"could be a code for no answer, not a real {role}. If so, add it to `no_answer`; if nothing "
+                "here is such a code, make `no_answer` empty.",
+            )
+        return values
+
+    def leave_out_no_answer(self, column: Column) -> None:
+        self.leave_out(self.is_among(column, self.settings.no_answer), "no answer", column)
+
     def period(self, role: str) -> float | None:
         return by_role(self.settings, "periods").get(role, self.settings.period)
 
@@ -128,21 +155,22 @@ class Rows:
             name = find_column(self.table, rule.column, "filters")
             column = self.table.column(name)
             shown = ", ".join(map(as_text, rule.values[:10])) + ", ..." * (len(rule.values) > 10)
-            self.leave_out(
-                ~self._passes(column, rule), f"the filter keeps only: {name} {rule.test} {shown}", column
-            )
+            self.leave_out(~self._passes(column, rule), f"{FILTERED}: {name} {rule.test} {shown}", column)
 
     def _passes(self, column: Column, rule: RowFilter) -> Bools:
-        wanted = [as_text(value) for value in rule.values]
-        numbers = [cells.number(value) for value in wanted]
         if rule.test in _COMPARISONS:
-            if len(wanted) != 1 or math.isnan(numbers[0]):
+            bound = cells.number(as_text(rule.values[0]))
+            if len(rule.values) != 1 or math.isnan(bound):
                 raise InputError(f"filters: the test {rule.test} on {rule.column!r} needs one number.")
-            return _COMPARISONS[rule.test](self.parse(column), numbers[0])
-        listed = column.where(set(wanted).__contains__)
-        if not np.isnan(numbers).all():
-            listed |= np.isin(self.parse(column), numbers)
+            return _COMPARISONS[rule.test](self.parse(column), bound)
+        listed = self.is_among(column, rule.values)
         return listed if rule.test == "is" else ~listed
+
+    def is_among(self, column: Column, values: Sequence[str | float]) -> Bools:
+        """As text, or as a number however it is written."""
+        texts = set(map(as_text, values))
+        listed, numbers = column.where(texts.__contains__), [cells.number(text) for text in texts]
+        return listed if np.isnan(numbers).all() else listed | np.isin(self.parse(column), numbers)
 
     def _leave_out_totals(self) -> None:
         """A totals row is at the foot, under a label that is nowhere else in its column."""

@@ -16,21 +16,7 @@ Kind = Literal["naming", "ratings", "reconstruction", "choices", "points", "prio
 Space = Literal["chips", "line", "munsell", "circle"]
 Layout = Literal["long", "counts", "speakers", "grid"]
 
-# Python also has codecs that are not character sets, such as base64.
-_CHARACTER_SETS = (
-    "utf-8",
-    "utf-16",
-    "utf-32",
-    "ascii",
-    "cp",
-    "iso",
-    "mac",
-    "koi",
-    "gb",
-    "big5",
-    "euc",
-    "shift",
-)
+_ESCAPE_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
 _NAMED_PERIODS = {"degrees": 360.0, "radians": math.tau}
 
 
@@ -40,7 +26,8 @@ def _named_period(period: object) -> object:
 
 def _text_encoding(name: str) -> str:
     with suppress(LookupError, ValueError):
-        if (canonical := codecs.lookup(name).name).startswith(_CHARACTER_SETS):
+        "".encode(name)  # fails for codecs that are not for text, such as base64
+        if (canonical := codecs.lookup(name).name) not in _ESCAPE_CODECS:
             return canonical
     raise ValueError("this is not an encoding. Use a name such as utf-8 or windows-1251")
 
@@ -92,10 +79,10 @@ class ImportSettings(Model):
     """For choices: the answer that means the left stimulus."""
     right_key: Name | None = None
     """For choices: the answer that means the right stimulus."""
-    no_answer: list[Text] = Field(default=["*", "?"], max_length=100)
-    """For naming: what stands for no answer, besides an empty cell."""
+    no_answer: list[Text | float] = Field(default=["*", "?"], max_length=100)
+    """What stands for no answer, besides an empty cell, such as -1. An empty list says that nothing does."""
     sheets: list[Name] = Field(default=[], max_length=MAX_FILES)
-    """The sheets of a workbook to read; by default, the one whose header fits."""
+    """The sheets of a workbook to read; by default, the visible one whose header fits."""
     header_row: int | None = Field(default=None, ge=0, le=1000)
     """The row that names the columns, or 0 if none does; by default it is found."""
     separator: Literal[",", ";", "\t", "|", " "] | None = None

@@ -6,21 +6,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chromalex.arrays import Floats, Ints
-from chromalex.color.chips import CHIP_COUNT, ROWS
+from chromalex.arrays import Floats
 from chromalex.datasets import cells
-from chromalex.datasets.roles import CHIP_HEADERS
+from chromalex.datasets.no_answer import likely_codes
+from chromalex.datasets.roles import by_role
 from chromalex.datasets.rows import Rows
 from chromalex.datasets.settings import Space
-from chromalex.datasets.table import Column, header_key
+from chromalex.datasets.table import Column
 from chromalex.errors import InputError
 from chromalex.memory.observations import StimulusSpace
 
 HUE_TURN = 100
 _USUAL_VALUE, _USUAL_CHROMA = 6.0, 8.0
+_FULL_TURN_ROUNDED, _FINE_PERIOD = 6.3, 30
 _DEGREES = re.compile(r"(deg(ree)?s?|°)\W*$", re.IGNORECASE)
 _RADIANS = re.compile(r"(?<!g)rad(ian)?s?\W*$", re.IGNORECASE)
-_DECLARE = "Set `space` to line, munsell, or circle with its `period` (360 for degrees)"
+DECLARE = "Set `space` to line, munsell, or circle with its `period` (360 for degrees)"
 
 
 def find_space(parts: Sequence[Rows], role: str) -> StimulusSpace | None:
@@ -34,7 +35,7 @@ def find_space(parts: Sequence[Rows], role: str) -> StimulusSpace | None:
         raise InputError(f"period: only a circle has one, and `space` is {kind}. Remove one or the other.")
     if kind == "chips":
         if settings.kind != "naming":
-            raise InputError(f"space: only naming data can be on the chips. {_DECLARE}.")
+            raise InputError(f"space: only naming data can be on the chips. {DECLARE}.")
         return None
     if kind == "munsell":
         return _munsell_space(written, settings.value, settings.chroma, parts[0].notes)
@@ -55,7 +56,7 @@ def _evident(parts: Sequence[Rows], role: str, written: list[str]) -> Space:
         # Only the papers' own scale, 0 to 1, cannot be taken for angles.
         values = rows.parse(column)
         rows.refuse(
-            (values < 0) | (values > 1), column, f"could be a position on a line or an angle. {_DECLARE}."
+            (values < 0) | (values > 1), column, f"could be a position on a line or an angle. {DECLARE}."
         )
         rows.notes.append(
             "The stimuli were taken to lie on a line. If they wrap around, set `space` to circle."
@@ -85,12 +86,23 @@ def _munsell_space(
 
 def stimuli(rows: Rows, role: str, space: StimulusSpace) -> Floats:
     """Positions on a line, hue numbers, or radians in [0, 2π)."""
-    column = rows.column(role)
+    column, is_answer = rows.column(role), role == "response"
     if space.kind == "munsell":
+        if is_answer:
+            rows.leave_out_no_answer(column)
         return rows.require(column.apply(cells.hue), column, role, "a Munsell hue such as 7.5BG")
-    values = rows.numbers(role)
-    if space.kind == "line":
+    on_circle = space.kind == "circle"
+    # On a line, answers pile up at 0 when it is the end of the scale.
+    values = rows.answers(column, role, zero_may_be_a_code=on_circle) if is_answer else rows.numbers(role)
+    if not on_circle:
         return values
+    if not is_answer and rows.settings.no_answer:
+        rows.refuse(
+            np.isin(values, likely_codes(values[rows.kept])) & (values < 0),
+            column,
+            f"could be a code for a row with no {role}. Filter such rows out or, if it is an angle, make "
+            "`no_answer` empty.",
+        )
     angles = in_radians(rows, role, values, column)
     if role in ("target", "stimulus") and rows.kept.any():
         _check_coverage(rows, role, float(np.ptp(angles[rows.kept])) / math.tau)
@@ -99,29 +111,46 @@ def stimuli(rows: Rows, role: str, space: StimulusSpace) -> Floats:
 
 def in_radians(rows: Rows, role: str, values: Floats, column: Column) -> Floats:
     period = rows.period(role) or math.nan
-    _check_unit(rows, role, period, values[rows.kept])
+    _check_heading(rows, role, period)
     rows.refuse(
         np.abs(values) > 2 * period,
         column,
         f"is more than two turns of a circle whose period is {period:g}. Correct the period of {role}, or "
         "filter the row out if this is a code for no answer.",
     )
+    rows.angles.append((role, values))
     return values / period * math.tau
 
 
-def _check_unit(rows: Rows, role: str, period: float, values: Floats) -> None:
+def _check_heading(rows: Rows, role: str, period: float) -> None:
     header, radians = rows.matches.get(role, ""), period < 7
-    fix = f"the period of the {role} is {period:g}. Give it its own in `periods`"
     if (_DEGREES if radians else _RADIANS).search(header):
         raise InputError(
-            f"periods: {header!r} is headed as {'degrees' if radians else 'radians'}, but {fix}."
+            f"periods: {header!r} is headed as {'degrees' if radians else 'radians'}, but the period of the "
+            f"{role} is {period:g}. Give it its own in `periods`."
         )
-    if period >= 90 and len(values) >= 20 and np.abs(values).max() <= math.tau and (values % 1).any():
-        rows.notes.append(f"Check the units: every {role} is small enough to be in radians, but {fix} if so.")
+
+
+def check_not_radians(rows: Rows) -> None:
+    """Angles that all lie within 2π of 0 are not degrees, unless `periods` says so of their very role."""
+    angles = [(role, values[rows.kept]) for role, values in rows.angles]
+    small = [(role, values) for role, values in angles if np.abs(values).max(initial=0) <= _FULL_TURN_ROUNDED]
+    for role, values in small:
+        period = rows.period(role) or 0
+        if role in by_role(rows.settings, "periods") or period < _FINE_PERIOD or not values.any():
+            continue
+        # Beside larger angles, a few small ones can be chance; errors are small by nature.
+        enough = len(np.unique(values)) >= (20 if role == "error" else 5)
+        if len(small) == len(angles) or enough:
+            setting = "`period`" if len(small) == len(angles) else "its own, in `periods`,"
+            raise InputError(
+                f"period: in {rows.table.label} every {role} is within ±2π, as radians are, but the period "
+                f"is {period:g}. Set {setting} to radians. If {period:g} is right, give it in `periods`."
+            )
 
 
 def _check_coverage(rows: Rows, role: str, turns: float) -> None:
-    span = f"the {role} values of {rows.table.sheet.label} span {turns:.0%} of the declared period"
+    span = f"the {role} values of {rows.table.label} span {turns:.0%} of the declared period"
     if turns > 1.5:
         raise InputError(f"period: {span}. Give the full turn in that column's units.")
     if 0 < turns <= 0.5:
@@ -133,52 +162,3 @@ def wrapped(values: Floats, space: StimulusSpace) -> Floats:
         return HUE_TURN - (-values) % HUE_TURN
     # Twice, because the remainder of a tiny negative angle rounds up to 2π itself.
     return values % math.tau % math.tau if space.kind == "circle" else values
-
-
-def chip_indices(rows: Rows, role: str) -> Ints:
-    column = rows.column(role)
-    _check_chip_numbers(rows, role, column)
-    indices = column.apply(cells.chip, np.int32)
-    rows.require(np.where(indices < 0, np.nan, indices), column, "chip", "one of the 330 WCS chips")
-    return indices
-
-
-def _check_chip_numbers(rows: Rows, role: str, column: Column) -> None:
-    """Plain numbers could be anyone's, so they pass as WCS numbers only if something says that they are."""
-    numbers = column.apply(cells.number)
-    plain = np.isfinite(numbers)
-    otherwise = f" If these are not the chips: {_DECLARE}." if rows.settings.kind == "naming" else ""
-    rows.refuse(
-        plain & ~np.isin(numbers, np.arange(1, CHIP_COUNT + 1)),
-        column,
-        f"is not a WCS chip number, from 1 to {CHIP_COUNT}. Correct it or filter it out.{otherwise}",
-    )
-    used = np.unique(numbers[plain & rows.kept])
-    if rows.settings.space == "chips" or rows.settings.kind != "naming" or len(used) == CHIP_COUNT:
-        return
-    if rows.table.head.names and header_key(rows.matches.get(role, "")) not in CHIP_HEADERS:
-        rows.refuse(
-            plain, column, f"could be a WCS chip number or another stimulus. Set `space` to chips.{otherwise}"
-        )
-    if len(used) > 1 and used[-1] == len(used):
-        rows.notes.append(
-            f"Chips 1 to {len(used)} were read as WCS chip numbers, which are scattered over the grid. "
-            "If the numbering is your own, give grid codes or Munsell notations instead."
-        )
-
-
-def grid_indices(rows: Rows) -> Ints:
-    """Chips from a row and a column of the grid."""
-    row_column = rows.column("row")
-    # Marjieh et al. count rows upward from black; other numberings cannot be told apart.
-    upward = header_key(rows.matches.get("row", "")) == "ycoordinate"
-    if upward:
-        row = len(ROWS) - rows.numbers("row")
-    else:
-        rows.refuse(
-            row_column.where(cells.looks_numeric), row_column, "is not a grid row. Use the letters A to J."
-        )
-        row = row_column.apply(lambda text: ROWS.find(text.upper()) if len(text) == 1 else -1)
-    indices = cells.grid_chips(row, rows.numbers("column"))
-    rows.leave_out(indices < 0, "row and column are not a cell of the grid", row_column)
-    return indices

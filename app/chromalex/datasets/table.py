@@ -4,10 +4,10 @@ import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count, islice, zip_longest
+from itertools import count, islice, pairwise, zip_longest
 from statistics import median
 from typing import Any
 
@@ -63,7 +63,7 @@ class Column:
         codes = np.concatenate([column.codes + start for column, start in zip(columns, starts, strict=False)])
         return Column.of((value for column in columns for value in column.values), codes)
 
-    def __getitem__(self, rows: Ints | Bools) -> "Column":
+    def __getitem__(self, rows: Ints | Bools | slice) -> "Column":
         """The chosen rows, with only the values that they use, in order of first appearance."""
         codes = self.codes[rows]
         first = np.full(len(self.values), len(codes))
@@ -94,22 +94,22 @@ class Columns:
     """A table's columns by position, each cleaned when it is first used."""
 
     def __init__(self, raw: list[Column]) -> None:
-        self._raw = raw
+        self.raw = raw
         self._cleaned: dict[int, Column] = {}
 
     def __getitem__(self, position: int) -> Column:
         if position not in self._cleaned:
-            self._cleaned[position] = self._raw[position].renamed(clean)
+            self._cleaned[position] = self.raw[position].renamed(clean)
         return self._cleaned[position]
 
     def few_values(self, position: int, most: int) -> list[str] | None:
         """The distinct texts of a column, unless there are more than `most`."""
-        if len(self._raw[position].values) > most:
+        if len(self.raw[position].values) > most:
             return None
         return [value for value in self[position].values if value]
 
     def cell(self, position: int, row: int) -> str:
-        return clean(self._raw[position].text(row))
+        return clean(self.raw[position].text(row))
 
 
 @dataclass(frozen=True)
@@ -120,22 +120,41 @@ class Head:
     skip: int
     above: int
     matches: int
+    is_first: bool = True
 
 
 @dataclass(frozen=True)
 class Table:
-    """`names` are unique. `row_numbers` count from 1 as a spreadsheet does; blank rows are gone."""
+    """The rows under one header. `row_numbers` count from 1 as a spreadsheet does; blank rows are gone."""
 
     sheet: Sheet
     head: Head
-    names: list[str]
     columns: Columns
     row_numbers: Ints
-    short_rows: int
+    # How many cells each row was written with.
+    lengths: Ints
+    # The rows of a block that stands earlier in the sheet too.
+    repeated: Bools
     from_grid: bool = False
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    def only(self, rows: Ints | Bools) -> "Table":
+        columns = Columns([column[rows] for column in self.columns.raw])
+        return Table(
+            self.sheet, self.head, columns, self.row_numbers[rows], self.lengths[rows], self.repeated[rows]
+        )
+
+    @property
+    def label(self) -> str:
+        return self.sheet.label + ("" if self.head.is_first else f" (from row {self.head.skip})")
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A name for each column, unlike any other's."""
+        width = len(self.columns.raw)
+        return _unique_names((self.head.names + [""] * width)[:width])
 
     def column(self, name: str) -> Column:
         return self.columns[self.names.index(name)]
@@ -158,13 +177,14 @@ def first_rows(sheet: Sheet) -> dict[int, list[str]]:
     return rows
 
 
-def find_head(sheet: Sheet, known: Collection[str], header_row: int | None) -> Head:
+def find_head(sheet: Sheet, known: Mapping[str, str], header_row: int | None) -> Head:
+    """`known` gives the role that each usual header stands for."""
     rows = first_rows(sheet)
     if not rows:
         return Head([], 0, 0, -1)
     matches = {number: _known_names(row, known) for number, row in rows.items()}
     if header_row is None:
-        start, is_header = _table_start(rows, matches)
+        start, is_header = _table_start(rows, matches, known)
     elif header_row and header_row not in rows:
         raise InputError(f"header_row: row {header_row} of {sheet.label} is blank or too far down.")
     else:
@@ -173,13 +193,15 @@ def find_head(sheet: Sheet, known: Collection[str], header_row: int | None) -> H
     return Head(rows[start], start, above, matches[start]) if is_header else Head([], start - 1, above, 0)
 
 
-def _known_names(row: list[str], known: Collection[str]) -> int:
+def _known_names(row: list[str], known: Mapping[str, str]) -> int:
     found = {header_key(cell) for cell in row}.intersection(known)
     # Among numbers, a short word such as N is a term and not a header.
     return 0 if found and max(map(len, found)) <= 3 and _is_data(row) else len(found)
 
 
-def _table_start(rows: dict[int, list[str]], matches: dict[int, int]) -> tuple[int, bool]:
+def _table_start(
+    rows: dict[int, list[str]], matches: dict[int, int], known: Mapping[str, str]
+) -> tuple[int, bool]:
     """The first full row with the most known names, and whether it is a header. Titles are less full."""
     filled = {number: sum(map(bool, row)) for number, row in rows.items()}
     least = 0.6 * median(filled.values())
@@ -189,7 +211,15 @@ def _table_start(rows: dict[int, list[str]], matches: dict[int, int]) -> tuple[i
     headers = [
         number for number in full if number < data or (matches[number] > 1 and not _is_data(rows[number]))
     ]
-    return (max(headers, key=matches.__getitem__), True) if headers else (full[0], False)
+    if not headers:
+        return full[0], False
+    best = max(headers, key=matches.__getitem__)
+    # Of joined exports, a later one may have more columns. The table starts with the first all the same.
+    roles = {number: {known.get(header_key(cell)) for cell in rows[number]} - {None} for number in rows}
+    for number, below in pairwise(rows):
+        if number < best and len(roles[number] & roles[best]) > max(len(roles[below]), 1):
+            return number, True
+    return best, True
 
 
 def _is_data(row: list[str]) -> bool:
@@ -202,26 +232,27 @@ def read_table(sheet: Sheet, head: Head) -> Table:
     for column in raw:
         if blank.any():
             blank &= ~column.where(str.strip)
-    filled = np.flatnonzero(~blank)
-    if not len(filled):
+    if blank.all():
         problem = "has a header but no rows under it" if head.names else "is empty"
         raise InputError(f"{sheet.label}: the file {problem}. Export the data again.")
-    if blank.any():
-        raw = [column[filled] for column in raw]
-    row_numbers = filled + head.skip + 1
-    named = len(head.names)
-    while not any(head.names[len(raw) - 1 :]) and not any(map(str.strip, raw[-1].values)):
+    numbers = np.arange(len(lengths)) + head.skip + 1
+    table = Table(sheet, head, Columns(raw), numbers, lengths, np.zeros_like(blank))
+    return table.only(~blank) if blank.any() else table
+
+
+def fitted_to_header(table: Table) -> Table:
+    """The table without the empty columns at its right. Cells beyond the header's last name are refused."""
+    raw, names = list(table.columns.raw), table.head.names
+    while not any(names[len(raw) - 1 :]) and not any(map(str.strip, raw[-1].values)):
         raw.pop()
-    if 0 < named < len(raw):
-        row = row_numbers[raw[-1].where(str.strip).argmax()]
+    if 0 < len(names) < len(raw):
+        row = table.row_numbers[raw[-1].where(str.strip).argmax()]
         raise InputError(
-            f"{sheet.label}, row {row}: there are more cells than the header has names ({named}). Put "
-            "quotation marks around any cell that holds the separator, such as a decimal comma, "
+            f"{table.sheet.label}, row {row}: there are more cells than the header has names ({len(names)}). "
+            "Put quotation marks around any cell that holds the separator, such as a decimal comma, "
             "or set `separator`."
         )
-    names = _unique_names((head.names + [""] * len(raw))[: len(raw)])
-    short_rows = int(np.count_nonzero(lengths[filled] < len(raw)))
-    return Table(sheet, head, names, Columns(raw), row_numbers, short_rows)
+    return replace(table, columns=Columns(raw))
 
 
 def _encode(sheet: Sheet, head: Head) -> tuple[list[Column], Ints]:

@@ -19,7 +19,8 @@ _SIDES = {
 
 
 def read_ratings(rows: Rows, space: StimulusSpace) -> Records:
-    numbers = {"stimulus": stimuli(rows, "stimulus", space), "rating": rows.numbers("rating")}
+    stimulus = stimuli(rows, "stimulus", space)
+    numbers = {"stimulus": stimulus, "rating": rows.answers(rows.column("rating"), "rating")}
     return Records({"subject": rows.people("subject"), "term": rows.labels("term")}, numbers)[rows.kept]
 
 
@@ -49,7 +50,11 @@ def _errors(rows: Rows, space: StimulusSpace) -> Floats:
             name = find_column(rows.table, given, "difference")
             column = rows.table.column(name)
             rows.uses.setdefault(name, "error (−)" if position else "error (+)")
-        values = rows.require(rows.parse(column), column, name, "a number")
+        values = (
+            rows.require(rows.parse(column), column, name, "a number")
+            if position
+            else rows.answers(column, name)
+        )
         units = "target" if name == rows.matches.get("target") else "error"
         terms.append(in_radians(rows, units, values, column) if space.kind == "circle" else values)
     return terms[0] - sum(terms[1:])
@@ -103,6 +108,7 @@ def _chose_left(rows: Rows) -> Bools:
         written = answer.apply(str, object)
         chose = {side: written == rows.column(side).apply(str, object) for side in keys}
     neither = ~chose["left"] & ~chose["right"]
+    rows.leave_out(neither & rows.is_among(answer, rows.settings.no_answer), "no answer", answer)
     given = rows.kept & answer.where(bool)
     one_sided = given.sum() > 20 and not all(chose[side][given].any() for side in keys)
     if (
@@ -122,6 +128,7 @@ def _chose_left(rows: Rows) -> Bools:
 def _shares(rows: Rows) -> tuple[Floats, Floats]:
     """The share correct in each row, and of how many trials."""
     column = rows.column("correct")
+    rows.leave_out_no_answer(column)
     correct = rows.require(
         rows.parse(column, cells.correctness), column, "correct", "a number, true or false"
     )
@@ -129,7 +136,7 @@ def _shares(rows: Rows) -> tuple[Floats, Floats]:
         rows.refuse(
             correct < 0,
             column,
-            "could be a wrong answer or none. Write wrong ones as 0, or filter these out.",
+            "could be a wrong answer or none. Write wrong ones as 0, or add it to `no_answer`.",
         )
     rows.leave_out(correct < 0, "correct is negative", column)
     header = header_key(rows.matches.get("correct", ""))

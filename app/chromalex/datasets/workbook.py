@@ -23,9 +23,11 @@ from chromalex.datasets.limits import (
 )
 from chromalex.errors import ChromalexError, InputError, TooLargeError
 
+# By sheet name: the text in UTF-8, where line n is the sheet's row n, and whether the sheet is hidden.
+Sheets = dict[str, tuple[bytes, bool]]
 
-def sheets_as_csv(content: bytes, name: str) -> dict[str, bytes]:
-    """By sheet name, in UTF-8. Line n is the sheet's row n."""
+
+def sheets_as_csv(content: bytes, name: str) -> Sheets:
     command = [sys.executable, "-P", "-m", __name__]
     try:
         child = subprocess.run(
@@ -37,7 +39,7 @@ def sheets_as_csv(content: bytes, name: str) -> dict[str, bytes]:
         )
     except subprocess.SubprocessError:
         raise _too_large(name) from None
-    answer: dict[str, bytes] | ChromalexError = pickle.loads(child.stdout)
+    answer: Sheets | ChromalexError = pickle.loads(child.stdout)
     if isinstance(answer, ChromalexError):
         raise answer
     return answer
@@ -57,7 +59,7 @@ def _too_large(name: str) -> TooLargeError:
     )
 
 
-def _convert(content: bytes, name: str) -> dict[str, bytes]:
+def _convert(content: bytes, name: str) -> Sheets:
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
     check_limit(len(book.sheet_names), MAX_FILES, "sheets", name)
     converted, cells, size = {}, 0, 0
@@ -69,8 +71,8 @@ def _convert(content: bytes, name: str) -> dict[str, bytes]:
         check_limit(cells, MAX_CELLS, "cells up to the last one in use", name)
         text = io.StringIO()
         csv.writer(text).writerows(_rows(sheet))
-        converted[about.name] = text.getvalue().encode()
-        size += len(converted[about.name])
+        converted[about.name] = text.getvalue().encode(), about.visible != calamine.SheetVisibleEnum.Visible
+        size += len(converted[about.name][0])
         check_limit(size, MAX_UNPACKED_BYTES, "bytes once unpacked", name)
     if not converted:
         raise damaged(name)
@@ -112,7 +114,7 @@ def _cell_text(cell: object) -> str:
     return str(cell).removesuffix(".0")
 
 
-def _answer(content: bytes, name: str) -> dict[str, bytes] | ChromalexError:
+def _answer(content: bytes, name: str) -> Sheets | ChromalexError:
     if sys.platform == "linux":
         import resource
 

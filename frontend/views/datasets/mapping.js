@@ -2,13 +2,14 @@
 
 import { button, checkboxes, h, select, textInput } from "../../ui/index.js";
 import { withEntry } from "./draft.js";
+import { hasStimuli } from "./kinds.js";
 
 const ORIGINS = [
   { value: "{file}", label: "The file's name" },
   { value: "{sheet}", label: "The sheet's name" },
 ];
 
-export const splitList = (text) =>
+const splitList = (text) =>
   text
     .split(",")
     .map((item) => item.trim())
@@ -138,6 +139,13 @@ export function filters(editor) {
   const first = columnsOf(preview)[0]?.name;
   const add = () => set({ filters: [...(draft().filters ?? []), { column: first, test: "is", values: [] }] });
   return [
+    hasStimuli(draft().kind) &&
+      textInput({
+        label: "Marks for no answer",
+        hint: "Such as -1. Separate several with commas.",
+        value: (draft().no_answer ?? ["*", "?"]).join(", "),
+        onChange: (text) => set({ no_answer: splitList(text) }),
+      }),
     preview && draft().filters?.map((rule, index) => filter(rule, index, editor)),
     h("div", button("Add a filter", add, { disabled: !first })),
   ];

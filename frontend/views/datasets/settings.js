@@ -13,7 +13,7 @@ import {
 } from "../../ui/index.js";
 import { withEntry, withKind } from "./draft.js";
 import { FILE_TYPES, fileSize, hasStimuli, KINDS } from "./kinds.js";
-import { columnsOf, filters, roles, splitList } from "./mapping.js";
+import { columnsOf, filters, roles } from "./mapping.js";
 
 const AUTOMATIC = { value: "", label: "Automatic" };
 const ANGLES = {
@@ -22,19 +22,26 @@ const ANGLES = {
   reconstruction: ["target", "response", "error"],
   choices: ["target", "distractor", "left", "right"],
 };
-const ENCODINGS = [
-  "utf-8",
-  "utf-16",
-  "cp1252",
-  "cp1250",
-  "cp1251",
-  "cp1253",
-  "cp1254",
-  "mac-roman",
-  "cp932",
-  "cp949",
-  "gb18030",
-];
+// What spreadsheets write in each part of the world.
+const ENCODINGS = {
+  "utf-8": "Unicode (UTF-8)",
+  "utf-16": "Unicode (UTF-16)",
+  cp1256: "Arabic",
+  cp1257: "Baltic",
+  cp1250: "Central European",
+  gb18030: "Chinese, simplified",
+  cp950: "Chinese, traditional",
+  cp1251: "Cyrillic",
+  cp1253: "Greek",
+  cp1255: "Hebrew",
+  cp932: "Japanese",
+  cp949: "Korean",
+  cp874: "Thai",
+  cp1254: "Turkish",
+  cp1258: "Vietnamese",
+  cp1252: "Western European",
+  "mac-roman": "Western European, old Macs",
+};
 
 const options = (labels) => Object.entries(labels).map(([value, label]) => ({ value, label }));
 
@@ -143,9 +150,10 @@ function stimuli({ draft, bind, set }) {
   ];
 }
 
-const asksForFormat = (preview) => /`(encoding|decimal|separator)`/.test(preview?.problem);
+const asksForFormat = (preview) =>
+  /`(encoding|decimal|separator)`/.test(preview?.problem ?? preview?.result.report.notes);
 
-function format({ draft, bind, set, preview }) {
+function format({ draft, bind, preview }) {
   const controls = [
     preview?.sheets.length > 1 &&
       checkboxes({ label: "Sheets to read", options: preview.sheets, ...bind("sheets") }),
@@ -173,13 +181,7 @@ function format({ draft, bind, set, preview }) {
         options: [AUTOMATIC, ...options({ ".": "Point", ",": "Comma" })],
         ...bind("decimal"),
       }),
-      select({ label: "Encoding", options: [AUTOMATIC, ...ENCODINGS], ...bind("encoding") }),
-      draft().kind === "naming" &&
-        textInput({
-          label: "Marks for no answer",
-          value: (draft().no_answer ?? ["*", "?"]).join(", "),
-          onChange: (text) => set({ no_answer: splitList(text) }),
-        }),
+      select({ label: "Encoding", options: [AUTOMATIC, ...options(ENCODINGS)], ...bind("encoding") }),
     ),
   ];
   controls.at(-1).open = asksForFormat(preview) || Boolean(draft().encoding || draft().decimal);
