@@ -11,6 +11,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from chromalex.errors import InputError
 
+TOKEN_RULE = "a token travels in an HTTP header, so use only ASCII letters, digits and punctuation"
+
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -21,6 +23,10 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def fits_a_header(token: str) -> bool:
+    return token.isascii() and token.isprintable() and token == token.strip()
 
 
 class Settings(BaseSettings):
@@ -48,6 +54,13 @@ class Settings(BaseSettings):
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().absolute()
 
+    @field_validator("token")
+    @classmethod
+    def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
+        if token and not fits_a_header(token.get_secret_value()):
+            raise ValueError(TOKEN_RULE)
+        return token
+
     @field_validator("allowed_hosts", mode="before")
     @classmethod
     def _split_at_commas(cls, hosts: object) -> object:
@@ -55,7 +68,9 @@ class Settings(BaseSettings):
 
     @property
     def needs_token(self) -> bool:
-        return self.token is not None or not (self.no_token or is_loopback(self.host))
+        """An outside name means that other machines reach the server, through a proxy if not directly."""
+        named_outside = not all(map(is_loopback, self.allowed_hosts))
+        return self.token is not None or named_outside or not (self.no_token or is_loopback(self.host))
 
 
 def load_settings(**overrides: Any) -> Settings:
@@ -63,5 +78,8 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**{name: value for name, value in overrides.items() if value is not None})
     except ValidationError as error:
-        problems = [f"CHROMALEX_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors()]
+        problems = [
+            f"CHROMALEX_{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}."
+            for each in error.errors()
+        ]
         raise InputError(" ".join(problems)) from None

@@ -3,11 +3,12 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-# A spreadsheet runs a cell that starts with one of these as a formula.
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A spreadsheet runs such a cell as a formula. It skips blanks first, and some take the full-width signs too.
+_FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[-=+@－＝＋＠]")
 
 
 def to_csv(rows: Sequence[Mapping[str, Any]]) -> bytes:
@@ -28,6 +29,6 @@ def _cells(values: Iterable[Any]) -> list[Any]:
 def _cell(value: Any) -> Any:
     if isinstance(value, bool | list | tuple | dict):
         return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str) and value.lstrip(" ").startswith(FORMULA_STARTS):
+    if isinstance(value, str) and _FORMULA.match(value):
         return "'" + value
     return value

@@ -20,27 +20,27 @@ const status = document.querySelector("#connection");
 connection.addEventListener("offline", () => (status.textContent = offlineText));
 connection.addEventListener("online", () => (status.textContent = ""));
 
-async function unfinishedSession() {
+/** The session that this browser began last, unless it has been erased. */
+async function earlierSession() {
   const key = kept.get("session");
   if (!key) return null;
   try {
-    const session = await call("GET", `/sessions/${key}`);
-    return session.answered < session.trials.length ? { key, ...session } : null;
+    return { key, ...(await call("GET", `/sessions/${key}`)) };
   } catch (refusal) {
     if (refusal.status === NOT_FOUND) return null;
     throw refusal;
   }
 }
 
-async function enter(texts) {
-  const unfinished = await unfinishedSession();
+async function enter(texts, open) {
+  const earlier = await earlierSession();
+  // Its last answers have only now been stored, and it has not been thanked.
+  if (earlier && earlier.answered === earlier.trials.length) return earlier;
   // A lab computer is shared: never assume that whoever opens the page is the one who left it.
-  if (
-    unfinished &&
-    (await ask(texts.title, paragraphs(texts.unfinished), texts.resume, texts.restart)) === 0
-  ) {
-    return unfinished;
+  if (earlier && (await ask(texts.title, paragraphs(texts.unfinished), texts.resume, texts.restart)) === 0) {
+    return earlier;
   }
+  if (!open) return null;
   await ask(texts.title, paragraphs(texts.consent), texts.agree);
   showScreen(texts.title);
   const key = newSessionKey();
@@ -93,18 +93,20 @@ async function finish(session, texts) {
 }
 
 try {
-  const { language, texts } = await call("GET", "");
+  const { language, texts, open } = await call("GET", "");
   document.documentElement.lang = language;
   document.title = texts.title;
   offlineText = texts.offline;
   await sendLeftovers();
 
-  const session = await enter(texts);
-  if (session.pixels_per_degree) {
+  const session = await enter(texts, open);
+  if (session?.pixels_per_degree) {
     document.documentElement.style.setProperty("--degree", `${session.pixels_per_degree}px`);
   }
-  await runSession(session, texts);
-  await finish(session, texts);
+  if (session) {
+    await runSession(session, texts);
+    await finish(session, texts);
+  } else showScreen(texts.closed);
 } catch (error) {
   showScreen(error.message);
   if (!(error instanceof Refusal)) throw error;

@@ -83,6 +83,6 @@ export const allStored = () => sending;
 export function queueAnswer(session, number, answer) {
   localStorage.setItem(`${OUTBOX}${session}:${String(number).padStart(5, "0")}`, JSON.stringify(answer));
   sending = sending.then(() => sendWaiting(() => false));
-  // The link was closed, or the participant erased. Loading again shows what the server now allows.
+  // The participant was erased. Loading again shows what the server now allows.
   sending.catch(() => location.reload());
 }

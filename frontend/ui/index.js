@@ -14,6 +14,7 @@ export { exportMenu, pythonLiteral, shellQuoted } from "./export.js";
 export { errorNotice, spinner } from "./feedback.js";
 export { chartBox, figure } from "./figure.js";
 export { fmt } from "./format.js";
+export { message, noteList } from "./import-notes.js";
 export * from "./layout.js";
 export { pane } from "./pane.js";
 export { href, navigate } from "./state.js";

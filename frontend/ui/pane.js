@@ -4,6 +4,7 @@ import { api, cancelJob, discardJob, isFinished, resultOf, watchJob } from "../a
 import { button } from "./actions.js";
 import { h, nodes, setChildren } from "./dom.js";
 import { errorNotice, jobProgress, spinner } from "./feedback.js";
+import { showImportNotes } from "./import-notes.js";
 import { notice } from "./layout.js";
 
 // A job that is replaced sooner than this has done no work worth a place in the history.
@@ -23,6 +24,13 @@ export function pane(view, ...initial) {
     if (children instanceof Node || Array.isArray(children)) setChildren(content, children);
     content.hidden = false;
     undim();
+  }
+
+  async function present(result, drawing, signal) {
+    const drawn = await drawing;
+    if (signal.aborted) return;
+    put(drawn);
+    showImportNotes(view, element, result);
   }
 
   function undim() {
@@ -53,6 +61,7 @@ export function pane(view, ...initial) {
       if (!signal.aborted && !waiting) {
         // An old result under new settings would be taken for theirs.
         content.hidden = true;
+        showImportNotes(view, element, null);
         setChildren(status, errorNotice(error, retry));
       }
     }
@@ -71,8 +80,7 @@ export function pane(view, ...initial) {
     async function task(signal) {
       const result = await fetcher(signal);
       if (signal.aborted) return;
-      const drawn = await draw(result);
-      if (!signal.aborted) put(drawn);
+      await present(result, draw(result), signal);
     }
     await start(task, again, true);
   }
@@ -121,8 +129,7 @@ export function pane(view, ...initial) {
           : "The job was cancelled. This is as far as it got.";
         return notice("info", h("p", text), h("div", button("Run it again", again)));
       }
-      const drawn = await draw(resultOf(finished), finished);
-      if (!signal.aborted) put(drawn);
+      await present(finished.result, draw(resultOf(finished), finished), signal);
     }
     await start(task, again, false);
   }
@@ -131,6 +138,7 @@ export function pane(view, ...initial) {
     stop();
     setChildren(status);
     put(nodes(children));
+    showImportNotes(view, element, null);
   }
 
   return Object.assign(element, { load, job, show, update: put });

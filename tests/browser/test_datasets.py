@@ -93,3 +93,23 @@ def test_an_example_opens_and_leads_on(visit, page):
     page.get_by_role("button", name="Try it: Points").click()
     page.get_by_role("link", name="Partition these points").click()
     expect(page.get_by_label("Colors", exact=True)).to_have_value("simulated-points")
+
+
+def test_a_code_for_no_answer_is_declared_and_the_imports_notes_follow_to_the_fit(
+    visit, page, settle, check_page
+):
+    rows = (f"{n % 3},{n * 6},{(n * 6 + n % 11 - 5) % 360 if n % 6 else -1}\n" for n in range(60))
+    visit("/datasets?kind=reconstruction")
+    choose(page, "<i>wheel.csv", "who,target,response\n" + "".join(rows))
+    page.get_by_label("Space", exact=True).select_option("circle")
+    fill(page, "Period", "360")
+    expect(page.get_by_text("'-1' could be a code for no answer")).to_be_visible()
+    fill(page, "Marks for no answer", "-1")
+    page.get_by_role("button", name="Import 50 rows").click()
+    page.get_by_role("link", name="Fit the models").click()
+    note = page.get_by_text(re.compile("Import of “<i>wheel”: No column of subjects.*'who'"))
+    expect(note).to_have_count(1)
+    settle()
+    check_page()
+    page.get_by_label("Trials", exact=True).select_option(label="Simulated example")
+    expect(note).to_have_count(0)

@@ -134,7 +134,7 @@ def test_a_session_survives_a_dropped_connection_and_a_reload_and_ends_on_the_bi
     assert [trial["interrupted"] for trial in trials] == [False, False, False, True, False]
 
 
-def test_the_next_person_at_a_shared_computer_starts_anew_and_a_closed_link_stops_them(page, server):
+def test_the_next_person_at_a_shared_computer_starts_anew(page, server):
     experiment = create(server, **QUICK_DEMO, language="ru", texts={"consent": "<b>Согласие</b>"})
     mouse = Mouse(page)
     participant, session = start(page, experiment, mouse)
@@ -148,15 +148,26 @@ def test_the_next_person_at_a_shared_computer_starts_anew_and_a_closed_link_stop
     session = begin_session(mouse, participant)
     assert (session["participant"], session["answered"]) == (2, 0)
 
-    server.client.patch(f"/experiments/{experiment['id']}", json={"open": False})
-    answer_on_page(mouse, participant, session, range(1))
-    expect(page.get_by_role("heading")).to_have_text("Исследование закрыто.")
-    assert [trial["subject"] for trial in stored(server, experiment)] == [1]
 
-    server.client.patch(f"/experiments/{experiment['id']}", json={"open": True})
+@pytest.mark.parametrize("leaves", [False, True], ids=["waits", "comes back later"])
+def test_answers_given_offline_are_stored_though_the_link_has_closed(page, server, leaves):
+    experiment = create(server, **QUICK_DEMO, show_bias=False)
+    keyboard, texts = Keyboard(page), experiment["design"]["texts"]
+    participant, session = start(page, experiment, keyboard)
+    page.route("**/trials/*", lambda route: route.fulfill(status=200, body=""))
+    meant = answer_on_page(keyboard, participant, session, range(5))
+    expect(page.get_by_text(texts["saving"])).to_be_visible()
+
+    server.client.patch(f"/experiments/{experiment['id']}", json={"open": False})
+    if leaves:
+        page.goto("about:blank")
+    page.unroute_all(behavior="ignoreErrors")
+    if leaves:
+        page.goto(experiment["url"])
+    expect(page.get_by_text(texts["thanks"])).to_be_visible()
+    assert [trial["step"] for trial in stored(server, experiment)] == [answer["step"] for answer in meant]
     page.reload()
-    expect(page.get_by_role("button", name="Продолжить с места остановки")).to_be_visible()
-    assert [trial["subject"] for trial in stored(server, experiment)] == [1, 2]
+    expect(page.get_by_role("heading")).to_have_text(texts["closed"])
 
 
 def test_a_researcher_sets_up_an_experiment_and_fits_it_with_one_button(page, server, visit, check_page):

@@ -140,24 +140,38 @@ def test_a_wrong_answer_is_refused_and_stores_nothing(client, trial, answer, mes
     assert client.get(participant.path).json()["answered"] == 0
 
 
-def test_a_closed_link_admits_and_stores_nothing_until_it_is_opened(client):
+def test_a_closed_link_admits_nobody_and_stores_the_answers_of_those_who_had_enrolled(client):
     experiment = create(client, preset="demo", language="ru")
     participant, newcomer = SimulatedParticipant(experiment, 0), SimulatedParticipant(experiment, 1)
     participant.take_part(client, 2)
 
-    def calls():
-        return [
-            client.get(f"/participate/{experiment['link']}"),
-            client.put(newcomer.path),
-            client.get(participant.path),
-            client.put(f"{participant.path}/trials/2", json={"step": 1}),
-        ]
-
     client.patch(f"/experiments/{experiment['id']}", json={"open": False})
-    assert {(each.status_code, each.json()["detail"]) for each in calls()} == {(409, "Исследование закрыто.")}
-    assert len(get(client, experiment, "/trials").json()["trials"]) == 2
+    refused = client.put(newcomer.path)
+    assert (refused.status_code, refused.json()["detail"]) == (409, "Исследование закрыто.")
+    assert client.put(f"{newcomer.path}/trials/0", json={"step": 1}).status_code == 404
+    assert client.get(f"/participate/{experiment['link']}").json()["open"] is False
+    participant.take_part(client)
+    assert len(get(client, experiment, "/trials").json()["trials"]) == 30
     client.patch(f"/experiments/{experiment['id']}", json={"open": True})
-    assert [each.status_code for each in calls()] == [200] * 4
+    assert client.put(newcomer.path).status_code == 200
+
+
+def test_flagged_trials_are_left_out_of_fits_and_counted(client):
+    demo = create(client, preset="demo")
+    participant, path = SimulatedParticipant(demo, 0), f"/experiments/{demo['id']}"
+    flags = [{"interrupted": True}] * 2 + [{"shown_delay_ms": 1500, "frame_ms": 16.7}] + [{}] * 27
+    for number, (trial, flag) in enumerate(
+        zip(client.put(participant.path).json()["trials"], flags, strict=True)
+    ):
+        client.put(f"{participant.path}/trials/{number}", json=participant.answer(trial) | flag)
+        if number == 2:
+            assert "all 3 answers were interrupted or mistimed" in client.post(f"{path}/fit").json()["detail"]
+    for options, trials, fate in (({}, 27, "left out"), ({"skip_flagged": False}, 30, "included")):
+        result = fit(client, demo, **options)
+        assert {row["trials"] for row in result["fits"]} == {trials}
+        assert f"interrupted or mistimed, and are {fate}: 3." in result["notes"][0]
+        assert sum(row["trials"] for row in get(client, demo, "/results", **options).json()["bias"]) == trials
+    assert len(get(client, demo, "/trials").json()["trials"]) == 30
 
 
 def test_a_link_opens_only_its_own_experiment_and_a_key_only_its_own_session(client):
@@ -227,20 +241,20 @@ def test_answers_become_ordinary_datasets_with_terms_kept_as_text(client):
         return {kind: client.get(f"/datasets/{dataset}").json() for kind, dataset in ids.items()}
 
     assert {kind: each["rows"] for kind, each in datasets().items()} == {
-        "reconstruction": 16,
+        "reconstruction": 15,
         "ratings": 81,
         "choices": 4,
     }
-    assert datasets(finished_only=True)["reconstruction"]["rows"] == 14
-    assert datasets(skip_flagged=True)["reconstruction"]["rows"] == 15
+    assert datasets(finished_only=True)["reconstruction"]["rows"] == 13
+    assert datasets(skip_flagged=False)["reconstruction"]["rows"] == 16
     assert sorted(datasets()["ratings"]["levels"]["term"]) == sorted(terms)
-    assert client.get("/datasets").json()["total"] == 9
+    assert client.get("/datasets").json()["total"] == 7
 
     # A dataset never changes under a fit that names it.
     (finished,) = {datasets(finished_only=True)["reconstruction"]["id"] for _ in range(2)}
     datasets()
     kept = client.get(f"/datasets/{finished}").json()
-    assert (kept["rows"], "finished only" in kept["name"]) == (14, True)
+    assert (kept["rows"], "finished only" in kept["name"]) == (13, True)
     client.delete(f"/experiments/{experiment['id']}")
     assert client.get("/datasets").json()["total"] == 0
 

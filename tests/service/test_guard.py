@@ -1,6 +1,9 @@
+import mimetypes
+
 import pytest
 
-from chromalex.settings import Settings
+from chromalex.errors import InputError
+from chromalex.settings import Settings, load_settings
 from tests.conftest import in_process_client
 
 JOB = {"kind": "optimize", "k": 1, "starts": 1}
@@ -58,11 +61,57 @@ def test_beyond_loopback_a_kept_token_is_required(tmp_path):
 
 
 def test_opting_out_of_the_token_keeps_the_host_check(tmp_path):
-    with in_process_client(tmp_path, host="0.0.0.0", no_token=True, allowed_hosts="Lab, other") as client:
-        statuses = [
-            client.get("/jobs", headers={"host": host}).status_code for host in ("localhost", "lab:80", "x")
+    with in_process_client(tmp_path, host="0.0.0.0", no_token=True) as client:
+        assert [client.get("/jobs", headers={"host": host}).status_code for host in ("localhost", "x")] == [
+            200,
+            400,
         ]
-        assert statuses == [200, 200, 400]
+
+
+@pytest.mark.parametrize("no_token", [False, True])
+def test_an_outside_name_brings_a_token(tmp_path, no_token):
+    with in_process_client(tmp_path, no_token=no_token, allowed_hosts="Lab, other") as client:
+        bearer = {"authorization": f"Bearer {(tmp_path / 'token').read_text().strip()}"}
+        statuses = [
+            client.get("/jobs", headers={"host": host, **token}).status_code
+            for token in ({}, bearer)
+            for host in ("localhost", "lab:80", "x")
+        ]
+        assert statuses == [401, 401, 400, 200, 200, 400]
+
+
+@pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded", "X-Forwarded-Host", "X-Real-IP", "Via"])
+def test_what_came_through_a_proxy_needs_a_token(client, tmp_path, header):
+    proxied, link = {header: "127.0.0.1"}, client.post("/experiments", json={"preset": "demo"}).json()["link"]
+    for refused in (client.get("/datasets", headers=proxied), client.delete("/jobs/1", headers=proxied)):
+        assert (refused.status_code, "CHROMALEX_TOKEN" in refused.json()["detail"]) == (401, True)
+    assert client.get(f"/participate/{link}", headers=proxied).status_code == 200
+    with in_process_client(tmp_path / "guarded", token="x" * 16) as guarded:
+        assert (
+            guarded.get("/jobs", headers=proxied | {"authorization": f"Bearer {'x' * 16}"}).status_code == 200
+        )
+
+
+@pytest.mark.parametrize("token", ["пароль" * 4, "é" * 16, "x" * 16 + "\n", " " + "x" * 16])
+def test_a_token_that_cannot_travel_in_a_header_is_refused_at_the_start(token):
+    with pytest.raises(InputError, match="CHROMALEX_TOKEN: a token travels in an HTTP header") as refusal:
+        load_settings(token=token)
+    assert token.strip() not in str(refusal.value)
+
+
+def test_so_is_one_in_the_token_file(tmp_path):
+    (tmp_path / "token").write_text("пароль" * 4, encoding="utf-8")
+    with pytest.raises(InputError, match="Delete the file"), in_process_client(tmp_path, host="0.0.0.0"):
+        pass
+
+
+def test_the_systems_media_types_are_overruled(tmp_path):
+    for extension in (".js", ".css", ".html"):
+        mimetypes.add_type("text/plain", extension)
+    with in_process_client(tmp_path) as client:
+        paths = ("/static/main.js", "/static/css/base.css", "/", "/static-offline-docs/swagger-ui-bundle.js")
+        types = [client.get(ROOT + path).headers["content-type"].split(";")[0] for path in paths]
+    assert types == ["text/javascript", "text/css", "text/html", "text/javascript"]
 
 
 def test_a_token_that_is_set_is_required_everywhere():

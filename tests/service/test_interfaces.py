@@ -61,7 +61,8 @@ def test_a_bad_setting_is_named(monkeypatch):
 
 
 @given(
-    st.text(min_size=1) | st.sampled_from(["=1+1", " @x", "-a", "+b", "\t=c", "синий"]),
+    st.text(min_size=1)
+    | st.sampled_from(["=1+1", " @x", "-a", "+b", "\t=c", "\n=1+1", "\u00a0=d", "＝e", "синий"]),
     st.floats(allow_nan=False),
 )
 def test_csv_keeps_numbers_exact_and_text_inert(text, number):
@@ -69,7 +70,7 @@ def test_csv_keeps_numbers_exact_and_text_inert(text, number):
     _, (cell, written) = csv.reader(io.StringIO(content, newline=""))
     assert float(written) == number
     assert cell in (text, "'" + text)
-    assert not cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
+    assert not cell.startswith(("\t", "\r")) and not cell.lstrip().startswith(tuple("=+-@＝"))
 
 
 def test_the_data_hash_sees_every_difference():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -33,10 +33,16 @@ class Provenance(Model):
     version: str
     data_sha256: str
     """A hash of the data that the analysis read."""
+    import_notes: list[str] = []
+    """What the import of each dataset that was read had decided on the user's behalf, or doubted."""
 
 
 class Result(Model):
     provenance: Provenance | None = None
+
+    def with_provenance(self, provenance: Provenance) -> Self:
+        """A copy, because an analysis may hand the same cached result to several requests."""
+        return self.model_copy(update={"provenance": provenance})
 
     def tables(self) -> dict[str, Table]:
         """What can be had as CSV, the default first. Unless overridden, each field that lists records."""

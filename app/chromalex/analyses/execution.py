@@ -23,16 +23,17 @@ def parse_request(analysis: AnyAnalysis, fields: Mapping[str, Any]) -> Request:
 
 
 def execute(analysis: AnyAnalysis, request: Request, library: Library, work: Work) -> Result:
-    inputs = analysis.load(request, library)
+    import_notes: list[str] = []
+    inputs = analysis.load(request, library.noting(import_notes))
     result: Result = analysis.run(request, inputs, work)
     provenance = Provenance(
         request={"kind": analysis.kind, **request.model_dump(mode="json")},
         seed=getattr(request, "seed", None),
         version=__version__,
         data_sha256=data_sha256(inputs),
+        import_notes=list(dict.fromkeys(import_notes)),
     )
-    # A copy, because an analysis may hand the same cached result to several requests.
-    return result.model_copy(update={"provenance": provenance})
+    return result.with_provenance(provenance)
 
 
 def describe_problems(problems: Iterable[Mapping[str, Any]]) -> str:

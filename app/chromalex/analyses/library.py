@@ -29,6 +29,9 @@ class Prior:
 class Library(Protocol):
     """Unknown ids raise NotFoundError; a public source that has not been added, MissingSourceError."""
 
+    def noting(self, notes: list[str]) -> "Library":
+        """The same library, which adds to `notes` the import notes of every upload that it gives out."""
+
     def dataset(self, dataset_id: str, content: type[Content]) -> Content:
         """An upload as Reconstructions, Ratings, NamingCounts, Choices, Points or Prior, or InputError."""
 

@@ -1,5 +1,6 @@
 """Assembles the service: API, dashboard and guard."""
 
+import mimetypes
 from typing import Literal
 
 from fastapi import APIRouter, FastAPI
@@ -13,6 +14,15 @@ from chromalex.api.guard import Guard
 from chromalex.api.problems import PROBLEMS, handle_problems
 from chromalex.assets import asset_path
 from chromalex.version import __version__
+
+# Windows takes these from its registry, where other programs can have changed them.
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
 
 health = APIRouter(tags=["Service"])
 
@@ -28,6 +38,8 @@ async def get_health() -> Health:
 
 
 def create_app(services: Services) -> FastAPI:
+    for extension, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, extension)
     app: FastAPI = FastAPIOffline(
         title="Chromalex",
         summary="A workbench for research on color memory and color naming.",

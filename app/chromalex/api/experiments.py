@@ -14,6 +14,7 @@ from chromalex.experiments.design import ExperimentDesign, LanguageTag, PresetNa
 from chromalex.experiments.interaction import GroupInteraction, group_interaction
 from chromalex.experiments.outline import ExperimentOutline, outline_experiment
 from chromalex.experiments.stimuli import build_stimuli
+from chromalex.jobs.erasure import erase
 from chromalex.store.experiment_datasets import (
     DatasetKind,
     ExperimentDatasets,
@@ -80,7 +81,7 @@ class ExperimentPage(Model):
 
 class ExperimentChange(Model):
     open: bool
-    """A closed link admits nobody and stores nothing, until it is opened again."""
+    """A closed link admits nobody new. Whoever had enrolled can finish, and their answers are stored."""
 
 
 class ParticipantProgress(Model):
@@ -102,6 +103,11 @@ class ExperimentResults(AnswerCurves):
 
 class AnswerQuery(AnswerFilter):
     format: Literal["json", "csv"] = "json"
+
+
+class TrialsQuery(AnswerQuery):
+    skip_flagged: bool = False
+    """The record is whole unless this is set; its columns `interrupted` and `mistimed` hold the flags."""
 
 
 class ResultsQuery(AnswerQuery):
@@ -167,18 +173,20 @@ def change_experiment(
     return _details(store.get(experiment.id), store, request)
 
 
-@router.delete("/{id}", status_code=204, summary="Delete an experiment, its answers and its datasets")
-def delete_experiment(experiment: Stored, store: Store, services: ServicesDep) -> None:
-    store.delete(experiment)
-    _datasets(experiment, services).delete()
+@router.delete("/{id}", status_code=204, summary="Erase an experiment, with its answers, datasets and fits")
+def delete_experiment(experiment: Stored, services: ServicesDep) -> None:
+    erase(services.database, services.runner, experiment)
 
 
-@router.delete("/{id}/participants/{participant}", status_code=204, summary="Erase one participant's answers")
+@router.delete(
+    "/{id}/participants/{participant}",
+    status_code=204,
+    summary="Erase one participant's answers, and the datasets and fits made since they enrolled",
+)
 def remove_participant(
-    experiment: Stored, participant: Annotated[int, Path(ge=1, lt=2**31)], store: Store, services: ServicesDep
+    experiment: Stored, participant: Annotated[int, Path(ge=1, lt=2**31)], services: ServicesDep
 ) -> None:
-    store.remove_participant(experiment, participant)
-    _datasets(experiment, services).delete()  # they hold copies of the answers; the next fit makes them again
+    erase(services.database, services.runner, experiment, participant)
 
 
 @router.get(
@@ -212,7 +220,7 @@ def get_interaction(
 
 
 @router.get("/{id}/trials", response_model=AnsweredTrials, responses=ALSO_CSV, summary="Every answered trial")
-def get_trials(experiment: Stored, store: Store, query: Annotated[AnswerQuery, Query()]) -> Response:
+def get_trials(experiment: Stored, store: Store, query: Annotated[TrialsQuery, Query()]) -> Response:
     trials = store.trials(experiment, query)
     if query.format == "csv":
         return csv_response(trials, f"{experiment.design.title}-trials.csv")

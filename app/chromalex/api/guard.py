@@ -25,6 +25,7 @@ _BODY_LIMITS = {
 # These hold no data, or check a participant's own link.
 _OPEN_PATHS = ("/health", "/api/v1/health")
 _OPEN_FOLDERS = ("/static/", "/participate/", "/api/v1/participate/")
+_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip", "true-client-ip")
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 _COOKIE = "chromalex_token"
 _COOKIE_SECONDS = 30 * 24 * 3600
@@ -71,12 +72,17 @@ class Guard:
         name = _host_name(request.headers.get("host", ""))
         if is_loopback(name) or name in self._settings.allowed_hosts:
             return None
-        return problem(400, f"Host: {name!r} is not this server's name. Add it to CHROMALEX_ALLOWED_HOSTS.")
+        advice = "Add it to CHROMALEX_ALLOWED_HOSTS" + (
+            "" if self._token else "; the server then asks for a token"
+        )
+        return problem(400, f"Host: {name!r} is not this server's name. {advice}.")
 
     def _check_token(self, request: Request) -> Response | None:
         path = request.scope["path"]
-        if self._token is None or path in _OPEN_PATHS or path.startswith(_OPEN_FOLDERS):
+        if path in _OPEN_PATHS or path.startswith(_OPEN_FOLDERS):
             return None
+        if self._token is None:
+            return _check_not_forwarded(request)
         if path == "/" and self._is_token(request.query_params.get("token")):
             # Redirect, so that the token does not stay in the address bar.
             response = RedirectResponse("/", 303)
@@ -98,6 +104,17 @@ class Guard:
         return bool(
             offered and self._token and secrets.compare_digest(offered.encode(), self._token.encode())
         )
+
+
+def _check_not_forwarded(request: Request) -> Response | None:
+    """Through a proxy or a tunnel, anyone's request arrives from this machine."""
+    if not any(name.startswith(_PROXY_HEADERS) for name in request.headers):
+        return None
+    detail = (
+        "Authorization: this request came through a proxy, and so needs a token, but the server has none. "
+        "Start it with CHROMALEX_TOKEN set."
+    )
+    return problem(401, detail, _CHALLENGE)
 
 
 def _check_origin(request: Request) -> Response | None:

@@ -13,7 +13,7 @@ from chromalex.experiments.answers import TrialAnswer
 from chromalex.experiments.curves import AnswerCurves
 from chromalex.experiments.plan import MAX_TRIALS, TrialPlan
 from chromalex.experiments.texts import ParticipantTexts
-from chromalex.store.experiments import ExperimentStore
+from chromalex.store.experiments import AnswerFilter, ExperimentStore
 from chromalex.store.participants import ParticipantStore, Session
 
 router = APIRouter(prefix="/participate/{link}", tags=["Taking part"])
@@ -35,6 +35,7 @@ SessionKey = Annotated[
 class Welcome(BaseModel):
     language: str
     texts: ParticipantTexts
+    open: bool
 
 
 class ParticipantSession(TrialPlan):
@@ -60,10 +61,10 @@ async def participant_page() -> FileResponse:
     return FileResponse(asset_path("frontend", "participate", "index.html"))
 
 
-@router.get("", summary="The texts of an open experiment")
+@router.get("", summary="The experiment's texts, and whether it admits newcomers")
 def get_welcome(store: Store) -> Welcome:
-    design = store.experiment().design
-    return Welcome(language=design.language, texts=design.texts)
+    experiment = store.experiment()
+    return Welcome(language=experiment.design.language, texts=experiment.design.texts, open=experiment.open)
 
 
 @router.put("/sessions/{key}", response_model=ParticipantSession, summary="Consent, and get the trials")
@@ -91,7 +92,9 @@ def get_own_bias(store: Store, key: SessionKey, services: ServicesDep) -> Answer
         raise ConflictError("This experiment does not show participants their results.")
     if session.answered < len(session.plan.trials):
         raise ConflictError("The results are shown after the last trial.")
-    return ExperimentStore(services.database).curves(session.experiment, participant=session.participant)
+    # The curve is for the participant's interest, and a slow display must not leave it empty.
+    every_answer = AnswerFilter(skip_flagged=False)
+    return ExperimentStore(services.database).curves(session.experiment, every_answer, session.participant)
 
 
 def _session_response(session: Session) -> Response:

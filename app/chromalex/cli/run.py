@@ -32,6 +32,8 @@ def run(
     result = workbench.run_request(fields, files, _show_progress if shown else None)
     if shown:
         print("\r    \r", end="", file=sys.stderr)
+    for note in result.provenance.import_notes if result.provenance else []:
+        print(note, file=sys.stderr)
     if svg:
         sys.stdout.buffer.write(result.svg(svg).encode())
     elif csv or table:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic_core import from_json
 
 from chromalex.analyses.base import Model
 from chromalex.datasets.files import File, read_paths, table_file
@@ -14,7 +15,7 @@ from chromalex.datasets.importing import import_files
 from chromalex.datasets.preview import DatasetOutline, DatasetReading, describe
 from chromalex.datasets.settings import ImportSettings, Kind, Space, import_settings
 from chromalex.errors import NotFoundError
-from chromalex.store.database import Database, metadata, timestamp
+from chromalex.store.database import Database, Selection, metadata, timestamp
 from chromalex.store.packing import pack, unpack
 
 _datasets = sa.Table(
@@ -82,11 +83,16 @@ class Datasets:
         self._database = database
 
     def add(
-        self, files: Sequence[File], settings: ImportSettings, dataset_id: str | None = None
+        self,
+        files: Sequence[File],
+        settings: ImportSettings,
+        dataset_id: str | None = None,
+        notes: Sequence[str] = (),
     ) -> DatasetInfo:
-        """With `dataset_id`, replaces any dataset that has it."""
+        """With `dataset_id`, replaces any dataset that has it. `notes` are added to the import's own."""
         dataset_id = dataset_id or secrets.token_hex(6)
         imported = import_files(files, settings)
+        imported.report.notes.extend(notes)
         named = imported.content if isinstance(imported.content, list) else []
         languages = {f"{dataset_id}-{place}": language for place, language in enumerate(named, 1)}
         info = DatasetInfo(
@@ -109,11 +115,15 @@ class Datasets:
         return self.add(read_paths(paths), import_settings(**settings))
 
     def put_rows(
-        self, dataset_id: str, settings: ImportSettings, rows: Sequence[Mapping[str, object]]
+        self,
+        dataset_id: str,
+        settings: ImportSettings,
+        rows: Sequence[Mapping[str, object]],
+        notes: Sequence[str],
     ) -> DatasetInfo:
         """Creates or refreshes a dataset from rows under the usual headers."""
         declared = settings.model_copy(update={"separator": ",", "decimal": ".", "encoding": "utf-8"})
-        return self.add([table_file(f"{dataset_id}.csv", rows)], declared, dataset_id)
+        return self.add([table_file(f"{dataset_id}.csv", rows)], declared, dataset_id, notes)
 
     def _write(self, info: DatasetInfo, files: Sequence[File], packed: dict[str, bytes]) -> None:
         row = {
@@ -167,14 +177,20 @@ class Datasets:
         return File(row.name, row.content)
 
     def delete(self, dataset_id: str) -> None:
-        with self._database.writing() as connection:
-            if not connection.execute(_datasets.delete().where(_datasets.c.id == dataset_id)).rowcount:
-                raise _unknown(dataset_id)
+        if not self._database.delete(Selection(_datasets, _datasets.c.id == dataset_id)):
+            raise _unknown(dataset_id)
 
     def content(self, content_id: str) -> Any:
         """What analyses read, by the id of a language or a dataset. Of several languages, it is the first."""
         chosen = (_contents.c.id == content_id) | (_contents.c.dataset == content_id)
         return unpack(self._one(sa.select(_contents.c.content).where(chosen).limit(1), content_id).content)
+
+    def import_notes(self, content_id: str) -> list[str]:
+        """The notes of the import that a language or a dataset came from, each with the dataset's name."""
+        owner = sa.select(_contents.c.dataset).where(_contents.c.id == content_id).scalar_subquery()
+        read = sa.func.json_extract(_datasets.c.info, "$.name", "$.report.notes").label("read")
+        name, notes = from_json(self._one(sa.select(read).where(_datasets.c.id == owner), content_id).read)
+        return [f"Import of “{name}”: {note}" for note in notes]
 
     def whole_content(self, info: DatasetSummary) -> Any:
         return [self.content(language) for language in info.languages] or self.content(info.id)
@@ -191,6 +207,12 @@ class Datasets:
         if row is None:
             raise _unknown(dataset_id)
         return row
+
+
+def datasets_under(prefix: str, since: str) -> Selection:
+    """The datasets whose ids start with `prefix`, made at the time `since` or later."""
+    made = sa.func.json_extract(_datasets.c.summary, "$.created_at")
+    return Selection(_datasets, _datasets.c.id.startswith(prefix) & (made >= since))
 
 
 def _unknown(dataset_id: str) -> NotFoundError:

@@ -1,7 +1,7 @@
 """An experiment's answers as ordinary datasets, and the request that fits them."""
 
 import hashlib
-import sys
+import threading
 from collections import Counter
 from contextlib import suppress
 from typing import Any, Literal
@@ -19,6 +19,9 @@ from chromalex.store.experiments import AnswerFilter, Experiment, ExperimentStor
 
 DatasetKind = Literal["reconstruction", "ratings", "choices"]
 Rows = list[dict[str, Any]]
+
+# Held while answers are copied into datasets, and while they are erased, so that no copy is missed.
+COPYING_ANSWERS = threading.Lock()
 
 # Each dataset's task, and for each of its columns the field of a trial that fills it.
 _LAYOUTS: dict[DatasetKind, tuple[Task, dict[str, str]]] = {
@@ -51,28 +54,29 @@ class ExperimentDatasets:
 
     def refresh(self, chosen: AnswerFilter) -> dict[DatasetKind, str]:
         """The id of each dataset that has answers. An id names its rows, so an earlier fit keeps its own."""
-        trials = self._answers.trials(self._experiment, chosen)
-        ids: dict[DatasetKind, str] = {}
-        for kind, (task, columns) in _LAYOUTS.items():
-            rows = [
-                {column: trial[field] for column, field in columns.items()}
-                for trial in trials
-                if trial["task"] == task
-            ]
-            if rows:
-                ids[kind] = self._put(kind, rows, chosen)
-        if not ids:
-            filtered = " that pass the filter" if chosen.finished_only or chosen.skip_flagged else ""
+        with COPYING_ANSWERS:
+            trials = self._answers.trials(self._experiment, chosen)
+            flagged = self._answers.flagged(self._experiment, chosen)
+            ids: dict[DatasetKind, str] = {}
+            for kind, (task, columns) in _LAYOUTS.items():
+                rows = [
+                    {column: trial[field] for column, field in columns.items()}
+                    for trial in trials
+                    if trial["task"] == task
+                ]
+                if rows:
+                    ids[kind] = self._put(kind, rows, chosen, flagged.get(task, 0))
+        if not ids and flagged and chosen.skip_flagged:
             raise ConflictError(
-                f"There are no answers{filtered} yet. Open the experiment's link to take part."
+                f"skip_flagged: all {sum(flagged.values()):,} answers were interrupted or mistimed, and are "
+                "left out. To use them all the same, turn this off."
+            )
+        if not ids:
+            finished = " from anyone who finished" * chosen.finished_only
+            raise ConflictError(
+                f"There are no answers{finished} yet. Open the experiment's link to take part."
             )
         return ids
-
-    def delete(self) -> None:
-        for dataset in self._datasets.page(limit=sys.maxsize).datasets:
-            if dataset.id.startswith(f"{self._experiment.id}-"):
-                with suppress(NotFoundError):
-                    self._datasets.delete(dataset.id)
 
     def fit_request(
         self, ids: dict[DatasetKind, str], options: ExperimentFitOptions
@@ -114,9 +118,13 @@ class ExperimentDatasets:
         design, (value, chroma) = self._experiment.design, self._level_of_wheel()
         return {"start": design.hue_start, "end": design.hue_end, "value": value, "chroma": chroma}
 
-    def _put(self, kind: DatasetKind, rows: Rows, chosen: AnswerFilter) -> str:
+    def _put(self, kind: DatasetKind, rows: Rows, chosen: AnswerFilter, flagged: int) -> str:
         level = self._experiment.stimuli.pair_level() if kind == "choices" else self._level_of_wheel()
-        filters = ", finished only" * chosen.finished_only + ", none flagged" * chosen.skip_flagged
+        filters, notes = ", finished only" * chosen.finished_only, []
+        if flagged:
+            fate = "left out" if chosen.skip_flagged else "included"
+            filters += f", {flagged:,} flagged {fate}"
+            notes = [f"Trials that were interrupted or mistimed, and are {fate}: {flagged:,}."]
         name = f"{self._experiment.design.title[:100]}: {kind} ({len(rows):,} trials{filters})"
         dataset_id = f"{self._experiment.id}-{kind}-{hashlib.sha256(to_json([name, rows])).hexdigest()[:8]}"
         with suppress(NotFoundError):
@@ -129,7 +137,7 @@ class ExperimentDatasets:
             rows = [
                 {**row, "target": line[row["target"]], "distractor": line[row["distractor"]]} for row in rows
             ]
-        return self._datasets.put_rows(dataset_id, settings, rows).id
+        return self._datasets.put_rows(dataset_id, settings, rows, notes).id
 
     def _level_of_wheel(self) -> tuple[float, float]:
         wheel = self._experiment.stimuli.wheel

@@ -14,7 +14,7 @@ from chromalex.experiments.curves import AnswerCurves, ParticipantMean, mean_cur
 from chromalex.experiments.design import ExperimentDesign
 from chromalex.experiments.outline import ExperimentOutline, outline_experiment
 from chromalex.experiments.stimuli import ExperimentStimuli, build_stimuli
-from chromalex.store.database import Database, metadata, timestamp
+from chromalex.store.database import Database, Selection, metadata, timestamp
 
 experiments = sa.Table(
     "experiments",
@@ -69,11 +69,8 @@ ANSWERED = (
 class AnswerFilter(Model):
     finished_only: bool = False
     """Leave out participants who have not answered every trial."""
-    skip_flagged: bool = False
+    skip_flagged: bool = True
     """Leave out trials that were interrupted or mistimed."""
-
-
-EVERY_ANSWER = AnswerFilter()
 
 
 @dataclass(frozen=True)
@@ -146,15 +143,20 @@ class ExperimentStore:
                 experiments.update().where(experiments.c.id == experiment.id).values(open=is_open)
             )
 
-    def delete(self, experiment: Experiment) -> None:
-        with self._database.writing() as connection:
-            connection.execute(experiments.delete().where(experiments.c.id == experiment.id))
-
-    def remove_participant(self, experiment: Experiment, number: int) -> None:
-        removal = participants.delete().where(enrolled_in(experiment), participants.c.number == number)
-        with self._database.writing() as connection:
-            if not connection.execute(removal).rowcount:
-                raise NotFoundError(f"participant: this experiment has no participant {number}.")
+    def rows_of(self, experiment: Experiment, number: int | None) -> tuple[str, list[Selection]]:
+        """When a participant enrolled, and their rows; with no number, the whole experiment's."""
+        theirs = enrolled_in(experiment)
+        if number is not None:
+            theirs &= participants.c.number == number
+        answers = trials.c.participant_id.in_(sa.select(participants.c.id).where(theirs))
+        rows = [Selection(trials, answers), Selection(participants, theirs)]
+        if number is None:
+            return "", [*rows, Selection(experiments, experiments.c.id == experiment.id)]
+        with self._database.reading() as connection:
+            started = connection.scalar(sa.select(participants.c.started_at).where(theirs))
+        if started is None:
+            raise NotFoundError(f"participant: this experiment has no participant {number}.")
+        return started, rows
 
     def participants(self, experiment: Experiment) -> list[sa.RowMapping]:
         flagged = sa.select(sa.func.count()).where(_OWN_TRIALS, trials.c.flagged)
@@ -171,7 +173,7 @@ class ExperimentStore:
         with self._database.reading() as connection:
             return list(connection.execute(query.order_by(participants.c.number)).mappings())
 
-    def trials(self, experiment: Experiment, chosen: AnswerFilter = EVERY_ANSWER) -> list[dict[str, Any]]:
+    def trials(self, experiment: Experiment, chosen: AnswerFilter) -> list[dict[str, Any]]:
         query = (
             sa.select(
                 participants.c.number,
@@ -199,8 +201,19 @@ class ExperimentStore:
                 for subject, seed, cell, number, record in connection.execute(query)
             ]
 
+    def flagged(self, experiment: Experiment, chosen: AnswerFilter) -> dict[str, int]:
+        """For each task, how many of the chosen participants' trials were interrupted or mistimed."""
+        everything = AnswerFilter(finished_only=chosen.finished_only, skip_flagged=False)
+        query = (
+            sa.select(trials.c.task, sa.func.count())
+            .select_from(participants.join(trials))
+            .where(*_passing(experiment, everything), trials.c.flagged)
+        )
+        with self._database.reading() as connection:
+            return dict(connection.execute(query.group_by(trials.c.task)).all())
+
     def means(
-        self, experiment: Experiment, chosen: AnswerFilter = EVERY_ANSWER, participant: int | None = None
+        self, experiment: Experiment, chosen: AnswerFilter, participant: int | None = None
     ) -> list[ParticipantMean]:
         cell = trials.c["task", "condition", "stimulus"]
         query = (
@@ -215,7 +228,7 @@ class ExperimentStore:
             return list(map(ParticipantMean._make, connection.execute(query)))
 
     def curves(
-        self, experiment: Experiment, chosen: AnswerFilter = EVERY_ANSWER, participant: int | None = None
+        self, experiment: Experiment, chosen: AnswerFilter, participant: int | None = None
     ) -> AnswerCurves:
         return mean_curves(
             self.means(experiment, chosen, participant), experiment.design, experiment.outline.hues

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import filelock
 
-from chromalex.errors import StorageError
+from chromalex.errors import InputError, StorageError
+from chromalex.settings import TOKEN_RULE, fits_a_header
 
 
 def create_home(home: Path) -> None:
@@ -38,7 +39,9 @@ def claim_home(home: Path) -> Iterator[None]:
 def kept_token(home: Path) -> str:
     """The home's own token, made on first use and readable only by its owner."""
     path = home / "token"
-    token = path.read_text(encoding="utf-8").strip() if path.exists() else ""
+    token = path.read_text("utf-8-sig", "replace").strip() if path.exists() else ""
+    if not fits_a_header(token):
+        raise InputError(f"{path}: {TOKEN_RULE}. Delete the file to get a new token.")
     if not token:
         token = secrets.token_urlsafe(32)
         with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:

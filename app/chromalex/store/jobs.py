@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from chromalex.errors import BusyError, NotFoundError
-from chromalex.store.database import Database, metadata, timestamp
+from chromalex.store.database import Database, Selection, metadata, timestamp
 
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 UNFINISHED = ("queued", "running")
@@ -110,9 +110,12 @@ class JobStore:
         return content
 
     def delete(self, job_id: str) -> None:
-        with self._database.writing() as connection:
-            if not connection.execute(jobs.delete().where(jobs.c.id == job_id)).rowcount:
-                raise _no_such_job(job_id)
+        if not self._database.delete(Selection(jobs, jobs.c.id == job_id)):
+            raise _no_such_job(job_id)
+
+    def ids(self, selection: Selection) -> list[str]:
+        with self._database.reading() as connection:
+            return list(connection.scalars(sa.select(jobs.c.id).where(selection.where)))
 
     def claim(self) -> sa.Row[Any] | None:
         """Mark the oldest queued job as running, and return its id, kind and request."""
@@ -186,6 +189,11 @@ class Checkpoints(UserDict[str, Any]):
             if connection.scalar(is_running):
                 connection.execute(save.on_conflict_do_update(set_={"value": save.excluded.value}))
         self.data[key] = value
+
+
+def jobs_naming(prefix: str, since: str) -> Selection:
+    """The jobs whose requests hold an id that starts with `prefix`, submitted at `since` or later."""
+    return Selection(jobs, (jobs.c.created_at >= since) & (sa.func.instr(jobs.c.request, f'"{prefix}') > 0))
 
 
 def _no_such_job(job_id: str) -> NotFoundError:

@@ -1,8 +1,10 @@
 """Gives analyses the datasets and public sources of a home folder."""
 
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
+from typing import Self
 
 from chromalex.analyses.library import Content, Points, Prior, Survey
 from chromalex.errors import InputError
@@ -28,7 +30,15 @@ class StoredLibrary:
     def __init__(self, database: Database, home: Path) -> None:
         self.datasets = Datasets(database)
         self.sources = Sources(home)
-        self._language = lru_cache(_CACHED_LANGUAGES)(lambda key, _digest: self.datasets.content(key))
+        self._stored_language = lru_cache(_CACHED_LANGUAGES)(
+            lambda key, _digest: (self.datasets.content(key), self.datasets.import_notes(key))
+        )
+        self._note: Callable[[list[str]], None] = lambda _: None
+
+    def noting(self, notes: list[str]) -> Self:
+        library = copy(self)
+        library._note = notes.extend
+        return library
 
     def dataset(self, dataset_id: str, content: type[Content]) -> Content:
         found = self.datasets.content(dataset_id)
@@ -37,6 +47,7 @@ class StoredLibrary:
                 f"dataset: {dataset_id!r} holds {_DESCRIPTIONS[type(found)]}, and this needs "
                 f"{_DESCRIPTIONS[content]}. Choose another dataset."
             )
+        self._note(self.datasets.import_notes(dataset_id))
         return found
 
     def uploaded_languages(self) -> Mapping[str, NamingData]:
@@ -53,6 +64,11 @@ class StoredLibrary:
 
     def study1(self) -> Study1Data:
         return self.sources.parsed("cibelli")
+
+    def _language(self, language_id: str, digest: str) -> NamingData:
+        language, notes = self._stored_language(language_id, digest)
+        self._note(notes)
+        return language
 
 
 class _Languages(Mapping[str, NamingData]):

@@ -39,18 +39,18 @@ class Session:
 
 
 class ParticipantStore:
-    """Every call checks the link in its own transaction, and is safe to repeat."""
+    """Every call is safe to repeat. A closed link enrolls nobody, and serves those who had enrolled."""
 
     def __init__(self, database: Database, link: str) -> None:
         self._database, self._link = database, link
 
     def experiment(self) -> Experiment:
         with self._database.reading() as connection:
-            return self._open_experiment(connection)
+            return self._experiment(connection)
 
     def enroll(self, key: str) -> Session:
         with self._database.writing() as connection:
-            experiment = self._open_experiment(connection)
+            experiment = self._experiment(connection)
             enrolled = connection.execute(
                 sa.select(*participants.c["key", "cell"]).where(enrolled_in(experiment))
             )
@@ -62,14 +62,14 @@ class ParticipantStore:
     def session(self, key: str) -> Session:
         query = sa.select(participants.c.number, ANSWERED, participants.c.plan).where(_SESSION)
         with self._database.reading() as connection:
-            experiment = self._open_experiment(connection)
+            experiment = self._experiment(connection)
             number, answered, plan = _session_row(connection, query, experiment=experiment.id, key=key)
         return Session(experiment, number, answered, TrialPlan.model_validate_json(plan))
 
     def answer(self, key: str, number: int, answer: TrialAnswer) -> tuple[int, bool]:
         """The count of answered trials, and whether this answer was new. A trial's first answer stands."""
         with self._database.writing() as connection:
-            experiment = self._open_experiment(connection)
+            experiment = self._experiment(connection)
             participant_id, answered, planned = _session_row(
                 connection, _PLANNED, experiment=experiment.id, key=key, path=f"$.trials[{number}]"
             )
@@ -92,20 +92,17 @@ class ParticipantStore:
             connection.execute(trials.insert(), row)
         return answered + 1, True
 
-    def _open_experiment(self, connection: sa.Connection) -> Experiment:
+    def _experiment(self, connection: sa.Connection) -> Experiment:
         row = connection.execute(_BY_LINK, {"link": self._link}).first()
         if row is None:
             raise NotFoundError("This link does not open an experiment. Check that it was copied whole.")
-        experiment = experiment_from(row)
-        if not experiment.open:
-            raise ConflictError(experiment.design.texts.closed)
-        return experiment
+        return experiment_from(row)
 
 
 def _add_participant(
     connection: sa.Connection, experiment: Experiment, key: str, filled: Counter[int]
 ) -> None:
-    if filled.total() >= experiment.outline.capacity:
+    if not experiment.open or filled.total() >= experiment.outline.capacity:
         raise ConflictError(experiment.design.texts.closed)
     number = connection.execute(
         experiments.update()

@@ -11,6 +11,7 @@ import {
   h,
   href,
   linkButton,
+  noteList,
   notice,
   pageHeader,
   pane,
@@ -20,7 +21,7 @@ import {
   toolbar,
   useStyles,
 } from "../../ui/index.js";
-import { magnitudeCard, noteList, tableCard } from "../fit/tables.js";
+import { magnitudeCard, tableCard } from "../fit/tables.js";
 import { accuracyBars, capital, dataName, figure4, figure5, figure6, MODELS, sameData } from "./charts.js";
 
 useStyles(new URL("../fit/fit.css", import.meta.url));

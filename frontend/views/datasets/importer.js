@@ -9,6 +9,7 @@ import {
   controlGroup,
   fmt,
   h,
+  message,
   notice,
   pageHeader,
   pane,
@@ -19,7 +20,7 @@ import {
 } from "../../ui/index.js";
 import { settingsOf, withFiles, withKind } from "./draft.js";
 import { asForm, datasetLink, KINDS } from "./kinds.js";
-import { findings, glance, message, sampleTable, summary } from "./reading.js";
+import { findings, glance, sampleTable, summary } from "./reading.js";
 import { GROUPS } from "./settings.js";
 
 const FOCUSABLE = "input, select, button, summary";

@@ -12,7 +12,7 @@ import {
   SHAPES,
   withRamp,
 } from "../../charts/index.js";
-import { card, disclosure, figure, fmt, h, notice, stats, table } from "../../ui/index.js";
+import { card, disclosure, figure, fmt, noteList, notice, stats, table } from "../../ui/index.js";
 import { spaceName } from "./kinds.js";
 
 const MAX_LEVELS = 200;
@@ -34,9 +34,6 @@ const SCATTERS = {
   points: { x: "a", y: "b", title: "The points, seen down the lightness axis" },
 };
 
-/** The server's messages put the names of settings between backticks. */
-export const message = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
-
 export function summary(reading) {
   const { rows_read: read, rows_kept: kept } = reading.report;
   const level = ([role, values]) =>
@@ -57,15 +54,7 @@ export function findings({ left_out: leftOut, notes, files }) {
   const place = ({ file, row, value }) =>
     `${files.length > 1 ? `${file}, ` : ""}row ${row}${value && ` “${value}”`}`;
   return [
-    notes.length > 0 &&
-      notice(
-        "warning",
-        h(
-          "ul",
-          { class: "notes" },
-          notes.map((note) => h("li", message(note))),
-        ),
-      ),
+    notes.length > 0 && notice("warning", noteList(notes)),
     leftOut.length > 0 &&
       card(
         "Rows left out",

@@ -8,13 +8,13 @@ import {
   errorNotice,
   fileInput,
   h,
+  message,
   notice,
   pane,
   setChildren,
   toast,
 } from "../../ui/index.js";
 import { asForm, datasetLink, fileSize, offer } from "./kinds.js";
-import { message } from "./reading.js";
 
 export function publicSources(view, wanted) {
   const list = pane(view);

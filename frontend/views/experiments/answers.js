@@ -29,13 +29,17 @@ const REFRESH_MS = 4000;
 
 const filterOf = ({ values: { finished_only, skip_flagged } }) => ({ finished_only, skip_flagged });
 
-function progressStats({ participants }, { trials, capacity }) {
+function progressStats({ participants }, { trials, capacity }, { skip_flagged }) {
   const total = (key) => participants.reduce((sum, row) => sum + row[key], 0);
   return stats([
     { label: "Participants", value: participants.length, note: `of at most ${fmt.integer(capacity)}` },
     { label: "Finished", value: participants.filter((row) => row.answered === trials).length },
     { label: "Trials answered", value: fmt.integer(total("answered")) },
-    { label: "Flagged trials", value: fmt.integer(total("flagged")), note: "interrupted or mistimed" },
+    {
+      label: "Flagged trials",
+      value: fmt.integer(total("flagged")),
+      note: `interrupted or mistimed: ${skip_flagged ? "left out" : "included"}`,
+    },
   ]);
 }
 
@@ -148,7 +152,7 @@ function comparisonControl(others, state) {
 export function answersPane(view, experiment, path) {
   const otherGroups = experiment.same_pairs.filter(({ group }) => group !== experiment.design.group);
   const compare = otherGroups.length === 1 ? otherGroups[0].id : "";
-  const state = view.state({ finished_only: false, skip_flagged: false, compare });
+  const state = view.state({ finished_only: false, skip_flagged: true, compare });
   const results = pane(view);
   const drawFigures = answerFigures();
   const analysis = analysisCard(experiment, path, state);
@@ -159,7 +163,7 @@ export function answersPane(view, experiment, path) {
 
   async function erase(participant) {
     const warning =
-      "Their answers are erased for good. This experiment’s datasets go too, until you next fit it.";
+      "Their answers are erased for good. So are this experiment’s datasets and fits made since they enrolled, which hold copies. Files that you exported, and backups, are not touched.";
     if (!(await confirmAction(`Erase participant ${participant}?`, warning, "Erase"))) return;
     await api.delete(`${path}/participants/${participant}`);
     refresh();
@@ -174,19 +178,19 @@ export function answersPane(view, experiment, path) {
       other && fetchInteraction(path, { other: other.id, ...filterOf(state) }, signal),
       ...sides.map(async (side) => ({ label: labelOf(side), result: await resultOf(side) })),
     ]);
-    return { test, answers };
+    return { test, answers, filter: filterOf(state) };
   }
 
   function draw(fetched) {
     if (JSON.stringify(fetched) === JSON.stringify(shown)) return;
-    const { test, answers } = (shown = fetched);
+    const { test, answers, filter } = (shown = fetched);
     const [{ result }] = answers;
     if (!result.participants.length) {
       return emptyState("No answers yet", "Open the link to take part. Answers appear here as they arrive.");
     }
     people.setRows(result.participants);
     return [
-      progressStats(result, experiment.outline),
+      progressStats(result, experiment.outline, filter),
       analysis,
       test &&
         interactionCard(

@@ -43,7 +43,7 @@ function linkCard(experiment, path) {
         { class: "row" },
         linkButton("Take part in a new tab", address, { kind: "primary", target: "_blank" }),
         toggle,
-        h("span", { class: "hint" }, "A closed link also stops anyone who is midway."),
+        h("span", { class: "hint" }, "A closed link admits nobody new. Whoever has begun can finish."),
       ),
       LOOPBACK.includes(location.hostname) &&
         h(
@@ -63,7 +63,7 @@ export default async function showExperiment(view, id) {
 
   async function remove() {
     const warning =
-      "Its link, every answer and the datasets made from them are erased. This cannot be undone.";
+      "Its link, every answer, and the datasets and fits made from them are erased. This cannot be undone.";
     if (!(await confirmAction("Delete this experiment?", warning, "Delete"))) return;
     await api.delete(path);
     navigate("/experiments");

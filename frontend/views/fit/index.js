@@ -60,7 +60,7 @@ export default async function fit(view) {
   const results = pane(view);
   const form = h("div", { class: "fit-form" });
   const [{ datasets }, { presets }] = await Promise.all([
-    api.get("/datasets", { limit: 500 }, { signal }),
+    api.get("/datasets", { limit: 1000 }, { signal }),
     api.cached("/presets"),
   ]);
   let request = null;

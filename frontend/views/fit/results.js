@@ -10,6 +10,7 @@ import {
   figure,
   fmt,
   h,
+  noteList,
   notice,
   stats,
 } from "../../ui/index.js";
@@ -26,7 +27,6 @@ import {
   magnitudeCard,
   categoryTable,
   comparisonTables,
-  noteList,
   subjectTable,
   tableCard,
   winnerOf,
@@ -165,9 +165,11 @@ function magnitudeTests(result) {
 
 export function fitResults(result, addIntervals) {
   const models = [...new Set(column(result.fits, "model"))];
+  // The page's heading has the notes on the import.
+  const notes = result.notes.slice(result.provenance.import_notes?.length);
   return [
     models.length > 1 && verdictRows(result),
-    result.notes.length > 0 && notice("warning", noteList(result.notes)),
+    notes.length > 0 && notice("warning", noteList(notes)),
     dataFigure(result, models),
     comparison(result, addIntervals),
     categoriesFigure(result),

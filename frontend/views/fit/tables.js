@@ -27,13 +27,6 @@ const BOUND_NAMES = { memory_sd: "SD", category_weight: "weight", lapse: "lapse"
 export const tableCard = (title, result, name, ...children) =>
   card({ title, actions: [exportMenu({ result, table: name, name: title })] }, children);
 
-export const noteList = (notes) =>
-  h(
-    "ul",
-    { class: "fit-notes" },
-    notes.map((note) => h("li", note)),
-  );
-
 const flags = ({ converged, on_bound: bounds, unconverged_refits: refits }) =>
   [
     !converged && badge("not converged", "error"),

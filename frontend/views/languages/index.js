@@ -40,7 +40,8 @@ export default async function gallery(view) {
   const state = view.state({ search: "", source: "", terms: null, order: "name", job: "" });
   if (state.values.job) return forwardJob(state.values.job, view.signal);
   const grid = h("div", { class: "map-cards" });
-  const results = pane(view);
+  // Without the page's root, the pane shows no notes on imports: each language's own page has them.
+  const results = pane({ signal: view.signal });
   const cards = new Map();
   view.root.append(
     pageHeader(

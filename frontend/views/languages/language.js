@@ -250,7 +250,7 @@ export default async function languagePage(view) {
   state.watch(
     (values) =>
       results.load(
-        () => loadParts(values),
+        () => loadParts(values).then(() => base),
         () => {},
       ),
     Object.keys(REQUESTED),

@@ -119,7 +119,7 @@ function paletteSelect(view, state, points) {
     ...(points ? [{ value: OWN_POINTS, label: `This job's ${fmt.count(points.length, "point")}` }] : []),
   ];
   const control = select({ label: "Colors", options: fixed, ...state.bind("palette") });
-  api.get("/datasets", { kind: "points" }, view).then(
+  api.get("/datasets", { kind: "points", limit: 1000 }, view).then(
     ({ datasets }) =>
       control.setOptions([
         ...fixed,

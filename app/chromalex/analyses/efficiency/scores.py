@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -22,13 +21,12 @@ from chromalex.partitions.indices import is_fragment
 from chromalex.partitions.objective import Objective
 
 MAX_LANGUAGES = 300
-_DEFAULT_UPLOADS = 100
 _SURVEYS: tuple[Survey, ...] = ("wcs", "marjieh")
 
 
 class EfficiencyRequest(Request):
     languages: list[LanguageId] | None = Field(None, max_length=MAX_LANGUAGES)
-    """By default the WCS's and Marjieh et al.'s, if those sources have been added, and up to 100 uploads."""
+    """By default the WCS's and Marjieh et al.'s, if those sources have been added, and every upload."""
     optima: bool = False
     """Also score the W-optimal partitions for k = 2 to 20."""
 
@@ -133,7 +131,7 @@ def load_systems(choice: EfficiencyRequest, library: Library) -> ChosenSystems:
     if ids is None:
         missing = [name for name in _SURVEYS if not library.has_source(name)]
         ids = [language for name in _SURVEYS if name not in missing for language in library.survey(name)]
-        ids += islice(library.uploaded_languages(), _DEFAULT_UPLOADS)
+        ids += library.uploaded_languages()
     optima = [f"optimum-{k}" for k in stored_optima()] if choice.optima else []
     systems = tuple(load_system(language, library) for language in dict.fromkeys([*ids, *optima]))
     return ChosenSystems(systems, tuple(missing))

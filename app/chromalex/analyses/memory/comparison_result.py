@@ -1,11 +1,11 @@
 """What a comparison of models reports, for reconstruction and 2AFC alike."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
-from chromalex.analyses.base import Model, Result, Table
+from chromalex.analyses.base import Model, Provenance, Result, Table
 from chromalex.analyses.memory.axis import FitAxis
 from chromalex.memory.estimation import (
     Unit,
@@ -76,6 +76,12 @@ class ComparisonResult(Result):
     fits: list[PooledFit]
     subjects: list[SubjectFit]
     notes: list[str]
+    """What a reader of the fit should know, starting with the notes on its data's import."""
+
+    def with_provenance(self, provenance: Provenance) -> Self:
+        return self.model_copy(
+            update={"provenance": provenance, "notes": provenance.import_notes + self.notes}
+        )
 
     def tables(self) -> dict[str, Table]:
         return {"fits": _flat(self.fits), "subjects": _flat(self.subjects)}
