@@ -72,7 +72,7 @@ def _holds_measurements(column: Column) -> bool:
 
 def _is_word(text: str) -> bool:
     # The first test spares a million numbers the others.
-    return not text[:1].isdigit() and text.strip() not in BLANKS and not is_measurement(text.strip())
+    return text[:1] not in "-0123456789" and text.strip() not in BLANKS and not is_measurement(text.strip())
 
 
 def _head(table: Table, row: int) -> Head:
