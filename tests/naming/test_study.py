@@ -1,6 +1,10 @@
+import itertools
+
+import numpy as np
 import pytest
 import scipy.stats
 
+from chromalex.naming.trend import page_trend
 from chromalex.partitions.indices import INDICES
 
 STUDY = "/studies/jraissati-douven"
@@ -24,14 +28,38 @@ def test_the_paper_is_recomputed_offline(client, reference):
     assert [len(study[f"figure{n}"]) for n in range(3, 11)] == [3, 6, 1, 1, 4, 21, 4, 6]
 
 
-def test_pages_test_is_scipys_on_figure_10(client):
+def figure_10(study):
+    return np.array([[row[index] for row in study["figure10"]] for index in INDICES])
+
+
+def test_pages_l_is_scipys_and_its_p_reorders_k_in_all_indices_at_once(client):
     study = client.get(STUDY).json()
-    counts = [[row[index] for row in study["figure10"]] for index in INDICES]
-    expected = scipy.stats.page_trend_test(counts, method="asymptotic")
-    trend = study["trends"][0]
-    assert (trend["statistic"], scipy.stats.norm.sf(trend["z"])) == pytest.approx(
-        (expected.statistic, expected.pvalue)
+    counts, trend = figure_10(study), study["trends"][0]
+    expected = scipy.stats.permutation_test(
+        [np.arange(6)],
+        lambda order: scipy.stats.page_trend_test(counts[:, order], method="asymptotic").statistic,
+        permutation_type="pairings",
+        alternative="greater",
     )
+    assert (trend["statistic"], trend["p"]) == pytest.approx((expected.statistic, expected.pvalue))
+    assert trend["z"] == pytest.approx(
+        scipy.stats.zmap(expected.statistic, expected.null_distribution).item()
+    )
+    (row,) = (row for row in study["rows"] if row["label"] == "Page's test: p")
+    assert row["computed"] == trend["p"] == pytest.approx(8 / 720)
+
+
+def test_pages_test_holds_its_level_over_every_order_of_k(client):
+    counts = figure_10(client.get(STUDY).json())
+    p = np.array([page_trend(counts[:, order]).p for order in itertools.permutations(range(6))])
+    for alpha in (0.01, 0.05, 0.1):
+        assert alpha / 2 < np.mean(p <= alpha) <= alpha
+
+
+def test_repeating_a_block_adds_no_evidence():
+    block = np.array([[2.0, 1, 3, 5, 4]])
+    assert page_trend(block.repeat(6, axis=0))[1:] == pytest.approx(page_trend(block)[1:])
+    assert page_trend(np.ones((6, 4)))[1:] == (1, 0)
 
 
 def test_another_language_takes_the_place_of_french(sourced_client):

@@ -1,7 +1,6 @@
-"""Page's test for a rising trend across ordered treatments."""
+"""Page's test for a rising trend across ordered treatments, in blocks that need not be independent."""
 
 import itertools
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,23 +17,16 @@ class Trend(NamedTuple):
 def page_trend(values: Floats) -> Trend:
     """Page's (1963) L for blocks (rows) by treatments (columns, at most 8), and its one-sided p.
 
-    L sums each column's number times its ranks within the blocks; tied values share a mean rank. `p` is
-    exact, from every order of each block's own ranks. `z` is the usual normal approximation.
+    L sums each column's number times its ranks within the blocks; tied values share a mean rank. `p` is the
+    share of all orders of the columns whose L is as high, with every block reordered alike, so that blocks
+    which repeat one another add no evidence. `z` is L standardized over the same orders.
 
-    >>> page_trend(np.array([[1.0, 2, 3], [4, 5, 6]])).statistic
-    28.0
+    >>> page_trend(np.array([[1.0, 2, 3], [4, 5, 6]]))[:2]
+    (28.0, 0.16666666666666666)
     """
-    blocks, treatments = values.shape
-    # Twice the mean rank is an integer, so the distribution of 2L is a histogram.
-    doubled = np.sign(values[:, :, None] - values[:, None, :]).sum(axis=2).astype(int) + treatments + 1
-    weights = np.arange(1, treatments + 1)
-    observed = int((doubled @ weights).sum())
-    orders = np.array(list(itertools.permutations(weights)))
-    distribution = np.ones(1)
-    for ranks in doubled:
-        distribution = np.convolve(distribution, np.bincount(orders @ ranks) / len(orders))
-    mean = blocks * treatments * (treatments + 1) ** 2 / 4
-    variance = blocks * treatments**2 * (treatments + 1) * (treatments**2 - 1) / 144
-    z = (observed / 2 - mean) / math.sqrt(variance)
-    p = min(float(distribution[observed:].sum()), 1.0)
-    return Trend(observed / 2, p, z)
+    # Not `scipy.stats.rankdata`, whose import would hold up the page's first answer.
+    ranks = (np.sign(values[:, :, None] - values[:, None, :]).sum(axis=2) + values.shape[1] + 1) / 2
+    # The first order is the one observed. Ranks are halves, so these sums are exact.
+    every = np.array(list(itertools.permutations(range(1, values.shape[1] + 1)))) @ ranks.sum(axis=0)
+    z = (every[0] - every.mean()) / every.std() if np.ptp(every) else 0.0
+    return Trend(float(every[0]), float(np.mean(every >= every[0])), float(z))

@@ -140,9 +140,9 @@ export function trendFigure(result) {
       "The paper finds little change from 6 to 9 and a jump at 10. Maps with unnamed chips are left out. ",
       trends.map(
         ({ blocks, statistic, maximum, p }) =>
-          `Page's test (blocks: ${blocks}): L = ${fmt.number(statistic, 4)} of at most ${maximum}, exact p = ${fmt.number(p, 2)}. `,
+          `Page's test (blocks: ${blocks}): L = ${fmt.number(statistic, 4)} of at most ${maximum}, one-sided p = ${fmt.number(p, 2)}. `,
       ),
-      "The six indices are not independent, as the test assumes, so p is smaller than it should be.",
+      "The indices measure the same partitions, so p counts every order of k with all six reordered together.",
     ],
   });
 }

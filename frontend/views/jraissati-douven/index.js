@@ -37,7 +37,11 @@ const headline = ({ figure10, table2, trends: [trend] }) =>
       value: `${table2.filter(({ best_shift }) => best_shift === 0).length} of ${table2.length}`,
       note: "six-term languages; the paper has 13 of 15",
     },
-    { label: "Page's L", value: fmt.number(trend.statistic, 4), note: `of at most ${trend.maximum}` },
+    {
+      label: "Page's L",
+      value: fmt.number(trend.statistic, 4),
+      note: `of at most ${trend.maximum}; p\u00a0=\u00a0${fmt.number(trend.p, 2)}`,
+    },
   ]);
 
 function content(chips, result) {

@@ -89,8 +89,9 @@ class PageTest(Model):
     statistic: float
     maximum: float
     p: float
-    """Exact and one-sided."""
+    """One-sided: the share of all orders of k, the same for every index, whose L is as high."""
     z: float
+    """L standardized over those orders. They are too few for a normal p."""
 
 
 class ChipPoint(Model):

@@ -97,6 +97,7 @@ def trend_rows(trend: PageTest) -> list[NamingStudyRow]:
             "Page's test: p",
             0.001,
             trend.p,
-            "The paper says p < .001. The six indices are far from independent, so ours is too small.",
+            "The paper says p < .001. Ours reorders k in all six indices at once, since they measure the "
+            f"same partitions, so it cannot fall below 1 in {math.factorial(len(trend.treatments))}.",
         ),
     ]
