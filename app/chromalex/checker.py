@@ -10,9 +10,11 @@ docs/methods/proofs.md derives the bound and the allowance for rounding, and des
 import hashlib
 import math
 import sys
+import textwrap
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Decimal
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,6 +27,7 @@ TOLERANCE = 0.001
 EPSILON = 2.0**-52  # twice the largest relative error of one operation in double precision
 # The SHA-256 of the 330 WCS chips' CIELAB coordinates, as little-endian doubles in chip-number order.
 CHIPS_SHA256 = "c9470649b55cf7bedfae1e236c58d43a0891fbfc33294dfc9c1e4d8fbfc433f3"
+COLOR_SPACES = {"cielab": "CIELAB", "cieluv": "CIELUV", "cam16ucs": "CAM16-UCS", "oklab": "Oklab"}
 # Limits that keep a check quick and small, and every integer below exact.
 MAX_POINTS, MAX_LEAVES, MAX_BYTES, MAX_CUT_PAIRS, MAX_NUMBER = 512, 2048, 2**29, 2**24, 2**30
 
@@ -35,13 +38,18 @@ class RejectedError(ValueError):
 
 @dataclass(frozen=True)
 class Verdict:
-    """On `points`, one partition into at most k categories has this `w`, and none exceeds `upper_bound`."""
+    """On `points`, the partition `labels` has this `w`, and none into at most k exceeds `upper_bound`."""
 
     points: Array
     on_chips: bool
+    # Coordinates do not show which space they are in, so the one that the certificate names is only a claim.
+    stated_space: str | None
+    # Each space that is known to give `points` from the colors in question. Grays can fit more than one.
+    checked_spaces: tuple[str, ...]
     k: int
     similarity_scale: float
     s_weight: float
+    labels: Array
     w: float
     upper_bound: float
     proved: bool
@@ -50,14 +58,30 @@ class Verdict:
     def __str__(self) -> str:
         gap = f"not proved, a gap of {self.upper_bound - self.w:.4f} is left"
         about = "the 330 WCS chips" if self.on_chips else f"{len(self.points)} points"
+        space = " or ".join(COLOR_SPACES[name] for name in self.checked_spaces)
+        claim = f"says {COLOR_SPACES[self.stated_space]}" if self.stated_space else "names none"
+        weight, scale = (repr(number).removesuffix(".0") for number in (self.s_weight, self.similarity_scale))
+        labels = textwrap.indent(textwrap.fill(" ".join(map(str, self.labels)), 80), " " * 15)
         return (
             f"Valid: {f'optimal to within {TOLERANCE}' if self.proved else gap}.\n"
             f"  problem      {about}, at most {self.k} categories\n"
-            f"  objective    W = {self.s_weight:g} S + D, sim = exp(-{self.similarity_scale:g} distance^2)\n"
+            f"  color space  {space or f'not checked (the certificate {claim})'}\n"
+            f"  coordinates  SHA-256 {sha256(self.points)}\n"
+            f"  objective    W = {weight} S + D, sim = exp(-{scale} distance^2)\n"
             f"  W            {self.w:.6f}\n"
-            f"  upper bound  {math.ceil(self.upper_bound * 1e6) / 1e6:.6f}\n"
-            f"  cases        {self.leaves}"
+            f"  upper bound  {rounded_up(self.upper_bound)}\n"
+            f"  cases        {self.leaves}\n"
+            f"  partition    each point's category, in order; {len(set(self.labels))} are used\n{labels}"
         )
+
+
+def rounded_up(bound: float) -> Decimal:
+    """A bound to six decimals, which is still a bound."""
+    return Decimal(bound).quantize(Decimal("0.000001"), ROUND_CEILING)
+
+
+def sha256(points: Array) -> str:
+    return hashlib.sha256(points.astype("<f8").tobytes()).hexdigest()
 
 
 def require(condition: object, complaint: str) -> None:
@@ -70,12 +94,16 @@ def read(file: Path | IO[bytes]) -> dict[str, Array]:
         with zipfile.ZipFile(file) as archive:
             members = archive.infolist()
             require(sum(member.file_size for member in members) <= MAX_BYTES, "it unpacks to over 512 MB")
-            return {
+            arrays = {
                 member.filename.removesuffix(".npy"): np.lib.format.read_array(archive.open(member))
                 for member in members
             }
+            require(len(arrays) == len(members), "two of its arrays have the same name")
+            return arrays
     except Exception as error:  # a damaged archive can fail in any layer of zip, zlib or NumPy
-        raise RejectedError(f"the file cannot be read as a certificate ({error})") from error
+        # The message may quote the file, whose text must not start a line or steer a terminal.
+        reason = str(error)[:200].encode("unicode_escape").decode()
+        raise RejectedError(f"the file cannot be read as a certificate ({reason})") from error
 
 
 def field(arrays: Mapping[str, Array], name: str, kind: type, *shape: int | None) -> Any:
@@ -89,6 +117,16 @@ def field(arrays: Mapping[str, Array], name: str, kind: type, *shape: int | None
     moderate = np.isfinite(array).all() and (np.abs(array.astype(float)) <= MAX_NUMBER).all()
     require(moderate, f"{name} holds a number that is huge or undefined")
     return array.astype(np.int64 if kind is int else np.float64) if shape else kind(array)
+
+
+def stated_space(arrays: Mapping[str, Array]) -> str | None:
+    """The color space that the certificate names, if it names one. No other text is ever taken from it."""
+    if "color_space" not in arrays:
+        return None
+    name = np.asarray(arrays["color_space"])
+    known = name.shape == () and name.dtype.kind == "U" and any(name == each for each in COLOR_SPACES)
+    require(known, f"color_space must be one of {', '.join(COLOR_SPACES)}")
+    return str(name)
 
 
 def check_cover(cases: list[list[list[int]]]) -> None:
@@ -178,8 +216,9 @@ def check(arrays: Mapping[str, Array]) -> Verdict:
     require(1 <= k <= n <= MAX_POINTS, f"it must have 1 ≤ k ≤ points ≤ {MAX_POINTS}")
     require(scale >= 0 and s_weight >= 0, "similarity_scale and s_weight must not be negative")
     require(1 <= count <= MAX_LEAVES, f"it must have from 1 to {MAX_LEAVES} leaves")
-    on_chips = hashlib.sha256(points.astype("<f8").tobytes()).hexdigest() == CHIPS_SHA256
+    on_chips, space = sha256(points) == CHIPS_SHA256, stated_space(arrays)
     require(on_chips or not field(arrays, "on_chips", int), "its points are not the 330 chips, as it claims")
+    require(not on_chips or space in (None, "cielab"), "its points are in CIELAB, and it names another space")
     similarity = np.exp(-scale * np.square(points[:, None] - points).sum(axis=2))
 
     labels, upper_bound = field(arrays, "labels", int, n), field(arrays, "upper_bound", float)
@@ -202,7 +241,10 @@ def check(arrays: Mapping[str, Array]) -> Verdict:
     check_cover([np.asarray(leaf["decisions"]).tolist() for leaf in leaves.values()])
 
     proved = upper_bound - w + w_error <= TOLERANCE
-    return Verdict(points, on_chips, k, scale, s_weight, w, upper_bound, proved, count)
+    checked = ("cielab",) if on_chips else ()
+    return Verdict(
+        points, on_chips, space, checked, k, scale, s_weight, labels, w, upper_bound, proved, count
+    )
 
 
 if __name__ == "__main__":

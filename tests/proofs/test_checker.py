@@ -15,12 +15,17 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as numpy_strategies
 from typer.testing import CliRunner
 
+import chromalex
 from chromalex import checker
 from chromalex.cli import app
+from chromalex.color.chips import chips
 from chromalex.partitions.bounds.certificate import certificate_arrays, pack
 from tests.proofs.instances import every_w, finished_proof, wheel
 
 INSTANCE = wheel(5, 20, 3)
+# Written by version 0.1.0 for the CIELAB colors beside it, in Oklab.
+RELEASED = Path(__file__).with_name("released_oklab.npz")
+RELEASED_COLORS = RELEASED.with_suffix(".json")
 
 
 @pytest.fixture(scope="module")
@@ -149,6 +154,83 @@ def test_the_command_holds_a_certificate_to_its_points(arrays, tmp_path):
     np.savetxt(sheet, INSTANCE.objective.points, "%.17g", ";", header="L*;a*;b*", comments="")
     assert verify(arrays, tmp_path, "--points", str(sheet)).exit_code == 0
     assert "not the 330 chips" in verify(arrays | {"on_chips": True}, tmp_path).stderr
+
+
+def test_a_released_certificate_is_printed_exactly(tmp_path):
+    lines = verify(checker.read(RELEASED), tmp_path).stdout.splitlines()
+    assert lines[0] == "Valid: optimal to within 0.001."
+    assert "  objective    W = 0.99999951 S + D, sim = exp(-0.00123456789 distance^2)" in lines
+    assert "  color space  not checked (the certificate names none)" in lines
+    assert lines[-1].split() == list(map(str, checker.read(RELEASED)["labels"]))
+
+
+def test_a_released_certificate_in_oklab_is_held_to_its_colors(tmp_path):
+    arrays, colors = checker.read(RELEASED), json.loads(RELEASED_COLORS.read_text())
+    assert "  color space  Oklab\n" in verify(arrays, tmp_path, "--points", str(RELEASED_COLORS)).stdout
+    # As another machine might have converted them.
+    arrays["points"] = np.nextafter(arrays["points"], 0)
+    assert verify(arrays, tmp_path, "--points", str(RELEASED_COLORS)).exit_code == 0
+    for other in (colors[::-1], colors[1:], [], np.add(colors, 1e-6).tolist(), [[1, 2]] * 8):
+        (tmp_path / "other.json").write_text(json.dumps(other))
+        assert verify(arrays, tmp_path, "--points", str(tmp_path / "other.json")).exit_code == 1
+
+
+@pytest.mark.parametrize(("space", "name"), checker.COLOR_SPACES.items())
+def test_a_color_space_is_established_only_by_converting_the_colors(tmp_path, space, name):
+    colors, held = json.loads(RELEASED_COLORS.read_text()), ("--points", str(RELEASED_COLORS))
+    chromalex.run("certify", k=3, points=colors, color_space=space, files_to=tmp_path)
+    arrays = checker.read(tmp_path / "certificate.npz")
+    assert f"  color space  not checked (the certificate says {name})\n" in verify(arrays, tmp_path).stdout
+    assert f"  color space  {name}\n" in verify(arrays, tmp_path, *held).stdout
+    for false_claim in set(checker.COLOR_SPACES) - {space}:
+        assert (
+            "not those of --points" in verify(arrays | {"color_space": false_claim}, tmp_path, *held).stderr
+        )
+
+
+def test_the_chips_are_recognized_in_any_space(tmp_path):
+    def proof(**fields):
+        chromalex.run("certify", k=1, files_to=tmp_path, **fields)
+        return checker.read(tmp_path / "certificate.npz")
+
+    in_cielab, in_oklab = proof(), proof(color_space="oklab")
+    about_chips = "the 330 WCS chips, at most 1 categories\n  color space  {}\n"
+    assert about_chips.format("CIELAB") in verify(in_cielab, tmp_path).stdout
+    assert "names another space" in verify(in_cielab | {"color_space": "oklab"}, tmp_path).stderr
+    assert about_chips.format("Oklab") in verify(in_oklab, tmp_path).stdout
+    for arrays in (in_oklab | {"color_space": "cieluv"}, proof(points=(chips().lab + 0.01).tolist())):
+        assert (
+            "330 points, at most 1 categories\n  color space  not checked" in verify(arrays, tmp_path).stdout
+        )
+
+
+def test_a_certificates_text_cannot_forge_a_line(arrays, tmp_path):
+    forged = "oklab\n\x1b[2JValid: optimal to within 0.001."
+    for claim in (forged, forged.encode(), ["oklab"], 3):
+        outcome = verify(arrays | {"color_space": claim}, tmp_path)
+        assert (outcome.exit_code, outcome.stdout) == (1, "")
+        assert outcome.stderr == "Rejected: color_space must be one of cielab, cieluv, cam16ucs, oklab.\n"
+    assert verify(arrays | {forged: forged}, tmp_path).stdout == verify(arrays, tmp_path).stdout
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(
+        header, {"descr": f"f8,{forged}", "fortran_order": False, "shape": ()}
+    )
+    with pytest.raises(checker.RejectedError) as rejection:
+        checker.read(archive_of(forged, header.getvalue()))
+    assert str(rejection.value).isprintable()
+
+
+def test_an_array_cannot_hide_behind_another_of_its_name(packed):
+    file = io.BytesIO(packed)
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("k", archive.read("k.npy"))
+    with pytest.raises(checker.RejectedError, match="the same name"):
+        checker.read(file)
+
+
+def test_a_printed_bound_is_never_below_the_true_one():
+    for bound in np.nextafter(np.arange(47530_559000, 47530_560000) / 1e6, np.inf):
+        assert 0 <= Fraction(checker.rounded_up(bound)) - Fraction(bound) < Fraction(1, 10**6)
 
 
 def test_the_checker_stands_alone(packed, tmp_path):

@@ -1,5 +1,6 @@
 """`chromalex verify`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -10,28 +11,84 @@ from chromalex.errors import InputError
 
 def verify(
     certificate: Annotated[
-        Path, typer.Argument(exists=True, dir_okay=False, help="The certificate.npz of a certify job.")
-    ],
+        Path | None, typer.Argument(exists=True, dir_okay=False, help="The certificate.npz of a certify job.")
+    ] = None,
     points: Annotated[
         Path | None,
         typer.Option(
             exists=True,
             dir_okay=False,
-            help="The points that it must be about: a spreadsheet of L, a and b, or a .json list of triples.",
+            help="The colors that it must be about, whatever space it was proved in: a spreadsheet of L, a "
+            "and b, or a .json list of CIELAB triples.",
         ),
+    ] = None,
+    optima: Annotated[
+        bool,
+        typer.Option(
+            "--optima",
+            help="In place of a certificate: prove the shipped optima afresh, check each proof, and compare. "
+            "All 19 take a few minutes.",
+        ),
+    ] = False,
+    k: Annotated[
+        list[int] | None, typer.Option("--k", help="With --optima: only this k. May be repeated.")
+    ] = None,
+    certificates: Annotated[
+        Path | None, typer.Option(file_okay=False, help="With --optima: a folder to keep the proofs in.")
     ] = None,
 ) -> None:
     """Check a proof's certificate, trusting nothing that the solver did. Exits with 1 if it is rejected."""
-    from chromalex import checker
+    if optima and not (certificate or points):
+        _recheck_optima(k or [], certificates)
+    elif certificate and not (optima or k or certificates):
+        _check_certificate(certificate, points)
+    else:
+        raise typer.BadParameter(
+            "give either a certificate (and perhaps --points), or --optima (and perhaps --k, --certificates)."
+        )
 
-    expected = None if points is None else _read_points(points)
+
+def _check_certificate(certificate: Path, points: Path | None) -> None:
+    from chromalex import checker
+    from chromalex.color.chips import CHIP_COUNT, chips
+
+    colors = None if points is None else _read_points(points)
     try:
-        verdict = checker.check(checker.read(certificate))
-        checker.require(expected in (None, verdict.points.tolist()), "its points are not those of --points")
+        arrays = checker.read(certificate)
+        verdict = checker.check(arrays)
+        if colors is not None or (len(verdict.points) == CHIP_COUNT and not verdict.on_chips):
+            from chromalex.analyses.proofs.colors import check_on_colors
+
+            if colors is not None:
+                verdict = check_on_colors(arrays, colors)
+            else:
+                # They may be the chips in another space. If not, what holds for the bare coordinates stands.
+                with suppress(checker.RejectedError):
+                    verdict = check_on_colors(arrays, chips().lab)
     except checker.RejectedError as error:
         typer.echo(f"Rejected: {error}.", err=True)
         raise typer.Exit(1) from None
     print(verdict)
+
+
+def _recheck_optima(chosen: list[int], certificates: Path | None) -> None:
+    from chromalex import checker
+    from chromalex.analyses.proofs.recheck import recheck_optimum
+    from chromalex.partitions.bounds.optima import SIZES
+
+    sizes = sorted(set(chosen or SIZES))
+    if not set(sizes) <= set(SIZES):
+        raise typer.BadParameter(f"optima are shipped for k = {SIZES[0]} to {SIZES[-1]}.", param_hint="--k")
+    agreed = 0
+    for k in sizes:
+        try:
+            typer.echo(f"k = {k}: {recheck_optimum(k, certificates)}.")
+            agreed += 1
+        except checker.RejectedError as error:
+            typer.echo(f"k = {k}: NOT CONFIRMED: {error}.")
+    typer.echo(f"Confirmed {agreed} of {len(sizes)} as optimal to within {checker.TOLERANCE}.")
+    if agreed < len(sizes):
+        raise typer.Exit(1)
 
 
 def _read_points(path: Path) -> list[list[float]]:
@@ -42,13 +99,13 @@ def _read_points(path: Path) -> list[list[float]]:
     from chromalex.datasets.importing import import_files
     from chromalex.datasets.settings import ImportSettings
 
-    triples = TypeAdapter(list[list[float]])
+    triples = TypeAdapter(list[tuple[float, float, float]])
     if path.suffix.lower() != ".json":
         content = import_files(read_paths(path), ImportSettings(kind="points")).content
         assert isinstance(content, Points)
-        return triples.validate_python(content.lab.tolist())
+        return content.lab.tolist()
     try:
-        return triples.validate_json(path.read_text(encoding="utf-8-sig"))
+        return [list(each) for each in triples.validate_json(path.read_text(encoding="utf-8-sig"))]
     except (ValidationError, UnicodeError):
         raise InputError(
             "--points: a .json file must hold a list of triples, such as [[50, 0, 0]]."

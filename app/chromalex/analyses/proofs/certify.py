@@ -103,7 +103,8 @@ def _run(request: CertifyRequest, palette: Palette, work: Work) -> CertifyResult
 
     labels = lightest_first(palette.lab, proof.best.labels)
     on_chips = np.array_equal(palette.objective.points, chips().lab)
-    work.files[CERTIFICATE] = pack(certificate_arrays(proof, labels, on_chips=on_chips))
+    arrays = certificate_arrays(proof, labels, on_chips=on_chips, color_space=request.color_space)
+    work.files[CERTIFICATE] = pack(arrays)
     return CertifyResult(
         **_live(proof, trace),
         k=request.k,

@@ -7,18 +7,22 @@ from typing import Any
 import numpy as np
 
 from chromalex.arrays import Ints
+from chromalex.color.colorimetry import ColorSpace
 from chromalex.partitions.bounds.proof import Proof
 
 FORMAT = 1
 
 
-def certificate_arrays(proof: Proof, labels: Ints, *, on_chips: bool = False) -> dict[str, Any]:
+def certificate_arrays(
+    proof: Proof, labels: Ints, *, on_chips: bool = False, color_space: ColorSpace = "cielab"
+) -> dict[str, Any]:
     """`labels` is the proof's best partition, numbered as the reader will see it elsewhere."""
     objective = proof.instance.objective
     arrays: dict[str, Any] = {
         "format": FORMAT,
         "points": objective.points,
         "on_chips": on_chips,
+        "color_space": color_space,
         "k": proof.instance.k,
         "similarity_scale": objective.scale,
         "s_weight": objective.s_weight,

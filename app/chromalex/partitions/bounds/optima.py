@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from chromalex.assets import asset_path
 from chromalex.partitions.bounds.tolerance import is_proved
 
 TABLE = asset_path("data", "optima.json")
+SIZES = range(2, 21)
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,11 @@ def stored_optima() -> Mapping[int, StoredOptimum]:
         labels.setflags(write=False)
         optima[row["k"]] = StoredOptimum(**row | {"labels": labels})
     return optima
+
+
+def store_optima(optima: Mapping[int, StoredOptimum]) -> None:
+    """Replace the table, with one line for each k."""
+    rows = (asdict(optima[k]) | {"labels": optima[k].labels.tolist()} for k in sorted(optima))
+    lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
+    TABLE.write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+    stored_optima.cache_clear()
