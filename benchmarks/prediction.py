@@ -1,9 +1,37 @@
 """Predicted bias, the experiment designer and the power simulation."""
 
+from pathlib import Path
+
+import numpy as np
+
 import chromalex
 from benchmarks.harness import Report, command_line, job_result, median_time, scratch_server
+from tests.prediction.simulated import DESIGNS, DIFFERENCES, GROUP_SIZES, group, planned, rejection_rate
 
 BLUES = {"a": "marjieh-russian", "b": "marjieh-english"}
+SCREENING_STUDIES, STUDIES = 2000, 100_000
+
+
+def false_positives(report: Report, home: Path) -> None:
+    """The worst rate over designs, languages and group sizes, simulated afresh to take out its luck."""
+    rng, plans = np.random.default_rng(0), [planned(home, **fields) for fields in DESIGNS]
+    exact = {f"a memory SD of {sd} ΔE against 16": [{"memory_sd": sd}] for sd in (4, 2)}
+    for name, changes in (DIFFERENCES | exact).items():
+        groups = [
+            (group(plan, language), group(plan, language, **change))
+            for plan in plans
+            for language in (0, 1)
+            for change in changes
+        ]
+        cases = [(*pair, sizes) for pair in groups for sizes in GROUP_SIZES]
+        worst = max(cases, key=lambda case: rejection_rate(*case, SCREENING_STUDIES, rng))
+        rate = rejection_rate(*worst, STUDIES, rng)
+        report.row(
+            f"Significant with one language, groups differing by {name}",
+            f"{rate:.4f} (SE {np.sqrt(rate * (1 - rate) / STUDIES):.4f})",
+            "0.05",
+            f"{rate / 0.05:.2f}",
+        )
 
 
 def main() -> None:
@@ -29,13 +57,7 @@ def main() -> None:
             "CLI: design",
             median_time(lambda: command_line("run", "-", request={"kind": "design", **BLUES}), 1),
         )
-        same = job_result(
-            server, kind="power", a="wcs-16", b="wcs-16", simulations=20_000, repetition_counts=[]
-        )
-        rate = sum(cell["power"] for cell in same["cells"]) / len(same["cells"])
-        report.row(
-            "Significant with one language in both groups", f"{rate:.4f}", "0.05", f"{rate / 0.05:.2f}"
-        )
+        false_positives(report, server.home)
 
 
 if __name__ == "__main__":

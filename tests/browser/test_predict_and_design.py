@@ -1,6 +1,11 @@
+import shutil
+
 from playwright.sync_api import expect
 
 from tests.browser.driving import export, figure
+from tests.mirror import local_mirror
+from tests.servers import Server
+from tests.stored.test_stored import restore
 
 
 def test_predicted_bias_follows_its_controls_and_links_to_its_check(visit, settle):
@@ -18,7 +23,7 @@ def test_predicted_bias_follows_its_controls_and_links_to_its_check(visit, settl
     expect(page.get_by_text("r = 0.86")).to_be_in_viewport()
 
 
-def test_a_design_is_simulated_reopened_and_handed_to_an_experiment(visit, settle):
+def test_a_design_is_simulated_reopened_and_handed_to_an_experiment(sourced_server, visit, settle):
     page = visit("/design?pairs=4&sd=1")
     expect(page.get_by_text("too small for a study of usual size")).to_be_visible()
 
@@ -35,3 +40,34 @@ def test_a_design_is_simulated_reopened_and_handed_to_an_experiment(visit, settl
     assert link.get_attribute("href").startswith("#/experiments/new?pairs=")
     page.get_by_label("Hue line").check()
     expect(page.get_by_role("columnheader", name="Berinmo")).to_be_visible()
+    expect(page.get_by_text("were not measured from single answers")).to_be_visible()
+    expect(page.get_by_role("button", name="Simulate the study")).to_be_disabled()
+
+
+def test_without_single_answers_there_are_pairs_and_a_download_but_no_sample_size(
+    page, source_data, tmp_path
+):
+    home, mirrored = tmp_path / "home", tmp_path / "mirror"
+    home.mkdir()
+    shutil.copytree(source_data / "marjieh2024", mirrored)
+    (stored,) = (job for job in restore("0003", home).values() if job.get("kind") == "power")
+    subjects, simulate = (
+        page.locator(".stats dd").first,
+        page.get_by_role("button", name="Simulate the study"),
+    )
+    with local_mirror(mirrored) as mirror, Server(home, source_mirror=mirror) as server:
+        page.goto(f"{server.url}/#/design?job={stored['id']}")
+        expect(figure(page, "Simulated power")).to_be_visible()
+        expect(page.get_by_text("do not plan a study on them")).to_be_visible()
+
+        page.get_by_label("Only colors inside sRGB").check()
+        expect(page.get_by_role("link", name="Run these pairs as an experiment")).to_be_visible()
+        expect(subjects).to_have_text("Not known")
+        expect(simulate).to_be_disabled()
+        expect(page.get_by_text("Predicted interaction")).to_be_hidden()
+
+        page.get_by_role("button", name="Download it").click()
+        expect(figure(page, "When the effect can be detected")).to_be_visible()
+        expect(simulate).to_be_enabled()
+        assert int(subjects.inner_text()) > 1
+        page.goto("about:blank")

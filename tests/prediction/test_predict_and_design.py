@@ -53,7 +53,10 @@ def test_pairs_are_matched_in_gamut_and_among_the_hues_asked_for(client):
     result = client.post("/design", json=request).json()
     for_a, for_b = result["pairs"][::2], result["pairs"][1::2]
     assert len(for_a) == len(for_b) == 5
-    gaps = [one["difference"] - other["difference"] for one, other in zip(for_a, for_b, strict=True)]
+    gaps = [
+        min(one["p_a"] - other["p_a"], other["p_b"] - one["p_b"])
+        for one, other in zip(for_a, for_b, strict=True)
+    ]
     assert gaps == sorted(gaps, reverse=True) and gaps[-1] > 0
     assert all(abs(one["delta_e"] - other["delta_e"]) <= 0.5 for one, other in zip(for_a, for_b, strict=True))
     for pair in result["pairs"]:
@@ -83,10 +86,10 @@ def test_accuracy_on_a_hue_line_is_the_2016_models(client):
         assert [pair[column] for pair in pairs] == pytest.approx([pair["p_mean"] for pair in model["pairs"]])
 
 
-def test_with_a_certain_memory_the_effect_is_too_small_to_detect(client):
+def test_with_a_certain_memory_the_effect_is_too_small_to_detect(sourced_client):
     curve = {
         point["memory_sd"]: point["subjects_needed"]
-        for point in client.post("/design", json=BLUES).json()["by_uncertainty"]
+        for point in sourced_client.post("/design", json=BLUES).json()["by_uncertainty"]
     }
     assert curve[16] < 50
     assert curve[1] is None or curve[1] > 10_000
@@ -105,14 +108,74 @@ def test_two_samples_of_one_language_are_not_predicted_to_differ(client):
     one, same, other = language(likeness), language(likeness), language(likeness[::-1])
     assert client.post("/design", json={"a": one, "b": same}).json()["replicated"] < 0.4
     assert client.post("/design", json={"a": one, "b": other}).json()["replicated"] > 0.8
-    assert client.post("/design", json=BLUES).json()["replicated"] is None
 
 
-def test_simulation_and_formula_agree(client, run_job):
-    request = BLUES | {"memory_sd": 4}
+def assert_pairs_but_no_sample_size(client, request, reason, status=422):
+    design = client.post("/design", json=request).raise_for_status().json()
+    withheld = ("effect", "effect_size", "subjects_needed", "subjects_if_half", "replicated")
+    assert ({design[name] for name in withheld}, design["by_uncertainty"]) == ({None}, [])
+    assert reason in design["no_sample_size"] and design["pairs"]
+    refusal = client.post("/jobs", json={"kind": "power", **request})
+    assert refusal.status_code == status
+    assert status == 409 or refusal.json()["detail"] == design["no_sample_size"]
+    return refusal.json()
+
+
+def test_a_fresh_install_names_the_source_that_a_sample_size_needs(client):
+    assert assert_pairs_but_no_sample_size(client, BLUES, "add 'marjieh'", 409)["source"] == "marjieh"
+    assert_pairs_but_no_sample_size(client, BLUES | {"a": "wcs-16"}, "add 'wcs' and 'marjieh'", 409)
+    # No download would help here, so none is asked for.
+    assert_pairs_but_no_sample_size(client, BLUES | {"b": "optimum-6"}, "b: Optimum for k = 6 is only a map")
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"basis": "mode-map"}, "basis: mode maps"),
+        ({"a": "optimum-6"}, "a: Optimum for k = 6 is only a map"),
+        ({"b": "bk-5"}, "is only a map"),
+        ({"a": "english", "b": "berinmo"}, "hue-line preset"),
+    ],
+)
+def test_with_every_source_a_bare_side_still_gives_no_sample_size(sourced_client, fields, reason):
+    assert_pairs_but_no_sample_size(sourced_client, BLUES | fields, reason)
+
+
+def test_an_upload_needs_several_answers_for_a_chip(client):
+    number, lightness = np.arange(1, 331), chips().lab[:, 0]
+
+    def language(chip, threshold, **columns):
+        file = csv_of(chip=chip, term=np.where(lightness[chip - 1] > threshold, "light", "dark"), **columns)
+        return client.get(f"/datasets/{upload(client, file, kind='naming')}").json()["languages"][0]
+
+    speaker = np.arange(4).repeat(330)
+    full = language(np.tile(number, 4), 35 + 10 * speaker, speaker=speaker)
+    assert client.post("/design", json={"a": full, "b": full}).json()["no_sample_size"] is None
+    for bare in (
+        language(number, 50),
+        language(number, 50, count=20),
+        language(number, 50, speaker=number % 5),
+        language(np.tile(number, 4), 35 + 10 * speaker, speaker="only"),
+    ):
+        assert_pairs_but_no_sample_size(client, {"a": full, "b": bare}, "is only a map")
+    assert_pairs_but_no_sample_size(
+        client, {"a": full, "b": "wcs-16"}, "b: the single answers for Buglere", 409
+    )
+
+
+def test_each_language_keeps_only_the_lead_that_holds_in_other_speakers(sourced_client):
+    """On these pairs, half of wcs-31's speakers say nothing about the other half, while wcs-57's agree."""
+    design = sourced_client.post("/design", json={"a": "wcs-31", "b": "wcs-57"}).json()
+    assert design["effect"] > 0.05
+    assert design["subjects_needed"] is None or design["subjects_needed"] > 500
+
+
+def test_simulation_and_formula_agree(sourced_client, run_job):
+    client, request = sourced_client, BLUES | {"memory_sd": 12}
     result = run_job(client, kind="power", **request, repetition_counts=[2])
     for cell in result["cells"]:
         assert cell["power"] == pytest.approx(cell["expected_power"], abs=0.045)
+        assert cell["false_positive_rate"] < 0.05
     for need in result["needed"]:
         assert need["subjects"] == pytest.approx(need["expected_subjects"], rel=0.12)
     assert (
@@ -121,20 +184,17 @@ def test_simulation_and_formula_agree(client, run_job):
     )
 
 
-@pytest.mark.parametrize(("language", "alpha"), [("wcs-16", 0.05), ("berinmo", 0.01)])
-def test_the_false_positive_rate_is_nominal_when_the_languages_are_the_same(client, run_job, language, alpha):
-    studies = 20_000
+@pytest.mark.parametrize("alpha", [0.05, 0.01])
+def test_one_language_in_both_groups_is_rarely_significant_and_needs_no_size(sourced_client, run_job, alpha):
     request = {
-        "a": language,
-        "b": language,
+        "a": "wcs-16",
+        "b": "wcs-16",
         "alpha": alpha,
         "subjects": [10, 40, 1000],
         "repetition_counts": [],
     }
-    result = run_job(client, kind="power", **request, simulations=studies)
-    margin = 3.5 * np.sqrt(alpha * (1 - alpha) / studies)
-    for cell in result["cells"]:
-        assert [cell["power"], cell["false_positive_rate"]] == pytest.approx([alpha, alpha], abs=margin)
+    result = run_job(sourced_client, kind="power", **request, simulations=20_000)
+    assert all(max(cell["power"], cell["false_positive_rate"]) <= alpha for cell in result["cells"])
     assert (result["needed"][0]["subjects"], result["needed"][0]["expected_subjects"]) == (None, None)
 
 

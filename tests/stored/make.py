@@ -35,7 +35,7 @@ def fill(client):
         "resample": {"language": language, "samples": 100},
         "language-optimum": {"language": language, "samples": 100},
         "frontier": {"prior": ids["prior"], "steps": 20, "betas": [1.1], "languages": [language]},
-        "power": {"a": "marjieh-english", "b": "marjieh-russian", "subjects": [8], "simulations": 100},
+        "power": {"a": language, "b": language, "subjects": [8], "simulations": 100},
         "sweep": {"k": [3], "languages": ["wcs-36"]},
     }
     assert set(requests) == {kind for kind, each in ANALYSES.items() if each.route is None}

@@ -49,8 +49,18 @@ def test_everything_opens(schema, tmp_path):
             if path.startswith("/jobs"):
                 assert client.get(path, params={"format": "csv"}).raise_for_status().content
                 assert all(client.get(f"{path}/files/{name}").is_success for name in now["files"])
-                again = finished_job(client, **now["request"])
-                assert again["status"] == "succeeded", again["error"]
+                if now["kind"] == "power" and schema == "0003":
+                    # It was simulated from bare mode maps, which no longer give a sample size.
+                    refusal = client.post("/jobs", json=now["request"])
+                    assert (refusal.status_code, refusal.json()["source"]) == (409, "marjieh")
+                else:
+                    again = finished_job(client, **now["request"])
+                    assert again["status"] == "succeeded", again["error"]
+
+
+def test_the_refused_power_request_runs_once_its_source_is_added(tmp_path, sourced_client, run_job):
+    (job,) = (then for then in restore("0003", tmp_path).values() if then.get("kind") == "power")
+    assert run_job(sourced_client, **job["request"])["test"] == "crossover"
 
 
 def test_the_present_schema_is_among_them():

@@ -1,4 +1,4 @@
-"""Chooses the stimulus pairs on which two languages predict the most different 2AFC accuracy."""
+"""Chooses the stimulus pairs on which two languages predict opposite orders of 2AFC accuracy."""
 
 import numpy as np
 
@@ -8,30 +8,46 @@ from chromalex.arrays import Floats, Ints
 _SHORTLIST = 600
 
 
-def matched_couples(difference: Floats, distance: Floats, count: int, within: float) -> Ints:
-    """Up to `count` couples (i, j) of pairs, best first, with `difference` high at i and low at j.
+def matched_couples(accuracy: Floats, distance: Floats, count: int, within: float) -> Ints:
+    """Up to `count` couples (i, j) of pairs, with i easier in the first language and j in the second.
 
-    The two pairs of a couple are at most `within` apart in `distance`, and no pair is used twice. Each couple
-    is the best of those left.
+    `accuracy` has a row for each language. A couple's merit is the smaller of those two leads, and the best
+    comes first. Its pairs are at most `within` apart in `distance`, and no pair is used twice. Each couple is
+    the best of those left that would even out the two sets' distances, or of any left if none would.
 
-    >>> matched_couples(np.array([0.3, 0.2, -0.1, -0.4]), np.array([10, 20, 10, 20]), 2, 1).tolist()
+    >>> accuracy = np.array([[0.8, 0.9, 0.7, 0.6], [0.6, 0.7, 0.8, 0.9]])
+    >>> matched_couples(accuracy, np.array([10, 20, 10, 20]), 2, 1).tolist()
     [[1, 3], [0, 2]]
     """
-    high, low = _least(-difference), _least(difference)
-    allowed = (np.abs(distance[high, None] - distance[low]) <= within) & (high[:, None] != low)
-    couples: list[list[int]] = []
-    while len(couples) < count and allowed.size:
-        partner = allowed.argmax(axis=1)  # each one's best, since `low` is in order
-        gap = np.where(
-            allowed[np.arange(len(high)), partner], difference[high] - difference[low[partner]], -np.inf
-        )
-        row = gap.argmax()
-        if gap[row] == -np.inf:
-            break
-        couples.append(taken := [high[row], low[partner[row]]])
-        allowed[(high == taken[0]) | (high == taken[1])] = False
-        allowed[:, (low == taken[0]) | (low == taken[1])] = False
-    return np.array(couples, dtype=int).reshape(-1, 2)
+    high, low = _least(accuracy[1] - accuracy[0]), _least(accuracy[0] - accuracy[1])
+    a, b = accuracy.astype(np.float32)
+    longer = distance[high, None] - distance[low]
+    merit = np.minimum(a[high, None] - a[low], b[low] - b[high, None])
+    allowed = (np.abs(longer) <= within) & (high[:, None] != low)
+    # A set of wider pairs is easier for anyone whose memory is too exact for categories to matter.
+    shortening, lengthening = (
+        np.where(allowed & side, merit, -np.inf) for side in (longer <= 0, longer >= 0)
+    )
+    excess = 0.0
+    chosen: list[tuple[float, int, int]] = []
+    while len(chosen) < count and merit.size:
+        left = (shortening if excess > 0 else lengthening) if excess else np.maximum(shortening, lengthening)
+        if left.flat[best := left.argmax()] == -np.inf:
+            left = np.maximum(shortening, lengthening)
+            if left.flat[best := left.argmax()] == -np.inf:
+                break
+        row, column = divmod(int(best), len(low))
+        excess += longer[row, column]
+        chosen.append((-merit[row, column], first := high[row], second := low[column]))
+        for table in (shortening, lengthening):
+            table[(high == first) | (high == second)] = -np.inf
+            table[:, (low == first) | (low == second)] = -np.inf
+    return np.array([couple for _, *couple in sorted(chosen)], dtype=int).reshape(-1, 2)
+
+
+def leads(accuracy: Floats, couples: Ints) -> Floats:
+    """For each language, how much easier its own side of the couples is than the other, on average."""
+    return (accuracy[:, couples] @ [1, -1]).mean(axis=1) * [1, -1]
 
 
 def _least(values: Floats) -> Ints:

@@ -1,8 +1,9 @@
-"""The power of a 2AFC study to tell two groups of speakers apart.
+"""The crossover test of two groups of speakers in a 2AFC study, and its power.
 
 Half of the ordered pairs favor one language and half the other. A subject's contrast is the accuracy on the
-first half less that on the second. The test is a two-sided t test of the contrast between equal groups: the
-interaction of language and pair type, which a group's being better overall does not itself produce.
+first half less that on the second. Its size grows with sensitivity and with memory noise, so two groups with
+one language can differ in it by any amount. Only its sign tells of the language, and the test asks whether
+the groups' mean contrasts have opposite signs.
 """
 
 from bisect import bisect_left
@@ -14,12 +15,24 @@ import scipy
 
 from chromalex.arrays import Floats, Ints
 from chromalex.memory.discrimination import choice_probability
-from chromalex.memory.statistics import critical_t
 
 MOST_SUBJECTS = 1_000_000
 
 _QUADRATURE_NODES = 41
 _NEGLIGIBLE = 1e-12
+
+
+def crossover_p(t: Floats, df: Ints) -> Floats:
+    """The p value for opposite signs, in either direction, from each group's one-sample t on the first axis.
+
+    It is Gail and Simon's (1985) test of a qualitative interaction for two groups, with Student's t for each:
+    the larger of the two one-sided p values. No variance is pooled.
+
+    >>> crossover_p(np.array([2.0, -5.0]), np.array([60, 10])).round(3).item()
+    0.025
+    """
+    tail = scipy.special.stdtr(df, -np.abs(t)).max(axis=0)
+    return np.where(t[0] * t[1] < 0, tail, 1 - tail)
 
 
 @dataclass(frozen=True)
@@ -65,18 +78,23 @@ def simulate_rejections(
 
     `a` and `b` are the groups' distributions of points. A larger study extends the smaller one.
     """
-    (mean_a, variance_a), (mean_b, variance_b) = (_recruit(group, subjects, studies, rng) for group in (a, b))
-    critical = critical_t(2 * subjects - 2, alpha)
-    significant = subjects * (mean_a - mean_b) ** 2 > critical**2 * (variance_a + variance_b)
-    return significant.sum(axis=0)
+    t = np.array([_recruit(group, subjects, studies, rng) for group in (a, b)])
+    return (crossover_p(t, subjects - 1) < alpha).sum(axis=0)
 
 
-def expected_power(effect_size: float, subjects: int, alpha: float) -> float:
-    """By the noncentral t distribution, for Cohen's d and `subjects` in each group."""
-    critical, shift = critical_t(2 * subjects - 2, alpha), abs(effect_size) * np.sqrt(subjects / 2)
-    below = scipy.special.nctdtr(2 * subjects - 2, shift, np.array([critical, -critical]))
-    # Far out in the lower tail scipy gives NaN for what is 0.
-    return float(1 - np.nan_to_num(below) @ [1, -1])
+def expected_power(sizes: Floats, subjects: int, alpha: float) -> float:
+    """By the noncentral t distribution, for the groups' `standardized_contrasts` and `subjects` in each."""
+    critical, shift = scipy.special.stdtrit(subjects - 1, alpha), sizes * np.sqrt(subjects)
+    chances = scipy.special.nctdtr(subjects - 1, shifts := np.array([shift, -shift]), critical)
+    # Far out in either tail scipy gives NaN for what is 0 or 1.
+    below, above = np.where(np.isnan(chances), shifts < critical, chances)
+    return float(above @ below[::-1])
+
+
+def standardized_contrasts(a: Speakers, b: Speakers, repetitions: int) -> Floats:
+    """Each group's mean contrast over its SD."""
+    mean, variance = np.transpose([group.contrast(repetitions) for group in (a, b)])
+    return mean / np.sqrt(np.maximum(variance, _NEGLIGIBLE))
 
 
 def effect_size(a: Speakers, b: Speakers, repetitions: int) -> float:
@@ -85,17 +103,22 @@ def effect_size(a: Speakers, b: Speakers, repetitions: int) -> float:
     return (mean_a - mean_b) / float(np.sqrt(max((variance_a + variance_b) / 2, _NEGLIGIBLE)))
 
 
-def subjects_needed(effect_size: float, alpha: float, power: float) -> int | None:
-    """The smallest group that reaches `power`, or None if a million would not.
+def subjects_needed(sizes: Floats, alpha: float, power: float) -> int | None:
+    """The smallest group that reaches `power`, for the groups' `standardized_contrasts`.
 
-    >>> subjects_needed(0.5, alpha=0.05, power=0.8)
-    64
+    It is None if a million would not do, as when the contrasts have the same sign.
+
+    >>> subjects_needed(np.array([0.5, -0.5]), alpha=0.05, power=0.8)
+    35
     """
-    # The normal approximation is within a few subjects, or a few percent.
-    rough = 2 * (scipy.special.ndtri([1 - alpha / 2, power]).sum() / max(abs(effect_size), 1e-6)) ** 2
-    sizes = range(2, MOST_SUBJECTS + 1)[max(int(0.9 * rough) - 2, 0) : int(rough) + 10]
-    index = bisect_left(sizes, power, key=lambda size: expected_power(effect_size, size, alpha))
-    return sizes[index] if index < len(sizes) else None
+    if sizes.prod() >= 0:
+        return None
+    # By the normal approximation, the weaker group needs `power` at the least, and its root at the most.
+    z = scipy.special.ndtri([power, np.sqrt(power)]) - scipy.special.ndtri(alpha)
+    least, most = (z / max(np.abs(sizes).min(), 1e-6)) ** 2
+    counts = range(2, MOST_SUBJECTS + 1)[max(int(0.9 * least) - 2, 0) : int(most) + 20]
+    index = bisect_left(counts, power, key=lambda count: expected_power(sizes, count, alpha))
+    return counts[index] if index < len(counts) else None
 
 
 def first_reaching(subjects: Ints, powers: Floats, power: float) -> int | None:
@@ -112,16 +135,17 @@ def _quadrature() -> tuple[Floats, Floats]:
     return np.polynomial.hermite_e.hermegauss(_QUADRATURE_NODES)
 
 
-def _recruit(
-    probability: Floats, subjects: Ints, studies: int, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Each study's mean and variance of points at each group size.
+def _recruit(probability: Floats, subjects: Ints, studies: int, rng: np.random.Generator) -> Floats:
+    """Each study's one-sample t of the contrast at each group size, or NaN where everyone scored the same.
 
     Drawing how many subjects get each score costs the same for a group of thousands as for one of ten.
     """
     (scores,) = np.nonzero(probability > _NEGLIGIBLE)
     shares = probability[scores] / probability[scores].sum()
-    powers = np.stack([scores, scores**2], axis=1)
+    # Twice the points above half of the trials, which is a whole number in proportion to the contrast.
+    lead = 2 * scores - (len(probability) - 1)
+    powers = np.stack([lead, lead**2], axis=1)
     batches = [rng.multinomial(new, shares, studies) @ powers for new in np.diff(subjects, prepend=0)]
     total, squares = np.cumsum(batches, axis=0).T.astype(float)
-    return total / subjects, (squares - total**2 / subjects) / (subjects - 1)
+    spread = (subjects * squares - total**2) / (subjects - 1)
+    return total / np.sqrt(np.where(spread > 0, spread, np.nan))

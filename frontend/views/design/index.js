@@ -2,7 +2,6 @@
 
 import { api, jobPath } from "../../api.js";
 import { pageHeader, pane, workspace } from "../../ui/index.js";
-import { sourceNotes } from "../predict/source-notes.js";
 import { pairResults } from "./pairs.js";
 import { powerSection } from "./power.js";
 import { DEFAULTS, DESIGN_KEYS, designControls, requestOf, valuesOf } from "./settings.js";
@@ -15,19 +14,23 @@ export default async function design(view) {
     if (job?.kind === "power") state.set(valuesOf(job.request));
   }
   const results = pane(view);
-  const drawPairs = pairResults(state);
+  const drawPairs = pairResults(state, () => load());
+  const power = powerSection(view, state);
   view.root.append(
     pageHeader(
       "Design a study",
       "The color pairs on which speakers of two languages should differ most in a memory test, and how many people it would take to see it.",
     ),
-    workspace(designControls(state), results, powerSection(view, state)),
+    workspace(designControls(state), results, power.element),
   );
   const load = () =>
     results.load(
       (signal) =>
         Promise.all([api.post("/design", requestOf(state.values), { signal }), api.cached("/chips")]),
-      ([result, { chips }]) => drawPairs(result, chips, sourceNotes([result.a, result.b], load)),
+      ([result, { chips }]) => {
+        power.offer(!result.no_sample_size);
+        return drawPairs(result, chips);
+      },
     );
   await state.watch(load, DESIGN_KEYS);
 }

@@ -5,6 +5,7 @@ import {
   button,
   card,
   columns,
+  errorNotice,
   exportMenu,
   figure,
   fmt,
@@ -17,9 +18,12 @@ import {
   swatch,
   table,
 } from "../../ui/index.js";
+import { sourceNotes } from "../predict/source-notes.js";
 
 // More subjects in each group than this is beyond most studies.
 const FEASIBLE = 200;
+const RANKING_ONLY =
+  "Without single answers, these accuracies only rank the pairs: expect smaller differences.";
 const STYLE = { a: { color: SERIES[1], shape: "circle" }, b: { color: SERIES[2], shape: "square" } };
 
 function groupNames({ a, b }) {
@@ -32,27 +36,68 @@ const pairName = ({ first, second }) => `${first.munsell} – ${second.munsell}`
 
 const groupSize = (count) => (count === null ? "over a million" : fmt.integer(count));
 
-const replication = ({ replicated }) =>
-  replicated === null
-    ? "Chance in the naming data inflates the effect of the best pairs, and without single answers that cannot be allowed for."
-    : `Chosen on half of the naming data, such pairs keep ${fmt.percent(replicated)} of their effect in the other half. The figures above allow for that.`;
+const crossesOver = ({ sets: [forA, forB] }) => forA.p_a > forB.p_a && forB.p_b > forA.p_b;
 
-function summary(result) {
-  const { subjects_needed: needed, provenance } = result;
-  const { alpha, power, pairs } = provenance.request;
+function sampleSizeAdvice(result) {
+  const { subjects_needed: needed, replicated } = result;
+  return notice(
+    "warning",
+    h(
+      "p",
+      needed === null || needed > FEASIBLE
+        ? "At these settings the effect of language is too small for a study of usual size to detect, so a null result would say little. A longer delay (more uncertainty), more trials or other hues may help."
+        : [
+            "Take that as the least you need. These are the most extreme predictions of a model that is ",
+            h("a", { href: href("/predict", { show: "check" }) }, "weakly supported so far"),
+            `. If the true effect is half as large, each group needs ${groupSize(result.subjects_if_half)}.`,
+          ],
+    ),
+    h(
+      "p",
+      `Chosen on half of the naming data, such pairs keep ${fmt.percent(replicated)} of their effect in the other half. The figures above allow for that.`,
+    ),
+  );
+}
+
+/** Why there is no sample size, and the ways to get one that apply. */
+function whatIsMissing({ a, b, no_sample_size, provenance }, state, onAdded) {
+  // The server names the request's field first, and the page has no such name.
+  const reason = no_sample_size.replace(/^[^:]*: /, "").replace(/^the /, "The ");
+  const sources = new Set([a, b].map((language) => language.missing_source).filter(Boolean));
+  const byChoice = a.fitted_to !== "preset" && provenance.request.basis === "mode-map";
+  return [
+    notice(
+      "warning",
+      h("p", byChoice ? "Mode maps overstate the effect, so they give no sample size." : reason),
+      h("p", "You can still choose pairs, and run them as an experiment."),
+      byChoice &&
+        h(
+          "div",
+          button("Use the single answers", () => state.set({ basis: "auto" })),
+        ),
+    ),
+    [...sources].map((source) => errorNotice({ source }, onAdded)),
+  ];
+}
+
+function summary(result, state, onAdded) {
+  const { alpha, power, pairs } = result.provenance.request;
+  const sized = !result.no_sample_size;
   return [
     stats([
       {
         label: "Subjects in each group",
-        value: groupSize(needed),
-        note: `for ${fmt.percent(power)} power at α = ${alpha}, if the model is right`,
+        value: sized ? groupSize(result.subjects_needed) : "Not known",
+        note: sized
+          ? `for ${fmt.percent(power)} power to show a crossover at α = ${alpha}, if the model is right`
+          : "it takes speakers’ single answers",
       },
       {
         label: "Trials for each",
         value: fmt.integer(result.trials),
         note: `${result.pairs.length} pairs, both orders; ${fmt.percent(result.accuracy)} correct`,
       },
-      {
+      sized && {
         label: "Predicted interaction",
         value: `${fmt.fixed(100 * result.effect, 1)} points`,
         note: `of percent correct; d = ${fmt.fixed(result.effect_size)}`,
@@ -63,26 +108,15 @@ function summary(result) {
         note: `chosen from ${fmt.count(result.candidates, "pair")}`,
       },
     ]),
-    notice(
-      "warning",
-      h(
-        "p",
-        needed === null || needed > FEASIBLE
-          ? "At these settings the effect of language is too small for a study of usual size to detect, so a null result would say little. A longer delay (more uncertainty) or more trials may help."
-          : [
-              "Take that as the least you need. These are the most extreme predictions of a model that is ",
-              result.a.fitted_to === "preset"
-                ? h(
-                    "a",
-                    { href: href("/papers/cibelli") },
-                    "known to fit the pattern of accuracies, not their size",
-                  )
-                : h("a", { href: href("/predict", { show: "check" }) }, "weakly supported so far"),
-              `. If the true effect is half as large, each group needs ${groupSize(result.subjects_if_half)}.`,
-            ],
+    sized ? sampleSizeAdvice(result) : whatIsMissing(result, state, onAdded),
+    !crossesOver(result) &&
+      notice(
+        "warning",
+        h(
+          "p",
+          "The model does not predict that each group finds its own set easier, so these pairs cannot show a crossover. Try other languages, a wider range of hues or fewer pairs.",
+        ),
       ),
-      result.a.fitted_to !== "preset" && h("p", replication(result)),
-    ),
     result.pairs.length < pairs &&
       notice(
         "info",
@@ -211,39 +245,36 @@ function stimulusList(result, names, state) {
       { class: "hint" },
       "The two pairs of a rank are matched on ΔE. ",
       !showable && "† Outside sRGB, so the swatch is only near it. ",
-      "The accuracies are predictions.",
+      result.no_sample_size ? RANKING_ONLY : "The accuracies are predictions.",
     ),
   );
 }
 
 /** A function that draws a result. Its figures last from one result to the next. */
-export function pairResults(state) {
+export function pairResults(state, onSourceAdded) {
   const map = figure({
     title: "Where the pairs lie",
     table: "pairs",
     caption: "Each link joins the two chips of a pair.",
   });
-  const accuracy = figure({
-    title: "Predicted accuracy",
-    table: "pairs",
-    caption: "The median speaker's, over both orders. The study tests whether the two groups cross over.",
-  });
+  const accuracy = figure({ title: "Predicted accuracy", table: "pairs" });
   const uncertainty = figure({
     title: "When the effect can be detected",
     table: "by_uncertainty",
     caption:
       "The same pairs, had memory been more or less certain. Where over a million are needed, nothing is drawn.",
   });
-  return (result, chips, [caveats, sourceOffers]) => {
+  return (result, chips) => {
     const names = groupNames(result);
+    const [caveats] = sourceNotes([result.a, result.b]);
+    const caption = `The median speaker's, over both orders. ${result.no_sample_size ? RANKING_ONLY : "The study tests whether the two groups cross over."}`;
+    const accuracies = accuracy.show({ result, caption, chart: accuracyChart(result, names) });
     return [
-      summary(result),
-      sourceOffers,
+      summary(result, state, onSourceAdded),
       result.a.fitted_to !== "preset" && map.show({ result, chart: pairMap(result, chips, names) }),
-      columns(
-        accuracy.show({ result, chart: accuracyChart(result, names) }),
-        uncertainty.show({ result, chart: uncertaintyChart(result) }),
-      ),
+      result.by_uncertainty.some((point) => point.subjects_needed)
+        ? columns(accuracies, uncertainty.show({ result, chart: uncertaintyChart(result) }))
+        : accuracies,
       stimulusList(result, names, state),
       caveats,
     ];

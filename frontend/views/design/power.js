@@ -1,7 +1,7 @@
 // The designed study, simulated many times.
 
-import { DASHES, line, MUTED, plot, ruleY } from "../../charts/index.js";
-import { button, card, exportMenu, figure, fmt, h, pane, section, table } from "../../ui/index.js";
+import { DASHES, dots, line, MUTED, plot, ruleY } from "../../charts/index.js";
+import { button, card, exportMenu, figure, fmt, h, notice, pane, section, table } from "../../ui/index.js";
 import { DESIGN_KEYS, requestOf } from "./settings.js";
 
 const LEAST_SHOWN = 16;
@@ -34,6 +34,11 @@ function powerChart({ cells, provenance }) {
           dash: DASHES[index % DASHES.length],
         }),
       ),
+      // One group size makes no line.
+      provenance.request.subjects.length === 1 &&
+        curves.map(([trials, rows]) =>
+          dots({ ...curve(rows, "power"), label: `${fmt.integer(trials)} trials` }),
+        ),
       curves.map(([, rows]) =>
         line({
           ...curve(rows, "false_positive_rate"),
@@ -49,12 +54,22 @@ function powerChart({ cells, provenance }) {
 function draw(result) {
   const { simulations, subjects } = result.provenance.request;
   const orMore = (count, most) => (count === null ? `over ${most}` : fmt.integer(count));
+  const current = result.test === "crossover";
+  const same = `With the same language in both groups${current ? ", and half the memory SD in one" : ""}`;
   return [
+    !current &&
+      notice(
+        "warning",
+        h(
+          "p",
+          "Version 0.1.0 ran this simulation, for other pairs and a test that is no longer used, and from mode maps if it had no single answers. Its group sizes are too small: do not plan a study on them.",
+        ),
+      ),
     figure({
       result,
       table: "cells",
       title: "Simulated power",
-      caption: `${fmt.integer(simulations)} simulated studies for each point. With the same language in both groups, ${fmt.percent(result.false_positive_rate, 1)} were significant.`,
+      caption: `${fmt.integer(simulations)} simulated studies for each point. ${same}, ${fmt.percent(result.false_positive_rate, 1)} were significant.`,
       chart: powerChart(result),
     }),
     card(
@@ -80,12 +95,15 @@ function draw(result) {
   ];
 }
 
+/** `offer(possible)` says whether the design on the page can be simulated. A stored job opens either way. */
 export function powerSection(view, state) {
   const results = pane(view);
   const simulate = () =>
     results.job({ kind: "power", ...requestOf(state.values) }, draw, {
       onSubmit: (job) => state.set({ job: job.id }),
     });
+  const start = button("Simulate the study", simulate, { kind: "primary", disabled: true });
+  const needs = h("p", { class: "hint", hidden: true }, "Like the sample size, this takes single answers.");
   let opening = true;
   state.watch(({ job }) => {
     if (opening && job) return results.job(job, draw);
@@ -94,10 +112,16 @@ export function powerSection(view, state) {
     results.show();
   }, DESIGN_KEYS);
   opening = false;
-  return section(
+  const element = section(
     "Check it by simulation",
-    "The figures above use the noncentral t distribution. Simulate the whole study to confirm them, and to trade subjects against trials.",
-    h("div", button("Simulate the study", simulate, { kind: "primary" })),
+    "Design’s sample size uses the noncentral t distribution. Simulate the whole study to confirm it, and to trade subjects against trials.",
+    h("div", start),
+    needs,
     results,
   );
+  function offer(possible) {
+    start.disabled = !possible;
+    needs.hidden = possible;
+  }
+  return { element, offer };
 }

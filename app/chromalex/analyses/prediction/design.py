@@ -9,7 +9,7 @@ from chromalex.analyses.prediction.categories import CategorySource
 from chromalex.analyses.prediction.plan import DesignRequest, Plan, load_plan
 from chromalex.analyses.prediction.stimuli import Stimuli
 from chromalex.analyses.work import Work
-from chromalex.memory.power import effect_size, subjects_needed
+from chromalex.memory.power import effect_size, standardized_contrasts, subjects_needed
 
 
 class DesignStimulus(Model):
@@ -25,7 +25,7 @@ class DesignPair(Model):
     rank: int
     """Shared by the two pairs that are matched on ΔE."""
     favors: Literal["a", "b"]
-    """Whose speakers do relatively better here than on the matched pair."""
+    """Whose speakers should do better here than on the matched pair."""
     first: DesignStimulus
     second: DesignStimulus
     delta_e: float
@@ -53,12 +53,13 @@ class DesignSet(Model):
 
 class DesignEffect(Model):
     memory_sd: float
-    effect: float
+    effect: float | None
     """The interaction: how much more the `a` pairs beat the `b` pairs for speakers of `a` than of `b`."""
-    effect_size: float
+    effect_size: float | None
     """Cohen's d for that."""
     subjects_needed: int | None
-    """In each group, by the noncentral t distribution. Null if a million would not do."""
+    """In each group, for the crossover test, by the noncentral t distribution. Null if a million would not
+    do, or if there is `no_sample_size`."""
     subjects_if_half: int | None
     """The same, should the true effect be half of the predicted one."""
 
@@ -73,7 +74,10 @@ class DesignResult(Result, DesignEffect):
     """The mean over both languages and all pairs, to hold against a pilot's."""
     replicated: float | None
     """The share of the pairs' difference that holds when they are chosen on half of the naming data and
-    scored on the rest. The effect and the sample sizes allow for it. Null where there is only a mode map."""
+    scored on the rest. The effect and the sample sizes allow for it."""
+    no_sample_size: str | None
+    """Unless both languages have single answers, what is missing. The effect, the sample sizes and
+    `replicated` are then null, and `by_uncertainty` is empty: the accuracies only rank the pairs."""
     candidates: int
     """The pairs that were ranked."""
     trials: int
@@ -108,6 +112,7 @@ def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
             )
         )
     means = zip(_SIDES, plan.delta_e.mean(axis=0), *plan.accuracy.mean(axis=1), strict=True)
+    uncertainties = [] if plan.stimuli.lacking else sorted({*_UNCERTAINTIES, request.memory_sd})
     return DesignResult(
         a=plan.stimuli.sources[0],
         b=plan.stimuli.sources[1],
@@ -118,22 +123,27 @@ def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
         ],
         accuracy=plan.accuracy.mean(),
         replicated=plan.replicated,
+        no_sample_size=plan.stimuli.lacking,
         candidates=plan.candidates,
         trials=plan.trials(request.repetitions),
-        by_uncertainty=[_effect(request, plan, sd) for sd in sorted({*_UNCERTAINTIES, request.memory_sd})],
+        by_uncertainty=[_effect(request, plan, sd) for sd in uncertainties],
         **dict(_effect(request, plan, request.memory_sd)),
     )
 
 
 def _effect(request: DesignRequest, plan: Plan, memory_sd: float) -> DesignEffect:
+    if plan.stimuli.lacking:
+        return DesignEffect(
+            memory_sd=memory_sd, effect=None, effect_size=None, subjects_needed=None, subjects_if_half=None
+        )
     a, b = plan.speakers(request, memory_sd)
-    size = effect_size(a, b, request.repetitions)
+    sizes = standardized_contrasts(a, b, request.repetitions)
     return DesignEffect(
         memory_sd=memory_sd,
         effect=a.contrast(request.repetitions)[0] - b.contrast(request.repetitions)[0],
-        effect_size=size,
-        subjects_needed=subjects_needed(size, request.alpha, request.power),
-        subjects_if_half=subjects_needed(size / 2, request.alpha, request.power),
+        effect_size=effect_size(a, b, request.repetitions),
+        subjects_needed=subjects_needed(sizes, request.alpha, request.power),
+        subjects_if_half=subjects_needed(sizes / 2, request.alpha, request.power),
     )
 
 

@@ -9,19 +9,27 @@ from chromalex.color.chips import chips
 from chromalex.memory.from_naming import fit_categories
 from chromalex.memory.gaussian import GaussianCategories
 from chromalex.naming.language import Language
-from chromalex.naming.modemap import naming_proportions
+from chromalex.naming.modemap import naming_counts, naming_proportions
 
 SPLITS = 4
 
 
-def half_categories(language: Language, seed: int) -> list[GaussianCategories] | None:
-    """The categories of each half, split after split. None without two speakers, or two answers a chip."""
+def has_single_answers(language: Language) -> bool:
+    """Whether the data show how speakers disagree, as a mode map in any guise does not.
+
+    That takes two answers or more for most named chips, from more than one speaker, and not all alike.
+    """
+    if language.data is None or len(language.data.speakers) == 1:
+        return False
+    counts = naming_counts(language.data)[language.named]
+    return bool(np.median(counts.sum(axis=1)) >= 2 and ((counts > 0).sum(axis=1) > 1).any())
+
+
+def half_categories(language: Language, seed: int) -> list[GaussianCategories]:
+    """The categories of each half, split after split, for a language that has single answers."""
     data, whole = language.data, language.proportions
-    if data is None or whole is None or len(data.speakers) == 1:
-        return None
+    assert data is not None and whole is not None
     answers, rng = data.answers, np.random.default_rng(seed)
-    if not data.speakers and answers.count.sum() < 2 * language.named.sum():
-        return None
 
     def categories(count: Floats) -> GaussianCategories:
         half = naming_proportions(replace(data, answers=replace(answers, count=count)))[:, language.columns]

@@ -16,7 +16,7 @@ from chromalex.arrays import Bools, Floats, Ints
 from chromalex.color.munsell import parse_hue, parse_notation
 from chromalex.errors import InputError
 from chromalex.memory.discrimination import choice_probability
-from chromalex.memory.pair_selection import matched_couples
+from chromalex.memory.pair_selection import leads, matched_couples
 from chromalex.memory.power import Speakers
 from chromalex.partitions.objective import squared_distances
 
@@ -60,15 +60,21 @@ class Plan:
     delta_e: Floats
     # The median speaker's, by language, couple and side.
     accuracy: Floats
-    # The share of the languages' difference that is expected to hold for other speakers, if it can be told.
-    replicated: float | None
+    # For each language, the weight on its own predictions, against the other's, that leaves it the lead that
+    # is expected to hold for other speakers. None without single answers.
+    own_weight: Floats | None
+
+    @property
+    def replicated(self) -> float | None:
+        """The share of the languages' difference that those weights leave."""
+        return None if self.own_weight is None else float(self.own_weight.sum() - 1)
 
     def speakers(self, request: DesignRequest, memory_sd: float) -> tuple[Speakers, Speakers]:
         by_side = self.pairs.transpose(1, 0, 2)
         advantage = self.stimuli.advantage(by_side, memory_sd) / request.similarity_scale
-        if self.replicated is not None:
-            advantage += (1 - self.replicated) * (advantage.mean(axis=0) - advantage)
-        a, b = advantage.reshape(2, 2, -1)
+        assert self.own_weight is not None
+        weight, advantage = self.own_weight[:, None, None], advantage.reshape(2, 2, -1)
+        a, b = weight * advantage + (1 - weight) * advantage[::-1]
         return Speakers(a, request.subject_sd), Speakers(b, request.subject_sd)
 
     def trials(self, repetitions: int) -> int:
@@ -83,7 +89,7 @@ def load_plan(request: DesignRequest, library: Library) -> Plan:
     pairs = np.argwhere(np.triu(in_band & usable & usable[:, None], 1))
     delta_e = distance[pairs[:, 0], pairs[:, 1]]
     accuracy = _accuracy(stimuli, pairs, request)
-    couples = matched_couples(accuracy[0] - accuracy[1], delta_e, request.pairs // 2, request.match_within)
+    couples = matched_couples(accuracy, delta_e, request.pairs // 2, request.match_within)
     if not len(couples):
         raise InputError(
             f"delta_e: no two pairs match. Usable colors: {usable.sum()}; pairs of them "
@@ -91,10 +97,19 @@ def load_plan(request: DesignRequest, library: Library) -> Plan:
             "Widen tolerance, match_within or hues"
             + (", or allow colors outside sRGB." if request.srgb_only else ".")
         )
-    apparent, replicated = _interaction(accuracy[0] - accuracy[1], couples), None
-    if stimuli.halves and apparent > 0:
-        replicated = float(np.clip(_held_out(stimuli, pairs, delta_e, request) / apparent, 0, 1))
-    return Plan(stimuli, len(pairs), pairs[couples], delta_e[couples], accuracy[:, couples], replicated)
+    weight = None
+    if stimuli.halves:
+        weight = _own_weight(leads(accuracy, couples), _held_out(stimuli, pairs, delta_e, request))
+    return Plan(stimuli, len(pairs), pairs[couples], delta_e[couples], accuracy[:, couples], weight)
+
+
+def _own_weight(apparent: Floats, held_out: Floats) -> Floats:
+    """Each language has a weight of its own, because one may have much noisier data than the other."""
+    if apparent.sum() > 0:
+        weight = np.clip((held_out + apparent[::-1]) / apparent.sum(), 0, 1)
+        if weight.sum() > 1:
+            return weight
+    return np.full(2, 0.5)
 
 
 def _accuracy(stimuli: Stimuli, pairs: Ints, request: DesignRequest) -> Floats:
@@ -102,23 +117,15 @@ def _accuracy(stimuli: Stimuli, pairs: Ints, request: DesignRequest) -> Floats:
     return choice_probability(advantage, 1 / request.similarity_scale) @ [0.5, 0.5]
 
 
-def _interaction(difference: Floats, couples: Ints) -> float:
-    return float(np.mean(difference[couples] @ [1, -1]))
-
-
-def _held_out(stimuli: Stimuli, pairs: Ints, delta_e: Floats, request: DesignRequest) -> float:
-    """The mean interaction of pairs that are chosen on half of the naming data and scored on the rest.
+def _held_out(stimuli: Stimuli, pairs: Ints, delta_e: Floats, request: DesignRequest) -> Floats:
+    """Each language's mean lead on pairs that are chosen on half of the naming data and scored on the rest.
 
     The most extreme of many pairs owe part of their difference to who happened to be asked.
     """
-    differences = [
-        np.subtract(*_accuracy(replace(stimuli, categories=half), pairs, request)) for half in stimuli.halves
-    ]
-    chosen = [
-        matched_couples(each, delta_e, request.pairs // 2, request.match_within) for each in differences
-    ]
-    scores = [_interaction(differences[at ^ 1], couples) for at, couples in enumerate(chosen) if len(couples)]
-    return float(np.mean(scores or [0]))
+    halves = [_accuracy(replace(stimuli, categories=half), pairs, request) for half in stimuli.halves]
+    chosen = [matched_couples(each, delta_e, request.pairs // 2, request.match_within) for each in halves]
+    scores = [leads(halves[at ^ 1], couples) for at, couples in enumerate(chosen) if len(couples)]
+    return np.mean(scores or [np.zeros(2)], axis=0)
 
 
 def _usable(stimuli: Stimuli, request: DesignRequest) -> Bools:

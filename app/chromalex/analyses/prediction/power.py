@@ -1,21 +1,23 @@
 """The job that simulates a designed study many times, to find the subjects and trials that it needs."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from chromalex.analyses.base import Analysis, Model, Result, Seed
+from chromalex.analyses.library import Library
 from chromalex.analyses.prediction.plan import DesignRequest, Plan, Repetitions, load_plan
 from chromalex.analyses.work import Work
 from chromalex.arrays import Floats, Ints
+from chromalex.errors import InputError, MissingSourceError
 from chromalex.memory.power import (
     Speakers,
-    effect_size,
     expected_power,
     first_reaching,
     simulate_rejections,
+    standardized_contrasts,
     subjects_needed,
 )
 
@@ -47,7 +49,7 @@ class PowerCell(Model):
     expected_power: float
     """By the noncentral t distribution."""
     false_positive_rate: float
-    """With speakers of `a` in both groups."""
+    """With speakers of `a` in both groups, and half the memory SD in the second."""
 
 
 class PowerNeed(Model):
@@ -64,19 +66,31 @@ class PowerResult(Result):
     needed: list[PowerNeed]
     false_positive_rate: float
     """The mean over all cells."""
+    test: Literal["crossover", "difference"] = "difference"
+    """What was simulated. Only jobs stored by version 0.1.0 are for a difference between the contrasts."""
 
 
 @dataclass(frozen=True)
 class _Batch:
     a: Floats
     b: Floats
+    a_more_exact: Floats
     subjects: Ints
     alpha: float
     studies: int
     seed: tuple[int, ...]
 
 
-def _distributions(chunk: tuple[tuple[Speakers, Speakers], int]) -> list[Floats]:
+def _load(request: PowerRequest, library: Library) -> Plan:
+    plan = load_plan(request, library)
+    if plan.stimuli.missing_source:
+        raise MissingSourceError(plan.stimuli.missing_source)
+    if plan.stimuli.lacking:
+        raise InputError(plan.stimuli.lacking)
+    return plan
+
+
+def _distributions(chunk: tuple[tuple[Speakers, ...], int]) -> list[Floats]:
     groups, repetitions = chunk
     return [group.points(repetitions) for group in groups]
 
@@ -85,21 +99,28 @@ def _simulate(batch: _Batch) -> list[Ints]:
     rng = np.random.default_rng(batch.seed)
     return [
         simulate_rejections(batch.a, other, batch.subjects, batch.alpha, batch.studies, rng)
-        for other in (batch.b, batch.a)
+        for other in (batch.b, batch.a_more_exact)
     ]
 
 
 def _run(request: PowerRequest, plan: Plan, work: Work) -> PowerResult:
     groups = plan.speakers(request, request.memory_sd)
+    more_exact, _ = plan.speakers(request, request.memory_sd / 2)
     subjects = np.unique(request.subjects)
     counts = sorted({request.repetitions, *request.repetition_counts})
-    distributions = list(work.map(_distributions, [(groups, count) for count in counts]))
+    distributions = list(work.map(_distributions, [((*groups, more_exact), count) for count in counts]))
     total = request.simulations
     batches = [
         _Batch(
-            a, b, subjects, request.alpha, min(_STUDIES_IN_A_CHUNK, total - done), (request.seed, count, done)
+            a,
+            b,
+            c,
+            subjects,
+            request.alpha,
+            min(_STUDIES_IN_A_CHUNK, total - done),
+            (request.seed, count, done),
         )
-        for count, (a, b) in zip(counts, distributions, strict=True)
+        for count, (a, b, c) in zip(counts, distributions, strict=True)
         for done in range(0, total, _STUDIES_IN_A_CHUNK)
     ]
     rates = (
@@ -107,7 +128,7 @@ def _run(request: PowerRequest, plan: Plan, work: Work) -> PowerResult:
     )
     cells, needed = [], []
     for count, (powers, false_positives) in zip(counts, rates, strict=True):
-        size, trials = effect_size(*groups, count), plan.trials(count)
+        sizes, trials = standardized_contrasts(*groups, count), plan.trials(count)
         cells += [
             PowerCell(
                 subjects=group_size,
@@ -115,7 +136,7 @@ def _run(request: PowerRequest, plan: Plan, work: Work) -> PowerResult:
                 trials=trials,
                 power=power,
                 se=np.sqrt(power * (1 - power) / total),
-                expected_power=expected_power(size, group_size, request.alpha),
+                expected_power=expected_power(sizes, group_size, request.alpha),
                 false_positive_rate=rate,
             )
             for group_size, power, rate in zip(subjects.tolist(), powers, false_positives, strict=True)
@@ -125,10 +146,10 @@ def _run(request: PowerRequest, plan: Plan, work: Work) -> PowerResult:
                 repetitions=count,
                 trials=trials,
                 subjects=first_reaching(subjects, powers, request.power),
-                expected_subjects=subjects_needed(size, request.alpha, request.power),
+                expected_subjects=subjects_needed(sizes, request.alpha, request.power),
             )
         )
-    return PowerResult(cells=cells, needed=needed, false_positive_rate=rates[:, 1].mean())
+    return PowerResult(cells=cells, needed=needed, false_positive_rate=rates[:, 1].mean(), test="crossover")
 
 
 POWER = Analysis(
@@ -136,6 +157,6 @@ POWER = Analysis(
     summary="Simulate a designed 2AFC study, to find the subjects and trials that it needs",
     request=PowerRequest,
     result=PowerResult,
-    load=load_plan,
+    load=_load,
     run=_run,
 )

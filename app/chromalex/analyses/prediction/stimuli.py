@@ -7,7 +7,7 @@ import numpy as np
 from chromalex.analyses.library import Library
 from chromalex.analyses.naming.resolve import resolve_language
 from chromalex.analyses.prediction.categories import Basis, CategorySource, chip_naming
-from chromalex.analyses.prediction.halves import SPLITS, half_categories
+from chromalex.analyses.prediction.halves import half_categories, has_single_answers
 from chromalex.arrays import Bools, Floats, Ints
 from chromalex.color.chips import chips
 from chromalex.color.colorimetry import xyy_to_lab
@@ -15,6 +15,7 @@ from chromalex.color.munsell import MunsellColor
 from chromalex.errors import InputError, NotFoundError
 from chromalex.memory.gaussian import GaussianCategories, posterior
 from chromalex.memory.presets import PRESETS, Preset
+from chromalex.naming.language import Language
 from chromalex.partitions.objective import squared_distances
 
 
@@ -34,6 +35,10 @@ class Stimuli:
     categories: tuple[GaussianCategories, ...]
     # The same from halves of the naming data: 0 and 1 are the halves of one split, 2 and 3 of the next.
     halves: tuple[tuple[GaussianCategories, ...], ...] = ()
+    # Without halves: why there are none, and what to do about it.
+    lacking: str | None = None
+    # A public source to add, where sources are all that is lacking.
+    missing_source: str | None = None
 
     def advantage(self, pairs: Ints, memory_sd: float) -> Floats:
         """How much nearer, in ΔE, a target's reconstruction is to the target than to the distractor.
@@ -67,9 +72,9 @@ def load_stimuli(a: str, b: str, basis: Basis, library: Library) -> Stimuli:
         except NotFoundError as error:
             raise NotFoundError(field + str(error).removeprefix("language")) from None
     table, namings = chips(), [chip_naming(language, basis) for language in languages]
-    categories = tuple(naming.categories() for naming in namings)
-    split = [half_categories(each, seed) if basis == "auto" else None for seed, each in enumerate(languages)]
-    halves = [found or [whole] * 2 * SPLITS for found, whole in zip(split, categories, strict=True)]
+    sources = tuple(naming.source for naming in namings)
+    lacking, missing_source = _lacking(languages, sources, basis)
+    halves = [] if lacking else [half_categories(each, seed) for seed, each in enumerate(languages)]
     return Stimuli(
         munsell=table.munsell,
         lab=table.lab,
@@ -79,10 +84,36 @@ def load_stimuli(a: str, b: str, basis: Basis, library: Library) -> Stimuli:
         on_chips=True,
         points=table.lab,
         delta_e_per_unit=1.0,
-        sources=tuple(naming.source for naming in namings),
-        categories=categories,
-        halves=tuple(zip(*halves, strict=True)) if any(split) else (),
+        sources=sources,
+        categories=tuple(naming.categories() for naming in namings),
+        halves=tuple(zip(*halves, strict=True)),
+        lacking=lacking,
+        missing_source=missing_source,
     )
+
+
+def _lacking(
+    languages: list[Language], sources: tuple[CategorySource, ...], basis: Basis
+) -> tuple[str | None, str | None]:
+    """What keeps the categories from resting on single answers, and the source to add if that would do."""
+    if basis == "mode-map":
+        return "basis: mode maps overstate the effect, so they give no sample size. Use auto.", None
+    for field, language, source in zip("ab", languages, sources, strict=True):
+        if not (source.missing_source or has_single_answers(language)):
+            return (
+                f"{field}: {language.name} is only a map of one term for each chip, which overstates the "
+                "effect. A sample size needs several speakers' own answers for each chip: upload those, or "
+                "choose another language."
+            ), None
+    missing = {field: each for field, each in zip("ab", sources, strict=True) if each.missing_source}
+    if not missing:
+        return None, None
+    names = " and ".join(dict.fromkeys(each.name for each in missing.values()))
+    wanted = list(dict.fromkeys(each.missing_source for each in missing.values()))
+    return (
+        f"{', '.join(missing)}: the single answers for {names} have not been added, and a mode map "
+        f"overstates the effect. For a sample size, add {' and '.join(map(repr, wanted))}."
+    ), wanted[0]
 
 
 def _hue_line(a: Preset, b: Preset) -> Stimuli:
@@ -103,4 +134,6 @@ def _hue_line(a: Preset, b: Preset) -> Stimuli:
         delta_e_per_unit=spectrum.length,
         sources=tuple(CategorySource(id=p.name, name=p.title, fitted_to="preset") for p in (a, b)),
         categories=(a.categories(), b.categories()),
+        lacking="a, b: the widths of a hue-line preset's categories, which set the size of the effect, were "
+        "not measured from single answers. For a sample size, choose two languages that name the chips.",
     )
