@@ -20,28 +20,28 @@ def matched_couples(accuracy: Floats, distance: Floats, count: int, within: floa
     [[1, 3], [0, 2]]
     """
     high, low = _least(accuracy[1] - accuracy[0]), _least(accuracy[0] - accuracy[1])
-    a, b = accuracy.astype(np.float32)
-    longer = distance[high, None] - distance[low]
-    merit = np.minimum(a[high, None] - a[low], b[low] - b[high, None])
-    allowed = (np.abs(longer) <= within) & (high[:, None] != low)
-    # A set of wider pairs is easier for anyone whose memory is too exact for categories to matter.
-    shortening, lengthening = (
-        np.where(allowed & side, merit, -np.inf) for side in (longer <= 0, longer >= 0)
-    )
+    (a, b), reach = accuracy.astype(np.float32), distance[high, None]
+    cells = np.flatnonzero((distance[low] >= reach - within) & (distance[low] <= reach + within))
+    i, j = high[cells // len(low)], low[cells % len(low)]
+    merits = np.where(i == j, -np.inf, np.minimum(a[i] - a[j], b[j] - b[i]))
+    # A set of wider pairs is easier for anyone whose memory is too exact for categories to matter. So the
+    # couples are kept in two tables: those that narrow the first set against the second, and the rest.
+    tables = np.full((2, len(high), len(low)), -np.inf, np.float32)
+    tables.reshape(2, len(high) * len(low))[(distance[i] > distance[j]).astype(int), cells] = merits
     excess = 0.0
     chosen: list[tuple[float, int, int]] = []
-    while len(chosen) < count and merit.size:
-        left = (shortening if excess > 0 else lengthening) if excess else np.maximum(shortening, lengthening)
-        if left.flat[best := left.argmax()] == -np.inf:
-            left = np.maximum(shortening, lengthening)
-            if left.flat[best := left.argmax()] == -np.inf:
-                break
-        row, column = divmod(int(best), len(low))
-        excess += longer[row, column]
-        chosen.append((-merit[row, column], first := high[row], second := low[column]))
-        for table in (shortening, lengthening):
-            table[(high == first) | (high == second)] = -np.inf
-            table[:, (low == first) | (low == second)] = -np.inf
+    while len(chosen) < count and tables.size:
+        side = int(excess < 0)
+        best = side * tables[0].size + tables[side].argmax()
+        if not excess or tables.flat[best] == -np.inf:
+            best = tables.argmax()
+        if (merit := tables.flat[best]) == -np.inf:
+            break
+        _, row, column = map(int, np.unravel_index(best, tables.shape))
+        chosen.append((-merit, first := high[row], second := low[column]))
+        excess += distance[first] - distance[second]
+        tables[:, (high == first) | (high == second)] = -np.inf
+        tables[:, :, (low == first) | (low == second)] = -np.inf
     return np.array([couple for _, *couple in sorted(chosen)], dtype=int).reshape(-1, 2)
 
 
