@@ -8,7 +8,7 @@ from collections import Counter
 from statistics import fmean, stdev
 
 import pytest
-from scipy.stats import ttest_ind
+from scipy.stats import ttest_1samp, ttest_ind
 
 from tests.experiments.participant import CATEGORIES, MEMORY_SD, SimulatedParticipant
 
@@ -302,9 +302,13 @@ def test_two_groups_are_compared_by_scipys_t_test(client):
         contrasts.append(list(right.values()))
     SimulatedParticipant(groups[0], 9).take_part(client, 11)
 
-    test, theirs = client.get(path, params=other | {"finished_only": True}).json(), ttest_ind(*contrasts)
-    assert [test[key] for key in ("t", "p", "df", "effect_low", "effect_high")] == pytest.approx(
-        [theirs.statistic, theirs.pvalue, 5, *theirs.confidence_interval()]
+    test = client.get(path, params=other | {"finished_only": True}).json()
+    above, below = (
+        [ttest_1samp(each, 0, alternative=side).pvalue for each in contrasts] for side in ("greater", "less")
+    )
+    crossover = min(max(above[0], below[1]), max(below[0], above[1]))
+    assert [test[key] for key in ("p", "effect_low", "effect_high")] == pytest.approx(
+        [crossover, *ttest_ind(*contrasts, equal_var=False).confidence_interval()]
     )
     assert client.get(path, params=other).json()["first_participants"] == 4
     assert client.get(path, params={"other": create(client)["id"]}).status_code == 409
