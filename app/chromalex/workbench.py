@@ -46,7 +46,7 @@ def run_request(
     settings = _settings()
     if analysis.route:
         return execute(analysis, request, _library(settings.home), Work())
-    with _work(settings) as work:
+    with _work(settings) as work, closing(work):
         work.on_progress = on_progress
         result = execute(analysis, request, _library(settings.home), work)
     if files_to is not None:

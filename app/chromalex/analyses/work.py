@@ -1,12 +1,17 @@
 """Runs an analysis's chunks on an executor, with progress, cancellation and checkpoints."""
 
+import math
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, MutableMapping
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
+from uuid import uuid4
+
+from chromalex.stopping import AbandonedError, Order, give_order, run_as, stop_if_abandoned
 
 Chunk = TypeVar("Chunk")
 Outcome = TypeVar("Outcome")
@@ -14,8 +19,12 @@ Outcome = TypeVar("Outcome")
 _CANCEL_POLL_SECONDS = 0.05
 
 
-class JobCancelledError(Exception):
-    pass
+@runtime_checkable
+class Remote(Protocol):
+    """An executor whose chunks run in other processes."""
+
+    def relay(self, name: str, order: Order) -> None:
+        """Call `give_order` in each of them."""
 
 
 @dataclass
@@ -30,41 +39,48 @@ class Work:
     checkpoints: MutableMapping[str, Any] = field(default_factory=dict)
     # Downloads that belong to the result, by file name.
     files: dict[str, bytes] = field(default_factory=dict)
+    # The chunks that each unfinished `map` has submitted, by the name that they run under.
+    _submitted: dict[str, deque[Future[Any]]] = field(default_factory=dict, init=False)
 
     def report(self, progress: float, **live: Any) -> None:
         """Publish the share done, 0 to 1, and any JSON that a watcher can draw meanwhile."""
-        self._stop_if_cancelled()
+        self.stop_if_cancelled()
         if self.on_progress:
             self.on_progress(min(max(progress, 0.0), 1.0), live)
 
-    def map(self, function: Callable[[Chunk], Outcome], chunks: Iterable[Chunk]) -> Generator[Outcome]:
+    def map(
+        self, function: Callable[[Chunk], Outcome], chunks: Iterable[Chunk], deadline: float = math.inf
+    ) -> Generator[Outcome]:
         """Yield each chunk's outcome, in order. `function` and the chunks must pickle.
 
-        Only a few chunks are submitted ahead, so jobs share the workers and leaving the loop early is cheap.
+        Only a few chunks are submitted ahead, so jobs share the workers, and leaving the loop abandons them.
+        After `deadline`, on `time.monotonic`'s clock, the executor's chunks return their best so far.
         """
         if self.executor is None:
             for chunk in chunks:
-                self._stop_if_cancelled()
+                self.stop_if_cancelled()
                 yield function(chunk)
             return
-        waiting = iter(chunks)
-        running: deque[Future[Outcome]] = deque()
+        name, waiting = uuid4().hex, iter(chunks)
+        running = self._submitted[name] = deque()
         try:
             while True:
                 for chunk in islice(waiting, 2 * self.workers - len(running)):
-                    running.append(self.executor.submit(function, chunk))
+                    running.append(self.executor.submit(run_as, name, function, chunk))
                 if not running:
                     return
-                self._stop_if_cancelled()
+                self.stop_if_cancelled()
                 while not wait([running[0]], _CANCEL_POLL_SECONDS).done:
-                    self._stop_if_cancelled()
+                    self.stop_if_cancelled()
                     # Before Python 3.12, a pool that breaks can leave some of its futures unanswered.
                     if getattr(self.executor, "_broken", False):
                         raise BrokenExecutor("A worker died.")
+                    if time.monotonic() > deadline:
+                        self._tell(name, Order.FINISH, running)
+                        deadline = math.inf
                 yield running.popleft().result()
         finally:
-            for future in running:
-                future.cancel()
+            self._abandon(name)
 
     def collect(self, function: Callable[[Chunk], Outcome], chunks: Iterable[Chunk]) -> list[Outcome]:
         """`map` to a list, reporting the share of chunks done."""
@@ -75,11 +91,30 @@ class Work:
             self.report(len(outcomes) / len(planned))
         return outcomes
 
-    def call(self, function: Callable[[Chunk], Outcome], chunk: Chunk) -> Outcome:
+    def call(self, function: Callable[[Chunk], Outcome], chunk: Chunk, deadline: float = math.inf) -> Outcome:
         """Run one chunk on a worker."""
-        (outcome,) = self.map(function, [chunk])
+        (outcome,) = self.map(function, [chunk], deadline)
         return outcome
 
-    def _stop_if_cancelled(self) -> None:
+    def stop_if_cancelled(self) -> None:
+        """Raise if the job has been cancelled. A long loop on the job's own thread calls this."""
+        stop_if_abandoned()  # a chunk may run a whole analysis, as a sweep's do
         if self.cancelled.is_set():
-            raise JobCancelledError
+            raise AbandonedError
+
+    def close(self) -> None:
+        """Abandon every chunk. A traceback can keep a `map` alive, and so from doing this itself."""
+        for name in list(self._submitted):
+            self._abandon(name)
+
+    def _abandon(self, name: str) -> None:
+        running = self._submitted.pop(name, deque())
+        for future in running:
+            future.cancel()
+        self._tell(name, Order.ABANDON, running)
+
+    def _tell(self, name: str, order: Order, running: deque[Future[Any]]) -> None:
+        if not isinstance(self.executor, Remote):
+            give_order(name, order)
+        elif running:
+            self.executor.relay(name, order)

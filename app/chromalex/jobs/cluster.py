@@ -1,6 +1,7 @@
 """Runs chunks on a Dask cluster. Needs the `dask` extra; see docs/cluster.md."""
 
 import logging
+import pickle
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, InvalidStateError
@@ -15,11 +16,13 @@ from threadpoolctl import threadpool_limits
 from chromalex import version
 from chromalex.errors import ConflictError, InputError
 from chromalex.settings import Settings, is_loopback
+from chromalex.stopping import AbandonedError, Order, give_order
 
 logger = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 5
 _RETRY_SECONDS = 0.5
+_RELAY_SECONDS = 1.0
 
 
 def connect(settings: Settings) -> "ClusterWorkers":
@@ -90,13 +93,25 @@ class ClusterWorkers(Executor):
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         if self._client.status != "running":
             raise BrokenExecutor("The Dask scheduler is not connected.")
-        # As one callable, so that Dask does not take the chunk's tuples and lists apart.
-        chunk = partial(_run_chunk, version.__version__, partial(function, *args, **kwargs))
+        # As bytes, so that Dask does not take it apart, and a worker checks its version before loading it.
+        chunk = partial(_run_chunk, version.__version__, pickle.dumps(partial(function, *args, **kwargs)))
         task = self._client.get_executor(pure=False).submit(chunk)
         outcome: Future[Any] = Future()
         outcome.add_done_callback(lambda _: task.cancel())
-        task.add_done_callback(partial(_relay, outcome))
+        task.add_done_callback(partial(_pass_on, outcome))
         return outcome
+
+    def relay(self, name: str, order: Order) -> None:
+        """Send an order by way of the scheduler. A worker that does not answer holds nobody up."""
+
+        def send() -> None:
+            # A cluster fails in many ways, and the chunks' own futures report them.
+            with suppress(Exception):
+                self._client.run(give_order, name, order, on_error="ignore")
+
+        sender = threading.Thread(target=send, daemon=True)
+        sender.start()
+        sender.join(_RELAY_SECONDS)
 
     def recover(self, broken: Executor) -> None:
         """Wait for the scheduler to come back, so that jobs do not use up their attempts meanwhile."""
@@ -131,7 +146,7 @@ def _open_client(address: str, settings: Settings) -> Any:
     )
 
 
-def _relay(outcome: Future[Any], task: Future[Any]) -> None:
+def _pass_on(outcome: Future[Any], task: Future[Any]) -> None:
     import distributed
 
     with suppress(InvalidStateError):  # the job has already let go of it
@@ -143,14 +158,17 @@ def _relay(outcome: Future[Any], task: Future[Any]) -> None:
             outcome.set_result(task.result())
 
 
-def _run_chunk(server_version: str, chunk: Callable[[], Any]) -> Any:
+def _run_chunk(server_version: str, chunk: bytes) -> Any:
     if server_version != version.__version__:
         raise ConflictError(
             f"A Dask worker has Chromalex {version.__version__} and the server {server_version}. "
             "Install the same version everywhere."
         )
     _use_one_blas_thread()
-    return chunk()
+    try:
+        return pickle.loads(chunk)()
+    except AbandonedError:
+        return None  # Dask would log it as a failure
 
 
 @cache

@@ -6,9 +6,12 @@ import signal
 import threading
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.sharedctypes import Synchronized
 from typing import Protocol
 
 from chromalex.settings import Settings
+from chromalex.stopping import Order, give_order
 
 # Below the server's own priority, so that pages stay quick while jobs fill every core.
 _WORKER_NICENESS = 5
@@ -35,6 +38,21 @@ def open_workers(settings: Settings) -> Workers:
     return LocalWorkers(settings.workers)
 
 
+class _Pool(ProcessPoolExecutor):
+    """A process pool with a pipe to each worker, by which orders reach a busy one."""
+
+    def __init__(self, count: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        readers, self._writers = zip(*(context.Pipe(duplex=False) for _ in range(count)), strict=True)
+        self._writing = threading.Lock()
+        super().__init__(count, context, _prepare_worker, (readers, context.Value("i")))
+
+    def relay(self, name: str, order: Order) -> None:
+        with self._writing:
+            for writer in self._writers:
+                writer.send((name, order))
+
+
 class LocalWorkers:
     def __init__(self, count: int) -> None:
         self.count = count
@@ -56,7 +74,7 @@ class LocalWorkers:
             self.executor.shutdown(wait=False, cancel_futures=True)
 
     def _start(self) -> ProcessPoolExecutor:
-        executor = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _prepare_worker)
+        executor = _Pool(self.count)
         for _ in range(self.count):
             executor.submit(_warm_up)
         threading.Thread(target=_break_when_a_worker_dies, args=[executor], daemon=True).start()
@@ -76,17 +94,22 @@ def _break_when_a_worker_dies(executor: ProcessPoolExecutor) -> None:
         results._writer.close()  # type: ignore[attr-defined]
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(pipes: tuple[Connection, ...], taken: "Synchronized[int]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops its workers
     if hasattr(os, "nice"):
         os.nice(_WORKER_NICENESS)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with taken.get_lock():
+        pipe = pipes[taken.value]
+        taken.value += 1
+    threading.Thread(target=_take_orders, args=[pipe], daemon=True).start()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _take_orders(pipe: Connection) -> None:
+    """The pipe ends when the server does, however that happens, and so does the worker."""
+    with suppress(EOFError, OSError):
+        while True:
+            give_order(*pipe.recv())
+    os._exit(1)
 
 
 def _warm_up() -> None:

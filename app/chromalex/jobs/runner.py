@@ -8,7 +8,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -17,9 +17,10 @@ from chromalex.analyses.base import AnyAnalysis, Request
 from chromalex.analyses.execution import execute, parse_request
 from chromalex.analyses.library import Library
 from chromalex.analyses.registry import find_analysis
-from chromalex.analyses.work import JobCancelledError, Work
+from chromalex.analyses.work import Work
 from chromalex.errors import ChromalexError, StorageError
 from chromalex.jobs.executors import Workers
+from chromalex.stopping import AbandonedError
 from chromalex.store.jobs import JobStore
 
 logger = logging.getLogger(__name__)
@@ -145,9 +146,11 @@ class JobRunner:
                 executor, self._workers.count, on_progress, job.cancelled, self.store.checkpoints(job_id)
             )
             analysis = find_analysis(kind)
-            result = execute(analysis, parse_request(analysis, fields), self._library, work).model_dump_json()
+            with closing(work):
+                outcome = execute(analysis, parse_request(analysis, fields), self._library, work)
+            result = outcome.model_dump_json()
             return partial(self.store.finish, job_id, "succeeded", result=result, attachments=work.files)
-        except JobCancelledError:
+        except AbandonedError:
             return lambda: None
         except BrokenExecutor:
             self._workers.recover(executor)

@@ -11,6 +11,7 @@ from chromalex.memory.discrimination import choice_probability
 from chromalex.memory.estimation import Fits, Samples
 from chromalex.memory.geometry import Encoding, Geometry, HueCategories
 from chromalex.memory.statistics import bins, sums
+from chromalex.stopping import stop_if_abandoned
 
 # Up to this many distinct pairs, every resample searches the memory SD for itself.
 FEW_PAIRS = 500
@@ -120,6 +121,7 @@ class _Cells:
         # Where no answer goes against the model, the likelihood rises for ever.
         unbounded = (gained >= most * (1 - 1e-12)) & (self._sum(np.abs(reach)) > 0)
         for _ in range(60):
+            stop_if_abandoned()
             p = choice_probability(lead, scale.repeat(self.sizes))
             expected = reach * p
             slope, bend = gained - self._sum(expected), self._sum(lead * expected * (1 - p))
@@ -157,6 +159,7 @@ class _Guide:
         share = weight / np.maximum(sums(kind, weight), 1e-300)[kind]
         terms, bend = [], []
         for log_sd, best in zip(grid, scale, strict=True):
+            stop_if_abandoned()
             bias = model._encoding.bias(np.exp(-2 * log_sd))
             lead = sign * advantage(model.categories.geometry, model.step, bias)[model.pair_index]
             p = choice_probability(lead, best)

@@ -14,6 +14,7 @@ from chromalex.memory.gaussian import combine
 from chromalex.memory.geometry import TURN, Encoding, HueCategories
 from chromalex.memory.optimizer import TOLERANCE, Objective, curvature_at, maximize
 from chromalex.memory.statistics import sums
+from chromalex.stopping import stop_if_abandoned
 
 Form = Literal["mixture", "paper"]
 # From parameter values to a row for each sample: its log likelihood, then the gradient.
@@ -177,7 +178,10 @@ class ReconstructionLikelihood:
             parts = [self._mixture(block) for block in samples.blocks(_BLOCK // (len(self.categories) + 2))]
 
         def objective(values: Floats) -> tuple[Floats, Floats]:
-            totals = sum((part(values) for part in parts), np.zeros((samples.count, 1)))
+            totals = np.zeros((samples.count, 1))
+            for part in parts:
+                stop_if_abandoned()
+                totals = totals + part(values)
             return totals[:, 0], totals[:, 1:]
 
         return objective

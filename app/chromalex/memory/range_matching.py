@@ -10,6 +10,7 @@ from chromalex.memory.choice_fits import advantage
 from chromalex.memory.discrimination import choice_probability, range_match
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.statistics import sums
+from chromalex.stopping import stop_if_abandoned
 
 # The memory SDs that are tried, as shares of the span of the stimulus space.
 PAPER_GRID = np.arange(1, 101) / 100
@@ -32,14 +33,12 @@ class Panel:
         weight = weight / sums(self.mean_index, weight)[self.mean_index]
         geometry, encoding = self.categories.geometry, self.categories.encode(self.target)
         pieces = np.array_split(memory_sds, min(len(memory_sds), 1 + encoding.offset.size // 2000))
-        rows = (
-            row
-            for sds in pieces
-            for row in choice_probability(
-                advantage(geometry, self.step, encoding.bias(sds[:, None] ** -2)), scale
-            )
-        )
-        return np.array([sums(self.mean_index, weight * row) for row in rows])
+        means = []
+        for sds in pieces:
+            stop_if_abandoned()
+            lead = advantage(geometry, self.step, encoding.bias(sds[:, None] ** -2))
+            means += [sums(self.mean_index, weight * row) for row in choice_probability(lead, scale)]
+        return np.array(means)
 
 
 @dataclass(frozen=True)

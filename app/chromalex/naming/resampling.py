@@ -10,6 +10,7 @@ from chromalex.color.chips import CHIP_COUNT
 from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_proportions, tally
 from chromalex.naming.responses import NamingData
 from chromalex.partitions.objective import UNNAMED
+from chromalex.stopping import stop_if_abandoned
 
 
 def resampled_maps(data: NamingData, rules: Rules, samples: int, rng: np.random.Generator) -> Ints:
@@ -17,6 +18,7 @@ def resampled_maps(data: NamingData, rules: Rules, samples: int, rng: np.random.
     maps = np.empty((samples, CHIP_COUNT), dtype=np.intp)
     draws = _draw_speakers(data, rng) if data.speakers else _draw_answers(data, rng)
     for row, counts in zip(maps, draws, strict=False):
+        stop_if_abandoned()
         modal = mode_map(counts, data.terms, replace(rules, seed=int(rng.integers(2**32))))
         row[:] = np.append(modal.terms, UNNAMED)[modal.labels]
     return maps

@@ -9,10 +9,11 @@ import math
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.compiled import inner_kernel, kernel
+from chromalex.compiled import inner_kernel, is_set, kernel
 from chromalex.partitions.finds import Finds, fixed_point, within
 from chromalex.partitions.objective import Objective, squared_distances
 from chromalex.partitions.summary import nearest
+from chromalex.stopping import stop_flag, while_time_remains
 
 _SMALLEST_SHARE = 0.05
 # Added to each variance, in ΔE². A row of chips is flat, and its entropy would be minus infinity.
@@ -29,8 +30,9 @@ def cross_entropy(objective: Objective, k: int, rng: np.random.Generator, starts
     # Above ten categories, 5% each would leave few of them standing.
     smallest = len(points) * min(_SMALLEST_SHARE, 0.5 / k)
     labels = np.array([nearest(points, _spread_centers(points, k, rng)) for _ in range(starts)], np.int16)
-    cost = np.array([_settle(moments, row, k, smallest) for row in labels])
-    return Finds(labels, within(fixed_point(objective), k, labels), -cost, np.arange(1, starts + 1))
+    cost = np.array([_settle(moments, row, k, smallest, stop_flag()) for row in while_time_remains(labels)])
+    labels = labels[: len(cost)]
+    return Finds(labels, within(fixed_point(objective), k, labels), -cost, np.arange(1, len(cost) + 1))
 
 
 def _spread_centers(points: Floats, k: int, rng: np.random.Generator) -> Floats:
@@ -64,13 +66,13 @@ def _cost(sums: Floats, moments: Floats, sign: float, count: int) -> float:
 
 
 @kernel
-def _settle(moments: Floats, labels: Ints, k: int, smallest: float) -> float:
+def _settle(moments: Floats, labels: Ints, k: int, smallest: float, stop: Ints) -> float:
     count, sums = len(labels), np.zeros((k, moments.shape[1]))
     for point in range(count):
         sums[labels[point]] += moments[point]
     costs = np.array([_cost(each, each, 0.0, count) for each in sums])
     moved = True
-    while moved:
+    while moved and not is_set(stop):
         moved = False
         for point in range(count):
             source, target, own = labels[point], -1, moments[point]

@@ -5,6 +5,8 @@ category c. Moving i from a to b then gains pull[b, i] - pull[a, i], and costs t
 
 Affinities are fixed-point integers, so that `pull` never drifts, no descent can cycle on rounding, and every
 machine finds the same partitions. The points are padded with inert ones to fill whole vector registers.
+
+Once the flag `stop` is set, each loop ends at its next turn, with the state and its value still in step.
 """
 
 from typing import NamedTuple
@@ -12,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.compiled import inner_kernel, kernel
+from chromalex.compiled import inner_kernel, is_set, kernel
 
 _LOWEST = np.iinfo(np.int32).min
 # A run starts afresh after this many kicks, for each category, without a new best.
@@ -109,7 +111,7 @@ def _strongest(pull: Ints, point: int, excluded: int) -> int:
 
 
 @inner_kernel
-def _descend(affinities: Affinities, labels: Ints, pull: Ints, top: Ints, order: Ints) -> int:
+def _descend(affinities: Affinities, labels: Ints, pull: Ints, top: Ints, order: Ints, stop: Ints) -> int:
     """Move points, in the given order, each to its best category, until none gains. Returns the gain."""
     total = 0
     while True:
@@ -126,7 +128,7 @@ def _descend(affinities: Affinities, labels: Ints, pull: Ints, top: Ints, order:
                 target = _strongest(pull, point, labels[point])
                 if pull[target, point] > own:
                     total += _move(affinities, labels, pull, point, target)
-        if total == before:
+        if total == before or is_set(stop):
             return total
 
 
@@ -241,12 +243,20 @@ def _peel(affinities: Affinities, labels: Ints, pull: Ints, first: int, follower
 
 @kernel
 def _anneal(
-    affinities: Affinities, labels: Ints, pull: Ints, rng: np.random.Generator, hottest: float, sweeps: int
+    affinities: Affinities,
+    labels: Ints,
+    pull: Ints,
+    rng: np.random.Generator,
+    hottest: float,
+    sweeps: int,
+    stop: Ints,
 ) -> int:
     """Let the borders wander, less and less. Returns the sum of A within categories."""
     count, margins, scratch = affinities.size, np.empty_like(pull[0]), np.empty_like(pull[0])
     value, noise = _load(affinities, labels, pull), rng.standard_exponential(2 * count)
     for heat in np.linspace(hottest, _COOLING * hottest, sweeps):
+        if is_set(stop):
+            break
         _measure_margins(labels, pull, margins, scratch)
         value += _heat(affinities, labels, pull, margins, noise[int(rng.random() * count) :], heat)
     return value
@@ -278,11 +288,18 @@ def _kick(
 
 @kernel
 def iterated_descent(
-    affinities: Affinities, k: int, rng: np.random.Generator, found: Ints, values: Ints, resume: bool
-) -> None:
+    affinities: Affinities,
+    k: int,
+    rng: np.random.Generator,
+    found: Ints,
+    values: Ints,
+    stop: Ints,
+    resume: bool,
+) -> int:
     """Kick a local optimum and descend again, once for each row of `found`, recording each optimum reached.
 
     With `resume`, the search goes on from the partition in found[0]. Needs k from 2 to the number of points.
+    Returns the number of rows filled.
     """
     count, width = affinities.size, affinities.rows.shape[1]
     labels, pull = found[0].copy(), np.zeros((k, width), np.int32)
@@ -296,19 +313,21 @@ def iterated_descent(
         elif step == 0:
             hottest = _FIRST_HEAT * count / k * affinities.unit
             _seed_cells(affinities, labels, rng.random((k, _SEED_DRAWS)), scratch)
-            value = _anneal(affinities, labels, pull, rng, hottest, _FIRST_SWEEPS)
+            value = _anneal(affinities, labels, pull, rng, hottest, _FIRST_SWEEPS, stop)
         elif is_fresh:
             # Where k is far more than W has use for, keep only a few categories to spare.
             pull = np.zeros((min(k, used + used // 8 + 2), width), np.int32)
             kept_pull, hottest = pull.copy(), _LATER_HEAT * margins[:count].mean()
             seeds = k if used == k else rng.integers(max(used - 2, 1), len(pull) + 1)
             _seed_cells(affinities, labels, rng.random((seeds, _SEED_DRAWS)), scratch)
-            value = _anneal(affinities, labels, pull, rng, hottest, _LATER_SWEEPS)
+            value = _anneal(affinities, labels, pull, rng, hottest, _LATER_SWEEPS, stop)
         else:
             value = kept + _kick(affinities, labels, pull, margins, rng.random(32 + 3 * len(pull)), scratch)
-        value += _descend(affinities, labels, pull, scratch, order)
+        value += _descend(affinities, labels, pull, scratch, order, stop)
         values[step] = value
         _copy(labels, found[step])
+        if is_set(stop):
+            return step + 1
 
         stalled += 1
         if is_fresh or value > best:
@@ -321,12 +340,13 @@ def iterated_descent(
         else:
             _copy(kept_labels, labels)
             _copy(kept_pull.ravel(), pull.ravel())
+    return len(found)
 
 
 @kernel
 def greedy_restarts(
-    affinities: Affinities, k: int, rng: np.random.Generator, found: Ints, values: Ints
-) -> None:
+    affinities: Affinities, k: int, rng: np.random.Generator, found: Ints, values: Ints, stop: Ints
+) -> int:
     """Regier, Kay and Khetarpal's (2007) method: from random labels, descend in a random order of points."""
     count, width = affinities.size, affinities.rows.shape[1]
     pull, scratch = np.zeros((k, width), np.int32), np.zeros(width, np.int32)
@@ -337,7 +357,10 @@ def greedy_restarts(
             other = int(rng.random() * (point + 1))
             order[point], order[other] = order[other], order[point]
         values[start] = _load(affinities, labels, pull)
-        values[start] += _descend(affinities, labels, pull, scratch, order)
+        values[start] += _descend(affinities, labels, pull, scratch, order, stop)
+        if is_set(stop):
+            return start + 1
+    return len(found)
 
 
 @kernel

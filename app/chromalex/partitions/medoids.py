@@ -6,9 +6,10 @@ Swaps are found as in FasterPAM (Schubert and Rousseeuw 2021), and end where PAM
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.compiled import inner_kernel, kernel
+from chromalex.compiled import inner_kernel, is_set, kernel
 from chromalex.partitions.finds import Finds, fixed_point, within
 from chromalex.partitions.objective import Objective
+from chromalex.stopping import stop_flag, while_time_remains
 
 _LEAST_GAIN = 1e-9
 
@@ -16,7 +17,7 @@ _LEAST_GAIN = 1e-9
 def pam(objective: Objective, k: int, rng: np.random.Generator, starts: int) -> Finds:
     """PAM from random medoids. Merit is minus the total distance from each point to its medoid."""
     _, labels, cost = _from_random_medoids(objective.points, k, rng, starts)
-    return Finds(labels, within(fixed_point(objective), k, labels), -cost, np.arange(1, starts + 1))
+    return Finds(labels, within(fixed_point(objective), k, labels), -cost, np.arange(1, len(cost) + 1))
 
 
 def best_medoids(points: Floats, k: int, rng: np.random.Generator, starts: int) -> Floats:
@@ -30,11 +31,11 @@ def _from_random_medoids(
     axes = np.ascontiguousarray(points.T, dtype=float)
     medoids = np.array([rng.choice(len(points), k, replace=False) for _ in range(starts)])
     labels = np.zeros((starts, len(points)), np.int16)
-    return (
-        medoids,
-        labels,
-        np.array([_swap_until_stable(axes, *start) for start in zip(medoids, labels, strict=True)]),
-    )
+    cost = [
+        _swap_until_stable(axes, *start, stop_flag())
+        for start in while_time_remains(zip(medoids, labels, strict=True))
+    ]
+    return medoids[: len(cost)], labels[: len(cost)], np.array(cost)
 
 
 @inner_kernel
@@ -58,7 +59,7 @@ def _assign(to_medoids: Floats, labels: Ints, first: Floats, second: Floats) -> 
 
 
 @kernel
-def _swap_until_stable(axes: Floats, medoids: Ints, labels: Ints) -> float:
+def _swap_until_stable(axes: Floats, medoids: Ints, labels: Ints, stop: Ints) -> float:
     count = axes.shape[1]
     to_medoids, change = np.empty((len(medoids), count)), np.empty(len(medoids))
     first, second, distances = np.empty(count), np.empty(count), np.empty(count)
@@ -66,7 +67,7 @@ def _swap_until_stable(axes: Floats, medoids: Ints, labels: Ints) -> float:
         _distances(axes, medoid, to_medoids[slot])
     _assign(to_medoids, labels, first, second)
     candidate = unchanged = 0
-    while unchanged < count:
+    while unchanged < count and not is_set(stop):
         # The change in cost if the candidate replaces each medoid: a part common to all, and each one's own.
         _distances(axes, candidate, distances)
         common, change[:] = 0.0, 0.0

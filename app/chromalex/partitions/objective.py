@@ -5,13 +5,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from chromalex.arrays import Floats, Ints
+from chromalex.stopping import stop_if_abandoned
 
 UNNAMED = -1
 SIMILARITY_SCALE = 0.001
 # Rows of pairs handled at a time, so that scoring 10,000 points needs no n by n matrix of doubles.
 _BLOCK_PAIRS = 2**19
+# Below this exp underflows, which is many times slower, and its value adds nothing to a sum.
+_LEAST_EXPONENT = -700.0
 
 
 class Score(NamedTuple):
@@ -22,6 +26,8 @@ class Score(NamedTuple):
 
 def squared_distances(a: Floats, b: Floats) -> Floats:
     """Between every row of `a` and every row of `b`."""
+    if len(a) * len(b) > _BLOCK_PAIRS // 2:  # the same sums, several times sooner, but after a slow import
+        return scipy.spatial.distance.cdist(a, b, "sqeuclidean")
     total = np.zeros((len(a), len(b)))
     for axis in range(a.shape[1]):
         difference = a[:, axis, None] - b[:, axis]
@@ -59,7 +65,7 @@ class Objective:
     def constant(self) -> float:
         """W with every point alone."""
         count = len(self.points)
-        similarity = sum(float(self.similarity(rows).sum()) for rows in self._blocks())
+        similarity = sum(map(self._total_similarity, self._blocks()))
         return (count * count - similarity) / 2
 
     def score(self, labels: Ints) -> Score:
@@ -78,6 +84,12 @@ class Objective:
 
     def subset(self, keep: np.ndarray) -> "Objective":
         return Objective(self.points[keep], self.scale, self.s_weight)
+
+    def _total_similarity(self, rows: slice) -> float:
+        stop_if_abandoned()
+        terms = squared_distances(self.points[rows], self.points)
+        terms *= -self.scale
+        return float(np.exp(np.maximum(terms, _LEAST_EXPONENT, out=terms), out=terms).sum())
 
     def _blocks(self) -> list[slice]:
         step = max(1, _BLOCK_PAIRS // max(1, len(self.points)))

@@ -10,6 +10,7 @@ from chromalex.partitions.finds import Finds, fixed_point
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.rivals import distinct_best
 from chromalex.partitions.summary import canonical
+from chromalex.stopping import stop_flag, stop_if_abandoned
 
 
 def default_descents(k: int) -> int:
@@ -42,7 +43,7 @@ def warm_up() -> None:
 
 
 def _climb(
-    kernel: Callable[..., None],
+    kernel: Callable[..., int],
     objective: Objective,
     k: int,
     rng: np.random.Generator,
@@ -58,6 +59,7 @@ def _climb(
     if k == 1:
         kernels.evaluate(affinities, k, labels, values)
     else:
-        kernel(affinities, k, rng, labels, values, *options)
-    within = values / affinities.unit
-    return Finds(labels, within, within, np.arange(1, descents + 1))
+        descents = kernel(affinities, k, rng, labels, values, stop_flag(), *options)
+        stop_if_abandoned()
+    within = values[:descents] / affinities.unit
+    return Finds(labels[:descents], within, within, np.arange(1, descents + 1))

@@ -12,6 +12,7 @@ from chromalex.arrays import Floats, Ints
 from chromalex.compiled import kernel
 from chromalex.partitions.finds import Finds, fixed_point, within
 from chromalex.partitions.objective import Objective
+from chromalex.stopping import while_time_remains
 
 PARTICLES = 40
 ITERATIONS = 1000
@@ -39,7 +40,7 @@ def swarm(objective: Objective, k: int, rng: np.random.Generator, centers: Float
     own_best, own_value = position.copy(), np.full(PARTICLES, -np.inf)
     informs = _random_links(rng)
     records: list[tuple[Ints, float, int]] = []
-    for iteration in range(1, ITERATIONS + 1):
+    for iteration in while_time_remains(range(1, ITERATIONS + 1)):
         labels, value = judge(position)
         if value.max() > own_value.max():
             records.append((labels[value.argmax()], value.max(), iteration * PARTICLES))
@@ -53,7 +54,7 @@ def swarm(objective: Objective, k: int, rng: np.random.Generator, centers: Float
         position = position + velocity
         velocity[(position < low) | (position > high)] *= -0.5
         position = position.clip(low, high)
-    records.append((*records[-1][:2], ITERATIONS * PARTICLES))
+    records.append((*records[-1][:2], iteration * PARTICLES))
     found, values, work = map(np.array, zip(*records, strict=True))
     return Finds(found, values, values, work)
 

@@ -81,6 +81,7 @@ def fit_trials(request: FitRequest, trials: PlacedTrials, work: Work) -> FitResu
         low, high = axis.domain() if axis.period else errors.targets[[0, -1]]
         along = np.linspace(low, high, CURVE_POINTS)
         for fit, (name, model) in zip(fits, contest.models.items(), strict=True):
+            work.stop_if_cancelled()
             bias_by_trial = model.bias(values[name], errors.targets)[errors.target_index]
             predicted = cell_means(cell, bias_by_trial, contest.design.weight)
             fit.mse = float(np.mean(axis.geometry.difference(means, predicted) ** 2)) * axis.unit**2

@@ -107,6 +107,7 @@ def _binomial(
     standings, predicted = compare([part.contest for part in inputs.parts], describe, request, work), []
     for part, values, fits in zip(inputs.parts, standings.values, standings.fits, strict=True):
         for fit, (name, model) in zip(fits, part.contest.models.items(), strict=True):
+            work.stop_if_cancelled()
             means = cell_means(
                 part.mean_index, model.accuracy(values[name])[model.pair_index], part.contest.design.weight
             )

@@ -27,12 +27,15 @@ from chromalex.partitions import methods
 from chromalex.partitions.finds import Finds
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.rivals import points_apart
+from chromalex.stopping import while_time_remains
 
 MAX_K = 500
-# One start cannot be split into short chunks, and beyond these it would hold a worker for minutes.
+# A start is one chunk, and beyond these it would keep other jobs from its worker for minutes.
 MAX_SWARM_POINTS, MAX_CENTERS = 3000, 50
 _SAME_W = 1e-4
 _ENOUGH_CHAINS = 3
+# Past the time limit, runners-up are scored for this long. On thousands of points that is not all of them.
+_SCORING_SECONDS = 0.25
 
 
 class OptimizeRequest(Problem):
@@ -166,16 +169,16 @@ def _run(request: OptimizeRequest, palette: Palette, work: Work) -> OptimizeResu
     objective = work.call(_with_constant, palette.objective)
     budgets = methods.plan_starts(request.method, request.starts or 1, len(palette.lab), request.k)
     spare = methods.spare_budgets(len(palette.lab), request.k) if request.persist else 0
-    planned, standing, out_of_time = budgets * (1 + spare), _Standing(), False
-    for done, outcome in enumerate(_outcomes(request, objective, planned, work), 1):
+    planned, standing = budgets * (1 + spare), _Standing()
+    for done, outcome in enumerate(_outcomes(request, objective, planned, work, deadline), 1):
         standing.add(outcome)
         if work.on_progress:  # a sweep's cells have no watcher
             work.report(min(done, len(budgets)) / (len(budgets) + 1), **standing.live(palette.lab, objective))
-        if done == len(planned) or (done % len(budgets) == 0 and standing.agreeing >= _ENOUGH_CHAINS):
+        if time.monotonic() > deadline or (done % len(budgets) == 0 and standing.agreeing >= _ENOUGH_CHAINS):
             break
-        if out_of_time := time.monotonic() > deadline:
-            break
-    best, *runners_up = work.call(_score_the_best, (palette.lab, objective, standing.finds))
+    scored_by = max(deadline, time.monotonic() + _SCORING_SECONDS)
+    best, *runners_up = work.call(_score_the_best, (palette.lab, objective, standing.finds), scored_by)
+    out_of_time = time.monotonic() > deadline
     return OptimizeResult(
         **best.model_dump(exclude={"moved"}),
         k=request.k,
@@ -190,7 +193,7 @@ def _run(request: OptimizeRequest, palette: Palette, work: Work) -> OptimizeResu
 
 
 def _outcomes(
-    request: OptimizeRequest, objective: Objective, budgets: list[int], work: Work
+    request: OptimizeRequest, objective: Objective, budgets: list[int], work: Work, deadline: float
 ) -> Iterator[methods.Outcome]:
     """In rounds, so that each of the search's chains can go on from its best."""
     centers: Floats | Literal["medoids"] | None = "medoids" if request.pso_start == "medoids" else None
@@ -211,7 +214,7 @@ def _outcomes(
             )
             for chain, starts in enumerate(budgets[first : first + size])
         )
-        for chain, outcome in enumerate(work.map(methods.run_stretch, stretches)):
+        for chain, outcome in enumerate(work.map(methods.run_stretch, stretches, deadline)):
             resume[chain] = outcome.best.labels[0]
             yield outcome
 
@@ -225,7 +228,7 @@ def _score_the_best(task: tuple[Floats, Objective, list[Finds]]) -> list[RunnerU
     lab, objective, finds = task
     partitions = methods.keep_distinct(*finds).labels
     scored = []
-    for found in partitions:
+    for found in while_time_remains(partitions):
         labels = lightest_first(lab, found)
         scored.append(
             RunnerUp(

@@ -7,6 +7,7 @@ import numpy as np
 from chromalex.arrays import Floats
 from chromalex.naming.efficiency.measures import FLOOR, Meanings
 from chromalex.naming.efficiency.prior import StopReason
+from chromalex.stopping import stop_if_abandoned
 
 MAX_BETA = 8192.0
 TOLERANCE = 1e-6
@@ -50,6 +51,7 @@ def solve(
     following, objective = _iterate(meanings, encoder, beta)
     iterations = 1
     while iterations < max_iterations:
+        stop_if_abandoned()
         plain, lower = _iterate(meanings, following, beta)
         iterations += 1
         if objective - lower < enough:

@@ -6,6 +6,7 @@ import numpy as np
 
 from chromalex.arrays import Floats
 from chromalex.naming.efficiency.measures import FLOOR
+from chromalex.stopping import stop_if_abandoned
 
 StopReason = Literal["converged", "iteration_limit"]
 
@@ -30,6 +31,7 @@ def capacity_prior(encoder: Floats) -> Capacity:
     prior = np.full(encoder.shape[1], 1 / encoder.shape[1])
     certainty = (encoder * np.log2(encoder + FLOOR)).sum(axis=0)
     for _ in range(_MAX_ITERATIONS):
+        stop_if_abandoned()
         divergence = certainty - np.log2(encoder @ prior + FLOOR) @ encoder
         bits = float(prior @ divergence)
         # The largest divergence is an upper bound on the capacity.

@@ -12,6 +12,7 @@ from chromalex.arrays import Floats, Ints
 from chromalex.partitions.bounds.cuts import Cuts
 from chromalex.partitions.bounds.separation import strengthen
 from chromalex.partitions.bounds.witness import Instance, Witness
+from chromalex.stopping import stop_if_abandoned
 
 STEPS_PER_ROUND = 10
 _SWEEPS = 2
@@ -54,6 +55,7 @@ def iterate(
     pull = instance.affinity / penalty + 1 / k + _PIN * fixed
     above = ~np.tri(len(y), dtype=bool)
     for _ in range(STEPS_PER_ROUND):
+        stop_if_abandoned()
         target = y + z + pull
         pairs = target + pushed
         for _ in range(_SWEEPS):
