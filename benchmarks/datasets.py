@@ -16,11 +16,11 @@ import openpyxl
 
 import chromalex
 from benchmarks.harness import Report, command_line, median_time, scratch_server, source_data
-from chromalex.datasets.catalogue import SOURCES
-from chromalex.datasets.files import File
-from chromalex.datasets.limits import MAX_ROWS, MAX_UNPACKED_BYTES
-from chromalex.datasets.public import source_files
-from chromalex.store.sources import Sources
+from chromalex.io.catalogue import SOURCES
+from chromalex.io.files import File
+from chromalex.io.limits import MAX_ROWS, MAX_UNPACKED_BYTES
+from chromalex.io.public import source_files
+from chromalex.service.store.sources import Sources
 from tests.browser.driving import open_browser, wait_until_drawn
 from tests.servers import Server
 

@@ -8,11 +8,11 @@ import numpy as np
 
 import chromalex
 from benchmarks.harness import Report, command_line, duration, job_result, median_time, scratch_server
-from chromalex.analyses.efficiency.shipped import shipped_frontier
 from chromalex.arrays import Floats
 from chromalex.color.chips import chips
-from chromalex.naming.efficiency.bottleneck import solve
-from chromalex.naming.efficiency.measures import Meanings
+from chromalex.naming.information.bottleneck import solve
+from chromalex.naming.information.measures import Meanings
+from chromalex.naming.information.shipped import shipped_frontier
 
 
 def solve_with_dit(meanings: Meanings, start: Floats, beta: float, max_iterations: int) -> Floats:

@@ -17,8 +17,8 @@ from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import compare
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.rotations import score_rotations
-from chromalex.store.database import Database
-from chromalex.store.library import StoredLibrary
+from chromalex.service.store.database import Database
+from chromalex.service.store.library import StoredLibrary
 from tests.browser.driving import open_browser, wait_until_drawn
 from tests.servers import Server
 

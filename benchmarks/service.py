@@ -13,8 +13,8 @@ import sqlalchemy as sa
 
 import chromalex
 from benchmarks.harness import Report, command_line, job_result, median_time, scratch_server, timings
-from chromalex.store.database import Database
-from chromalex.store.jobs import jobs
+from chromalex.service.store.database import Database
+from chromalex.service.store.jobs import jobs
 from tests.servers import Server
 
 HUES = [f"{step}{family}" for family in ("GY", "G", "BG", "B") for step in (2.5, 5, 7.5, 10)]

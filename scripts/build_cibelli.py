@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from chromalex.assets import asset_path
-from chromalex.datasets.public import read_study1
+from chromalex.io.public import read_study1
 from chromalex.memory.paper import summarize_study1
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from chromalex.analyses.efficiency.shipped import ANCHORS_FILE, PRIOR_FILE, STEPS_FILE
-from chromalex.analyses.efficiency.tracing import PRIOR_LANGUAGES, infer_prior, trace_frontier
-from chromalex.analyses.work import Work
 from chromalex.color.chips import chips
-from chromalex.datasets.public import read_survey
-from chromalex.naming.efficiency.frontier import Step
-from chromalex.naming.efficiency.measures import Meanings
+from chromalex.io.public import read_survey
+from chromalex.naming.information.frontier import Step
+from chromalex.naming.information.measures import Meanings
+from chromalex.naming.information.shipped import ANCHORS_FILE, PRIOR_FILE, STEPS_FILE
+from chromalex.naming.information.tracing import PRIOR_LANGUAGES, infer_prior, trace_frontier
 from chromalex.naming.modemap import naming_counts
+from chromalex.work import Work
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

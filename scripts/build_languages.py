@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from chromalex.assets import asset_path
-from chromalex.datasets.public import read_survey
+from chromalex.io.public import read_survey
 from chromalex.naming.language import Language, encode_labels
 from chromalex.naming.modemap import Rules
 

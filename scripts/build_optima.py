@@ -9,8 +9,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from chromalex.analyses.proofs.recheck import TIME_LIMIT, prove_optimum
 from chromalex.partitions.bounds.optima import SIZES, TABLE, store_optima, stored_optima
+from chromalex.partitions.proofs.recheck import TIME_LIMIT, prove_optimum
 
 
 def main() -> None:

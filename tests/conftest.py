@@ -9,10 +9,10 @@ from unittest import mock
 import pytest
 from fastapi.testclient import TestClient
 
-from chromalex.api.app import create_app
-from chromalex.api.dependencies import open_services
-from chromalex.settings import Settings
-from chromalex.store.sources import Sources
+from chromalex.service.http.app import create_app
+from chromalex.service.http.dependencies import open_services
+from chromalex.service.settings import Settings
+from chromalex.service.store.sources import Sources
 from tests.servers import finished_job
 
 
@@ -39,7 +39,7 @@ def in_process_client(home, **overrides):
     with ThreadPoolExecutor(2) as executor:
         workers = SimpleNamespace(executor=executor, count=2, close=lambda: None)
         with (
-            mock.patch("chromalex.api.dependencies.open_workers", return_value=workers),
+            mock.patch("chromalex.service.http.dependencies.open_workers", return_value=workers),
             open_services(Settings(home=home, **overrides)) as services,
             TestClient(create_app(services), base_url="http://127.0.0.1/api/v1") as client,
         ):

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import chromalex
-from chromalex.analyses.registry import ANALYSES
-from chromalex.settings import Settings
+from chromalex.service.registry import ANALYSES
+from chromalex.service.settings import Settings
 from tests.servers import Server
 
 ROOT = Path(__file__).parents[1]

@@ -22,5 +22,5 @@ __all__ = ["ChromalexError", "__version__", "to_csv", *_FROM_WORKBENCH]
 def __getattr__(name: str) -> Any:
     # On first use, so that the command line and the certificate checker need not load every analysis.
     if name in _FROM_WORKBENCH:
-        return getattr(import_module("chromalex.workbench"), name)
+        return getattr(import_module("chromalex.service.workbench"), name)
     raise AttributeError(f"module 'chromalex' has no attribute {name!r}")

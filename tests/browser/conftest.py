@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from chromalex.store.sources import Sources
+from chromalex.service.store.sources import Sources
 from tests.browser.driving import open_browser, wait_until_drawn
 from tests.servers import Server
 

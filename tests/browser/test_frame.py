@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 import chromalex
-from chromalex.analyses.registry import ANALYSES
 from chromalex.assets import asset_path
+from chromalex.service.registry import ANALYSES
 from tests.browser.driving import export, figure
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -11,7 +11,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from chromalex.color.chips import chips
-from chromalex.datasets.files import table_file
+from chromalex.io.files import table_file
 from tests.servers import finished_job
 
 # Choose every SVG and CSV in every export menu, and follow every link to a CSV, keeping what would be saved.

@@ -94,9 +94,9 @@ def test_every_space_has_white_at_100_and_holds_every_real_color(space):
 
 
 def test_start_up_leaves_slow_libraries_unloaded():
-    script = "import sys, chromalex.api.server; print(*sys.modules)"
+    script = "import sys, chromalex.service.http.server; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "chromalex.analyses.registry" in loaded
+    assert "chromalex.service.registry" in loaded
     assert not {"colour", "scipy.stats", "scipy.optimize", "alembic", "dask", "pandas", "httpx"} & set(loaded)

@@ -3,10 +3,10 @@ import zipfile
 
 import openpyxl
 
-from chromalex.datasets.files import File
-from chromalex.datasets.importing import import_files
-from chromalex.datasets.settings import import_settings
-from chromalex.datasets.tidy import tidy_columns, tidy_rows
+from chromalex.io.files import File
+from chromalex.io.importing import import_files
+from chromalex.io.settings import import_settings
+from chromalex.io.tidy import tidy_columns, tidy_rows
 
 
 def as_file(content, name="data.csv"):

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 import chromalex
-from chromalex.analyses.library import Points
-from chromalex.datasets.settings import ImportSettings
 from chromalex.errors import InputError, MissingSourceError, NotFoundError
-from chromalex.memory.observations import NamingCounts, Reconstructions
-from chromalex.store.sources import Sources
+from chromalex.io.observations import NamingCounts, Reconstructions
+from chromalex.io.settings import ImportSettings
+from chromalex.library import Points
+from chromalex.service.store.sources import Sources
 from tests.conftest import in_process_client
 from tests.mirror import local_mirror
 

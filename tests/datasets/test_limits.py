@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chromalex.datasets import limits
-from chromalex.datasets.files import File
-from chromalex.datasets.preview import preview
-from chromalex.datasets.settings import ImportSettings
 from chromalex.errors import ChromalexError, InputError, TooLargeError
+from chromalex.io import limits
+from chromalex.io.files import File
+from chromalex.io.preview import preview
+from chromalex.io.settings import ImportSettings
 from tests.datasets.helpers import archive, open_document, read, workbook
 from tests.datasets.test_naming import WCS_SET
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chromalex.color.chips import ROWS
-from chromalex.datasets.files import File
 from chromalex.errors import InputError
+from chromalex.io.files import File
 from tests.datasets.helpers import archive, left_out, read, rows_of, workbook
 
 WHEEL = {"kind": "reconstruction", "space": "circle", "period": 360}

@@ -3,8 +3,8 @@ import pytest
 
 from chromalex.color.chips import ROWS, chips
 from chromalex.color.munsell import format_hue
-from chromalex.datasets.files import File
 from chromalex.errors import InputError
+from chromalex.io.files import File
 from tests.datasets.helpers import archive, left_out, read, rows_of, workbook
 
 CHIPS = chips()

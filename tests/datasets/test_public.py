@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from chromalex.color.chips import chips
-from chromalex.datasets.catalogue import SOURCES
-from chromalex.datasets.files import unpack
-from chromalex.datasets.importing import import_files
-from chromalex.datasets.public import read_study1, read_survey, read_wcs_table, source_files
-from chromalex.datasets.settings import ImportSettings
-from chromalex.datasets.wcs import focal_chips
+from chromalex.io.catalogue import SOURCES
+from chromalex.io.files import unpack
+from chromalex.io.importing import import_files
+from chromalex.io.public import read_study1, read_survey, read_wcs_table, source_files
+from chromalex.io.settings import ImportSettings
+from chromalex.io.wcs import focal_chips
 from tests.datasets.helpers import left_out, read
 
 

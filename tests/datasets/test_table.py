@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chromalex.datasets import cells
-from chromalex.datasets.preview import preview
-from chromalex.datasets.settings import ImportSettings
-from chromalex.datasets.table import clean
 from chromalex.errors import InputError
+from chromalex.io import cells
+from chromalex.io.preview import preview
+from chromalex.io.settings import ImportSettings
+from chromalex.io.table import clean
 from tests.datasets.helpers import as_file, left_out, open_document, read, rows_of, workbook
 
 LINE = {"kind": "reconstruction", "space": "line"}

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from chromalex.datasets.examples import EXAMPLES, example_file, template_file
-from chromalex.datasets.files import File
-from chromalex.datasets.importing import import_files
 from chromalex.errors import InputError
+from chromalex.io.files import File
+from chromalex.io.importing import import_files
+from chromalex.service.examples import EXAMPLES, example_file, template_file
 from tests.datasets.helpers import left_out, read, rows_of
 
 

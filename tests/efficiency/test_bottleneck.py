@@ -3,11 +3,11 @@ import pytest
 import scipy
 from sklearn.metrics import mutual_info_score
 
-from chromalex.analyses.efficiency.shipped import shipped_frontier
 from chromalex.color.chips import chips
-from chromalex.naming.efficiency.bottleneck import beta_schedule, solve
-from chromalex.naming.efficiency.measures import Meanings, communicative_cost, encoder_of, mutual_information
-from chromalex.naming.efficiency.prior import capacity_prior
+from chromalex.naming.information.bottleneck import beta_schedule, solve
+from chromalex.naming.information.measures import Meanings, communicative_cost, encoder_of, mutual_information
+from chromalex.naming.information.prior import capacity_prior
+from chromalex.naming.information.shipped import shipped_frontier
 from chromalex.partitions.objective import Objective
 
 

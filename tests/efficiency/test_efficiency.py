@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from chromalex.analyses.efficiency.shipped import shipped_prior
-from chromalex.analyses.efficiency.tracing import PRIOR_LANGUAGES, infer_prior
-from chromalex.analyses.work import Work
+from chromalex.naming.information.shipped import shipped_prior
+from chromalex.naming.information.tracing import PRIOR_LANGUAGES, infer_prior
 from chromalex.naming.modemap import naming_counts
+from chromalex.work import Work
 
 WCS = [f"wcs-{number}" for number in range(1, 111)]
 QUICK = {"kind": "frontier", "steps": 20, "tolerance": 1e-3, "betas": [1.05]}

@@ -8,8 +8,8 @@ from unittest import mock
 
 import pytest
 
-from chromalex.store.datasets import Datasets
-from chromalex.store.space import Space
+from chromalex.service.store.datasets import Datasets
+from chromalex.service.store.space import Space
 from tests.conftest import in_process_client
 from tests.experiments.participant import SimulatedParticipant
 from tests.experiments.test_api import SHORT, create, fit

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from chromalex.analyses.memory.comparison import check_size
 from chromalex.errors import InputError
+from chromalex.memory.comparison import check_size
 from chromalex.memory.estimation import Design
 from tests.memory.simulated import LINE, WHEEL, by_model, csv_of, upload, upload_trials, wheel_responses
 

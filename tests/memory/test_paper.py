@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from chromalex.datasets.public import read_study1
+from chromalex.io.public import read_study1
 from chromalex.memory import paper
 from chromalex.memory.presets import PRESETS
 from chromalex.memory.statistics import paired_t_tests, repeated_measures_anova

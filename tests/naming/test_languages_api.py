@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from chromalex.analyses.naming.resolve import partition_id
 from chromalex.color.chips import chips
+from chromalex.naming.resolve import partition_id
 from chromalex.partitions.objective import Objective
 
 WORDS = ["синий", "écarlate", "NA"]

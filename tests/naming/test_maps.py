@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chromalex.color.chips import chips
-from chromalex.datasets.public import read_survey, read_wcs_table
+from chromalex.io.public import read_survey, read_wcs_table
 from chromalex.naming.modemap import Rules, mode_map, naming_counts
 from chromalex.naming.shipped import shipped_languages
 from chromalex.partitions.baselines import random_baseline, voronoi_labels

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from chromalex.analyses.prediction.plan import DesignRequest, load_plan
+from chromalex.experiments.prediction.plan import DesignRequest, load_plan
 from chromalex.memory.power import Speakers, crossover_p
-from chromalex.store.database import Database
-from chromalex.store.library import StoredLibrary
+from chromalex.service.store.database import Database
+from chromalex.service.store.library import StoredLibrary
 
 _MARJIEH = {"a": "marjieh-russian", "b": "marjieh-english"}
 _SHORT_LINE = {"pairs": 6, "match_within": 2}

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from chromalex.analyses.prediction.plan import DesignRequest
 from chromalex.experiments.curves import ParticipantMean
 from chromalex.experiments.design import ExperimentDesign
 from chromalex.experiments.interaction import group_interaction
+from chromalex.experiments.prediction.plan import DesignRequest
 from chromalex.memory.power import expected_power, standardized_contrasts, subjects_needed
 from tests.prediction.simulated import DESIGNS, DIFFERENCES, group, planned, rejection_rate
 

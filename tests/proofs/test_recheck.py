@@ -7,10 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 from chromalex import checker
-from chromalex.analyses.proofs import recheck
 from chromalex.cli import app
 from chromalex.partitions.bounds import optima
 from chromalex.partitions.bounds.optima import store_optima, stored_optima
+from chromalex.partitions.proofs import recheck
 
 ROW = stored_optima()[2]
 

@@ -3,7 +3,7 @@ import mimetypes
 import pytest
 
 from chromalex.errors import InputError
-from chromalex.settings import Settings, load_settings
+from chromalex.service.settings import Settings, load_settings
 from tests.conftest import in_process_client
 
 JOB = {"kind": "optimize", "k": 1, "starts": 1}

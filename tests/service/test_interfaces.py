@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import chromalex
-from chromalex.analyses.digest import data_sha256
-from chromalex.analyses.library import Points
+from chromalex.digest import data_sha256
+from chromalex.library import Points
 
 
 def command(*arguments, stdin=b""):

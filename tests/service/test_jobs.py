@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from chromalex.store.database import Database
-from chromalex.store.jobs import MAX_ATTEMPTS, JobStore
+from chromalex.service.store.database import Database
+from chromalex.service.store.jobs import MAX_ATTEMPTS, JobStore
 from tests.conftest import in_process_client
 from tests.servers import finished_job
 

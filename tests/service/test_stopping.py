@@ -15,16 +15,16 @@ import numpy as np
 import pytest
 
 import chromalex
-from chromalex.analyses.execution import execute, parse_request
-from chromalex.analyses.registry import ANALYSES
-from chromalex.analyses.work import Work
 from chromalex.color.chips import chips
-from chromalex.jobs.cluster import connect
-from chromalex.jobs.executors import LocalWorkers
 from chromalex.partitions.methods import Stretch, run_stretch
 from chromalex.partitions.objective import Objective, squared_distances
-from chromalex.settings import Settings
+from chromalex.service.execution import execute, parse_request
+from chromalex.service.jobs.cluster import connect
+from chromalex.service.jobs.executors import LocalWorkers
+from chromalex.service.registry import ANALYSES
+from chromalex.service.settings import Settings
 from chromalex.stopping import AbandonedError, Order, give_order, run_as
+from chromalex.work import Work
 from tests.memory.simulated import LINE, csv_of, line_responses, upload, upload_trials
 from tests.sweeps.dask_cluster import DaskCluster
 

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from chromalex.analyses.work import Work
-from chromalex.jobs.executors import LocalWorkers
+from chromalex.service.jobs.executors import LocalWorkers
+from chromalex.work import Work
 
 # Writes the start of a long message to the pool's result pipe, as a worker does, and dies.
 DIE_HALFWAY = """

@@ -10,7 +10,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from chromalex.analyses.registry import ANALYSES
+from chromalex.service.registry import ANALYSES
 from tests.conftest import in_process_client
 from tests.experiments.participant import SimulatedParticipant
 from tests.servers import finished_job

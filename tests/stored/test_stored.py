@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from chromalex.assets import asset_path
-from chromalex.store.database import metadata
+from chromalex.service.store.database import metadata
 from tests.conftest import in_process_client
 from tests.servers import finished_job
 

@@ -8,13 +8,13 @@ from unittest import mock
 import distributed
 import pytest
 
-from chromalex.analyses.execution import execute
-from chromalex.analyses.sweeps.grid import SweepRequest
-from chromalex.analyses.sweeps.sweep import SWEEP
-from chromalex.analyses.work import Work
 from chromalex.errors import ConflictError, InputError
-from chromalex.jobs.cluster import connect, scheduler_address
-from chromalex.settings import Settings
+from chromalex.service.execution import execute
+from chromalex.service.jobs.cluster import connect, scheduler_address
+from chromalex.service.settings import Settings
+from chromalex.sweeps.grid import SweepRequest
+from chromalex.sweeps.sweep import SWEEP
+from chromalex.work import Work
 from tests.sweeps.dask_cluster import DaskCluster
 
 

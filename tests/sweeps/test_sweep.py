@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from chromalex.analyses.execution import execute
-from chromalex.analyses.sweeps import cells
-from chromalex.analyses.sweeps.grid import SweepRequest
-from chromalex.analyses.sweeps.sweep import SWEEP
-from chromalex.analyses.work import Work
 from chromalex.color.chips import chips
+from chromalex.service.execution import execute
+from chromalex.sweeps import cells
+from chromalex.sweeps.grid import SweepRequest
+from chromalex.sweeps.sweep import SWEEP
+from chromalex.work import Work
 from tests.servers import finished_job
 
 GRID = {"k": [3, 6], "s_weight": [1, 2], "color_space": ["cielab", "oklab"]}

@@ -9,7 +9,7 @@ import typer
 from chromalex.errors import ChromalexError
 
 if TYPE_CHECKING:
-    from chromalex.store.sources import Sources
+    from chromalex.service.store.sources import Sources
 
 app = typer.Typer(no_args_is_help=True, help="Get the public data sets.")
 
@@ -21,8 +21,8 @@ def fetch(
     ] = None,
 ) -> None:
     """Download public data sets from their publishers, and check each file's SHA-256."""
-    from chromalex.datasets.catalogue import SOURCES
-    from chromalex.settings import load_settings
+    from chromalex.io.catalogue import SOURCES
+    from chromalex.service.settings import load_settings
 
     sources, failed = _sources(), False
     for name in names or SOURCES:
@@ -51,7 +51,7 @@ def add(
 @app.command("list")
 def list_sources() -> None:
     """Show the public data sets, and which are here."""
-    from chromalex.datasets.catalogue import SOURCES
+    from chromalex.io.catalogue import SOURCES
 
     sources = _sources()
     for name in SOURCES:
@@ -59,14 +59,14 @@ def list_sources() -> None:
 
 
 def _sources() -> "Sources":
-    from chromalex.settings import load_settings
-    from chromalex.store.sources import Sources
+    from chromalex.service.settings import load_settings
+    from chromalex.service.store.sources import Sources
 
     return Sources(load_settings().home)
 
 
 def _print_status(name: str, sources: "Sources") -> None:
-    from chromalex.datasets.catalogue import SOURCES
+    from chromalex.io.catalogue import SOURCES
 
     source = SOURCES[name]
     missing = [file.name for file in source.files if not sources.has_file(name, file)]

@@ -26,7 +26,7 @@ def run(
     """Run one analysis, with no server, and print its result as JSON."""
     fields = _read(request.read())
 
-    from chromalex import workbench
+    from chromalex.service import workbench
 
     shown = sys.stderr.isatty()
     result = workbench.run_request(fields, files, _show_progress if shown else None)

@@ -13,7 +13,7 @@ def serve(
     open_browser: Annotated[bool, typer.Option("--open", help="Open the dashboard in a browser.")] = False,
 ) -> None:
     """Serve the dashboard and the HTTP API."""
-    from chromalex.api import server
-    from chromalex.settings import load_settings
+    from chromalex.service.http import server
+    from chromalex.service.settings import load_settings
 
     server.serve(load_settings(host=host, port=port), open_browser)

@@ -57,7 +57,7 @@ def _check_certificate(certificate: Path, points: Path | None) -> None:
         arrays = checker.read(certificate)
         verdict = checker.check(arrays)
         if colors is not None or (len(verdict.points) == CHIP_COUNT and not verdict.on_chips):
-            from chromalex.analyses.proofs.colors import check_on_colors
+            from chromalex.partitions.proofs.colors import check_on_colors
 
             if colors is not None:
                 verdict = check_on_colors(arrays, colors)
@@ -73,8 +73,8 @@ def _check_certificate(certificate: Path, points: Path | None) -> None:
 
 def _recheck_optima(chosen: list[int], certificates: Path | None) -> None:
     from chromalex import checker
-    from chromalex.analyses.proofs.recheck import recheck_optimum
     from chromalex.partitions.bounds.optima import SIZES
+    from chromalex.partitions.proofs.recheck import recheck_optimum
 
     sizes = sorted(set(chosen or SIZES))
     if not set(sizes) <= set(SIZES):
@@ -94,10 +94,10 @@ def _recheck_optima(chosen: list[int], certificates: Path | None) -> None:
 def _read_points(path: Path) -> list[list[float]]:
     from pydantic import TypeAdapter, ValidationError
 
-    from chromalex.analyses.library import Points
-    from chromalex.datasets.files import read_paths
-    from chromalex.datasets.importing import import_files
-    from chromalex.datasets.settings import ImportSettings
+    from chromalex.io.files import read_paths
+    from chromalex.io.importing import import_files
+    from chromalex.io.settings import ImportSettings
+    from chromalex.library import Points
 
     triples = TypeAdapter(list[tuple[float, float, float]])
     if path.suffix.lower() != ".json":

@@ -25,7 +25,7 @@ _HUE_TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True)
-class Spectrum:
+class HueLine:
     value: float
     chroma: float
     hues: Floats  # rising, so above 100 once the run passes 10RP
@@ -57,7 +57,7 @@ class Spectrum:
 
 
 @lru_cache(maxsize=256)
-def build_spectrum(start: str, end: str, value: float, chroma: float) -> Spectrum:
+def build_spectrum(start: str, end: str, value: float, chroma: float) -> HueLine:
     """The hues from `start` round to `end`, in steps of 2.5. The papers' two come precomputed.
 
     >>> len(build_spectrum("5Y", "10P", 6, 8).hues)
@@ -67,7 +67,7 @@ def build_spectrum(start: str, end: str, value: float, chroma: float) -> Spectru
     return shipped or compute_spectrum(start, end, value, chroma)
 
 
-def compute_spectrum(start: str, end: str, value: float, chroma: float) -> Spectrum:
+def compute_spectrum(start: str, end: str, value: float, chroma: float) -> HueLine:
     """Distances follow the paper: xyY to CIELAB against D65, with no adaptation from illuminant C."""
     if not (1 <= value <= 9 and chroma >= 0.1):
         raise InputError("A spectrum needs a Munsell value from 1 to 9 and a chroma of at least 0.1.")
@@ -81,7 +81,7 @@ def compute_spectrum(start: str, end: str, value: float, chroma: float) -> Spect
     steps = np.linalg.norm(np.diff(xyy_to_lab(xyy, ILLUMINANT_D65), axis=0), axis=1)
     distance = np.concatenate([[0], np.cumsum(steps)])
     srgb = lab_to_srgb(xyy_to_lab(xyy))
-    return Spectrum(
+    return HueLine(
         value=value,
         chroma=chroma,
         hues=hues,
@@ -94,10 +94,10 @@ def compute_spectrum(start: str, end: str, value: float, chroma: float) -> Spect
 
 
 @cache
-def _shipped() -> dict[tuple[Any, ...], Spectrum]:
+def _shipped() -> dict[tuple[Any, ...], HueLine]:
     spectra = {}
     for fields in json.loads(asset_path("data", "spectra.json").read_text(encoding="utf-8")):
         arrays = {name: np.array(fields[name]) for name in ("hues", "positions", "xyy", "in_gamut")}
-        spectrum = Spectrum(**{**fields, **arrays, "hex": tuple(fields["hex"])})
+        spectrum = HueLine(**{**fields, **arrays, "hex": tuple(fields["hex"])})
         spectra[spectrum.names[0], spectrum.names[-1], spectrum.value, spectrum.chroma] = spectrum
     return spectra

@@ -10,9 +10,9 @@ import numpy as np
 from chromalex.arrays import Floats, Ints
 from chromalex.assets import asset_path
 from chromalex.color.spectrum import STUDY_1, build_spectrum
+from chromalex.io.observations import Study1Data
 from chromalex.memory.category_fits import RatingCurve, rating_curve
 from chromalex.memory.geometry import LINE
-from chromalex.memory.observations import Study1Data
 from chromalex.memory.presets import PRESETS, HuePairs, hue_pairs
 from chromalex.memory.statistics import levels, summarize, sums
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from chromalex.arrays import Floats
 from chromalex.color.munsell import parse_hue
-from chromalex.color.spectrum import STUDIES_2_AND_3, STUDY_1, Spectrum, build_spectrum
+from chromalex.color.spectrum import STUDIES_2_AND_3, STUDY_1, HueLine, build_spectrum
 from chromalex.memory.discrimination import PairGroup
 from chromalex.memory.gaussian import GaussianCategories, Rule
 
@@ -34,7 +34,7 @@ class Preset:
     observed: dict[PairGroup, float] | None = None
     observed_se: dict[PairGroup, float] | None = None
 
-    def spectrum(self) -> Spectrum:
+    def spectrum(self) -> HueLine:
         return build_spectrum(*self.hue_range)
 
     def position(self, stimulus: str | float) -> float:

@@ -9,8 +9,8 @@ import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
 from chromalex.color.chips import CHIP_COUNT, chips
+from chromalex.io.answers import NamingData
 from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_proportions
-from chromalex.naming.responses import NamingData
 from chromalex.partitions.objective import UNNAMED
 from chromalex.partitions.summary import centroids, nearest
 

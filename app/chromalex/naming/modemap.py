@@ -8,7 +8,7 @@ import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
 from chromalex.color.chips import CHIP_COUNT
-from chromalex.naming.responses import Answers, NamingData
+from chromalex.io.answers import Answers, NamingData
 
 TieRule = Literal["frequency", "alphabetical", "random", "unnamed"]
 MinorRule = Literal["reassign", "unnamed"]

@@ -7,8 +7,8 @@ import numpy as np
 
 from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import CHIP_COUNT
+from chromalex.io.answers import NamingData
 from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_proportions, tally
-from chromalex.naming.responses import NamingData
 from chromalex.partitions.objective import UNNAMED
 from chromalex.stopping import stop_if_abandoned
 

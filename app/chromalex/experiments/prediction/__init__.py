@@ -1,0 +1,1 @@
+"""Memory predicted from naming, and the studies that test the prediction."""

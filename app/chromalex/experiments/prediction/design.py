@@ -1,0 +1,168 @@
+"""The stimulus pairs on which speakers of two languages should differ most."""
+
+from typing import Literal
+
+import numpy as np
+
+from chromalex.experiments.prediction.categories import CategorySource
+from chromalex.experiments.prediction.plan import DesignRequest, Plan, load_plan
+from chromalex.experiments.prediction.stimuli import Stimuli
+from chromalex.memory.power import effect_size, standardized_contrasts, subjects_needed
+from chromalex.result import Analysis, Model, Result, Table
+from chromalex.work import Work
+
+
+class DesignStimulus(Model):
+    munsell: str
+    chip: int | None
+    lab: list[float]
+    """Under illuminant C."""
+    hex: str
+    in_gamut: bool
+
+
+class DesignPair(Model):
+    rank: int
+    """Shared by the two pairs that are matched on ΔE."""
+    favors: Literal["a", "b"]
+    """Whose speakers should do better here than on the matched pair."""
+    first: DesignStimulus
+    second: DesignStimulus
+    delta_e: float
+    p_a: float
+    """The median speaker's accuracy (Eq 16), averaged over the two orders."""
+    p_b: float
+    difference: float
+    in_gamut: bool
+
+    def row(self) -> dict[str, object]:
+        fields = self.model_dump(exclude={"first", "second"})
+        for name, color in (("first", self.first), ("second", self.second)):
+            fields |= {name: color.munsell, f"{name}_chip": color.chip, f"{name}_hex": color.hex}
+            fields |= {f"{name}_{axis}": value for axis, value in zip("Lab", color.lab, strict=True)}
+        return fields
+
+
+class DesignSet(Model):
+    favors: Literal["a", "b"]
+    pairs: int
+    delta_e: float
+    p_a: float
+    p_b: float
+
+
+class DesignEffect(Model):
+    memory_sd: float
+    effect: float | None
+    """The interaction: how much more the `a` pairs beat the `b` pairs for speakers of `a` than of `b`."""
+    effect_size: float | None
+    """Cohen's d for that."""
+    subjects_needed: int | None
+    """In each group, for the crossover test, by the noncentral t distribution. Null if a million would not
+    do, or if there is `no_sample_size`."""
+    subjects_if_half: int | None
+    """The same, should the true effect be half of the predicted one."""
+
+
+class DesignResult(Result, DesignEffect):
+    a: CategorySource
+    b: CategorySource
+    pairs: list[DesignPair]
+    sets: list[DesignSet]
+    """The means of the two halves."""
+    accuracy: float
+    """The mean over both languages and all pairs, to hold against a pilot's."""
+    replicated: float | None
+    """The share of the pairs' difference that holds when they are chosen on half of the naming data and
+    scored on the rest. The effect and the sample sizes allow for it."""
+    no_sample_size: str | None
+    """Unless both languages have single answers, what is missing. The effect, the sample sizes and
+    `replicated` are then null, and `by_uncertainty` is empty: the accuracies only rank the pairs."""
+    candidates: int
+    """The pairs that were ranked."""
+    trials: int
+    """For each subject."""
+    by_uncertainty: list[DesignEffect]
+    """The same pairs, had memory been more or less certain."""
+
+    def tables(self) -> dict[str, Table]:
+        return super().tables() | {"pairs": [pair.row() for pair in self.pairs]}
+
+
+_SIDES: tuple[Literal["a", "b"], ...] = ("a", "b")
+_UNCERTAINTIES = (1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 13.0, 16.0, 20.0, 25.0, 30.0, 40.0)
+
+
+def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
+    pairs = []
+    for couple, side in np.ndindex(plan.delta_e.shape):
+        first, second = (_stimulus(plan.stimuli, index) for index in plan.pairs[couple, side].tolist())
+        p_a, p_b = plan.accuracy[:, couple, side]
+        pairs.append(
+            DesignPair(
+                rank=couple + 1,
+                favors=_SIDES[side],
+                first=first,
+                second=second,
+                delta_e=plan.delta_e[couple, side],
+                p_a=p_a,
+                p_b=p_b,
+                difference=p_a - p_b,
+                in_gamut=first.in_gamut and second.in_gamut,
+            )
+        )
+    means = zip(_SIDES, plan.delta_e.mean(axis=0), *plan.accuracy.mean(axis=1), strict=True)
+    uncertainties = [] if plan.stimuli.lacking else sorted({*_UNCERTAINTIES, request.memory_sd})
+    return DesignResult(
+        a=plan.stimuli.sources[0],
+        b=plan.stimuli.sources[1],
+        pairs=pairs,
+        sets=[
+            DesignSet(favors=side, pairs=len(plan.pairs), delta_e=delta_e, p_a=p_a, p_b=p_b)
+            for side, delta_e, p_a, p_b in means
+        ],
+        accuracy=plan.accuracy.mean(),
+        replicated=plan.replicated,
+        no_sample_size=plan.stimuli.lacking,
+        candidates=plan.candidates,
+        trials=plan.trials(request.repetitions),
+        by_uncertainty=[_effect(request, plan, sd) for sd in uncertainties],
+        **dict(_effect(request, plan, request.memory_sd)),
+    )
+
+
+def _effect(request: DesignRequest, plan: Plan, memory_sd: float) -> DesignEffect:
+    if plan.stimuli.lacking:
+        return DesignEffect(
+            memory_sd=memory_sd, effect=None, effect_size=None, subjects_needed=None, subjects_if_half=None
+        )
+    a, b = plan.speakers(request, memory_sd)
+    sizes = standardized_contrasts(a, b, request.repetitions)
+    return DesignEffect(
+        memory_sd=memory_sd,
+        effect=a.contrast(request.repetitions)[0] - b.contrast(request.repetitions)[0],
+        effect_size=effect_size(a, b, request.repetitions),
+        subjects_needed=subjects_needed(sizes, request.alpha, request.power),
+        subjects_if_half=subjects_needed(sizes / 2, request.alpha, request.power),
+    )
+
+
+def _stimulus(stimuli: Stimuli, index: int) -> DesignStimulus:
+    return DesignStimulus(
+        munsell=stimuli.munsell[index],
+        chip=index + 1 if stimuli.on_chips else None,
+        lab=stimuli.lab[index].tolist(),
+        hex=stimuli.hex[index],
+        in_gamut=bool(stimuli.in_gamut[index]),
+    )
+
+
+DESIGN = Analysis(
+    kind="design",
+    summary="Rank the 2AFC pairs on which speakers of two languages should differ most, matched on ΔE",
+    request=DesignRequest,
+    result=DesignResult,
+    load=load_plan,
+    run=_run,
+    route="POST /design",
+)

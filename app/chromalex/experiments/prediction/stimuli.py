@@ -1,0 +1,139 @@
+"""The colors that a study can use, and two languages' categories over them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chromalex.arrays import Bools, Floats, Ints
+from chromalex.color.chips import chips
+from chromalex.color.colorimetry import xyy_to_lab
+from chromalex.color.munsell import MunsellColor
+from chromalex.errors import InputError, NotFoundError
+from chromalex.experiments.prediction.categories import Basis, CategorySource, chip_naming
+from chromalex.experiments.prediction.halves import half_categories, has_single_answers
+from chromalex.library import Library
+from chromalex.memory.gaussian import GaussianCategories, posterior
+from chromalex.memory.presets import PRESETS, Preset
+from chromalex.naming.language import Language
+from chromalex.naming.resolve import resolve_language
+from chromalex.partitions.objective import squared_distances
+
+
+@dataclass(frozen=True)
+class Stimuli:
+    munsell: tuple[str, ...]
+    lab: Floats
+    hex: tuple[str, ...]
+    in_gamut: Bools
+    # Named in both languages.
+    named: Bools
+    on_chips: bool
+    # Where the model has each stimulus, n by d: in CIELAB, or along a hue line.
+    points: Floats
+    delta_e_per_unit: float
+    sources: tuple[CategorySource, ...]
+    categories: tuple[GaussianCategories, ...]
+    # The same from halves of the naming data: 0 and 1 are the halves of one split, 2 and 3 of the next.
+    halves: tuple[tuple[GaussianCategories, ...], ...] = ()
+    # Without halves: why there are none, and what to do about it.
+    lacking: str | None = None
+    # A public source to add, where sources are all that is lacking.
+    missing_source: str | None = None
+
+    def advantage(self, pairs: Ints, memory_sd: float) -> Floats:
+        """How much nearer, in ΔE, a target's reconstruction is to the target than to the distractor.
+
+        The last axis of `pairs` holds two stimuli, each the target in turn. The result adds a first axis, for
+        the two languages.
+        """
+        sd = memory_sd / self.delta_e_per_unit
+        used = np.bincount(pairs.ravel(), minlength=len(self.points)) > 0
+        place = used.cumsum()[pairs] - 1
+        points = self.points[used]
+        cell, leads = place * len(points) + place[..., ::-1], []
+        for own in self.categories:
+            apart = np.sqrt(squared_distances(posterior(own, points, sd).mean, points))
+            leads.append((apart - apart.diagonal()[:, None]).take(cell))
+        return np.array(leads) * self.delta_e_per_unit
+
+
+def load_stimuli(a: str, b: str, basis: Basis, library: Library) -> Stimuli:
+    if a in PRESETS and b in PRESETS:
+        return _hue_line(PRESETS[a], PRESETS[b])
+    if a in PRESETS or b in PRESETS:
+        raise InputError(
+            f"a, b: '{a if a in PRESETS else b}' is a hue-line preset, which has no categories off its line. "
+            "Give two presets or two languages. English on all chips is marjieh-english."
+        )
+    languages = []
+    for field, language_id in (("a", a), ("b", b)):
+        try:
+            languages.append(resolve_language(language_id, library))
+        except NotFoundError as error:
+            raise NotFoundError(field + str(error).removeprefix("language")) from None
+    table, namings = chips(), [chip_naming(language, basis) for language in languages]
+    sources = tuple(naming.source for naming in namings)
+    lacking, missing_source = _lacking(languages, sources, basis)
+    halves = [] if lacking else [half_categories(each, seed) for seed, each in enumerate(languages)]
+    return Stimuli(
+        munsell=table.munsell,
+        lab=table.lab,
+        hex=table.hex,
+        in_gamut=table.in_gamut,
+        named=(namings[0].labels >= 0) & (namings[1].labels >= 0),
+        on_chips=True,
+        points=table.lab,
+        delta_e_per_unit=1.0,
+        sources=sources,
+        categories=tuple(naming.categories() for naming in namings),
+        halves=tuple(zip(*halves, strict=True)),
+        lacking=lacking,
+        missing_source=missing_source,
+    )
+
+
+def _lacking(
+    languages: list[Language], sources: tuple[CategorySource, ...], basis: Basis
+) -> tuple[str | None, str | None]:
+    """What keeps the categories from resting on single answers, and the source to add if that would do."""
+    if basis == "mode-map":
+        return "basis: mode maps overstate the effect, so they give no sample size. Use auto.", None
+    for field, language, source in zip("ab", languages, sources, strict=True):
+        if not (source.missing_source or has_single_answers(language)):
+            return (
+                f"{field}: {language.name} is only a map of one term for each chip, which overstates the "
+                "effect. A sample size needs several speakers' own answers for each chip: upload those, or "
+                "choose another language."
+            ), None
+    missing = {field: each for field, each in zip("ab", sources, strict=True) if each.missing_source}
+    if not missing:
+        return None, None
+    names = " and ".join(dict.fromkeys(each.name for each in missing.values()))
+    wanted = list(dict.fromkeys(each.missing_source for each in missing.values()))
+    return (
+        f"{', '.join(missing)}: the single answers for {names} have not been added, and a mode map "
+        f"overstates the effect. For a sample size, add {' and '.join(map(repr, wanted))}."
+    ), wanted[0]
+
+
+def _hue_line(a: Preset, b: Preset) -> Stimuli:
+    if a.hue_range != b.hue_range:
+        raise InputError(
+            f"a, b: '{a.name}' and '{b.name}' lie on different hue lines. "
+            "Use two of english, berinmo and himba."
+        )
+    spectrum = a.spectrum()
+    return Stimuli(
+        munsell=tuple(str(MunsellColor(hue, spectrum.value, spectrum.chroma)) for hue in spectrum.hues),
+        lab=xyy_to_lab(spectrum.xyy),
+        hex=spectrum.hex,
+        in_gamut=spectrum.in_gamut,
+        named=np.ones(len(spectrum.hues), dtype=bool),
+        on_chips=False,
+        points=spectrum.positions[:, None],
+        delta_e_per_unit=spectrum.length,
+        sources=tuple(CategorySource(id=p.name, name=p.title, fitted_to="preset") for p in (a, b)),
+        categories=(a.categories(), b.categories()),
+        lacking="a, b: the widths of a hue-line preset's categories, which set the size of the effect, were "
+        "not measured from single answers. For a sample size, choose two languages that name the chips.",
+    )

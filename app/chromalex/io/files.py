@@ -1,0 +1,179 @@
+"""From a file's bytes to rows of text: delimited text, workbooks and zip archives."""
+
+import csv
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+import chardet
+
+from chromalex.errors import InputError
+from chromalex.io.limits import (
+    MAX_CELLS,
+    MAX_FILES,
+    MAX_ROWS,
+    MAX_UNPACKED_BYTES,
+    MAX_UPLOAD_BYTES,
+    check_limit,
+)
+from chromalex.io.settings import ImportSettings
+from chromalex.io.workbook import damaged, sheets_as_csv
+
+_DIALECT_SAMPLE = 8000
+_LONGEST_CELL = 2**23
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A text file, or one sheet of a workbook. `rows()` starts from row 1 each time it is called."""
+
+    file: File
+    rows: Callable[[], Iterator[list[str]]]
+    name: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    hidden: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.file.name if self.name is None else f"{self.file.name}, sheet {self.name}"
+
+
+def read_paths(paths: str | Path | Sequence[str | Path]) -> list[File]:
+    files = []
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        try:
+            check_limit(path.expanduser().stat().st_size, MAX_UPLOAD_BYTES, "bytes", path.name)
+            files.append(File(path.name, path.expanduser().read_bytes()))
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}. Give the path of a file.") from None
+    return files
+
+
+def table_file(name: str, rows: Sequence[Mapping[str, object]]) -> File:
+    """Rows as a CSV file to import. Unlike an export, it leaves every text exactly as it is."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    return File(name, text.getvalue().encode())
+
+
+def unpack(file: File) -> list[File]:
+    """The files in a zip archive; any other file, a workbook included, stands for itself."""
+    if not file.content.startswith(_ZIP):
+        return [file]
+    members = _members(file)
+    if "[Content_Types].xml" in members or "mimetype" in members:
+        return [file]
+    check_limit(len(members), MAX_FILES, "files in the archive", file.name)
+    paths = {name: PurePosixPath(name) for name in sorted(members)}
+    return [File(path.name, members[name]()) for name, path in paths.items() if not path.name.startswith(".")]
+
+
+def unpacked_size(file: File) -> int:
+    """As the archive declares it. zipfile reads no further than that, whatever a member holds."""
+    if not file.content.startswith(_ZIP):
+        return len(file.content)
+    return sum(member.file_size for member in _archive(file).infolist())
+
+
+def read_sheets(file: File, settings: ImportSettings) -> list[Sheet]:
+    if not file.content.startswith((_ZIP, _XLS)):
+        return [_text_sheet(file, settings)]
+    sheets = sheets_as_csv(file.content, file.name)
+    return [
+        Sheet(file, partial(_rows, file.name, text, ","), name, hidden=hidden)
+        for name, (text, hidden) in sheets.items()
+    ]
+
+
+def _archive(file: File) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(io.BytesIO(file.content))
+    except _ZIP_ERRORS:
+        raise damaged(file.name) from None
+
+
+def _members(file: File) -> dict[str, Callable[[], bytes]]:
+    check_limit(unpacked_size(file), MAX_UNPACKED_BYTES, "bytes once unpacked", file.name)
+    archive = _archive(file)
+
+    def read(member: zipfile.ZipInfo) -> bytes:
+        # zipfile can bound its output only for these two methods.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError(
+                f"{file.name}: the archive uses an unusual compression. Zip it the standard way."
+            )
+        try:
+            with archive.open(member) as stream:
+                return stream.read(member.file_size + 1)
+        except _ZIP_ERRORS:
+            raise damaged(file.name) from None
+
+    files = (member for member in archive.infolist() if not member.filename.endswith("/"))
+    return {member.filename: partial(read, member) for member in files}
+
+
+def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
+    import clevercsv  # takes 80 ms, so it stays off the start-up path
+
+    encoding = settings.encoding or _encoding(file)
+    try:
+        text = file.content.decode(encoding).removeprefix("\ufeff").replace("\0", "")
+        utf8 = text.encode()
+    except UnicodeError:
+        raise InputError(
+            f"{file.name}: the text is not valid {encoding}. Save it as UTF-8, or give its `encoding`."
+        ) from None
+    lines = max(text.count("\n"), text.count("\r"))
+    check_limit(lines - 1, MAX_ROWS, "rows", file.name)
+    separator: str | None = settings.separator
+    if separator is None:
+        dialect = clevercsv.Detector().detect(text.strip()[:_DIALECT_SAMPLE], delimiters=list(",;\t|"))
+        separator = (dialect and dialect.delimiter) or "\t"
+    check_limit(text.count(separator) + lines, MAX_CELLS, "cells", file.name)
+    rows = partial(_rows, file.name, utf8, separator)
+    return Sheet(file, rows, encoding=encoding.lower(), separator=separator)
+
+
+def _encoding(file: File) -> str:
+    encoding = chardet.detect(file.content, max_bytes=len(file.content) + 1, compat_names=False)["encoding"]
+    if encoding is None:
+        raise InputError(f"{file.name}: this is not text or a workbook. Save it as CSV or xlsx.")
+    return encoding
+
+
+def _rows(name: str, utf8: bytes, separator: str) -> Iterator[list[str]]:
+    # Experiment software can log a whole recording in one cell, of a column that is never read.
+    csv.field_size_limit(_LONGEST_CELL)
+    source = io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        yield from reader
+    except csv.Error:
+        raise InputError(
+            f"{name}: a quotation mark on or before line {reader.line_num} is not closed where its "
+            'cell ends. Close it, or write a quotation mark inside a quoted cell twice ("").'
+        ) from None

@@ -1,0 +1,214 @@
+"""Reads one or more files as one dataset, and accounts for every row."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from chromalex.errors import InputError
+from chromalex.io import remarks, wcs
+from chromalex.io.answers import NamingData
+from chromalex.io.copies import leave_out_copies
+from chromalex.io.files import File, Sheet, read_sheets, unpack, unpacked_size
+from chromalex.io.languages import as_counts, as_languages
+from chromalex.io.limits import (
+    MAX_CELLS,
+    MAX_FILES,
+    MAX_ROWS,
+    MAX_TABLES,
+    MAX_UNPACKED_BYTES,
+    MAX_UPLOAD_BYTES,
+    check_limit,
+)
+from chromalex.io.naming import read_naming
+from chromalex.io.observations import Choices, NamingCounts, Ratings, Reconstructions, StimulusSpace
+from chromalex.io.palettes import as_points, as_prior, read_points, read_prior
+from chromalex.io.records import Records
+from chromalex.io.report import ImportReport, LeftOut
+from chromalex.io.roles import by_role
+from chromalex.io.rows import FILTERED, Rows, as_text
+from chromalex.io.settings import ImportSettings
+from chromalex.io.sheets import read_tables
+from chromalex.io.spaces import check_not_radians, find_space
+from chromalex.io.table import Table
+from chromalex.io.trials import read_choices, read_ratings, read_reconstructions
+from chromalex.library import Points, Prior
+
+Content = Reconstructions | Ratings | Choices | NamingCounts | Points | Prior | list[NamingData]
+
+_TRIALS = {
+    "reconstruction": (read_reconstructions, Reconstructions),
+    "ratings": (read_ratings, Ratings),
+    "choices": (read_choices, Choices),
+}
+_MAX_NOTES = 30
+
+
+@dataclass(frozen=True)
+class Imported:
+    name: str
+    content: Content
+    space: StimulusSpace | None
+    report: ImportReport
+
+
+@dataclass
+class Import:
+    """An import under way. What it had read before it failed is left for a preview to show."""
+
+    files: Sequence[File]
+    settings: ImportSettings
+    tables: list[Table] = field(default_factory=list)
+    parts: list[Rows] = field(default_factory=list)
+    sheet_names: dict[str, None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def run(self) -> Imported:
+        settings = self.settings
+        _check_settings(settings)
+        files = _unpacked(self.files)
+        files, companions = wcs.split_companions(files) if settings.kind == "naming" else (files, {})
+        constants = []
+        for position, file in enumerate(files):
+            sheets = read_sheets(file, settings)
+            self.sheet_names |= dict.fromkeys(sheet.name for sheet in sheets if sheet.name)
+            for table in read_tables(sheets, settings, self.notes):
+                self.tables.append(table)
+                constants.append(_constants(settings, table.sheet, position, len(files)))
+                check_limit(len(self.tables), MAX_TABLES, "sheets or changes of header")
+                check_limit(sum(map(len, self.tables)), MAX_ROWS, "rows")
+                check_limit(sum(len(table) * len(table.names) for table in self.tables), MAX_CELLS, "cells")
+        self.parts = [
+            Rows(table, settings, values) for table, values in zip(self.tables, constants, strict=True)
+        ]
+        leave_out_copies(self.parts)
+        for rows in self.parts:
+            rows.apply_filters()
+        name = settings.name or self.files[0].stem[:200] or settings.kind
+        space, records = self._records(name)
+        content = self._content(space, records)
+        if companions and isinstance(content, list):
+            content = wcs.describe(content, companions, self.notes)
+        return Imported(name, content, space, self._report())
+
+    def _records(self, name: str) -> tuple[StimulusSpace | None, Records]:
+        kind = self.settings.kind
+        space = None
+        if kind in ("points", "prior"):
+            parts = [(read_points if kind == "points" else read_prior)(rows) for rows in self.parts]
+        elif kind == "naming":
+            space = find_space(self.parts, "stimulus")
+            parts = [read_naming(rows, space, name) for rows in self.parts]
+        else:
+            space = find_space(self.parts, "stimulus" if kind == "ratings" else "target")
+            assert space is not None
+            parts = [_TRIALS[kind][0](rows, space) for rows in self.parts]
+        for rows in self.parts:
+            check_not_radians(rows)
+        records = Records.joined(parts)
+        if not len(records):
+            # A filter is meant to leave rows out, so it is to blame only if it let none through.
+            meant = (FILTERED, "a copy of")
+            worst = max(self._left_out(), key=lambda entry: (not entry.reason.startswith(meant), entry.rows))
+            example = worst.examples[0]
+            raise InputError(
+                f"{example.file}: no row can be used. The commonest reason: {worst.reason} (as in row "
+                f"{example.row}, {example.value!r}). Check the mapping, the space and the filters."
+            )
+        self.notes += [
+            *remarks.on_missing_people(self.parts),
+            *remarks.on_files(self.parts),
+            *remarks.on_shared_people(parts),
+            *remarks.on_rare_terms(records),
+            *remarks.on_spellings(records),
+            *(remarks.on_answers(records, self.parts) if kind == "naming" else ()),
+        ]
+        return space, records
+
+    def _content(self, space: StimulusSpace | None, records: Records) -> Content:
+        kind = self.settings.kind
+        if kind == "points":
+            return as_points(records)
+        if kind == "prior":
+            return as_prior(records, self.notes)
+        if kind == "naming":
+            return as_languages(records) if space is None else as_counts(records, space)
+        texts = {role: records.texts(role) for role in records.labels}
+        return _TRIALS[kind][1](space=space, **texts, **records.numbers)
+
+    def _left_out(self) -> list[LeftOut]:
+        merged: dict[str, LeftOut] = {}
+        for entry in (entry for rows in self.parts for entry in rows.left_out):
+            total = merged.setdefault(
+                entry.reason, LeftOut(reason=entry.reason, rows=0, examples=entry.examples)
+            )
+            total.rows += entry.rows
+        return list(merged.values())
+
+    def _report(self) -> ImportReport:
+        files = [rows.reading() for rows in self.parts]
+        notes = [
+            note
+            for rows in self.parts
+            for note in (*remarks.on_reading(rows.table), *remarks.on_matches(rows), *rows.notes)
+        ]
+        # With many files, the notes on each must not crowd out those on them all.
+        notes = list(dict.fromkeys(notes))
+        if len(notes) > _MAX_NOTES:
+            notes[_MAX_NOTES:] = [f"There are {len(notes) - _MAX_NOTES:,} more notes on single files."]
+        return ImportReport(
+            rows_read=sum(file.rows_read for file in files),
+            rows_kept=sum(file.rows_kept for file in files),
+            left_out=self._left_out(),
+            notes=list(dict.fromkeys(notes + self.notes)),
+            files=files,
+        )
+
+
+def import_files(files: Sequence[File], settings: ImportSettings) -> Imported:
+    return Import(files, settings).run()
+
+
+def _check_settings(settings: ImportSettings) -> None:
+    """A setting that would have no effect is a mistake worth naming."""
+    only_for = {
+        "difference": ("reconstruction",),
+        "layout": ("naming",),
+        "left_key": ("choices",),
+        "right_key": ("choices",),
+        "period": (*_TRIALS, "naming"),
+    }
+    for name, kinds in only_for.items():
+        if getattr(settings, name) and settings.kind not in kinds:
+            raise InputError(f"{name}: this does not apply to {settings.kind} data. Leave it out.")
+    by_role(settings, "periods")
+
+
+def _unpacked(uploads: Sequence[File]) -> list[File]:
+    check_limit(len(uploads), MAX_FILES, "files")
+    check_limit(sum(len(file.content) for file in uploads), MAX_UPLOAD_BYTES, "bytes")
+    check_limit(sum(map(unpacked_size, uploads)), MAX_UNPACKED_BYTES, "bytes once unpacked")
+    files = [file for upload in uploads for file in unpack(upload)]
+    check_limit(len(files), MAX_FILES, "files")
+    check_limit(sum(map(unpacked_size, files)), MAX_UNPACKED_BYTES, "bytes once unpacked")
+    if not files:
+        raise InputError("file: there is no file to read. Choose a CSV, TSV or xlsx file.")
+    # A file's name may stand for its subject or condition, so only copies may share one.
+    contents: defaultdict[str, dict[bytes, int]] = defaultdict(dict)
+    for position, file in enumerate(files):
+        namesakes = contents[file.stem]
+        number = namesakes.setdefault(file.content, len(namesakes) + 1)
+        stem = file.stem if number == 1 else f"{file.stem} ({number})"
+        files[position] = File(stem + file.name.removeprefix(file.stem), file.content)
+    return files
+
+
+def _constants(settings: ImportSettings, sheet: Sheet, position: int, files: int) -> dict[str, str]:
+    constants = {}
+    for role, value in by_role(settings, "constants").items():
+        if isinstance(value, list) and len(value) != files:
+            raise InputError(f"constants.{role}: give one value, or one for each of the {files} files.")
+        text = as_text(value[position] if isinstance(value, list) else value)
+        constants[role] = text.replace("{file}", sheet.file.stem).replace(
+            "{sheet}", sheet.name or sheet.file.stem
+        )
+    return constants

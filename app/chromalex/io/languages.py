@@ -1,0 +1,67 @@
+"""From records of naming to what analyses read: languages on the chips, or counts over other stimuli."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from chromalex.arrays import Ints
+from chromalex.errors import InputError
+from chromalex.io.answers import Answers, NamingData
+from chromalex.io.limits import MAX_CELLS, MAX_LANGUAGES, MAX_SPEAKERS, MAX_TERMS, check_limit
+from chromalex.io.observations import NamingCounts, StimulusSpace
+from chromalex.io.records import Records
+from chromalex.io.table import Column
+
+
+def natural_order(text: str) -> list[Any]:
+    """Sorts S2 before S10."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", text))]
+
+
+def by_language(records: Records) -> Iterator[tuple[str, Records]]:
+    names, language = _in_order(records.labels["language"], natural_order)
+    check_limit(len(names), MAX_LANGUAGES, "languages", "language")
+    order = np.argsort(language, kind="stable")
+    groups = np.split(order, np.cumsum(np.bincount(language))[:-1])
+    return ((name, records[rows]) for name, rows in zip(names, groups, strict=False))
+
+
+def as_languages(records: Records) -> list[NamingData]:
+    languages = []
+    for name, part in by_language(records):
+        terms, term = _in_order(part.labels["term"], str)
+        speakers, speaker = _in_order(part.labels["speaker"], natural_order)
+        check_limit(len(terms), MAX_TERMS, "terms in one language", "term")
+        check_limit(len(speakers), MAX_SPEAKERS, "speakers of one language", "speaker")
+        if "" in speakers:
+            # Some answers have no speaker, so speakers cannot be told apart.
+            speakers, speaker = (), np.zeros_like(speaker)
+        answers = Answers(speaker, part.numbers["stimulus"].astype(np.int32), term, part.numbers["count"])
+        languages.append(NamingData(name, terms, speakers, answers))
+    return languages
+
+
+def as_counts(records: Records, space: StimulusSpace) -> NamingCounts:
+    if len(names := records.labels["language"].values) > 1:
+        raise InputError(
+            f"language: naming off the chips holds one language, and this has {names[0]!r} and {names[1]!r}. "
+            "Filter the rows to one, or ignore the column to pool them."
+        )
+    terms, term = _in_order(records.labels["term"], str)
+    stimulus, place = np.unique(records.numbers["stimulus"], return_inverse=True)
+    check_limit(len(terms), MAX_TERMS, "terms", "term")
+    check_limit(len(terms) * len(stimulus), MAX_CELLS, "pairs of a stimulus and a term")
+    counts = np.zeros((len(stimulus), len(terms)))
+    np.add.at(counts, (place, term), records.numbers["count"])
+    return NamingCounts(space, stimulus, terms, counts)
+
+
+def _in_order(column: Column, key: Callable[[str], Any]) -> tuple[tuple[str, ...], Ints]:
+    """The values in use, sorted, and each row's place among them."""
+    used = np.flatnonzero(np.bincount(column.codes)).tolist()
+    order = sorted(used, key=lambda code: key(column.values[code]))
+    places = np.zeros(len(column.values), dtype=np.int32)
+    places[order] = np.arange(len(order))
+    return tuple(column.values[code] for code in order), places[column.codes]

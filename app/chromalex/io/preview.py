@@ -1,0 +1,153 @@
+"""What an import would do, without keeping anything: every match, and the report or the problem."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from chromalex.errors import InputError
+from chromalex.io.catalogue import SOURCES
+from chromalex.io.files import File, read_paths
+from chromalex.io.importing import Import, Imported
+from chromalex.io.report import ImportReport
+from chromalex.io.roles import ROLES, likely_kind
+from chromalex.io.rows import Rows
+from chromalex.io.settings import ImportSettings, Kind, Space, import_settings
+from chromalex.io.table import Table
+from chromalex.io.tidy import Row, levels, tidy_columns, tidy_rows
+from chromalex.result import Model
+
+_SAMPLE_ROWS = 1000
+_FIRST_ROWS = 6
+_SHOWN_TABLES = 10
+_SHOWN_LENGTH = 80
+_FEW_VALUES = 25
+
+
+class DatasetOutline(Model):
+    name: str
+    space: Space | None
+    """Null for points and priors."""
+    period: float | None
+    value: float | None
+    chroma: float | None
+    rows: int
+    """Rows kept."""
+    levels: dict[str, list[str]]
+    """The languages, speakers, subjects, groups, conditions and terms: the first 200 of each."""
+
+
+class DatasetReading(DatasetOutline):
+    report: ImportReport
+    sample: list[Row]
+    """Up to 1,000 rows as understood. A Munsell hue also has a number: 10R is 10, 10RP is 100."""
+
+
+class RolePreview(Model):
+    role: str
+    meaning: str
+
+
+class ColumnPreview(Model):
+    name: str
+    match: str | None
+    """The role whose usual header this column has, or that it was mapped to."""
+    use: str | None
+    """What it was read as, as far as the import got."""
+    cells: list[str]
+    """The first few."""
+    values: list[str] | None
+    """Every distinct cell, if there are few."""
+
+
+class TablePreview(Model):
+    file: str
+    sheet: str | None
+    rows: int
+    row_numbers: list[int]
+    columns: list[ColumnPreview]
+
+
+class DatasetPreview(Model):
+    roles: list[RolePreview]
+    tables: list[TablePreview]
+    """The first ten."""
+    sheets: list[str]
+    likely_kind: Kind | None
+    """The kind of file whose usual headers these are most like."""
+    problem: str | None
+    """Why the import would be refused."""
+    result: DatasetReading | None
+    known_settings: dict[str, Any] | None
+    """Settings that suit these files, if they are published ones that Chromalex knows."""
+
+
+def describe(imported: Imported) -> DatasetReading:
+    space, columns = imported.space, tidy_columns(imported.content)
+    on_chips = isinstance(imported.content, list)
+    return DatasetReading(
+        name=imported.name,
+        space=space.kind if space else "chips" if on_chips else None,
+        period=space.period if space else None,
+        value=space.value if space else None,
+        chroma=space.chroma if space else None,
+        rows=imported.report.rows_kept,
+        levels=levels(columns),
+        report=imported.report,
+        sample=tidy_rows(columns, _SAMPLE_ROWS),
+    )
+
+
+def preview(files: Sequence[File], settings: ImportSettings) -> DatasetPreview:
+    attempt = Import(files, settings)
+    result = problem = None
+    try:
+        result = describe(attempt.run())
+    except InputError as error:
+        problem = str(error)
+    parts = {id(rows.table): rows for rows in attempt.parts}
+    return DatasetPreview(
+        roles=[RolePreview(role=name, meaning=role.meaning) for name, role in ROLES[settings.kind].items()],
+        tables=[_table(table, parts.get(id(table))) for table in attempt.tables[:_SHOWN_TABLES]],
+        sheets=list(attempt.sheet_names),
+        likely_kind=likely_kind(attempt.tables[0]) if attempt.tables else None,
+        problem=problem,
+        result=result,
+        known_settings=_known_settings(files),
+    )
+
+
+def preview_paths(paths: str | Path | Sequence[str | Path], **settings: Any) -> DatasetPreview:
+    return preview(read_paths(paths), import_settings(**settings))
+
+
+def _table(table: Table, rows: Rows | None) -> TablePreview:
+    roles = {name: role for role, name in rows.matches.items()} if rows else {}
+    first = range(min(len(table), _FIRST_ROWS))
+    columns = [
+        ColumnPreview(
+            name=name,
+            match=roles.get(name),
+            use=rows.uses.get(name) if rows else None,
+            cells=[table.columns.cell(position, row)[:_SHOWN_LENGTH] for row in first],
+            values=table.columns.few_values(position, _FEW_VALUES),
+        )
+        for position, name in enumerate(table.names)
+    ]
+    return TablePreview(
+        file=table.sheet.file.name,
+        sheet=table.sheet.name,
+        rows=len(table),
+        row_numbers=table.row_numbers[:_FIRST_ROWS].tolist(),
+        columns=columns,
+    )
+
+
+def _known_settings(files: Sequence[File]) -> dict[str, Any] | None:
+    digests = [file.sha256 for file in files]
+    for source in SOURCES.values():
+        names = {file.sha256: file.name for file in source.files}
+        for recipe in source.recipes:
+            given = [names.get(digest, "") for digest in digests]
+            if given and set(given) <= set(recipe.files):
+                return recipe.settings_for(given)
+    return None

@@ -1,0 +1,83 @@
+"""Reads the public data sets from a folder that holds their files, at any depth."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import scipy
+
+from chromalex.errors import MissingSourceError
+from chromalex.io.answers import NamingData
+from chromalex.io.catalogue import SOURCES
+from chromalex.io.cells import number
+from chromalex.io.files import File
+from chromalex.io.importing import Import, import_files
+from chromalex.io.observations import Ratings, Reconstructions, StimulusSpace, Study1Data
+from chromalex.io.settings import ImportSettings
+from chromalex.library import Points, Survey
+
+# In the order of the book's first appendix, which is how the data number them.
+_BERLIN_KAY_LANGUAGES = (
+    *("Arabic", "Bahasa Indonesia", "Bulgarian", "Cantonese", "Catalan", "English (American)", "Hebrew"),
+    *("Hungarian", "Ibibio", "Japanese", "Korean", "Mandarin", "Mexican Spanish", "Pomo", "Swahili"),
+    *("Tagalog", "Thai", "Tzeltal", "Urdu", "Vietnamese"),
+)
+_RESPONSES_PER_SUBJECT = 5
+
+
+def source_files(name: str, folder: Path) -> list[File]:
+    paths = [next(folder.rglob(file.name), None) for file in SOURCES[name].files]
+    if not all(paths):
+        raise MissingSourceError(name)
+    return [File(path.name, path.read_bytes()) for path in paths if path]
+
+
+def read_survey(name: Survey, folder: Path) -> dict[str, NamingData]:
+    constants = {"language": ["English", "Russian"]} if name == "marjieh" else {}
+    settings = ImportSettings.model_validate({"kind": "naming", "space": "chips", "constants": constants})
+    languages = import_files(source_files(name, folder), settings).content
+    assert isinstance(languages, list)
+    if name == "marjieh":
+        return {f"marjieh-{language.name.lower()}": language for language in languages}
+    if name == "berlin-kay":
+        return {
+            f"bk-{each.name}": replace(each, name=_BERLIN_KAY_LANGUAGES[int(each.name) - 1])
+            for each in languages
+        }
+    return {f"wcs-{place}": language for place, language in enumerate(languages, 1)}
+
+
+def read_wcs_table(folder: Path) -> Points:
+    reading = Import(source_files("wcs-table", folder), ImportSettings(kind="points"))
+    points = reading.run().content
+    assert isinstance(points, Points)
+    # The file runs in grid order.
+    return Points(points.lab[np.argsort(reading.tables[0].column("#cnum").apply(number))])
+
+
+def read_study1(folder: Path) -> Study1Data:
+    (file,) = source_files("cibelli", folder)
+    saved = scipy.io.loadmat(io.BytesIO(file.content))
+    line = StimulusSpace("line")
+
+    responses = np.stack([saved["rSimGrp"], saved["rDelGrp"]])
+    condition, stimulus, trial = np.indices(responses.shape).reshape(3, -1)
+    reconstructions = Reconstructions(
+        space=line,
+        subject=np.array([str(subject) for subject in trial // _RESPONSES_PER_SUBJECT + 1]),
+        condition=np.array(["simultaneous", "delayed"])[condition],
+        target=saved["s_1d"].ravel()[stimulus],
+        response=responses.ravel(),
+    )
+
+    goodness = np.stack(saved["CGrp"].ravel())
+    term, stimulus, rater = np.indices(goodness.shape).reshape(3, -1)
+    ratings = Ratings(
+        space=line,
+        subject=np.array([str(subject) for subject in rater + 1]),
+        stimulus=saved["s_name_1d"].ravel()[stimulus],
+        term=np.array(["green", "blue"])[term],
+        rating=goodness.ravel(),
+    )
+    return Study1Data(reconstructions, ratings)

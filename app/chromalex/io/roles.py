@@ -1,0 +1,247 @@
+"""The roles that columns play in each kind of file, and the headers that usually mean them."""
+
+import re
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from chromalex.errors import InputError
+from chromalex.io.cells import BLANKS
+from chromalex.io.settings import ImportSettings, Kind
+from chromalex.io.table import Table, clean, header_key
+
+
+@dataclass(frozen=True)
+class Role:
+    """`headers` are keys as `header_key` makes them, the surest first. Those in one set are equally sure."""
+
+    meaning: str
+    headers: tuple[set[str], ...]
+
+
+def _role(meaning: str, headers: str) -> Role:
+    return Role(meaning, tuple({header} for header in headers.split()))
+
+
+def _stimulus_role(meaning: str, headers: str) -> Role:
+    """Its header may also end in a unit, as `target_deg` does."""
+    units = ("deg", "degs", "degree", "degrees", "rad", "radians", "angle", "hue", "color", "colour")
+    with_units = {header + unit for header in headers.split() for unit in units}
+    return Role(meaning, (*_role(meaning, headers).headers, with_units))
+
+
+def _numbered(*words: str) -> str:
+    return " ".join(word + end for word in words for end in ("", "id", "num", "number", "nr", "no", "code"))
+
+
+CHIP_HEADERS = tuple(f"{_numbered('chip', 'wcschip', 'wcs')} cnum".split())
+SHARE_HEADERS = ("pcorrect", "propcorrect", "proportioncorrect", "proportion", "accuracy", "acc")
+_PEOPLE = (
+    f"{_numbered('subject', 'participant', 'subj', 'sub', 'observer', 'person', 'respondent')} "
+    f"{_numbered('ppt', 'pp', 'vp')} subjectname participantname "
+    "pid pnum sid snum prolificpid prolificid workerid userid id"
+)
+_NOTATIONS = f"{_numbered('munsell', 'munsellchip', 'colorchip', 'colourchip')} munsellnotation notation"
+_CHIP = f"{' '.join(CHIP_HEADERS)} grid gridcode gridref {_NOTATIONS}"
+_STIMULUS = f"{_numbered('stimulus')} stim hue position angle color colour"
+_SUBJECT = _role("Who answered", _PEOPLE)
+_CONDITION = _role("The experimental condition", "condition cond delay setsize")
+_TARGET = _stimulus_role("The stimulus that was shown", "target targethue targetvalue stimulus stim hue")
+_TERM = "term colorterm colourterm termabb termabbr word colorname colourname"
+
+ROLES: dict[Kind, dict[str, Role]] = {
+    "naming": {
+        "language": _role("The language", f"{_numbered('language', 'lang')} languagename langname lnum"),
+        "speaker": _role("Who answered", f"{_numbered('speaker', 'informant')} consultant {_PEOPLE}"),
+        "stimulus": _stimulus_role(
+            "The chip (number, grid code or Munsell notation) or stimulus", f"{_CHIP} {_STIMULUS}"
+        ),
+        "term": _role("The term, or a list of terms", f"{_TERM} answers answer response category label name"),
+        "count": _role("How many gave this answer", "count frequency freq n"),
+        "row": _role("The grid row, A to J, in place of a chip", "row gridrow ycoordinate"),
+        "column": _role("The grid column, 0 to 40, in place of a chip", "column col gridcolumn xcoordinate"),
+    },
+    "ratings": {
+        "subject": _role("Who answered", f"{_PEOPLE} speaker"),
+        "stimulus": _stimulus_role("The stimulus that was rated", f"{_STIMULUS} target munsell"),
+        "term": _role("The term that it was rated for", f"{_TERM} category label name"),
+        "rating": _role("How good an example it is", "rating goodness goodnessrating score response"),
+    },
+    "reconstruction": {
+        "subject": _SUBJECT,
+        "condition": _CONDITION,
+        "target": _TARGET,
+        "response": _stimulus_role(
+            "The stimulus that was chosen", "response resp responsehue reconstruction report"
+        ),
+        "error": _stimulus_role(
+            "Response less target, in place of a response", "error err responseerror deviation"
+        ),
+    },
+    "choices": {
+        "subject": _SUBJECT,
+        "group": _role("The group, such as a language", "group language lang"),
+        "condition": _CONDITION,
+        "target": _TARGET,
+        "distractor": _stimulus_role("The other stimulus", "distractor distracter foil lure"),
+        "correct": _role(
+            "1 or 0 for a trial; a share, or a count of the trials, for a group",
+            f"correct iscorrect corr ncorrect {' '.join(SHARE_HEADERS)}",
+        ),
+        "trials": _role("How many trials the row sums up", "trials ntrials numtrials n"),
+        "left": _stimulus_role(
+            "The left stimulus, in place of a distractor", "left leftstimulus stimleft lefthue"
+        ),
+        "right": _stimulus_role(
+            "The right stimulus, in place of a distractor", "right rightstimulus stimright righthue"
+        ),
+        "answer": _role(
+            "The side or stimulus chosen, in place of correct", "answer choice chosen key response"
+        ),
+    },
+    "points": {
+        "L": _role("CIELAB L*", "labl cielabl ciel lstar l lightness"),
+        "a": _role("CIELAB a*", "laba cielaba ciea astar a"),
+        "b": _role("CIELAB b*", "labb cielabb cieb bstar b"),
+    },
+    "prior": {
+        "chip": _role("The chip; without it, 330 rows in chip-number order", f"{_CHIP} stimulus"),
+        "probability": _role(
+            "A probability or weight", "probability prob p prior weight need frequency count"
+        ),
+    },
+}
+
+_OTHER_COLOR_SPACES = re.compile("rgba|rgb|bgr|hsl|hls|hsb")
+_ROWS_TO_JUDGE_BY = 10
+
+# A file with no header is read by position, as the WCS's term.txt is.
+_BY_POSITION: dict[tuple[Kind, int], tuple[str, ...]] = {
+    ("naming", 4): ("language", "speaker", "stimulus", "term"),
+    ("naming", 2): ("stimulus", "term"),
+    ("points", 3): ("L", "a", "b"),
+    ("prior", 2): ("chip", "probability"),
+    ("prior", 1): ("probability",),
+}
+
+
+def known_headers(settings: ImportSettings) -> dict[str, str]:
+    """The role that each usual header stands for, and each header that the settings name."""
+    usual = {key: name for name, role in ROLES[settings.kind].items() for key in set().union(*role.headers)}
+    named = [*settings.columns.items(), *((name, name) for name in settings.difference or [])]
+    return usual | {key: role for role, name in named if (key := header_key(name or ""))}
+
+
+def likely_kind(table: Table) -> Kind | None:
+    """For a preview to start from. Of kinds that fit equally well, the commoner comes first."""
+    keys = set(map(header_key, table.head.names))
+    kinds: tuple[Kind, ...] = ("naming", "reconstruction", "ratings", "choices", "points", "prior")
+    fit = {
+        kind: sum(any(keys & alike for alike in role.headers) for role in ROLES[kind].values())
+        for kind in kinds
+    }
+    return max(kinds, key=fit.__getitem__) if max(fit.values()) > 1 else None
+
+
+def by_role(settings: ImportSettings, field: str) -> dict[str, Any]:
+    """One of the settings that are keyed by role, with its keys checked."""
+    spellings = {role.casefold(): role for role in ROLES[settings.kind]}
+    if settings.kind == "naming":
+        spellings["chip"] = "stimulus"
+    given = getattr(settings, field)
+    for key in given:
+        if key.casefold() not in spellings:
+            roles = ", ".join(ROLES[settings.kind])
+            raise InputError(f"{field}: {key!r} is not a role in {settings.kind} data. Use one of: {roles}.")
+    return {spellings[key.casefold()]: value for key, value in given.items()}
+
+
+def find_column(table: Table, name: str, field: str) -> str:
+    for spelling in (clean, str.casefold, header_key):
+        found = [column for column in table.names if spelling(column) == spelling(name)]
+        if len(found) == 1:
+            return found[0]
+    raise InputError(f"{field}: {table.label} has no column {name!r}. {list_columns(table)}")
+
+
+def list_columns(table: Table) -> str:
+    return f"Its columns are: {', '.join(table.names[:40])}{', ...' * (len(table.names) > 40)}."
+
+
+def open_columns(table: Table, settings: ImportSettings) -> list[str]:
+    """Those not ignored. Appended files may differ, so an ignored column need not be in each."""
+    ignored = {clean(name).casefold() for name in settings.ignore}
+    return [name for name in table.names if name.casefold() not in ignored]
+
+
+def match_roles(table: Table, settings: ImportSettings) -> dict[str, str]:
+    """The column for each role: as the user mapped it, or else by its usual header."""
+    mapped, constants = by_role(settings, "columns"), by_role(settings, "constants")
+    matches = {role: find_column(table, name, f"columns.{role}") for role, name in mapped.items() if name}
+    if both := matches.keys() & constants.keys():
+        raise InputError(f"constants: {min(both)} also has a column in `columns`. Give one or the other.")
+    free = [name for name in open_columns(table, settings) if name not in matches.values()]
+    settled = {*mapped, *constants, *(("response", "error") if settings.difference else ())}
+    if not table.head.names:
+        positions = zip(_BY_POSITION.get((settings.kind, len(table.names)), ()), table.names, strict=False)
+        return {role: name for role, name in positions if role not in settled and name in free} | matches
+    keys = _candidates(table, settings, free)
+    for role, usual in ROLES[settings.kind].items():
+        ranks = [[name for name, key in keys.items() if key in alike] for alike in usual.headers]
+        # An empty column gives way to one with a less usual header.
+        filled = ([name for name in rank if not _is_empty(table, name)] for rank in ranks)
+        if role in settled or not (rivals := next(filter(None, chain(filled, ranks)), None)):
+            continue
+        if not all(table.column(rival).same_as(table.column(rivals[0])) for rival in rivals[1:]):
+            raise InputError(
+                f"columns.{role}: in {table.label} both {rivals[0]!r} and {rivals[1]!r} could be the "
+                f"{role}. Choose one."
+            )
+        matches[role] = rivals[0]
+        del keys[rivals[0]]
+    return matches
+
+
+def other_candidates(table: Table, settings: ImportSettings, role: str, chosen: str) -> list[str]:
+    """The columns that also have one of the role's usual headers, and other contents."""
+    usual = set().union(*ROLES[settings.kind][role].headers)
+    return [
+        name
+        for name, key in _candidates(table, settings, open_columns(table, settings)).items()
+        if key in usual and not (_is_empty(table, name) or table.column(name).same_as(table.column(chosen)))
+    ]
+
+
+def _candidates(table: Table, settings: ImportSettings, names: list[str]) -> dict[str, str]:
+    """The header keys of those columns whose header can be taken at its word."""
+    keys = {name: header_key(header) for name, header in table.headers.items()}
+    misleading = {
+        name for name in names if keys[name] == "id" and not _identifies_people(table, settings, name)
+    }
+    if settings.kind == "points":
+        letters = "".join(key if len(key) == 1 else " " for key in keys.values())
+        for channels in _OTHER_COLOR_SPACES.finditer(letters):
+            misleading.update(table.names[channels.start() : channels.end()])
+    return {name: keys[name] for name in names if name not in misleading}
+
+
+def _identifies_people(table: Table, settings: ImportSettings, name: str) -> bool:
+    """A column headed `id` may as well number the rows, the trials or the stimuli, or be a term's counts."""
+    known = known_headers(settings)
+    roles = {known.get(header_key(header)): other for other, header in table.headers.items()}
+    if settings.kind == "naming" and (settings.layout or ("long" if "term" in roles else "")) != "long":
+        return False
+    column = table.column(name)
+    if len(table) < _ROWS_TO_JUDGE_BY:
+        return True
+    stimulus = roles.get("target") or roles.get("stimulus") or roles.get("chip")
+    follows_stimulus = stimulus and np.array_equal(column[:].codes, table.column(stimulus)[:].codes)
+    # Codes are given in order of first appearance, so a running number's rise by one.
+    counts_up = (np.diff(column.codes) == 1).mean() > 0.5
+    return not (follows_stimulus or counts_up)
+
+
+def _is_empty(table: Table, name: str) -> bool:
+    return BLANKS.issuperset(table.column(name).values)

@@ -1,0 +1,201 @@
+"""A table's rows on their way in: read by role, with a reason recorded for each row that is left out."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+import numpy as np
+
+from chromalex.arrays import Bools, Floats
+from chromalex.errors import InputError
+from chromalex.io import cells
+from chromalex.io.limits import MAX_LABEL_LENGTH
+from chromalex.io.no_answer import likely_codes
+from chromalex.io.report import ColumnReading, FileReading, LeftOut, RowExample
+from chromalex.io.roles import by_role, find_column, list_columns, match_roles, open_columns
+from chromalex.io.settings import ImportSettings, RowFilter
+from chromalex.io.table import Column, Table, clean, header_key
+
+EVERYONE = "all"
+FILTERED = "the filter keeps only"
+TOTAL_HEADERS = ("total", "totals", "grandtotal", "rowtotal", "sum", "mean", "average", "итого", "всего")
+_EXAMPLES = 3
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_WHOLE_WITH_POINT = re.compile(r"\d+\.0")
+
+
+class Rows:
+    def __init__(self, table: Table, settings: ImportSettings, constants: dict[str, str]) -> None:
+        self.table = table
+        self.settings = settings
+        self.constants = constants
+        self.matches = match_roles(table, settings)
+        self.layout = "grid" if table.from_grid else "long"
+        # What each column turned out to be used for.
+        self.uses: dict[str, str] = {}
+        self.kept: Bools = np.ones(len(table), dtype=bool)
+        self.left_out: list[LeftOut] = []
+        self.notes: list[str] = []
+        # Each column that was read as angles, with its role, in the file's units.
+        self.angles: list[tuple[str, Floats]] = []
+
+    def has(self, role: str) -> bool:
+        return role in self.matches or role in self.constants
+
+    def gives(self, role: str) -> bool:
+        """Whether the role has a column or a constant, with something in it."""
+        return self.has(role) and any(self.column(role).values)
+
+    def unused_columns(self) -> list[str]:
+        return [name for name in open_columns(self.table, self.settings) if name not in self.uses]
+
+    def column(self, role: str) -> Column:
+        if role in self.constants:
+            return Column.constant(self.constants[role], len(self.table))
+        if role not in self.matches:
+            self.lacks(role)
+        self.uses[self.matches[role]] = role
+        return self.table.column(self.matches[role])
+
+    def lacks(self, role: str, otherwise: str = "") -> NoReturn:
+        if (self.settings.kind, role) == ("naming", "stimulus") and self.settings.space in (None, "chips"):
+            role = "chip"
+        raise InputError(
+            f"columns.{role}: {self.table.label} has no column for {role!r}. Give one that header, or "
+            f"map one to it{otherwise}. {list_columns(self.table)}"
+        )
+
+    def leave_out(self, which: Bools, reason: str, shown: Column) -> None:
+        rows = np.flatnonzero(which & self.kept)
+        if len(rows):
+            self.kept[rows] = False
+            examples = [
+                RowExample(
+                    file=self.table.sheet.label, row=self.table.row_numbers[row], value=shown.text(row)[:60]
+                )
+                for row in rows[:_EXAMPLES]
+            ]
+            self.left_out.append(LeftOut(reason=reason, rows=len(rows), examples=examples))
+
+    def refuse(self, which: Bools, shown: Column, problem: str) -> None:
+        """Stops at the first such row still kept: leaving it out could hide a misreading of them all."""
+        if (wrong := which & self.kept).any():
+            row = int(wrong.argmax())
+            where = f"{self.table.sheet.label}, row {self.table.row_numbers[row]}"
+            raise InputError(f"{where}: {shown.text(row)[:60]!r} {problem}")
+
+    def labels(self, role: str, default: str | None = None) -> Column:
+        """Names of subjects, conditions and the like. An optional column with nothing in it is as none."""
+        if default is not None and not self.gives(role):
+            return Column.constant(default, len(self.table))
+        column = self.column(role)
+        self.leave_out(column.where(operator.not_), f"{role} is empty", column)
+        self.check_length(column)
+        if role != "term" and all(_WHOLE_WITH_POINT.fullmatch(v) for v in column.values if "." in v):
+            return column.renamed(lambda value: value.removesuffix(".0"))
+        return column
+
+    def check_length(self, column: Column) -> None:
+        too_long = column.where(lambda value: len(value) > MAX_LABEL_LENGTH)
+        self.refuse(too_long, column, f"is longer than {MAX_LABEL_LENGTH} characters. Check the mapping.")
+
+    def people(self, role: str, unknown: str = EVERYONE) -> Column:
+        return self.labels(role, unknown).renamed(self.person)
+
+    def person(self, label: str) -> str:
+        if not (label and self.settings.separate_subjects):
+            return label
+        return f"{' '.join(filter(None, (self.table.sheet.file.stem, self.table.sheet.name)))}: {label}"
+
+    def parse(self, column: Column, read: Callable[[str, str], float] = cells.number) -> Floats:
+        """A column as numbers, NaN where it has none."""
+        sheet = self.table.sheet
+        decimal = self.settings.decimal or cells.decimal_mark(column.values, sheet.separator)
+        if decimal is None:
+            self.refuse(
+                column.where(cells.is_ambiguous_number),
+                column,
+                "could have a decimal mark or a thousands mark. Set `decimal` to '.' or ','.",
+            )
+        return column.apply(lambda text: read(text, decimal or "."))
+
+    def require(self, values: Floats, column: Column, role: str, expected: str) -> Floats:
+        self.leave_out(column.where(operator.not_), f"{role} is empty", column)
+        self.leave_out(np.isnan(values), f"{role} is not {expected}", column)
+        return values
+
+    def numbers(self, role: str) -> Floats:
+        column = self.column(role)
+        return self.require(self.parse(column), column, role, "a number")
+
+    def answers(self, column: Column, role: str, *, zero_may_be_a_code: bool = False) -> Floats:
+        """Numbers that a person gave. What may be a code for no answer is refused until it is declared."""
+        self.leave_out_no_answer(column)
+        values = self.require(self.parse(column), column, role, "a number")
+        if self.settings.no_answer:
+            self.refuse(
+                np.isin(values, likely_codes(values[self.kept], zero_too=zero_may_be_a_code)),
+                column,
+                f"could be a code for no answer, not a real {role}. If so, add it to `no_answer`; if nothing "
+                "here is such a code, make `no_answer` empty.",
+            )
+        return values
+
+    def leave_out_no_answer(self, column: Column) -> None:
+        self.leave_out(self.is_among(column, self.settings.no_answer), "no answer", column)
+
+    def period(self, role: str) -> float | None:
+        return by_role(self.settings, "periods").get(role, self.settings.period)
+
+    def apply_filters(self) -> None:
+        self._leave_out_totals()
+        for rule in self.settings.filters:
+            name = find_column(self.table, rule.column, "filters")
+            column = self.table.column(name)
+            shown = ", ".join(map(as_text, rule.values[:10])) + ", ..." * (len(rule.values) > 10)
+            self.leave_out(~self._passes(column, rule), f"{FILTERED}: {name} {rule.test} {shown}", column)
+
+    def _passes(self, column: Column, rule: RowFilter) -> Bools:
+        if rule.test in _COMPARISONS:
+            bound = cells.number(as_text(rule.values[0]))
+            if len(rule.values) != 1 or math.isnan(bound):
+                raise InputError(f"filters: the test {rule.test} on {rule.column!r} needs one number.")
+            return _COMPARISONS[rule.test](self.parse(column), bound)
+        listed = self.is_among(column, rule.values)
+        return listed if rule.test == "is" else ~listed
+
+    def is_among(self, column: Column, values: Sequence[str | float]) -> Bools:
+        """As text, or as a number however it is written."""
+        texts = set(map(as_text, values))
+        listed, numbers = column.where(texts.__contains__), [cells.number(text) for text in texts]
+        return listed if np.isnan(numbers).all() else listed | np.isin(self.parse(column), numbers)
+
+    def _leave_out_totals(self) -> None:
+        """A totals row is at the foot, under a label that is nowhere else in its column."""
+        for position in range(len(self.table.names)):
+            for row in range(max(len(self.table) - 3, 1), len(self.table)):
+                if header_key(self.table.columns.cell(position, row)) in TOTAL_HEADERS:
+                    column = self.table.columns[position]
+                    same = column.codes == column.codes[row]
+                    if same.sum() == 1:
+                        self.leave_out(same, "a row of totals", column)
+
+    def reading(self) -> FileReading:
+        table, sheet = self.table, self.table.sheet
+        return FileReading(
+            name=sheet.file.name,
+            sheet=sheet.name,
+            encoding=sheet.encoding,
+            separator=sheet.separator,
+            header_row=table.head.skip if table.head.names else 0,
+            layout=self.layout,
+            columns=[ColumnReading(name=name, role=self.uses.get(name)) for name in table.names],
+            rows_read=len(table),
+            rows_kept=int(self.kept.sum()),
+        )
+
+
+def as_text(value: str | float) -> str:
+    return clean(value) if isinstance(value, str) else str(value).removesuffix(".0")

@@ -1,0 +1,98 @@
+"""What a user declares about a file."""
+
+import codecs
+import math
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+
+from chromalex.errors import InputError
+from chromalex.io.limits import MAX_COLUMNS, MAX_FILES
+from chromalex.result import Model, Name
+from chromalex.service.execution import describe_problems
+
+Kind = Literal["naming", "ratings", "reconstruction", "choices", "points", "prior"]
+Space = Literal["chips", "line", "munsell", "circle"]
+Layout = Literal["long", "counts", "speakers", "grid"]
+
+_ESCAPE_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
+_NAMED_PERIODS = {"degrees": 360.0, "radians": math.tau}
+
+
+def _named_period(period: object) -> object:
+    return _NAMED_PERIODS.get(period, period) if isinstance(period, str) else period
+
+
+def _text_encoding(name: str) -> str:
+    with suppress(LookupError, ValueError):
+        "".encode(name)  # fails for codecs that are not for text, such as base64
+        if (canonical := codecs.lookup(name).name) not in _ESCAPE_CODECS:
+            return canonical
+    raise ValueError("this is not an encoding. Use a name such as utf-8 or windows-1251")
+
+
+Period = Annotated[float, Field(ge=1e-6, le=1e9), BeforeValidator(_named_period)]
+Text = Annotated[str, Field(max_length=200)]
+
+
+class RowFilter(Model):
+    """Keeps the rows in which `column` passes the test."""
+
+    column: Name
+    test: Literal["is", "is not", "<", "<=", ">", ">="] = "is"
+    values: list[Text | float] = Field(min_length=1, max_length=1000)
+    """Any of these for `is` and `is not`; one number for the other tests."""
+
+
+class ImportSettings(Model):
+    kind: Kind
+    name: Name | None = None
+    """The dataset's name; by default, the first file's."""
+    space: Space | None = None
+    """What the stimulus values mean. It may be left out only where the file leaves no doubt."""
+    period: Period | None = None
+    """On a circle, the full turn in the file's units: 360, 180, `degrees`, `radians`. Results use it too."""
+    periods: dict[Name, Period] = Field(default={}, max_length=10)
+    """The full turn of any role whose units differ from `period`, such as {"target": 180}."""
+    value: float | None = Field(default=None, gt=0, lt=10)
+    """The Munsell value of hues that are written without one."""
+    chroma: float | None = Field(default=None, gt=0, le=50)
+    """The Munsell chroma of hues that are written without one."""
+    layout: Layout | None = None
+    """For naming: a row for each answer, a column for each term or each speaker, or the 10 by 41 grid."""
+    columns: dict[Name, Name | None] = Field(default={}, max_length=20)
+    """The column for a role, such as {"target": "TargetColor"}; null leaves the role without one."""
+    ignore: list[Name] = Field(default=[], max_length=MAX_COLUMNS)
+    """Columns not to read."""
+    constants: dict[Name, Name | float | Annotated[list[Name | float], Field(max_length=MAX_FILES)]] = Field(
+        default={}, max_length=20
+    )
+    """A role's value in every row, or a list with one for each file. `{file}` and `{sheet}` give names."""
+    difference: list[Name] | None = Field(default=None, min_length=2, max_length=2)
+    """For reconstruction: two columns whose difference, first less second, is the error."""
+    filters: list[RowFilter] = Field(default=[], max_length=20)
+    """A row is kept if it passes all of these."""
+    separate_subjects: bool = False
+    """Whether the same subject or speaker label means different people in different files."""
+    left_key: Name | None = None
+    """For choices: the answer that means the left stimulus."""
+    right_key: Name | None = None
+    """For choices: the answer that means the right stimulus."""
+    no_answer: list[Text | float] = Field(default=["*", "?"], max_length=100)
+    """What stands for no answer, besides an empty cell, such as -1. An empty list says that nothing does."""
+    sheets: list[Name] = Field(default=[], max_length=MAX_FILES)
+    """The sheets of a workbook to read; by default, the visible one whose header fits."""
+    header_row: int | None = Field(default=None, ge=0, le=1000)
+    """The row that names the columns, or 0 if none does; by default it is found."""
+    separator: Literal[",", ";", "\t", "|", " "] | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: Annotated[Name, AfterValidator(_text_encoding)] | None = None
+
+
+def import_settings(**fields: Any) -> ImportSettings:
+    """Validates fields that come from a form or a Python call."""
+    try:
+        return ImportSettings(**fields)
+    except ValidationError as error:
+        raise InputError(describe_problems(error.errors())) from None

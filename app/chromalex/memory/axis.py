@@ -1,0 +1,163 @@
+"""Puts a dataset's stimuli on the model's line or circle, and results back in the dataset's units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from chromalex.arrays import Floats
+from chromalex.color.munsell import format_hue, parse_hue
+from chromalex.color.spectrum import HUE_STEP, HueLine, build_spectrum
+from chromalex.errors import InputError
+from chromalex.io.observations import StimulusSpace
+from chromalex.memory.geometry import CIRCLE, LINE, TURN, Geometry
+from chromalex.memory.stimuli import SpectrumView, in_field, positions, view_spectrum
+from chromalex.result import Model
+
+_HUE_TURN = 100.0
+# Munsell hues that leave no wider gap than this go all the way round, so they have no ends to make a line.
+_WIDEST_GAP_OF_A_CIRCLE = 10.0
+_SPACES = {"line": "positions on a line", "munsell": "Munsell hues", "circle": "angles on a circle"}
+
+
+class FitAxis(Model):
+    kind: Literal["line", "circle"]
+    unit: str
+    """Of every position, bias and SD in the result."""
+    period: float | None
+    domain: tuple[float, float]
+    spectrum: SpectrumView | None
+
+
+@dataclass(frozen=True)
+class Axis:
+    space: StimulusSpace
+    spectrum: HueLine | None = None
+    period: float | None = None
+
+    @property
+    def geometry(self) -> Geometry:
+        return CIRCLE if self.period else LINE
+
+    @property
+    def unit(self) -> float:
+        """The user's units in one of the model's."""
+        return self.period / TURN if self.period else 1.0
+
+    def place(self, values: Floats, space: StimulusSpace) -> Floats:
+        """A dataset's values as positions or radians."""
+        if space.kind == "munsell" and self.spectrum:
+            return _along(self.spectrum, values)
+        if space.kind != self.space.kind:
+            raise InputError(
+                f"its stimuli are {_SPACES[space.kind]}, but the trials' are {_SPACES[self.space.kind]}. "
+                "Import both files with the same kind of stimulus."
+            )
+        return (
+            _angles(values * TURN / _HUE_TURN if space.kind == "munsell" else values)
+            if self.period
+            else values
+        )
+
+    def given(self, stimuli: Sequence[float | str], field: str) -> Floats:
+        """Stimuli from a request: numbers in the result's units, or hues."""
+        if self.space.kind != "munsell":
+            placed = positions(stimuli, self.spectrum, field) / self.unit
+        else:
+            with in_field(field):
+                placed = np.array(
+                    [
+                        self.place(np.array([parse_hue(s)]), self.space)[0]
+                        if isinstance(s, str)
+                        else s / self.unit
+                        for s in stimuli
+                    ]
+                )
+        return _angles(placed) if self.period else placed
+
+    def domain(self, *stimuli: Floats) -> tuple[float, float]:
+        """What to draw, in the model's units."""
+        if self.period:
+            return 0.0, TURN
+        shown = np.concatenate([*stimuli, [0.0, 1.0] if self.spectrum else []])
+        margin = 0.0 if np.ptp(shown) else 0.5
+        return float(shown.min() - margin), float(shown.max() + margin)
+
+    def notes(self) -> list[str]:
+        if self.space.kind != "munsell":
+            return []
+        if not self.spectrum:
+            return [
+                "The Munsell hues go all the way round, so they were fitted on a circle of 100 hue steps."
+            ]
+        shown = self.space.value, self.space.chroma
+        if None in shown or shown == (self.spectrum.value, self.spectrum.chroma):
+            return []
+        return [
+            f"The trials are at Munsell {self.space.value:g}/{self.space.chroma:g}, and were placed "
+            f"by hue on a spectrum at {self.spectrum.value:g}/{self.spectrum.chroma:g}."
+        ]
+
+    def view(self, domain: tuple[float, float]) -> FitAxis:
+        if not self.period:
+            unit = "spectrum lengths" if self.spectrum else "the file's units"
+        elif self.space.kind == "munsell":
+            unit = "Munsell hue steps"
+        elif np.isclose(self.period, TURN, rtol=1e-3):
+            unit = "radians"
+        else:
+            unit = "degrees" if self.period == 360 else f"steps of a {self.period:g}-step wheel"
+        return FitAxis(
+            kind="circle" if self.period else "line",
+            unit=unit,
+            period=self.period,
+            domain=(domain[0] * self.unit, domain[1] * self.unit),
+            spectrum=view_spectrum(self.spectrum),
+        )
+
+
+def choose_axis(space: StimulusSpace, stimuli: Floats, spectrum: HueLine | None) -> Axis:
+    """Without a spectrum, Munsell `stimuli` get the shortest that holds them, or else the circle."""
+    if space.kind == "circle":
+        if spectrum:
+            raise InputError(
+                "spectrum: the trials are angles on a circle, and presets and spectra lie on a line. "
+                "Take the categories from naming counts, ratings or typed values."
+            )
+        return Axis(space, period=space.period or TURN)
+    if spectrum or space.kind == "line":
+        if spectrum and space.kind == "line" and (np.abs(stimuli - 0.5) > 1).any():
+            raise InputError(
+                f"dataset: its stimuli run from {stimuli.min():g} to {stimuli.max():g}, but a preset or "
+                "a spectrum runs from 0 to 1. Give categories in the file's own units."
+            )
+        return Axis(space, spectrum)
+    hues = np.unique(stimuli % _HUE_TURN)
+    gaps = np.diff(hues, append=hues[0] + _HUE_TURN)
+    widest = gaps.argmax()
+    if gaps[widest] <= _WIDEST_GAP_OF_A_CIRCLE + 1e-6:
+        return Axis(space, period=_HUE_TURN)
+    start = HUE_STEP * np.floor(hues[(widest + 1) % len(hues)] / HUE_STEP + 1e-6)
+    end = HUE_STEP * np.ceil(hues[widest] / HUE_STEP - 1e-6)
+    end += HUE_STEP * (end == start)
+    with in_field("dataset"):
+        return Axis(
+            space, build_spectrum(format_hue(start), format_hue(end), space.value or 6.0, space.chroma or 8.0)
+        )
+
+
+def _along(spectrum: HueLine, hues: Floats) -> Floats:
+    """A hue beyond the spectrum goes past the nearer end, at the pace of that end's step."""
+    steps, places = spectrum.hues, spectrum.positions
+    opposite = (steps[0] + steps[-1] - _HUE_TURN) / 2
+    unwrapped = opposite + (hues - opposite) % _HUE_TURN
+    pace = np.diff(places) / np.diff(steps)
+    beyond = pace[0] * np.minimum(unwrapped - steps[0], 0) + pace[-1] * np.maximum(unwrapped - steps[-1], 0)
+    return np.interp(unwrapped, steps, places) + beyond
+
+
+def _angles(radians: Floats) -> Floats:
+    """From 0 to 2π, and rounded so that a direction is one number however it was written."""
+    angles = np.round(radians % TURN, 11)
+    return np.where(angles > TURN - 1e-9, 0, angles)

@@ -1,0 +1,36 @@
+"""The prior and the frontier that `scripts/build_efficiency.py` computed."""
+
+import csv
+from functools import cache, lru_cache
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from chromalex.arrays import Floats
+from chromalex.assets import asset_path
+from chromalex.color.chips import chips
+from chromalex.naming.information.bottleneck import Solution
+from chromalex.naming.information.frontier import Frontier, Step
+from chromalex.naming.information.measures import Meanings
+
+PRIOR_FILE = asset_path("data", "efficiency_prior.csv")
+STEPS_FILE = asset_path("data", "efficiency_frontier.csv")
+ANCHORS_FILE = asset_path("data", "efficiency_encoders.npz")
+
+
+def shipped_prior() -> Floats:
+    return np.loadtxt(PRIOR_FILE, delimiter=",", skiprows=1, usecols=1)
+
+
+@cache
+def shipped_frontier() -> Frontier:
+    with STEPS_FILE.open(encoding="utf-8", newline="") as file:
+        steps = TypeAdapter(tuple[Step, ...]).validate_python(list(csv.DictReader(file)))
+    with np.load(ANCHORS_FILE) as archive:
+        anchors = {int(step): encoder for step, encoder in archive.items()}
+    return Frontier(Meanings(chips().lab, shipped_prior()), steps, anchors)
+
+
+@lru_cache(maxsize=160)
+def shipped_system(beta: float) -> Solution:
+    return shipped_frontier().system(beta)

@@ -1,0 +1,1 @@
+"""Cibelli, Xu, Austerweil, Griffiths and Regier (2016), recomputed."""

@@ -1,0 +1,340 @@
+"""Studies 2 and 3 of Cibelli et al. (2016), recomputed: 2AFC in English, Berinmo and Himba."""
+
+from dataclasses import replace
+from typing import Literal, get_args
+
+import numpy as np
+
+from chromalex.arrays import Floats
+from chromalex.library import Library
+from chromalex.memory import paper
+from chromalex.memory.category_fits import sds_from_boundaries
+from chromalex.memory.discrimination import PairClass, classify_pairs
+from chromalex.memory.gaussian import GaussianCategories
+from chromalex.memory.geometry import LINE, HueCategories
+from chromalex.memory.line_model import boundaries
+from chromalex.memory.presets import PRESETS, Preset
+from chromalex.memory.range_matching import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
+from chromalex.memory.stimuli import CategoryView, SpectrumView, view_categories, view_spectrum
+from chromalex.papers.cibelli.published import CibelliRequest, CibelliRow, beside
+from chromalex.result import Analysis, Model, Result, Table
+from chromalex.work import Work
+
+Procedure = Literal["released", "as stated", "no categories"]
+
+_LANGUAGES = ("english", "berinmo", "himba")
+_RELEASED_RULE = (
+    "The released code passes each category's variance where a normal density expects an SD, so its "
+    "applicability is almost a step, and for English and Berinmo that step is not at the speakers' boundary."
+)
+_RANGE_MATCHING = "Range matching stretches the model's raw accuracies, all near 0.5, to the observed range."
+
+
+class LanguageCurves(Model):
+    language: str
+    title: str
+    categories: list[CategoryView]
+    boundary: float
+    """Where speakers' naming changes."""
+    boundary_hue: str | None
+    crossover: dict[Procedure, float]
+    """Where the model's does."""
+    x: list[float]
+    applicability: dict[Procedure, list[list[float]]]
+
+
+class StudyAccuracy(Model):
+    comparison: str | None
+    """In Study 2, the language that English is compared with."""
+    speakers: str
+    labels: list[str]
+    observed: list[float]
+    se: list[float] | None
+
+
+class StudyFit(Model):
+    comparison: str | None
+    speakers: str
+    procedure: Procedure
+    model: str | None
+    """The language whose categories are used."""
+    memory_sd: float | None
+    on_bound: bool
+    mse: float
+    printed: str | None
+    """The printed MSE that this reproduces."""
+    raw: list[float]
+    range_matched: list[float]
+
+
+class _DiscriminationResult(Result):
+    rows: list[CibelliRow]
+    observed: list[StudyAccuracy]
+    fits: list[StudyFit]
+    notes: list[str]
+
+    def tables(self) -> dict[str, Table]:
+        seen = {(each.comparison, each.speakers): each for each in self.observed}
+        means = [
+            fit.model_dump(include={"comparison", "speakers", "procedure", "model"})
+            | {"pairs": label, "observed": data.observed[at], "se": data.se[at] if data.se else None}
+            | {"raw": fit.raw[at], "range_matched": fit.range_matched[at]}
+            for fit in self.fits
+            for data in [seen[fit.comparison, fit.speakers]]
+            for at, label in enumerate(data.labels)
+        ]
+        fits = [fit.model_dump(exclude={"raw", "range_matched"}) for fit in self.fits]
+        return {"rows": [row.model_dump() for row in self.rows], "fits": fits, "means": means}
+
+
+class Study2Result(_DiscriminationResult):
+    spectrum: SpectrumView | None
+    languages: list[LanguageCurves]
+    """Fig 6. `observed` and `fits` are Fig 7 and Table 2."""
+    probed: list[tuple[float, float]]
+    """The two stretches of the spectrum that the pairs come from."""
+
+    def tables(self) -> dict[str, Table]:
+        applicability = [
+            {
+                "language": each.language,
+                "procedure": procedure,
+                "term": category.name,
+                "position": x,
+                "applicability": p,
+            }
+            for each in self.languages
+            for procedure, curves in each.applicability.items()
+            for category, curve in zip(each.categories, curves, strict=True)
+            for x, p in zip(each.x, curve, strict=True)
+        ]
+        return super().tables() | {"applicability": applicability}
+
+
+class Study3Result(_DiscriminationResult):
+    """`observed` and `fits` are Fig 9."""
+
+
+def _categories(language: str, procedure: Procedure) -> HueCategories:
+    categories = HueCategories.from_gaussians(PRESETS[language].categories())
+    if procedure == "no categories":
+        return categories.only()
+    return replace(categories, rule="released" if procedure == "released" else "peak")
+
+
+def _both_orders(study: int, language: str, procedure: Procedure) -> tuple[Floats, Floats]:
+    pairs = PRESETS[language].positions(paper.stimulus_pairs(study, language, procedure == "released"))
+    return pairs.ravel(), pairs[:, ::-1].ravel()
+
+
+def _model(comparison: str, speakers: str, swapped: bool) -> str:
+    return speakers if not swapped else comparison if speakers == "english" else "english"
+
+
+def _fit_study_2(procedure: Procedure, swapped: bool) -> RangeMatchedFit:
+    panels = []
+    for (comparison, speakers), observed in paper.STUDY_2_OBSERVED.items():
+        target, distractor = np.hstack(
+            [_both_orders(2, boundary, procedure) for boundary in ("english", comparison)]
+        )
+        # Each boundary's pairs come within first, and its means come across first.
+        mean_index = np.repeat([1, 0, 3, 2], 8)
+        categories = _categories(_model(comparison, speakers, swapped), procedure)
+        panels.append(Panel(categories, target, distractor - target, mean_index, observed))
+    return fit_range_matched(panels, PAPER_GRID[:1] if procedure == "no categories" else PAPER_GRID)
+
+
+def _study_fit(
+    found: RangeMatchedFit,
+    at: int,
+    procedure: Procedure,
+    comparison: str | None,
+    speakers: str,
+    model: str,
+    printed: str,
+) -> StudyFit:
+    baseline = procedure == "no categories"
+    return StudyFit(
+        comparison=comparison,
+        speakers=speakers,
+        procedure=procedure,
+        model=None if baseline else model,
+        memory_sd=None if baseline else found.memory_sd,
+        on_bound=found.on_bound,
+        mse=found.mse[at],
+        printed=printed if procedure == "released" else None,
+        raw=found.raw[at].tolist(),
+        range_matched=found.matched[at].tolist(),
+    )
+
+
+def _mse_row(fit: StudyFit, where: str, note: str | None = None) -> CibelliRow:
+    comparison = f", {fit.comparison.title()}-English comparison" if fit.comparison else ""
+    model = f", {fit.model.title()} model" if fit.model else ""
+    procedure = f"{where} (released)" if fit.printed else fit.procedure.capitalize()
+    return beside(
+        f"{procedure}{comparison}, {fit.speakers.title()} data{model}: MSE", fit.mse, fit.printed, note
+    )
+
+
+def _study_2(request: CibelliRequest, presets: list[Preset], work: Work) -> Study2Result:
+    rows, fits = [], []
+    for procedure in get_args(Procedure):
+        for swapped in (False,) if procedure == "no categories" else (False, True):
+            found = _fit_study_2(procedure, swapped)
+            for at, (comparison, speakers) in enumerate(paper.STUDY_2_OBSERVED):
+                model = _model(comparison, speakers, swapped)
+                cell = _model(comparison, speakers, True), _model(comparison, model, True)
+                fits.append(
+                    _study_fit(
+                        found, at, procedure, comparison, speakers, model, paper.TABLE_2[comparison][cell]
+                    )
+                )
+                where = f"Printed under {cell[0].title()} data, {cell[1].title()} model."
+                rows.append(_mse_row(fits[-1], "Table 2", where if fits[-1].printed else None))
+            if procedure != "no categories":
+                label = f"{procedure.capitalize()}, {'swapped' if swapped else 'native'} models: memory SD"
+                rows.append(
+                    beside(label, found.memory_sd, note="At the end of the grid." if found.on_bound else None)
+                )
+
+    languages = [_curves(preset) for preset in presets]
+    rows += [row for language in languages for row in _boundary_rows(language)]
+    spans = (np.array(_both_orders(2, language, "as stated")) for language in ("berinmo", "english"))
+    return Study2Result(
+        rows=rows,
+        observed=[
+            StudyAccuracy(
+                comparison=comparison,
+                speakers=speakers,
+                labels=[
+                    f"{kind} {'-'.join(PRESETS[language].terms)}"
+                    for language in ("english", comparison)
+                    for kind in ("across", "within")
+                ],
+                observed=observed.tolist(),
+                se=None if (se := paper.STUDY_2_SE.get((comparison, speakers))) is None else se.tolist(),
+            )
+            for (comparison, speakers), observed in paper.STUDY_2_OBSERVED.items()
+        ],
+        fits=fits,
+        notes=[
+            "In each half of the printed Table 2 the two languages are exchanged. The labels here are the "
+            "true ones, and each value is paired with the printed number that it reproduces.",
+            _RELEASED_RULE,
+            "The released code has two pairs that differ from Table 5: English 5BG-2.5B for 5BG-2.5BG, and "
+            "Berinmo 5GY-10GY for 10Y-5GY.",
+            "As stated, the swapped models are best at the smallest memory SD tried, where categories barely "
+            "act. That is why the English model beats the Himba one on the Himba data: the spacing of the "
+            "stimuli, with no categories at all, fits those data best.",
+            _RANGE_MATCHING,
+        ],
+        spectrum=view_spectrum(presets[0].spectrum()),
+        languages=languages,
+        probed=[(span.min(), span.max()) for span in spans],
+    )
+
+
+def _boundary_rows(language: LanguageCurves) -> list[CibelliRow]:
+    first, second = language.categories
+    own = sds_from_boundaries(np.array([first.mean, second.mean]), np.array([language.boundary]), 1, LINE)
+    note = (
+        f"The authors' SDs, which the fits use, give {first.sd / second.sd:.4f}. Nothing fixes their scale."
+    )
+    return [
+        beside(
+            f"{language.title}: SD ratio from the prototypes and the boundary", own[0] / own[1], note=note
+        ),
+        beside(f"{language.title}: position of the speakers' boundary", language.boundary),
+        *(
+            beside(f"{language.title}, {name}: model's boundary", at)
+            for name, at in language.crossover.items()
+        ),
+    ]
+
+
+def _curves(preset: Preset) -> LanguageCurves:
+    x, stated = np.linspace(0, 1, 251), preset.categories()
+    variants: dict[Procedure, GaussianCategories] = {
+        "as stated": stated,
+        "released": preset.categories("released"),
+    }
+    return LanguageCurves(
+        language=preset.name,
+        title=preset.title,
+        categories=view_categories(preset.terms, stated.mean, stated.sd, stated.prior, preset.spectrum()),
+        boundary=preset.position(preset.boundary or 0.0),
+        boundary_hue=preset.boundary,
+        crossover={name: boundaries(each, 0, 1)[0] for name, each in variants.items()},
+        x=x.tolist(),
+        applicability={name: np.exp(each.log_applicability(x)).T.tolist() for name, each in variants.items()},
+    )
+
+
+def _study_3(request: CibelliRequest, presets: list[Preset], work: Work) -> Study3Result:
+    classes = get_args(PairClass)
+    observed = [
+        StudyAccuracy(
+            comparison=None,
+            speakers=preset.name,
+            labels=["across", "good exemplar", "poor exemplar"],
+            observed=list((preset.observed or {}).values()),
+            se=list((preset.observed_se or {}).values()),
+        )
+        for preset in presets
+    ]
+    fits = []
+    for procedure in get_args(Procedure):
+        panels = []
+        for preset, data in zip(presets, observed, strict=True):
+            target, distractor = _both_orders(3, preset.name, procedure)
+            index = np.array(
+                [classes.index(c) for c in classify_pairs(preset.categories(), target, distractor)]
+            )
+            panels.append(
+                Panel(
+                    _categories(preset.name, procedure),
+                    target,
+                    distractor - target,
+                    index,
+                    np.array(data.observed),
+                )
+            )
+        # Nothing is fitted here: the memory SD is the one that Study 2 found for the native models.
+        found = fit_range_matched(panels, np.array([_fit_study_2(procedure, swapped=False).memory_sd]))
+        fits += [
+            _study_fit(found, at, procedure, None, name, name, paper.FIGURE_9_MSE[name])
+            for at, name in enumerate(_LANGUAGES)
+        ]
+    notes = [
+        "The memory SD is Study 2's, for the native models under the same procedure.",
+        "Without categories the order of a pair does not matter, so good and poor exemplars come out equal.",
+        _RANGE_MATCHING,
+    ]
+    return Study3Result(
+        rows=[_mse_row(fit, "Fig 9") for fit in fits], observed=observed, fits=fits, notes=notes
+    )
+
+
+def _load(request: CibelliRequest, library: Library) -> list[Preset]:
+    return [PRESETS[language] for language in _LANGUAGES]
+
+
+STUDY_2 = Analysis(
+    kind="cibelli-2",
+    summary="Cibelli et al. (2016), Study 2, recomputed: discrimination across languages",
+    request=CibelliRequest,
+    result=Study2Result,
+    load=_load,
+    run=_study_2,
+    route="GET /studies/cibelli-2",
+)
+STUDY_3 = Analysis(
+    kind="cibelli-3",
+    summary="Cibelli et al. (2016), Study 3, recomputed: good and poor exemplars",
+    request=CibelliRequest,
+    result=Study3Result,
+    load=_load,
+    run=_study_3,
+    route="GET /studies/cibelli-3",
+)

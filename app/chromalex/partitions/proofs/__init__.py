@@ -1,0 +1,1 @@
+"""Proofs that a partition has the highest W."""

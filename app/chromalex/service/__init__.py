@@ -1,0 +1,1 @@
+"""The service on top of the library: ids, SQLite, jobs and HTTP."""

@@ -1,0 +1,66 @@
+"""An endpoint for each analysis that answers at once."""
+
+import re
+from collections.abc import Callable
+from inspect import Parameter, Signature
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Query, Response
+from pydantic import create_model
+
+from chromalex.result import AnyAnalysis
+from chromalex.service.execution import execute, parse_request
+from chromalex.service.http.dependencies import Services, ServicesDep
+from chromalex.service.http.responses import ALSO_CSV_AND_SVG, Format, result_response
+from chromalex.service.registry import AREAS
+from chromalex.work import Work
+
+
+def _endpoint(analysis: AnyAnalysis, method: str, path: str) -> Callable[..., Response]:
+    """A POST takes the request as its body. A GET takes its fields from the path and the query."""
+
+    def respond(services: Services, query: Format, body: Any = None, **in_path: Any) -> Response:
+        in_query = query.model_dump(exclude_unset=True, exclude=set(Format.model_fields))
+        request = body or parse_request(analysis, in_query | in_path)
+        return result_response(execute(analysis, request, services.library, Work()), query, analysis.kind)
+
+    parameters: dict[str, Any] = {"services": ServicesDep}
+    if method == "POST":
+        parameters |= {"query": Annotated[Format, Query()], "body": analysis.request}
+    else:
+        fields = dict(analysis.request.model_fields)
+        for name in re.findall(r"{(\w+)}", path):
+            field = fields.pop(name)
+            parameters[name] = Annotated[
+                field.annotation, *field.metadata, Path(description=field.description)
+            ]
+        definitions: dict[str, Any] = {name: (field.annotation, field) for name, field in fields.items()}
+        query = create_model(f"{analysis.request.__name__}Query", __base__=Format, **definitions)
+        parameters["query"] = Annotated[query, Query()]
+    respond.__signature__ = Signature(  # type: ignore[attr-defined]
+        [Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind) for name, kind in parameters.items()]
+    )
+    return respond
+
+
+def _router() -> APIRouter:
+    router = APIRouter()
+    routed = [(each, area) for area, analyses in AREAS.items() for each in analyses if each.route]
+    # Fixed paths first, or /languages/{id} would swallow its siblings.
+    for analysis, area in sorted(routed, key=lambda pair: "{" in str(pair[0].route)):
+        method, path = str(analysis.route).split()
+        router.add_api_route(
+            path,
+            _endpoint(analysis, method, path),
+            methods=[method],
+            summary=analysis.summary,
+            description=f"The analysis `{analysis.kind}`.",
+            operation_id=analysis.kind,
+            tags=[area],
+            response_model=analysis.result,
+            responses=ALSO_CSV_AND_SVG,
+        )
+    return router
+
+
+router = _router()

@@ -1,0 +1,169 @@
+"""Upload, preview, list, download and delete datasets; and the simulated examples."""
+
+from collections.abc import Sequence
+from pathlib import PureWindowsPath
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Path, Query, Response, UploadFile
+from pydantic import Field, field_validator
+from pydantic_core import from_json
+
+from chromalex.io.files import File
+from chromalex.io.limits import MAX_FILES
+from chromalex.io.preview import DatasetPreview, preview
+from chromalex.io.settings import ImportSettings, Kind, Space
+from chromalex.io.tidy import tidy_columns, tidy_rows
+from chromalex.result import Model
+from chromalex.service.examples import EXAMPLES, example_file, find_example, template_file
+from chromalex.service.http.dependencies import ServicesDep
+from chromalex.service.http.responses import ALSO_CSV, csv_response, download, json_response
+from chromalex.service.store.datasets import DatasetInfo, DatasetPage
+
+router = APIRouter(tags=["Datasets"])
+
+MULTIPART = Form(media_type="multipart/form-data")
+_LISTS = ("ignore", "difference", "filters", "no_answer", "sheets")
+_CSV_FILE: dict[str, Any] = {"response_class": Response, "responses": ALSO_CSV}
+
+
+class DatasetUpload(ImportSettings):
+    """Fields that hold a list or an object are sent as JSON text. A list may also repeat its field."""
+
+    file: list[UploadFile] = Field(min_length=1, max_length=MAX_FILES)
+    """CSV, TSV, xlsx, xls, ods or a zip of them. Several files are appended as one dataset."""
+
+    @field_validator("columns", "constants", "periods", mode="before")
+    @classmethod
+    def _object(cls, given: object) -> object:
+        return _from_json(given) if isinstance(given, str) else given
+
+    @field_validator(*_LISTS, mode="before")
+    @classmethod
+    def _list(cls, given: object) -> object:
+        if not isinstance(given, list):
+            return given
+        items = [
+            _from_json(item) if isinstance(item, str) and item.startswith(("[", "{")) else item
+            for item in given
+        ]
+        return items[0] if len(items) == 1 and isinstance(items[0], list) else items
+
+    def settings(self) -> ImportSettings:
+        return ImportSettings(**{name: getattr(self, name) for name in ImportSettings.model_fields})
+
+
+class DatasetFilter(Model):
+    kind: Kind | None = None
+    space: Space | None = None
+    limit: int = Field(100, ge=1, le=1000)
+    offset: int = Field(0, ge=0, lt=2**31)
+    format: Literal["json", "csv"] = "json"
+
+
+class ExampleSummary(Model):
+    name: str
+    title: str
+    about: str
+    settings: dict[str, Any]
+    """What a file like this declares."""
+
+
+class ExampleList(Model):
+    examples: list[ExampleSummary]
+
+
+def _from_json(text: str) -> object:
+    try:
+        return from_json(text)
+    except ValueError as error:
+        raise ValueError(f"this field is JSON text, and cannot be read: {error}") from None
+
+
+def uploaded(uploads: Sequence[UploadFile]) -> list[File]:
+    """Under their own names, without any folder that the client sent along."""
+    return [
+        File(PureWindowsPath(each.filename or "").name[-200:] or "file", each.file.read()) for each in uploads
+    ]
+
+
+def _created(info: DatasetInfo) -> Response:
+    response = json_response(info, 201)
+    response.headers["Location"] = f"/api/v1/datasets/{info.id}"
+    return response
+
+
+@router.post("/datasets", status_code=201, response_model=DatasetInfo, summary="Import files as a dataset")
+def add_dataset(upload: Annotated[DatasetUpload, MULTIPART], services: ServicesDep) -> Response:
+    return _created(services.library.datasets.add(uploaded(upload.file), upload.settings()))
+
+
+@router.post("/datasets/preview", response_model=DatasetPreview, summary="See how files would be imported")
+def preview_dataset(upload: Annotated[DatasetUpload, MULTIPART]) -> Response:
+    return json_response(preview(uploaded(upload.file), upload.settings()))
+
+
+@router.get(
+    "/datasets", response_model=DatasetPage, responses=ALSO_CSV, summary="List datasets, newest first"
+)
+def list_datasets(query: Annotated[DatasetFilter, Query()], services: ServicesDep) -> Response:
+    page = services.library.datasets.page(query.kind, query.space, query.limit, query.offset)
+    if query.format == "json":
+        return json_response(page)
+    return csv_response(
+        [each.model_dump(mode="json", exclude={"levels"}) for each in page.datasets], "datasets.csv"
+    )
+
+
+@router.get(
+    "/datasets/{id}",
+    response_model=DatasetInfo,
+    responses=ALSO_CSV,
+    summary="Get a dataset's import report or, as CSV, every row as it was understood",
+)
+def get_dataset(id: str, services: ServicesDep, format: Literal["json", "csv"] = "json") -> Response:
+    datasets = services.library.datasets
+    info = datasets.get(id)
+    if format == "json":
+        return json_response(info)
+    return csv_response(tidy_rows(tidy_columns(datasets.whole_content(info))), f"{info.name}.csv")
+
+
+@router.get(
+    "/datasets/{id}/files/{position}",
+    response_class=Response,
+    responses={200: {"content": {"application/octet-stream": {}}}},
+    summary="Download an original file, counting from 0",
+)
+def get_original(id: str, position: Annotated[int, Path(ge=0)], services: ServicesDep) -> Response:
+    file = services.library.datasets.original(id, position)
+    return download(file.content, file.name)
+
+
+@router.delete("/datasets/{id}", status_code=204, summary="Delete a dataset and its original files")
+def delete_dataset(id: str, services: ServicesDep) -> None:
+    services.library.datasets.delete(id)
+
+
+@router.get("/examples", summary="List the simulated example files")
+def list_examples() -> ExampleList:
+    return ExampleList(
+        examples=[
+            ExampleSummary(name=name, title=each.title, about=each.about, settings=each.settings)
+            for name, each in EXAMPLES.items()
+        ]
+    )
+
+
+@router.get("/examples/{name}", **_CSV_FILE, summary="Download a simulated example, or its blank template")
+def get_example(name: str, template: bool = False) -> Response:
+    file = template_file(name) if template else example_file(name)
+    return download(file.content, file.name, "text/csv")
+
+
+@router.post(
+    "/examples/{name}", status_code=201, response_model=DatasetInfo, summary="Import a simulated example"
+)
+def import_example(name: str, services: ServicesDep) -> Response:
+    """Importing it again gives the same dataset, not a copy."""
+    settings = find_example(name).import_settings()
+    return _created(services.library.datasets.add([example_file(name)], settings, f"simulated-{name}"))

@@ -1,0 +1,110 @@
+"""What a participant's link opens. These routes need no token, so they reach nothing but that one session."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Response
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from chromalex.assets import asset_path
+from chromalex.errors import ConflictError
+from chromalex.experiments.answers import TrialAnswer
+from chromalex.experiments.curves import AnswerCurves
+from chromalex.experiments.plan import MAX_TRIALS, TrialPlan
+from chromalex.experiments.texts import ParticipantTexts
+from chromalex.service.http.dependencies import ServicesDep
+from chromalex.service.store.experiments import AnswerFilter, ExperimentStore
+from chromalex.service.store.participants import ParticipantStore, Session
+
+router = APIRouter(prefix="/participate/{link}", tags=["Taking part"])
+# Mounted at the root, not under /api/v1.
+pages = APIRouter(include_in_schema=False)
+
+
+async def _store(link: Annotated[str, Path(max_length=100)], services: ServicesDep) -> ParticipantStore:
+    return ParticipantStore(services.database, link)
+
+
+Store = Annotated[ParticipantStore, Depends(_store)]
+SessionKey = Annotated[
+    str,
+    Path(pattern=r"^[0-9a-f]{32}$", description="32 random hexadecimal digits, chosen by the participant."),
+]
+
+
+class Welcome(BaseModel):
+    language: str
+    texts: ParticipantTexts
+    open: bool
+
+
+class ParticipantSession(TrialPlan):
+    participant: int
+    answered: int
+    """Also the number of the next trial."""
+    wheel_steps: int
+    colors: list[str]
+    """A trial's wheel is `wheel_steps` of these, from its `wheel_start`."""
+    stimulus_ms: int
+    interval_ms: int
+    pixels_per_degree: float | None = None
+    show_bias: bool
+
+
+class AnswerReceipt(BaseModel):
+    answered: int
+    new: bool = Field(description="False if the trial already had an answer, which stands.")
+
+
+@pages.get("/participate/{link}")
+async def participant_page() -> FileResponse:
+    return FileResponse(asset_path("frontend", "participate", "index.html"))
+
+
+@router.get("", summary="The experiment's texts, and whether it admits newcomers")
+def get_welcome(store: Store) -> Welcome:
+    experiment = store.experiment()
+    return Welcome(language=experiment.design.language, texts=experiment.design.texts, open=experiment.open)
+
+
+@router.put("/sessions/{key}", response_model=ParticipantSession, summary="Consent, and get the trials")
+def enroll(store: Store, key: SessionKey) -> Response:
+    return _session_response(store.enroll(key))
+
+
+@router.get("/sessions/{key}", response_model=ParticipantSession, summary="Find where a session stopped")
+def get_session(store: Store, key: SessionKey) -> Response:
+    return _session_response(store.session(key))
+
+
+@router.put("/sessions/{key}/trials/{trial}", summary="Answer a trial; it is on disk when this returns")
+def answer_trial(
+    store: Store, key: SessionKey, trial: Annotated[int, Path(ge=0, le=MAX_TRIALS)], answer: TrialAnswer
+) -> AnswerReceipt:
+    answered, new = store.answer(key, trial, answer)
+    return AnswerReceipt(answered=answered, new=new)
+
+
+@router.get("/sessions/{key}/bias", summary="The participant's own curves, once they have finished")
+def get_own_bias(store: Store, key: SessionKey, services: ServicesDep) -> AnswerCurves:
+    session = store.session(key)
+    if not session.experiment.design.show_bias:
+        raise ConflictError("This experiment does not show participants their results.")
+    if session.answered < len(session.plan.trials):
+        raise ConflictError("The results are shown after the last trial.")
+    # The curve is for the participant's interest, and a slow display must not leave it empty.
+    every_answer = AnswerFilter(skip_flagged=False)
+    return ExperimentStore(services.database).curves(session.experiment, every_answer, session.participant)
+
+
+def _session_response(session: Session) -> Response:
+    design, wheel = session.experiment.design, session.experiment.stimuli.wheel
+    content = ParticipantSession(
+        **dict(session.plan),
+        **design.model_dump(include={"stimulus_ms", "interval_ms", "pixels_per_degree", "show_bias"}),
+        participant=session.participant,
+        answered=session.answered,
+        wheel_steps=wheel.steps,
+        colors=wheel.hex,
+    )
+    return Response(content.model_dump_json(exclude_none=True), media_type="application/json")

@@ -1,0 +1,200 @@
+"""Jobs in the database. Every change of status is one transaction that checks the status it starts from."""
+
+import secrets
+from collections import UserDict
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert as upsert
+
+from chromalex.errors import BusyError, NotFoundError
+from chromalex.service.store.database import Database, Selection, metadata, timestamp
+
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+UNFINISHED = ("queued", "running")
+MAX_ATTEMPTS = 8
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("kind", sa.Text, nullable=False, index=True),
+    sa.Column("status", sa.Text, nullable=False, index=True),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("created_at", sa.Text, nullable=False),
+    sa.Column("started_at", sa.Text),
+    sa.Column("finished_at", sa.Text),
+    sa.Column("error", sa.Text),
+    sa.Column("summary", sa.JSON, nullable=False),
+    # The large columns come last, so that a list never reads them.
+    sa.Column("request", sa.JSON, nullable=False),
+    sa.Column("live", sa.JSON),
+    sa.Column("result", sa.Text),
+    sa.Index("ix_jobs_kind_status", "kind", "status"),
+)
+_LISTED = [column for column in jobs.c if column.name not in ("request", "live", "result")]
+
+
+def _belonging_to_a_job(name: str, *columns: sa.Column[Any]) -> sa.Table:
+    job_id = sa.Column("job_id", sa.Text, sa.ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    return sa.Table(name, metadata, job_id, *columns)
+
+
+files = _belonging_to_a_job(
+    "job_files",
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+checkpoints = _belonging_to_a_job(
+    "job_checkpoints",
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("value", sa.JSON, nullable=False),
+)
+
+
+class JobStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, kind: str, request: dict[str, Any], max_queued: int) -> dict[str, Any]:
+        job = {
+            "id": secrets.token_hex(8),
+            "kind": kind,
+            "status": "queued",
+            "attempts": 0,
+            "created_at": timestamp(),
+            "summary": {
+                name: value for name, value in request.items() if isinstance(value, str | int | float)
+            },
+            "request": request,
+        }
+        with self._database.writing() as connection:
+            queued = connection.execute(
+                sa.select(sa.func.count()).where(jobs.c.status == "queued")
+            ).scalar_one()
+            if queued >= max_queued:
+                raise BusyError(f"The queue is full, with {queued} jobs. Wait for some, or cancel them.")
+            connection.execute(jobs.insert(), job)
+        return job
+
+    def get(self, job_id: str) -> dict[str, Any]:
+        """Every column, with `result` as JSON text, and the names of the job's `files`."""
+        with self._database.reading() as connection:
+            job = connection.execute(jobs.select().where(jobs.c.id == job_id)).mappings().first()
+            if job is None:
+                raise _no_such_job(job_id)
+            names = connection.scalars(sa.select(files.c.name).where(files.c.job_id == job_id)).all()
+        return {**job, "files": names}
+
+    def page(
+        self, limit: int, before: int | None, kind: str | None, status: Status | None
+    ) -> list[sa.RowMapping]:
+        """Newest first, from just below the position `before`."""
+        query = sa.select(*_LISTED).order_by(jobs.c.position.desc()).limit(limit)
+        if before is not None:
+            query = query.where(jobs.c.position < before)
+        for column, wanted in ((jobs.c.kind, kind), (jobs.c.status, status)):
+            if wanted is not None:
+                query = query.where(column == wanted)
+        with self._database.reading() as connection:
+            return list(connection.execute(query).mappings())
+
+    def file(self, job_id: str, name: str) -> bytes:
+        query = sa.select(files.c.content).where(files.c.job_id == job_id, files.c.name == name)
+        with self._database.reading() as connection:
+            content = connection.scalar(query)
+        if content is None:
+            raise NotFoundError(f"name: job {job_id!r} has no file {name!r}. Its `files` lists what it has.")
+        return content
+
+    def delete(self, job_id: str) -> None:
+        if not self._database.delete(Selection(jobs, jobs.c.id == job_id)):
+            raise _no_such_job(job_id)
+
+    def ids(self, selection: Selection) -> list[str]:
+        with self._database.reading() as connection:
+            return list(connection.scalars(sa.select(jobs.c.id).where(selection.where)))
+
+    def claim(self) -> sa.Row[Any] | None:
+        """Mark the oldest queued job as running, and return its id, kind and request."""
+        oldest = sa.select(sa.func.min(jobs.c.position)).where(jobs.c.status == "queued").scalar_subquery()
+        with self._database.writing() as connection:
+            return connection.execute(
+                jobs.update()
+                .where(jobs.c.position == oldest)
+                .values(status="running", started_at=timestamp(), attempts=jobs.c.attempts + 1)
+                .returning(jobs.c.id, jobs.c.kind, jobs.c.request)
+            ).first()
+
+    def finish(
+        self,
+        job_id: str,
+        status: Status,
+        *,
+        result: str | None = None,
+        error: str | None = None,
+        live: dict[str, Any] | None = None,
+        attachments: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """Does nothing to a job that has already finished or been deleted."""
+        with self._database.writing() as connection:
+            changed = connection.execute(
+                jobs.update()
+                .where(jobs.c.id == job_id, jobs.c.status.in_(UNFINISHED))
+                .values(status=status, finished_at=timestamp(), result=result, error=error, live=live)
+            ).rowcount
+            if changed:
+                connection.execute(checkpoints.delete().where(checkpoints.c.job_id == job_id))
+                for name, content in (attachments or {}).items():
+                    connection.execute(files.insert().values(job_id=job_id, name=name, content=content))
+
+    def requeue(self, job_id: str | None = None, *, blameless: bool = False) -> None:
+        """Queue a running job again, or all of them, failing any that has used up its attempts.
+
+        An orderly shutdown is `blameless`: it costs the job no attempt.
+        """
+        running = jobs.update().where(jobs.c.status == "running")
+        if job_id is not None:
+            running = running.where(jobs.c.id == job_id)
+        with self._database.writing() as connection:
+            if not blameless:
+                error = (
+                    f"The job was interrupted {MAX_ATTEMPTS} times, perhaps for lack of memory. "
+                    "Submit it again, smaller if it can be."
+                )
+                exhausted = running.where(jobs.c.attempts >= MAX_ATTEMPTS)
+                connection.execute(exhausted.values(status="failed", finished_at=timestamp(), error=error))
+            attempts = jobs.c.attempts - int(blameless)
+            connection.execute(running.values(status="queued", started_at=None, attempts=attempts))
+
+    def checkpoints(self, job_id: str) -> "Checkpoints":
+        return Checkpoints(self._database, job_id)
+
+
+class Checkpoints(UserDict[str, Any]):
+    """A running job's saved steps: whatever is put in is on disk before the assignment returns."""
+
+    def __init__(self, database: Database, job_id: str) -> None:
+        self._database, self._job_id = database, job_id
+        query = sa.select(checkpoints.c.key, checkpoints.c.value).where(checkpoints.c.job_id == job_id)
+        with database.reading() as connection:
+            self.data = {row.key: row.value for row in connection.execute(query)}
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        is_running = sa.select(jobs.c.id).where(jobs.c.id == self._job_id, jobs.c.status == "running")
+        save = upsert(checkpoints).values(job_id=self._job_id, key=key, value=value)
+        with self._database.writing() as connection:
+            if connection.scalar(is_running):
+                connection.execute(save.on_conflict_do_update(set_={"value": save.excluded.value}))
+        self.data[key] = value
+
+
+def jobs_naming(prefix: str, since: str) -> Selection:
+    """The jobs whose requests hold an id that starts with `prefix`, submitted at `since` or later."""
+    return Selection(jobs, (jobs.c.created_at >= since) & (sa.func.instr(jobs.c.request, f'"{prefix}') > 0))
+
+
+def _no_such_job(job_id: str) -> NotFoundError:
+    return NotFoundError(f"id: there is no job {job_id!r}. It may have been deleted.")

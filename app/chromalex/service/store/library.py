@@ -1,0 +1,88 @@
+"""Gives analyses the datasets and public sources of a home folder."""
+
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+from chromalex.errors import InputError
+from chromalex.io.answers import NamingData
+from chromalex.io.observations import Choices, NamingCounts, Ratings, Reconstructions, Study1Data
+from chromalex.library import Content, Points, Prior, Survey
+from chromalex.service.store.database import Database
+from chromalex.service.store.datasets import Datasets
+from chromalex.service.store.sources import Sources
+
+_CACHED_LANGUAGES = 1024
+_DESCRIPTIONS: dict[type, str] = {
+    Reconstructions: "reconstruction trials",
+    Ratings: "goodness ratings",
+    Choices: "2AFC choices",
+    NamingCounts: "naming on a line, Munsell hues or a circle",
+    Points: "CIELAB points",
+    Prior: "a prior over the chips",
+    NamingData: "naming on the chips",
+}
+
+
+class StoredLibrary:
+    def __init__(self, database: Database, home: Path) -> None:
+        self.datasets = Datasets(database)
+        self.sources = Sources(home)
+        self._stored_language = lru_cache(_CACHED_LANGUAGES)(
+            lambda key, _digest: (self.datasets.content(key), self.datasets.import_notes(key))
+        )
+        self._note: Callable[[list[str]], None] = lambda _: None
+
+    def noting(self, notes: list[str]) -> Self:
+        library = copy(self)
+        library._note = notes.extend
+        return library
+
+    def dataset(self, dataset_id: str, content: type[Content]) -> Content:
+        found = self.datasets.content(dataset_id)
+        if not isinstance(found, content):
+            raise InputError(
+                f"dataset: {dataset_id!r} holds {_DESCRIPTIONS[type(found)]}, and this needs "
+                f"{_DESCRIPTIONS[content]}. Choose another dataset."
+            )
+        self._note(self.datasets.import_notes(dataset_id))
+        return found
+
+    def uploaded_languages(self) -> Mapping[str, NamingData]:
+        return _Languages(self.datasets.language_digests(), self._language)
+
+    def has_source(self, name: str) -> bool:
+        return self.sources.has(name)
+
+    def survey(self, name: Survey) -> Mapping[str, NamingData]:
+        return self.sources.parsed(name)
+
+    def wcs_table(self) -> Points:
+        return self.sources.parsed("wcs-table")
+
+    def study1(self) -> Study1Data:
+        return self.sources.parsed("cibelli")
+
+    def _language(self, language_id: str, digest: str) -> NamingData:
+        language, notes = self._stored_language(language_id, digest)
+        self._note(notes)
+        return language
+
+
+class _Languages(Mapping[str, NamingData]):
+    """Loads a language only when it is asked for."""
+
+    def __init__(self, digests: dict[str, str], load: Callable[[str, str], NamingData]) -> None:
+        self._digests = digests
+        self._load = load
+
+    def __getitem__(self, language_id: str) -> NamingData:
+        return self._load(language_id, self._digests[language_id])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._digests)
+
+    def __len__(self) -> int:
+        return len(self._digests)

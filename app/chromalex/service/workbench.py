@@ -1,0 +1,123 @@
+"""The Python API: any analysis in one call, with no server."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
+
+from chromalex.io.preview import preview_paths
+from chromalex.result import Result
+from chromalex.service.execution import execute, parse_request
+from chromalex.service.jobs.executors import open_workers
+from chromalex.service.registry import find_analysis
+from chromalex.service.settings import Settings, load_settings
+from chromalex.service.store.database import Database
+from chromalex.service.store.datasets import DatasetInfo, DatasetPage
+from chromalex.service.store.library import StoredLibrary
+from chromalex.work import Work
+
+Paths = str | Path | Sequence[str | Path]
+
+
+def run(kind: str, *, files_to: str | os.PathLike[str] | None = None, **fields: Any) -> Any:
+    """Run the analysis `kind` on its request's fields, and return its result model.
+
+    Ids refer to what is stored in CHROMALEX_HOME. Files that come with the result, such as a proof's
+    certificate, are written to the folder `files_to`.
+
+    >>> run("optimize", k=3).categories_used
+    3
+    """
+    return run_request({"kind": kind, **fields}, files_to)
+
+
+def run_request(
+    fields: Mapping[str, Any],
+    files_to: str | os.PathLike[str] | None = None,
+    on_progress: Callable[[float, dict[str, Any]], None] | None = None,
+) -> Result:
+    analysis = find_analysis(fields.get("kind"))
+    request = parse_request(analysis, {name: value for name, value in fields.items() if name != "kind"})
+    settings = _settings()
+    if analysis.route:
+        return execute(analysis, request, _library(settings.home), Work())
+    with _work(settings) as work, closing(work):
+        work.on_progress = on_progress
+        result = execute(analysis, request, _library(settings.home), work)
+    if files_to is not None:
+        Path(files_to).mkdir(parents=True, exist_ok=True)
+        for name, content in work.files.items():
+            Path(files_to, name).write_bytes(content)
+    return result
+
+
+@contextmanager
+def _work(settings: Settings) -> Iterator[Work]:
+    if settings.dask_address:
+        with closing(open_workers(settings)) as workers:
+            yield Work(workers.executor, workers.count)
+    else:
+        # Threads, because the kernels release the GIL, and spawning would run the caller's script again.
+        with _thread_pools().limit(limits=1), ThreadPoolExecutor(settings.workers) as executor:
+            yield Work(executor, settings.workers)
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.linalg  # noqa: F401 (it has a BLAS of its own, which must be loaded to be limited)
+
+    return ThreadpoolController()
+
+
+@cache
+def _library(home: Path) -> StoredLibrary:
+    return StoredLibrary(Database(home), home)
+
+
+def add_dataset(paths: Paths, **settings: Any) -> DatasetInfo:
+    """Import one file, or several as one dataset, with the settings of `POST /datasets`."""
+    return _own_library().datasets.add_paths(paths, **settings)
+
+
+def preview_dataset(paths: Paths, **settings: Any) -> Any:
+    """How `add_dataset` would read the files. Nothing is stored."""
+    return preview_paths(paths, **settings)
+
+
+def list_datasets(**filters: Any) -> DatasetPage:
+    return _own_library().datasets.page(**filters)
+
+
+def delete_dataset(dataset_id: str) -> None:
+    _own_library().datasets.delete(dataset_id)
+
+
+def add_source(path: str | Path) -> list[str]:
+    """Add the public data files in a folder, or one of them. Returns the sources they belong to."""
+    return _own_library().sources.add(Path(path))
+
+
+def fetch_source(name: str) -> None:
+    """Download a public data set."""
+    _own_library().sources.fetch(name, _settings().source_mirror)
+
+
+def _own_library() -> StoredLibrary:
+    return _library(_settings().home)
+
+
+def _settings() -> Settings:
+    return _settings_under(
+        tuple((name, os.environ[name]) for name in os.environ if name.startswith("CHROMALEX_"))
+    )
+
+
+@lru_cache(maxsize=1)
+def _settings_under(_environment: tuple[tuple[str, str], ...]) -> Settings:
+    """Reading the settings takes longer than a small analysis, so it is done again only when they change."""
+    return load_settings()

@@ -1,0 +1,1 @@
+"""An analysis repeated over a grid of assumptions."""
