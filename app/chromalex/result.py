@@ -1,32 +1,17 @@
 """The three parts of an analysis: its request, its result and the function between them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any, Generic, Self, TypeVar
-
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Any, Self, TypeVar
 
 from chromalex.errors import InputError
-from chromalex.library import Library
-from chromalex.work import Work
+from chromalex.figures import Drawable
+from chromalex.schema import Record
 
 Offered = TypeVar("Offered")
 Table = list[dict[str, Any]]
-Seed = Annotated[int, Field(ge=0, lt=2**32, description="Fixes every random draw, to make a run repeatable.")]
-Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
-class Model(BaseModel):
-    """Refuses unknown fields, NaN and infinity: a value that is undefined is None."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
-
-
-class Request(Model):
-    pass
-
-
-class Provenance(Model):
+class Provenance(Record):
     request: dict[str, Any]
     """The request with its `kind` and every default: give it to `chromalex run` to repeat the analysis."""
     seed: int | None
@@ -37,7 +22,7 @@ class Provenance(Model):
     """What the import of each dataset that was read had decided on the user's behalf, or doubted."""
 
 
-class Result(Model):
+class Result(Drawable):
     provenance: Provenance | None = None
 
     def with_provenance(self, provenance: Provenance) -> Self:
@@ -70,25 +55,3 @@ def _pick(offered: dict[str, Offered], name: str | None, what: str) -> Offered:
     if name is not None and name not in offered:
         raise InputError(f"{what}: this result has no {what} {name!r}. Use one of: {', '.join(offered)}.")
     return offered[name or next(iter(offered))]
-
-
-RequestType = TypeVar("RequestType", bound=Request)
-Inputs = TypeVar("Inputs")
-ResultType = TypeVar("ResultType", bound=Result)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Analysis(Generic[RequestType, Inputs, ResultType]):
-    kind: str
-    summary: str
-    request: type[RequestType]
-    result: type[ResultType]
-    # Resolves ids to data and raises whatever can be known to be wrong up front. It is quick, because it also
-    # runs when a job is submitted. What it returns is hashed: dataclasses, models, arrays and plain values.
-    load: Callable[[RequestType, Library], Inputs]
-    run: Callable[[RequestType, Inputs, Work], ResultType]
-    # "POST /reconstruct" or "GET /languages/{id}" answers at once, in the server. None makes a job kind.
-    route: str | None = None
-
-
-AnyAnalysis = Analysis[Any, Any, Any]

@@ -14,7 +14,7 @@ from chromalex.io.rows import Rows
 from chromalex.io.settings import ImportSettings, Kind, Space, import_settings
 from chromalex.io.table import Table
 from chromalex.io.tidy import Row, levels, tidy_columns, tidy_rows
-from chromalex.result import Model
+from chromalex.schema import Record
 
 _SAMPLE_ROWS = 1000
 _FIRST_ROWS = 6
@@ -23,7 +23,7 @@ _SHOWN_LENGTH = 80
 _FEW_VALUES = 25
 
 
-class DatasetOutline(Model):
+class DatasetOutline(Record):
     name: str
     space: Space | None
     """Null for points and priors."""
@@ -42,12 +42,12 @@ class DatasetReading(DatasetOutline):
     """Up to 1,000 rows as understood. A Munsell hue also has a number: 10R is 10, 10RP is 100."""
 
 
-class RolePreview(Model):
+class RolePreview(Record):
     role: str
     meaning: str
 
 
-class ColumnPreview(Model):
+class ColumnPreview(Record):
     name: str
     match: str | None
     """The role whose usual header this column has, or that it was mapped to."""
@@ -59,7 +59,7 @@ class ColumnPreview(Model):
     """Every distinct cell, if there are few."""
 
 
-class TablePreview(Model):
+class TablePreview(Record):
     file: str
     sheet: str | None
     rows: int
@@ -67,7 +67,7 @@ class TablePreview(Model):
     columns: list[ColumnPreview]
 
 
-class DatasetPreview(Model):
+class DatasetPreview(Record):
     roles: list[RolePreview]
     tables: list[TablePreview]
     """The first ten."""

@@ -1,28 +1,28 @@
 """The account of an import: every row is either kept or counted under one reason."""
 
-from chromalex.result import Model
+from chromalex.schema import Record
 
 
-class RowExample(Model):
+class RowExample(Record):
     file: str
     row: int
     """As a spreadsheet numbers it."""
     value: str
 
 
-class LeftOut(Model):
+class LeftOut(Record):
     reason: str
     rows: int
     examples: list[RowExample]
 
 
-class ColumnReading(Model):
+class ColumnReading(Record):
     name: str
     role: str | None
     """Null if the column is not read."""
 
 
-class FileReading(Model):
+class FileReading(Record):
     name: str
     sheet: str | None
     encoding: str | None
@@ -35,7 +35,7 @@ class FileReading(Model):
     rows_kept: int
 
 
-class ImportReport(Model):
+class ImportReport(Record):
     rows_read: int
     """Rows under the headers, not counting blank ones. In a grid, each filled cell counts as a row."""
     rows_kept: int

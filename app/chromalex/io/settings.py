@@ -9,8 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from chromalex.errors import InputError
 from chromalex.io.limits import MAX_COLUMNS, MAX_FILES
-from chromalex.result import Model, Name
-from chromalex.service.execution import describe_problems
+from chromalex.schema import Name, Record, describe_problems
 
 Kind = Literal["naming", "ratings", "reconstruction", "choices", "points", "prior"]
 Space = Literal["chips", "line", "munsell", "circle"]
@@ -36,7 +35,7 @@ Period = Annotated[float, Field(ge=1e-6, le=1e9), BeforeValidator(_named_period)
 Text = Annotated[str, Field(max_length=200)]
 
 
-class RowFilter(Model):
+class RowFilter(Record):
     """Keeps the rows in which `column` passes the test."""
 
     column: Name
@@ -45,7 +44,7 @@ class RowFilter(Model):
     """Any of these for `is` and `is not`; one number for the other tests."""
 
 
-class ImportSettings(Model):
+class ImportSettings(Record):
     kind: Kind
     name: Name | None = None
     """The dataset's name; by default, the first file's."""

@@ -13,7 +13,7 @@ from chromalex.errors import InputError
 from chromalex.io.observations import StimulusSpace
 from chromalex.memory.geometry import CIRCLE, LINE, TURN, Geometry
 from chromalex.memory.stimuli import SpectrumView, in_field, positions, view_spectrum
-from chromalex.result import Model
+from chromalex.schema import Record
 
 _HUE_TURN = 100.0
 # Munsell hues that leave no wider gap than this go all the way round, so they have no ends to make a line.
@@ -21,7 +21,7 @@ _WIDEST_GAP_OF_A_CIRCLE = 10.0
 _SPACES = {"line": "positions on a line", "munsell": "Munsell hues", "circle": "angles on a circle"}
 
 
-class FitAxis(Model):
+class FitAxis(Record):
     kind: Literal["line", "circle"]
     unit: str
     """Of every position, bias and SD in the result."""

@@ -37,19 +37,19 @@ from chromalex.memory.stimuli import (
     listed,
     view_categories,
 )
-from chromalex.result import Model, Name
+from chromalex.schema import Name, Record
 
 CURVE_POINTS = 181
 _MOST_POINTS_SHOWN = 360
 _SOURCES = ("ratings", "naming", "prototypes", "typed", "preset")
 
 
-class Prototype(Model):
+class Prototype(Record):
     name: Name
     mean: Stimulus
 
 
-class CategorySource(Model):
+class CategorySource(Record):
     """Give exactly one of `ratings`, `naming`, `prototypes`, `typed` and `preset`."""
 
     ratings: Name | None = None
@@ -85,7 +85,7 @@ class CategorySource(Model):
         return self
 
 
-class NamingPoint(Model):
+class NamingPoint(Record):
     term: str
     stimulus: float
     value: float
@@ -93,7 +93,7 @@ class NamingPoint(Model):
     se: float | None
 
 
-class CategoryCurves(Model):
+class CategoryCurves(Record):
     measure: Literal["goodness", "naming"] | None
     """What `observed` holds."""
     rule: str

@@ -3,6 +3,7 @@
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.legacy import Analysis
 from chromalex.memory.category_sources import CategoryCurves
 from chromalex.memory.choice_fits import ChoiceLikelihood
 from chromalex.memory.choice_trials import (
@@ -18,11 +19,12 @@ from chromalex.memory.comparison_result import ComparisonResult, PooledFit
 from chromalex.memory.range_matching import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
 from chromalex.memory.statistics import cell_means, sums
 from chromalex.memory.stimuli import CategoryView, defined
-from chromalex.result import Analysis, Model, Table
+from chromalex.result import Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 
-class MeanAccuracy(Model):
+class MeanAccuracy(Record):
     group: str
     condition: str
     label: str
@@ -31,7 +33,7 @@ class MeanAccuracy(Model):
     se: float | None
 
 
-class PredictedAccuracy(Model):
+class PredictedAccuracy(Record):
     group: str
     condition: str
     model: str
@@ -40,7 +42,7 @@ class PredictedAccuracy(Model):
     range_matched: float | None = None
 
 
-class GroupCategories(Model):
+class GroupCategories(Record):
     group: str
     categories: list[CategoryView]
     category_curves: CategoryCurves

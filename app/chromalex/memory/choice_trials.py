@@ -26,7 +26,7 @@ from chromalex.memory.estimation import Design
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.statistics import Means, levels, summarize
 from chromalex.memory.stimuli import in_field, listed
-from chromalex.result import Name
+from chromalex.schema import Name
 
 MOST_MEANS = 200
 

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from chromalex.arrays import Bools, Floats, Texts
 from chromalex.errors import InputError
+from chromalex.legacy import Request
 from chromalex.memory.category_sources import NamedCategories
 from chromalex.memory.comparison_result import FitVerdict, PooledFit, SubjectFit
 from chromalex.memory.estimation import (
@@ -23,7 +24,8 @@ from chromalex.memory.estimation import (
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.statistics import critical_t, sums
 from chromalex.memory.stimuli import HueRange, listed
-from chromalex.result import Name, Request, Seed, Table
+from chromalex.result import Table
+from chromalex.schema import Name, Seed
 from chromalex.work import Work
 
 MOST_COMPARISONS = 40

@@ -9,10 +9,11 @@ from chromalex.memory.axis import FitAxis
 from chromalex.memory.estimation import (
     Unit,
 )
-from chromalex.result import Model, Provenance, Result, Table
+from chromalex.result import Provenance, Result, Table
+from chromalex.schema import Record
 
 
-class _Estimates(Model):
+class _Estimates(Record):
     group: str | None = None
     condition: str
     model: str
@@ -59,7 +60,7 @@ class PooledFit(_Estimates):
     unconverged_refits: int | None = None
 
 
-class FitVerdict(Model):
+class FitVerdict(Record):
     group: str | None
     condition: str
     trials: int | None

@@ -3,6 +3,7 @@
 import numpy as np
 
 from chromalex.io.observations import StimulusSpace
+from chromalex.legacy import Analysis, Request
 from chromalex.library import Library
 from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import rating_curve
@@ -11,7 +12,7 @@ from chromalex.memory.fitting import FitResult, fit_trials
 from chromalex.memory.gaussian import posterior
 from chromalex.memory.presets import PRESETS
 from chromalex.memory.reconstruction_trials import FitRequest, PlacedTrials
-from chromalex.result import Analysis, Request, Seed
+from chromalex.schema import Seed
 from chromalex.work import Work
 
 _SUBJECTS = 12

@@ -3,6 +3,7 @@
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
+from chromalex.legacy import Analysis
 from chromalex.memory.axis import Axis
 from chromalex.memory.category_sources import (
     CURVE_POINTS,
@@ -26,13 +27,14 @@ from chromalex.memory.reconstruction_trials import (
 )
 from chromalex.memory.statistics import bins, cell_means, summarize
 from chromalex.memory.stimuli import CategoryView, defined
-from chromalex.result import Analysis, Model, Table
+from chromalex.result import Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 _FEWEST_POINTS, _MOST_POINTS, _TRIALS_IN_A_POINT = 12, 60, 50
 
 
-class ObservedBias(Model):
+class ObservedBias(Record):
     condition: str
     target: float
     """Beyond 60 distinct targets, the mean of a run of neighbors."""
@@ -41,7 +43,7 @@ class ObservedBias(Model):
     se: float | None
 
 
-class BiasCurve(Model):
+class BiasCurve(Record):
     condition: str
     model: str
     target: list[float]

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from chromalex.color.spectrum import HueLine
 from chromalex.errors import InputError
+from chromalex.legacy import Request
 from chromalex.memory.gaussian import GaussianCategories, Rule
 from chromalex.memory.presets import PRESETS, Preset, PresetName
 from chromalex.memory.stimuli import (
@@ -22,7 +23,7 @@ from chromalex.memory.stimuli import (
     view_categories,
     view_spectrum,
 )
-from chromalex.result import Request, Result
+from chromalex.result import Result
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from chromalex.arrays import Floats, Ints
 from chromalex.memory.geometry import Geometry
 from chromalex.memory.statistics import crossed_biases, paired_t_tests, repeated_measures_anova
 from chromalex.memory.stimuli import defined
-from chromalex.result import Model
+from chromalex.schema import Record
 
 
-class AnovaEffect(Model):
+class AnovaEffect(Record):
     effect: str
     """`condition`, `hue` and `interaction` are of |mean bias|; `signed interaction` is of the bias itself."""
     df: int
@@ -20,7 +20,7 @@ class AnovaEffect(Model):
     p: float | None
 
 
-class PairedTest(Model):
+class PairedTest(Record):
     target: float
     first: str
     second: str
@@ -34,7 +34,7 @@ class PairedTest(Model):
     """At 0.05 after the correction."""
 
 
-class BiasMagnitude(Model):
+class BiasMagnitude(Record):
     condition: str
     observed: float
     """The mean of |mean bias| over subjects and targets."""
@@ -42,7 +42,7 @@ class BiasMagnitude(Model):
     """What the scatter of these responses would give with no bias. Null if no target was repeated."""
 
 
-class MagnitudeTests(Model):
+class MagnitudeTests(Record):
     """Of each subject's |mean bias|. Empty unless every subject met every target in several conditions."""
 
     magnitudes: list[BiasMagnitude]

@@ -1,10 +1,12 @@
 """Lists the presets of the memory model."""
 
+from chromalex.legacy import Analysis, Request
 from chromalex.memory.discrimination import PairGroup
 from chromalex.memory.line_model import preset_categories
 from chromalex.memory.presets import PRESETS, Preset
 from chromalex.memory.stimuli import HueRange, MemoryCategory
-from chromalex.result import Analysis, Model, Request, Result
+from chromalex.result import Result
+from chromalex.schema import Record
 from chromalex.work import Work
 
 
@@ -12,7 +14,7 @@ class PresetsRequest(Request):
     pass
 
 
-class PresetView(Model):
+class PresetView(Record):
     name: str
     title: str
     source: str

@@ -6,11 +6,13 @@ import numpy as np
 from pydantic import ConfigDict, Field
 
 from chromalex.arrays import Floats
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.memory.gaussian import normal_density, posterior
 from chromalex.memory.line_model import LineModel, MemoryModelRequest, MemoryModelResult
 from chromalex.memory.stimuli import Stimulus, colors_at, positions
-from chromalex.result import Analysis, Model, Table
+from chromalex.result import Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 _CURVE_POINTS = 201
@@ -27,7 +29,7 @@ class ReconstructRequest(MemoryModelRequest):
     """Stimuli whose whole posterior is wanted."""
 
 
-class PosteriorDensity(Model):
+class PosteriorDensity(Record):
     stimulus: float
     hex: str | None
     reconstruction: float

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from chromalex.arrays import Floats, Texts
 from chromalex.errors import InputError
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.memory.discrimination import (
     PairClass,
@@ -22,7 +23,8 @@ from chromalex.memory.gaussian import posterior
 from chromalex.memory.line_model import LineModel, MemoryModelRequest, MemoryModelResult
 from chromalex.memory.presets import PRESETS
 from chromalex.memory.stimuli import Positive, Stimulus, colors_at, positions
-from chromalex.result import Analysis, Model, Name, Seed, Table
+from chromalex.result import Table
+from chromalex.schema import Name, Record, Seed
 from chromalex.work import Work
 
 MOST_TRIALS = 100_000
@@ -30,7 +32,7 @@ MOST_TRIALS = 100_000
 Proportion = Annotated[float, Field(ge=0, le=1)]
 
 
-class SubjectSimulation(Model):
+class SubjectSimulation(Record):
     subjects: int = Field(20, ge=1, le=10_000)
     repetitions: int = Field(2, ge=1, le=10_000)
     """How often each subject meets each pair in each order."""
@@ -54,7 +56,7 @@ class TwoAfcRequest(MemoryModelRequest):
     seed: Seed = 0
 
 
-class PairAccuracy(Model):
+class PairAccuracy(Record):
     target: float
     distractor: float
     target_hue: str | None
@@ -75,7 +77,7 @@ class PairAccuracy(Model):
     class_reversed: PairClass | None
 
 
-class GroupAccuracy(Model):
+class GroupAccuracy(Record):
     group: PairGroup
     n: int
     """The number of pairs, counting each order."""

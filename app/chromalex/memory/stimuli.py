@@ -12,7 +12,7 @@ from chromalex.color.display import srgb_to_hex
 from chromalex.color.munsell import parse_hue
 from chromalex.color.spectrum import HueLine, build_spectrum
 from chromalex.errors import InputError
-from chromalex.result import Model, Name
+from chromalex.schema import Name, Record
 
 MOST_CATEGORIES = 30
 
@@ -22,7 +22,7 @@ Stimulus = Position | Hue
 Positive = Annotated[float, Field(ge=1e-9, le=1e9)]
 
 
-class HueRange(Model):
+class HueRange(Record):
     """A run of Munsell hues, laid on a line from 0 to 1 by CIELAB distance."""
 
     start: Hue
@@ -40,14 +40,14 @@ class HueRange(Model):
             return build_spectrum(self.start, self.end, self.value, self.chroma)
 
 
-class SpectrumHue(Model):
+class SpectrumHue(Record):
     hue: str
     position: float
     hex: str
     in_gamut: bool
 
 
-class SpectrumView(Model):
+class SpectrumView(Record):
     start: str
     end: str
     value: float
@@ -55,7 +55,7 @@ class SpectrumView(Model):
     hues: list[SpectrumHue]
 
 
-class MemoryCategory(Model):
+class MemoryCategory(Record):
     name: Name
     mean: Stimulus
     """The prototype: a position, or a Munsell hue."""
@@ -65,7 +65,7 @@ class MemoryCategory(Model):
     """Relative to the other categories'."""
 
 
-class CategoryView(Model):
+class CategoryView(Record):
     name: str
     mean: float
     sd: float

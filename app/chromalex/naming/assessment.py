@@ -8,6 +8,7 @@ from pydantic import Field
 
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import InputError
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.baselines import (
     BaselineInputs,
@@ -28,7 +29,7 @@ from chromalex.naming.ranking import RankInputs, RankResult, RankSettings, rank,
 from chromalex.naming.resolve import LanguageId, apply_settings, partition_language, resolve_language
 from chromalex.naming.rotation import RotationSettings, RotationsResult, turn
 from chromalex.naming.subject import Labels, Subject, from_json
-from chromalex.result import Analysis, Result, Table
+from chromalex.result import Result, Table
 from chromalex.work import Work
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import CHIP_COUNT
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.language import Language
 from chromalex.naming.resolve import (
@@ -23,7 +24,8 @@ from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import INDICES, IndexName, compare, is_closer, shared_chips
 from chromalex.partitions.objective import UNNAMED, Objective
 from chromalex.partitions.search import best_partition
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 Samples = Annotated[int, Field(ge=10, le=5000, description="How many random clusterings to draw.")]
@@ -45,7 +47,7 @@ class LanguageOptimumRequest(BaselineSettings):
     language: LanguageId
 
 
-class Standing(Model):
+class Standing(Record):
     measure: Literal["w"] | IndexName
     value: float
     """The language's."""

@@ -9,6 +9,7 @@ from pydantic import Field
 from chromalex.arrays import Ints
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import InputError
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.language import Language, consecutive
 from chromalex.naming.resolve import LanguageId, MapSettings, partition_language, resolve_language
@@ -23,7 +24,8 @@ from chromalex.naming.subject import (
 from chromalex.partitions.indices import compare, match_categories, shared_chips
 from chromalex.partitions.objective import UNNAMED, Objective
 from chromalex.partitions.problem import palette_lab
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 MAX_LABELS = 50_000
@@ -44,7 +46,7 @@ class CompareRequest(ChipVariant):
     """The same. Two lists of labels may be of any one length, such as two partitions of your own points."""
 
 
-class Likeness(Model):
+class Likeness(Record):
     shared_chips: int
     """How many chips both name. Every index is on these."""
     ari: float
@@ -60,7 +62,7 @@ class Likeness(Model):
     """Fowlkes-Mallows index, 0 to 1."""
 
 
-class CategoryMatch(Model):
+class CategoryMatch(Record):
     a: str
     b: str
     shared_chips: int

@@ -6,6 +6,7 @@ import numpy as np
 
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.io.answers import NamingData
+from chromalex.legacy import Analysis
 from chromalex.naming.foci import FocusBasis, focal_chips
 from chromalex.naming.language import Language
 from chromalex.naming.modemap import naming_counts, naming_proportions, tally
@@ -20,7 +21,8 @@ from chromalex.naming.subject import (
 )
 from chromalex.naming.svg_figures import mode_map_svg
 from chromalex.partitions.description import PartitionCategory, category_table, describe_categories
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 # Free naming can have thousands of terms that were each given once.
@@ -39,7 +41,7 @@ class NamedCategory(PartitionCategory):
     """`picked` most as the best example; the chip with most `agreement`; or that nearest the `centroid`."""
 
 
-class TermExtent(Model):
+class TermExtent(Record):
     term: str
     word: str
     label: int | None
@@ -54,7 +56,7 @@ class TermExtent(Model):
     """For each of `focus_chips`, how often it was picked as a best example."""
 
 
-class AnswerSummary(Model):
+class AnswerSummary(Record):
     count: float
     speakers: list[str]
     """Empty where the data do not tell speakers apart."""

@@ -9,6 +9,7 @@ from pydantic import Field
 from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import HUE_COLUMNS
 from chromalex.errors import InputError
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.language import Language, consecutive
 from chromalex.naming.modemap import Rules, naming_counts
@@ -24,7 +25,8 @@ from chromalex.naming.subject import (
 from chromalex.partitions.indices import compare
 from chromalex.partitions.objective import UNNAMED
 from chromalex.partitions.rotations import rotation_shifts, score_rotations
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 _SAMPLES_IN_A_CHUNK = 50
@@ -39,7 +41,7 @@ class ResampleRequest(NamingRequest):
     """Hue columns between one rotation and the next."""
 
 
-class ResampledValue(Model):
+class ResampledValue(Record):
     measure: str
     estimate: float
     """From the data as they are."""

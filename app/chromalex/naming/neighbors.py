@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.comparison import Likeness
 from chromalex.naming.language import Language, LanguageSource
 from chromalex.naming.resolve import LanguageId, MapSettings, all_languages, resolve_language
 from chromalex.naming.subject import NamingMap, map_fields
 from chromalex.partitions.indices import HIGHER_IS_CLOSER, INDICES, IndexName, compare, shared_chips
-from chromalex.result import Analysis, Result, Table
+from chromalex.result import Result, Table
 from chromalex.work import Work
 
 

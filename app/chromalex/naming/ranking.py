@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.baselines import Samples
 from chromalex.naming.language import Language
@@ -14,7 +15,8 @@ from chromalex.naming.subject import NamingRequest, OneLanguage, Subject, load_s
 from chromalex.naming.svg_figures import rank_svg
 from chromalex.partitions.baselines import random_baseline
 from chromalex.partitions.indices import shared_chips
-from chromalex.result import Analysis, Model, Result
+from chromalex.result import Result
+from chromalex.schema import Record
 from chromalex.work import Work
 
 
@@ -26,7 +28,7 @@ class RankRequest(RankSettings, OneLanguage):
     pass
 
 
-class RankedLanguage(Model):
+class RankedLanguage(Record):
     rank: int
     id: str
     name: str

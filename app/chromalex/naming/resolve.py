@@ -11,6 +11,7 @@ from chromalex.arrays import Ints
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import InputError, MissingSourceError, NotFoundError
 from chromalex.io.answers import NamingData
+from chromalex.legacy import Request
 from chromalex.library import Library, Survey
 from chromalex.naming.language import (
     LABEL_CHARACTERS,
@@ -23,7 +24,7 @@ from chromalex.naming.language import (
 from chromalex.naming.modemap import MinorRule, Rules, TieRule, one_speaker
 from chromalex.naming.shipped import shipped_languages
 from chromalex.partitions.bounds.optima import stored_optima
-from chromalex.result import Name, Request, Seed
+from chromalex.schema import Name, Seed
 
 LanguageId = Annotated[
     str,

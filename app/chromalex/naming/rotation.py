@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pydantic import Field
 
 from chromalex.color.chips import HUE_COLUMNS
+from chromalex.legacy import Analysis
 from chromalex.naming.subject import (
     NamingMap,
     NamingRequest,
@@ -17,7 +18,7 @@ from chromalex.naming.subject import (
 from chromalex.naming.svg_figures import rotation_curve_svg
 from chromalex.partitions.indices import is_fragment, shared_chips
 from chromalex.partitions.rotations import change_on_shared_chips, rotate, score_rotations
-from chromalex.result import Analysis, Result, Table
+from chromalex.result import Result, Table
 from chromalex.work import Work
 
 

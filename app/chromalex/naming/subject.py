@@ -13,7 +13,8 @@ from chromalex.naming.resolve import LanguageId, MapSettings, resolve_language
 from chromalex.partitions.description import point_table
 from chromalex.partitions.objective import UNNAMED, Objective
 from chromalex.partitions.problem import Variant, palette_lab
-from chromalex.result import Model, Table
+from chromalex.result import Table
+from chromalex.schema import Record
 
 Labels = list[Annotated[int, Field(ge=0, le=1_000_000)] | None]
 
@@ -51,7 +52,7 @@ def load_subject(request: OneLanguage, library: Library) -> Subject:
     return Subject.of(resolve_language(request.id, library, request), request, library)
 
 
-class NamingMap(Model):
+class NamingMap(Record):
     id: str
     name: str
     source: Source

@@ -1,8 +1,10 @@
 """The 330 chips."""
 
 from chromalex.color.chips import ROWS, Chips, chips
+from chromalex.legacy import Analysis, Request
 from chromalex.partitions.description import lab_columns
-from chromalex.result import Analysis, Model, Request, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 
@@ -10,7 +12,7 @@ class ChipsRequest(Request):
     pass
 
 
-class Chip(Model):
+class Chip(Record):
     number: int
     row: str
     """A (white) to J (black)."""

@@ -7,10 +7,11 @@ from chromalex.color.chips import ROWS, chips
 from chromalex.color.display import lab_to_hex
 from chromalex.partitions.problem import Palette
 from chromalex.partitions.summary import canonical, centroids, nearest
-from chromalex.result import Model, Table
+from chromalex.result import Table
+from chromalex.schema import Record
 
 
-class PartitionCategory(Model):
+class PartitionCategory(Record):
     label: int
     size: int
     centroid: list[float]
@@ -20,7 +21,7 @@ class PartitionCategory(Model):
     nearest_chip: int
 
 
-class PalettePoint(Model):
+class PalettePoint(Record):
     lab: list[float]
     hex: str
 

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from chromalex.arrays import Floats, Ints
 from chromalex.errors import InputError
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.partitions import methods
 from chromalex.partitions.description import (
@@ -25,7 +26,8 @@ from chromalex.partitions.finds import Finds
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.problem import Lab, Palette, Problem
 from chromalex.partitions.rivals import points_apart
-from chromalex.result import Analysis, Model, Result, Seed, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record, Seed
 from chromalex.stopping import while_time_remains
 from chromalex.work import Work
 
@@ -73,7 +75,7 @@ class OptimizeRequest(Problem):
         return self
 
 
-class ScoredPartition(Model):
+class ScoredPartition(Record):
     w: float
     s: float
     d: float
@@ -87,7 +89,7 @@ class RunnerUp(ScoredPartition):
     """How many points set it apart from the best."""
 
 
-class TracePoint(Model):
+class TracePoint(Record):
     work: int
     w: float
 

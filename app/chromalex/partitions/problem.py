@@ -11,9 +11,10 @@ from chromalex.color.chips import chips
 from chromalex.color.colorimetry import ColorSpace, lab_to_space
 from chromalex.color.renotation import real_colors
 from chromalex.errors import InputError
+from chromalex.legacy import Request
 from chromalex.library import Library, Points
 from chromalex.partitions.objective import SIMILARITY_SCALE, Objective
-from chromalex.result import Name, Request
+from chromalex.schema import Name
 
 MAX_POINTS = 20_000
 

@@ -1,7 +1,7 @@
 """Every analysis, by kind. The HTTP routes, the job kinds, the CLI and the Python API all come from here."""
 
 from chromalex.errors import InputError
-from chromalex.result import AnyAnalysis
+from chromalex.legacy import AnyAnalysis
 from chromalex.service.kinds import efficiency, memory, naming, partitions, prediction, proofs, sweeps
 
 AREAS: dict[str, tuple[AnyAnalysis, ...]] = {

@@ -1,1 +1,3 @@
 """An analysis repeated over a grid of assumptions."""
+
+from chromalex.sweeps import figures  # noqa: F401 (defining a figure attaches it to its result)

@@ -11,11 +11,12 @@ from pydantic import Field, model_validator
 from chromalex.arrays import Floats, Ints
 from chromalex.color.colorimetry import ColorSpace
 from chromalex.errors import InputError
+from chromalex.legacy import Request
 from chromalex.library import Library, Points
 from chromalex.naming.resolve import LanguageId, all_languages, resolve_language
 from chromalex.partitions.objective import SIMILARITY_SCALE
 from chromalex.partitions.problem import PaletteName, SimilarityScale, SWeight, Variant, palette_lab
-from chromalex.result import Name, Request, Seed
+from chromalex.schema import Name, Seed
 
 MAX_CELLS = 5000
 MAX_COMPARISONS = 100_000

@@ -9,14 +9,16 @@ import numpy as np
 
 from chromalex.arrays import Floats, Ints
 from chromalex.color.colorimetry import ColorSpace
+from chromalex.legacy import Analysis
 from chromalex.partitions.indices import INDICES
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.sweeps.cells import Solved, solve_cells
 from chromalex.sweeps.grid import Cell, SweepInputs, SweepRequest, Yardsticks, load_inputs
 from chromalex.work import Work
 
 
-class SweepIndices(Model):
+class SweepIndices(Record):
     """Of the optimum against a language, or their means. Null where there is nothing to compare."""
 
     ari: float | None = None
@@ -27,7 +29,7 @@ class SweepIndices(Model):
     fm: float | None = None
 
 
-class _Assumptions(Model):
+class _Assumptions(Record):
     palette: str
     color_space: ColorSpace
     similarity_scale: float
@@ -72,7 +74,7 @@ class SweepMean(SweepIndices):
     comparisons: int
 
 
-class SweepAxis(Model):
+class SweepAxis(Record):
     name: str
     values: list[str | int | float]
     labels: list[str]

@@ -11,7 +11,7 @@ from chromalex.color.chips import chips
 from chromalex.memory.from_naming import REGULARIZATION, fit_categories
 from chromalex.memory.gaussian import GaussianCategories
 from chromalex.naming.language import Language
-from chromalex.result import Model
+from chromalex.schema import Record
 
 MEMORY_SD = 16.0
 MemorySd = Annotated[
@@ -23,7 +23,7 @@ Basis = Annotated[
 ]
 
 
-class CategorySource(Model):
+class CategorySource(Record):
     id: str
     name: str
     fitted_to: Literal["proportions", "mode-map", "preset"]

@@ -13,12 +13,14 @@ from chromalex.experiments.prediction.categories import (
     MemorySd,
     chip_naming,
 )
+from chromalex.legacy import Analysis, Request
 from chromalex.library import Library
 from chromalex.memory.from_naming import along_path
 from chromalex.memory.gaussian import posterior
 from chromalex.memory.paper import FOCUSED, study1_summary
 from chromalex.naming.resolve import resolve_language
-from chromalex.result import Analysis, Model, Request, Result
+from chromalex.result import Result
+from chromalex.schema import Record
 from chromalex.work import Work
 
 _UNCERTAINTIES = range(5, 31)
@@ -29,7 +31,7 @@ class PredictionCheckRequest(Request):
     basis: Basis = "auto"
 
 
-class CheckedHue(Model):
+class CheckedHue(Record):
     """Biases are in ΔE along the hue line, positive toward purple."""
 
     hue: str
@@ -42,7 +44,7 @@ class CheckedHue(Model):
     """The straight line fitted to the observed biases."""
 
 
-class CheckedUncertainty(Model):
+class CheckedUncertainty(Record):
     memory_sd: float
     correlation: float
 

@@ -7,12 +7,14 @@ import numpy as np
 from chromalex.experiments.prediction.categories import CategorySource
 from chromalex.experiments.prediction.plan import DesignRequest, Plan, load_plan
 from chromalex.experiments.prediction.stimuli import Stimuli
+from chromalex.legacy import Analysis
 from chromalex.memory.power import effect_size, standardized_contrasts, subjects_needed
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 
-class DesignStimulus(Model):
+class DesignStimulus(Record):
     munsell: str
     chip: int | None
     lab: list[float]
@@ -21,7 +23,7 @@ class DesignStimulus(Model):
     in_gamut: bool
 
 
-class DesignPair(Model):
+class DesignPair(Record):
     rank: int
     """Shared by the two pairs that are matched on ΔE."""
     favors: Literal["a", "b"]
@@ -43,7 +45,7 @@ class DesignPair(Model):
         return fields
 
 
-class DesignSet(Model):
+class DesignSet(Record):
     favors: Literal["a", "b"]
     pairs: int
     delta_e: float
@@ -51,7 +53,7 @@ class DesignSet(Model):
     p_b: float
 
 
-class DesignEffect(Model):
+class DesignEffect(Record):
     memory_sd: float
     effect: float | None
     """The interaction: how much more the `a` pairs beat the `b` pairs for speakers of `a` than of `b`."""

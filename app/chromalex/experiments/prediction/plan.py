@@ -11,6 +11,7 @@ from chromalex.color.munsell import parse_hue, parse_notation
 from chromalex.errors import InputError
 from chromalex.experiments.prediction.categories import MEMORY_SD, Basis, MemorySd
 from chromalex.experiments.prediction.stimuli import Stimuli, load_stimuli
+from chromalex.legacy import Request
 from chromalex.library import Library
 from chromalex.memory.discrimination import choice_probability
 from chromalex.memory.pair_selection import leads, matched_couples
@@ -18,7 +19,7 @@ from chromalex.memory.power import Speakers
 from chromalex.memory.stimuli import in_field
 from chromalex.naming.resolve import LanguageId
 from chromalex.partitions.objective import squared_distances
-from chromalex.result import Name, Request
+from chromalex.schema import Name
 
 Repetitions = Annotated[int, Field(ge=1, le=50)]
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from chromalex.arrays import Floats, Ints
 from chromalex.errors import InputError, MissingSourceError
 from chromalex.experiments.prediction.plan import DesignRequest, Plan, Repetitions, load_plan
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.memory.power import (
     Speakers,
@@ -18,7 +19,8 @@ from chromalex.memory.power import (
     standardized_contrasts,
     subjects_needed,
 )
-from chromalex.result import Analysis, Model, Result, Seed
+from chromalex.result import Result
+from chromalex.schema import Record, Seed
 from chromalex.work import Work
 
 _STUDIES_IN_A_CHUNK = 500
@@ -37,7 +39,7 @@ class PowerRequest(DesignRequest):
     seed: Seed = 0
 
 
-class PowerCell(Model):
+class PowerCell(Record):
     subjects: int
     """In each group."""
     repetitions: int
@@ -52,7 +54,7 @@ class PowerCell(Model):
     """With speakers of `a` in both groups, and half the memory SD in the second."""
 
 
-class PowerNeed(Model):
+class PowerNeed(Record):
     repetitions: int
     trials: int
     subjects: int | None

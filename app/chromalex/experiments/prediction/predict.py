@@ -16,6 +16,7 @@ from chromalex.experiments.prediction.categories import (
     MemorySd,
     chip_naming,
 )
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.memory.from_naming import REGULARIZATION, hue_and_chroma, naming_moments
 from chromalex.memory.gaussian import posterior
@@ -27,7 +28,8 @@ from chromalex.naming.resolve import (
     resolve_language,
 )
 from chromalex.partitions.summary import nearest
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 _Label = Annotated[int, Field(ge=0, lt=CHIP_COUNT)]
@@ -43,7 +45,7 @@ class PredictRequest(MapSettings):
     """Added to the diagonal of each category's covariance, in ΔE²."""
 
 
-class FittedCategory(Model):
+class FittedCategory(Record):
     term: str
     chips: int
     """The chips where it is the modal term."""
@@ -55,7 +57,7 @@ class FittedCategory(Model):
     """The color of the chip nearest to its mean."""
 
 
-class ChipBias(Model):
+class ChipBias(Record):
     """Every bias is the reconstruction less the chip, in ΔE under illuminant C."""
 
     chip: int

@@ -11,6 +11,7 @@ from pydantic import Field
 from chromalex.arrays import Floats
 from chromalex.color.chips import CHIP_COUNT, chips
 from chromalex.errors import InputError
+from chromalex.legacy import Analysis
 from chromalex.library import Library, Prior
 from chromalex.naming.information.bottleneck import MAX_ITERATIONS, TOLERANCE
 from chromalex.naming.information.frontier import Frontier
@@ -32,7 +33,8 @@ from chromalex.naming.information.soft_map import OptimalMap, optimal_map
 from chromalex.naming.information.system import Beta
 from chromalex.naming.information.tracing import PRIOR_LANGUAGES, STEPS, infer_prior, trace_frontier
 from chromalex.naming.resolve import LanguageId
-from chromalex.result import Analysis, Model, Name, Table
+from chromalex.result import Table
+from chromalex.schema import Name, Record
 from chromalex.work import Work
 
 _Weights = Annotated[
@@ -58,7 +60,7 @@ class FrontierRequest(EfficiencyRequest):
     """For each step."""
 
 
-class SolveStops(Model):
+class SolveStops(Record):
     converged: int
     iteration_limit: int
     prior_iteration_limit: int

@@ -1,5 +1,6 @@
 """The languages beside the shipped frontier."""
 
+from chromalex.legacy import Analysis
 from chromalex.naming.information.scores import (
     ChosenSystems,
     EfficiencyRequest,
@@ -9,7 +10,6 @@ from chromalex.naming.information.scores import (
     summarize,
 )
 from chromalex.naming.information.shipped import shipped_frontier, shipped_system
-from chromalex.result import Analysis
 from chromalex.work import Work
 
 

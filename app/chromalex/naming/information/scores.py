@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from chromalex.arrays import Floats, Ints
+from chromalex.legacy import Request
 from chromalex.library import Library, Survey
 from chromalex.naming.information.bottleneck import Solution
 from chromalex.naming.information.frontier import Frontier
@@ -18,7 +19,8 @@ from chromalex.naming.resolve import LanguageId, require_answers, resolve_langua
 from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import is_fragment
 from chromalex.partitions.objective import Objective
-from chromalex.result import Model, Request, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 
 MAX_LANGUAGES = 300
 _SURVEYS: tuple[Survey, ...] = ("wcs", "marjieh")
@@ -31,7 +33,7 @@ class EfficiencyRequest(Request):
     """Also score the W-optimal partitions for k = 2 to 20."""
 
 
-class LanguageEfficiency(Model):
+class LanguageEfficiency(Record):
     id: str
     name: str
     source: str
@@ -57,7 +59,7 @@ class LanguageEfficiency(Model):
     note: str | None
 
 
-class FrontierPoint(Model):
+class FrontierPoint(Record):
     beta: float
     complexity: float
     accuracy: float

@@ -9,12 +9,13 @@ from chromalex.color.display import lab_to_hex
 from chromalex.naming.information.bottleneck import Solution
 from chromalex.naming.information.measures import FLOOR, Meanings
 from chromalex.naming.information.prior import StopReason
-from chromalex.result import Model, Table
+from chromalex.result import Table
+from chromalex.schema import Record
 
 _LEAST_LISTED = 0.001
 
 
-class SoftWord(Model):
+class SoftWord(Record):
     name: str
     usage: float
     """q(w): how often the word is used, under the prior."""
@@ -26,7 +27,7 @@ class SoftWord(Model):
     """q(w|m) for those chips, to six decimals."""
 
 
-class SoftMap(Model):
+class SoftMap(Record):
     complexity: float
     accuracy: float
     words: list[SoftWord]

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from chromalex.errors import InputError
+from chromalex.legacy import Analysis, Request
 from chromalex.library import Library
 from chromalex.naming.information.bottleneck import MAX_BETA
 from chromalex.naming.information.measures import encoder_of
@@ -12,7 +13,7 @@ from chromalex.naming.information.scores import LanguageEfficiency, NamingSystem
 from chromalex.naming.information.shipped import shipped_frontier, shipped_system
 from chromalex.naming.information.soft_map import OptimalMap, SoftMap, optimal_map, soft_map
 from chromalex.naming.resolve import LanguageId
-from chromalex.result import Analysis, Request, Result, Table
+from chromalex.result import Result, Table
 from chromalex.work import Work
 
 Beta = Annotated[float, Field(ge=1, le=MAX_BETA)]

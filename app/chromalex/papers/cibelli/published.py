@@ -1,13 +1,14 @@
 """A recomputed number beside the one that Cibelli et al. (2016) print."""
 
-from chromalex.result import Model, Request
+from chromalex.legacy import Request
+from chromalex.schema import Record
 
 
 class CibelliRequest(Request):
     pass
 
 
-class CibelliRow(Model):
+class CibelliRow(Record):
     label: str
     published: float | None
     computed: float | None

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.memory import paper
 from chromalex.memory.category_fits import sds_from_boundaries
@@ -17,7 +18,8 @@ from chromalex.memory.presets import PRESETS, Preset
 from chromalex.memory.range_matching import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
 from chromalex.memory.stimuli import CategoryView, SpectrumView, view_categories, view_spectrum
 from chromalex.papers.cibelli.published import CibelliRequest, CibelliRow, beside
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 Procedure = Literal["released", "as stated", "no categories"]
@@ -30,7 +32,7 @@ _RELEASED_RULE = (
 _RANGE_MATCHING = "Range matching stretches the model's raw accuracies, all near 0.5, to the observed range."
 
 
-class LanguageCurves(Model):
+class LanguageCurves(Record):
     language: str
     title: str
     categories: list[CategoryView]
@@ -43,7 +45,7 @@ class LanguageCurves(Model):
     applicability: dict[Procedure, list[list[float]]]
 
 
-class StudyAccuracy(Model):
+class StudyAccuracy(Record):
     comparison: str | None
     """In Study 2, the language that English is compared with."""
     speakers: str
@@ -52,7 +54,7 @@ class StudyAccuracy(Model):
     se: list[float] | None
 
 
-class StudyFit(Model):
+class StudyFit(Record):
     comparison: str | None
     speakers: str
     procedure: Procedure

@@ -7,6 +7,7 @@ import numpy as np
 from chromalex.arrays import Floats
 from chromalex.errors import MissingSourceError
 from chromalex.io.observations import Reconstructions, StimulusSpace
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.memory import paper
 from chromalex.memory.axis import Axis
@@ -21,14 +22,15 @@ from chromalex.memory.presets import PRESETS
 from chromalex.memory.statistics import levels
 from chromalex.memory.stimuli import CategoryView, SpectrumView, view_spectrum
 from chromalex.papers.cibelli.published import CibelliRequest, CibelliRow, beside
-from chromalex.result import Analysis, Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.work import Work
 
 _SOURCE = "cibelli"
 _TITLES = {"null": "null", "only green": "green", "only blue": "blue", "all": "2-category"}
 
 
-class Study1Fit(Model):
+class Study1Fit(Record):
     condition: str
     model: str
     likelihood: Form

@@ -1,1 +1,3 @@
 """Jraissati and Douven (2017), recomputed."""
+
+from chromalex.papers.jraissati_douven import figures  # noqa: F401 (defining a figure attaches it to its result)

@@ -7,6 +7,7 @@ import numpy as np
 
 from chromalex.color.chips import chips
 from chromalex.errors import InputError, MissingSourceError
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.language import Language
 from chromalex.naming.resolve import (
@@ -38,7 +39,6 @@ from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import INDICES, compare, is_closer
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.rotations import rotate, score_rotations
-from chromalex.result import Analysis
 from chromalex.work import Work
 
 # A creole with a Spanish lexicon: of the WCS languages with 11 terms, the nearest kin of French.

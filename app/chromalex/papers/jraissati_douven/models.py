@@ -6,7 +6,8 @@ from pydantic import Field
 
 from chromalex.naming.resolve import LanguageId, MapSettings
 from chromalex.naming.subject import NamingMap, chip_table
-from chromalex.result import Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 
 SAMPLES = 1000
 
@@ -22,14 +23,14 @@ class NamingStudyRequest(MapSettings):
     """`min_chips` for the WCS languages, which decides how many terms each has. Above 1 it needs `wcs`."""
 
 
-class NamingStudyRow(Model):
+class NamingStudyRow(Record):
     label: str
     published: float | None
     computed: float | None
     note: str | None = None
 
 
-class MethodScores(Model):
+class MethodScores(Record):
     k: int
     rkk: float
     """Regier, Kay and Khetarpal's greedy search, the best of 20 starts."""
@@ -40,7 +41,7 @@ class MethodScores(Model):
     proved: bool
 
 
-class SixIndices(Model):
+class SixIndices(Record):
     name: str
     k: int
     ari: float
@@ -74,7 +75,7 @@ class MapPanel(NamingMap):
     w: float
 
 
-class RotationCurve(Model):
+class RotationCurve(Record):
     id: str
     name: str
     k: int
@@ -82,7 +83,7 @@ class RotationCurve(Model):
     w: list[float]
 
 
-class PageTest(Model):
+class PageTest(Record):
     blocks: str
     treatments: list[int]
     """The numbers of categories, in the order of the predicted rise."""
@@ -94,7 +95,7 @@ class PageTest(Model):
     """L standardized over those orders. They are too few for a normal p."""
 
 
-class ChipPoint(Model):
+class ChipPoint(Record):
     number: int
     hex: str
     lab: list[float]

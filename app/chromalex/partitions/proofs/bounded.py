@@ -3,10 +3,10 @@
 from typing import Any
 
 from chromalex.partitions.description import PartitionCategory
-from chromalex.result import Model
+from chromalex.schema import Record
 
 
-class BoundedPartition(Model):
+class BoundedPartition(Record):
     k: int
     w: float
     """W of the best partition found."""

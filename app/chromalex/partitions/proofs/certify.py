@@ -10,6 +10,7 @@ from pydantic import Field
 from chromalex.arrays import Ints
 from chromalex.color.chips import chips
 from chromalex.errors import InputError
+from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.partitions.bounds.certificate import certificate_arrays, pack
 from chromalex.partitions.bounds.proof import Proof
@@ -27,7 +28,8 @@ from chromalex.partitions.description import (
 from chromalex.partitions.problem import Palette, Problem
 from chromalex.partitions.proofs.bounded import BoundedPartition
 from chromalex.partitions.search import best_partition
-from chromalex.result import Analysis, Model, Result, Seed, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record, Seed
 from chromalex.work import Work
 
 CERTIFICATE = "certificate.npz"
@@ -46,7 +48,7 @@ class CertifyRequest(Problem):
     """A label for each point: the partition to prove or to beat. By default, the best that a search finds."""
 
 
-class BoundsPoint(Model):
+class BoundsPoint(Record):
     steps: int
     w: float
     upper_bound: float

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from chromalex.color.chips import chips
+from chromalex.legacy import Analysis, Request
 from chromalex.partitions.bounds.optima import StoredOptimum, stored_optima
 from chromalex.partitions.description import describe_categories, point_table
 from chromalex.partitions.proofs.bounded import BoundedPartition
-from chromalex.result import Analysis, Request, Result, Table
+from chromalex.result import Result, Table
 from chromalex.work import Work
 
 

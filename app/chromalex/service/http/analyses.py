@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import create_model
 
-from chromalex.result import AnyAnalysis
+from chromalex.legacy import AnyAnalysis
 from chromalex.service.execution import execute, parse_request
 from chromalex.service.http.dependencies import Services, ServicesDep
 from chromalex.service.http.responses import ALSO_CSV_AND_SVG, Format, result_response

@@ -13,7 +13,7 @@ from chromalex.io.limits import MAX_FILES
 from chromalex.io.preview import DatasetPreview, preview
 from chromalex.io.settings import ImportSettings, Kind, Space
 from chromalex.io.tidy import tidy_columns, tidy_rows
-from chromalex.result import Model
+from chromalex.schema import Record
 from chromalex.service.examples import EXAMPLES, example_file, find_example, template_file
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.responses import ALSO_CSV, csv_response, download, json_response
@@ -52,7 +52,7 @@ class DatasetUpload(ImportSettings):
         return ImportSettings(**{name: getattr(self, name) for name in ImportSettings.model_fields})
 
 
-class DatasetFilter(Model):
+class DatasetFilter(Record):
     kind: Kind | None = None
     space: Space | None = None
     limit: int = Field(100, ge=1, le=1000)
@@ -60,7 +60,7 @@ class DatasetFilter(Model):
     format: Literal["json", "csv"] = "json"
 
 
-class ExampleSummary(Model):
+class ExampleSummary(Record):
     name: str
     title: str
     about: str
@@ -68,7 +68,7 @@ class ExampleSummary(Model):
     """What a file like this declares."""
 
 
-class ExampleList(Model):
+class ExampleList(Record):
     examples: list[ExampleSummary]
 
 

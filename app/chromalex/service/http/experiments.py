@@ -10,7 +10,7 @@ from chromalex.experiments.design import ExperimentDesign, LanguageTag, PresetNa
 from chromalex.experiments.interaction import GroupInteraction, group_interaction
 from chromalex.experiments.outline import ExperimentOutline, outline_experiment
 from chromalex.experiments.stimuli import build_stimuli
-from chromalex.result import Model, Name
+from chromalex.schema import Name, Record
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.responses import ALSO_CSV, csv_response, json_response
 from chromalex.service.jobs.erasure import erase
@@ -39,12 +39,12 @@ def _stored(id: str, store: Store) -> Experiment:
 Stored = Annotated[Experiment, Depends(_stored)]
 
 
-class ExperimentPreview(Model):
+class ExperimentPreview(Record):
     design: ExperimentDesign
     outline: ExperimentOutline
 
 
-class RelatedExperiment(Model):
+class RelatedExperiment(Record):
     id: str
     name: str
     group: str
@@ -64,7 +64,7 @@ class ExperimentDetails(ExperimentPreview):
     """Other experiments on the same 2AFC pairs, such as another language group's."""
 
 
-class ListedExperiment(Model):
+class ListedExperiment(Record):
     position: int
     id: str
     name: str
@@ -73,18 +73,18 @@ class ListedExperiment(Model):
     participants: int
 
 
-class ExperimentPage(Model):
+class ExperimentPage(Record):
     experiments: list[ListedExperiment]
     next: int | None
     """Give this as `before` for the next page."""
 
 
-class ExperimentChange(Model):
+class ExperimentChange(Record):
     open: bool
     """A closed link admits nobody new. Whoever had enrolled can finish, and their answers are stored."""
 
 
-class ParticipantProgress(Model):
+class ParticipantProgress(Record):
     participant: int
     cell: int
     """The counterbalancing cell, from 0."""
@@ -119,11 +119,11 @@ class InteractionQuery(AnswerQuery):
     """The id of the second group's experiment."""
 
 
-class AnsweredTrials(Model):
+class AnsweredTrials(Record):
     trials: list[dict[str, Any]]
 
 
-class ExperimentDatasetIds(Model):
+class ExperimentDatasetIds(Record):
     datasets: dict[DatasetKind, str]
     """The id for each kind that has answers."""
 

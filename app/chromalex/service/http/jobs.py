@@ -14,7 +14,8 @@ from pydantic import BaseModel, Discriminator, Field, create_model
 from pydantic_core import from_json
 
 from chromalex.errors import ConflictError, NotFoundError
-from chromalex.result import AnyAnalysis, Model
+from chromalex.legacy import AnyAnalysis
+from chromalex.schema import Record
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.responses import (
     ALSO_CSV,
@@ -67,7 +68,7 @@ class JobPage(BaseModel):
     next: int | None = Field(description="Give this as `before` for the next page.")
 
 
-class JobFilter(Model):
+class JobFilter(Record):
     limit: int = Field(50, ge=1, le=500)
     before: int | None = Field(None, ge=0, lt=2**63)
     kind: str | None = Field(None, max_length=100)

@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 
 from chromalex.errors import ChromalexError, MissingSourceError, StorageError
-from chromalex.service.execution import describe_problems
+from chromalex.schema import describe_problems
 
 
 class Problem(BaseModel):

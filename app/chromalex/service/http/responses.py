@@ -6,7 +6,8 @@ from urllib.parse import quote
 from fastapi import Response
 from pydantic import BaseModel, Field
 
-from chromalex.result import Model, Result, Table
+from chromalex.result import Result, Table
+from chromalex.schema import Record
 from chromalex.tables import to_csv
 
 # For an endpoint's `responses`, so that the schema lists its other formats.
@@ -14,7 +15,7 @@ ALSO_CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
 ALSO_CSV_AND_SVG: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}, "image/svg+xml": {}}}}
 
 
-class Format(Model):
+class Format(Record):
     format: Literal["json", "csv", "svg"] = "json"
     table: str | None = Field(None, max_length=100)
     """With `format=csv`, which of the result's tables to send. The default is its first."""

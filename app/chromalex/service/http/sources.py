@@ -9,7 +9,7 @@ from chromalex.errors import InputError
 from chromalex.io.catalogue import SOURCES, find_source
 from chromalex.io.limits import MAX_FILES
 from chromalex.io.settings import ImportSettings
-from chromalex.result import Model
+from chromalex.schema import Record
 from chromalex.service.http.datasets import MULTIPART, uploaded
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.store.datasets import DatasetInfo
@@ -18,7 +18,7 @@ from chromalex.service.store.sources import Sources
 router = APIRouter(prefix="/sources", tags=["Datasets"])
 
 
-class SourceFileStatus(Model):
+class SourceFileStatus(Record):
     name: str
     bytes: int
     sha256: str
@@ -26,7 +26,7 @@ class SourceFileStatus(Model):
     added: bool
 
 
-class SourceStatus(Model):
+class SourceStatus(Record):
     name: str
     title: str
     credit: str
@@ -38,16 +38,16 @@ class SourceStatus(Model):
     """The datasets that it can be imported as."""
 
 
-class SourceList(Model):
+class SourceList(Record):
     sources: list[SourceStatus]
 
 
-class SourceUpload(Model):
+class SourceUpload(Record):
     file: list[UploadFile] = Field(min_length=1, max_length=MAX_FILES)
     """Published files, unchanged. Each is recognized by its SHA-256."""
 
 
-class SourceDatasets(Model):
+class SourceDatasets(Record):
     datasets: list[DatasetInfo]
 
 

@@ -14,8 +14,8 @@ from functools import partial
 from typing import Any
 
 from chromalex.errors import ChromalexError, StorageError
+from chromalex.legacy import AnyAnalysis, Request
 from chromalex.library import Library
-from chromalex.result import AnyAnalysis, Request
 from chromalex.service.execution import execute, parse_request
 from chromalex.service.jobs.executors import Workers
 from chromalex.service.registry import find_analysis

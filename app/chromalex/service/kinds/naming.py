@@ -1,5 +1,6 @@
 """Color naming: languages, comparisons and the 2017 paper."""
 
+from chromalex.legacy import AnyAnalysis
 from chromalex.naming.assessment import ASSESS
 from chromalex.naming.baselines import BASELINE, LANGUAGE_OPTIMUM
 from chromalex.naming.comparison import COMPARE
@@ -10,7 +11,6 @@ from chromalex.naming.neighbors import NEAREST
 from chromalex.naming.ranking import RANK
 from chromalex.naming.rotation import ROTATIONS
 from chromalex.papers.jraissati_douven.analysis import NAMING_STUDY
-from chromalex.result import AnyAnalysis
 
 ANALYSES: tuple[AnyAnalysis, ...] = (
     LANGUAGES,

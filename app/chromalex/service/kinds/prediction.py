@@ -4,6 +4,6 @@ from chromalex.experiments.prediction.check import PREDICTION_CHECK
 from chromalex.experiments.prediction.design import DESIGN
 from chromalex.experiments.prediction.power import POWER
 from chromalex.experiments.prediction.predict import PREDICT
-from chromalex.result import AnyAnalysis
+from chromalex.legacy import AnyAnalysis
 
 ANALYSES: tuple[AnyAnalysis, ...] = (PREDICT, PREDICTION_CHECK, DESIGN, POWER)

@@ -1,7 +1,7 @@
 """Proofs of optimality."""
 
+from chromalex.legacy import AnyAnalysis
 from chromalex.partitions.proofs.certify import CERTIFY
 from chromalex.partitions.proofs.optima import OPTIMA
-from chromalex.result import AnyAnalysis
 
 ANALYSES: tuple[AnyAnalysis, ...] = (CERTIFY, OPTIMA)

@@ -1,6 +1,6 @@
 """Sweeps over W's assumptions."""
 
-from chromalex.result import AnyAnalysis
+from chromalex.legacy import AnyAnalysis
 from chromalex.sweeps.sweep import SWEEP
 
 ANALYSES: tuple[AnyAnalysis, ...] = (SWEEP,)

@@ -14,7 +14,7 @@ from chromalex.io.files import File, read_paths, table_file
 from chromalex.io.importing import import_files
 from chromalex.io.preview import DatasetOutline, DatasetReading, describe
 from chromalex.io.settings import ImportSettings, Kind, Space, import_settings
-from chromalex.result import Model
+from chromalex.schema import Record
 from chromalex.service.store.database import Database, Selection, metadata, timestamp
 from chromalex.service.store.packing import pack, unpack
 
@@ -51,7 +51,7 @@ _contents = sa.Table(
 )
 
 
-class OriginalFile(Model):
+class OriginalFile(Record):
     name: str
     bytes: int
     sha256: str
@@ -72,7 +72,7 @@ class DatasetInfo(DatasetSummary, DatasetReading):
     """What was declared: with the same files, these settings repeat the import."""
 
 
-class DatasetPage(Model):
+class DatasetPage(Record):
     datasets: list[DatasetSummary]
     """The newest first."""
     total: int

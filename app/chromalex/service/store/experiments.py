@@ -13,7 +13,7 @@ from chromalex.experiments.curves import AnswerCurves, ParticipantMean, mean_cur
 from chromalex.experiments.design import ExperimentDesign
 from chromalex.experiments.outline import ExperimentOutline, outline_experiment
 from chromalex.experiments.stimuli import ExperimentStimuli, build_stimuli
-from chromalex.result import Model
+from chromalex.schema import Record
 from chromalex.service.store.database import Database, Selection, metadata, timestamp
 
 experiments = sa.Table(
@@ -66,7 +66,7 @@ ANSWERED = (
 ).label("answered")
 
 
-class AnswerFilter(Model):
+class AnswerFilter(Record):
     finished_only: bool = False
     """Leave out participants who have not answered every trial."""
     skip_flagged: bool = True

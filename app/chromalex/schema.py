@@ -1,0 +1,51 @@
+"""The base of every validated record, and how a refusal of one is worded."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from chromalex.errors import InputError
+
+Seed = Annotated[int, Field(ge=0, lt=2**32, description="Fixes every random draw, to make a run repeatable.")]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+AnyModel = TypeVar("AnyModel", bound=BaseModel)
+
+_PROBLEMS_SHOWN = 5
+
+
+class Record(BaseModel):
+    """A record refuses unknown fields, NaN and infinity: a value that is undefined is None."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+def validated(record: type[AnyModel], fields: Mapping[str, Any]) -> AnyModel:
+    """The record with those fields, or an InputError that names each wrong one."""
+    try:
+        return record.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(describe_problems(error.errors())) from None
+
+
+def describe_problems(problems: Iterable[Mapping[str, Any]]) -> str:
+    """Pydantic's errors as sentences that each start with the field."""
+    sentences = list(dict.fromkeys(map(_describe, problems)))
+    more = len(sentences) - _PROBLEMS_SHOWN
+    return " ".join(sentences[:_PROBLEMS_SHOWN]) + (f" There are {more} more problems." if more > 0 else "")
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    # The members of a union appear in the path under generated names, such as "list[float]".
+    steps = [step for step in problem["loc"] if isinstance(step, int) or not _is_type_name(step)]
+    field = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:60]}" for step in steps).lstrip(".")
+    message = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    if problem["type"] == "extra_forbidden":
+        message = "Not a known field. Check its spelling, or remove it"
+    if not field or message.startswith(f"{field}:"):
+        return f"{message}."
+    return f"{field}: {message}."
+
+
+def _is_type_name(step: str) -> bool:
+    return "[" in step or step.startswith("constrained-") or step in ("float", "int", "str")
