@@ -1,26 +1,7 @@
 """Chromalex: a workbench for research on color memory and color naming."""
 
-from importlib import import_module
-from typing import Any
+import lazy_loader
 
-from chromalex.errors import ChromalexError
-from chromalex.tables import to_csv
-from chromalex.version import __version__
-
-_FROM_WORKBENCH = (
-    "add_dataset",
-    "add_source",
-    "delete_dataset",
-    "fetch_source",
-    "list_datasets",
-    "preview_dataset",
-    "run",
-)
-__all__ = ["ChromalexError", "__version__", "to_csv", *_FROM_WORKBENCH]
-
-
-def __getattr__(name: str) -> Any:
-    # On first use, so that the command line and the certificate checker need not load every analysis.
-    if name in _FROM_WORKBENCH:
-        return getattr(import_module("chromalex.service.workbench"), name)
-    raise AttributeError(f"module 'chromalex' has no attribute {name!r}")
+# Names load on first use, so that the command line and the certificate checker need not load every analysis.
+# They are listed once, in __init__.pyi, which editors and type checkers read too.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,8 +4,10 @@ import dataclasses
 import hashlib
 import weakref
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel
 
 # By object id. A survey is megabytes that never change, and is read by one request after another.
@@ -14,6 +16,13 @@ _known: dict[int, bytes] = {}
 
 def data_sha256(data: object) -> str:
     return _digest(data).hex()
+
+
+def _column(column: "pd.Series[Any]") -> object:
+    if column.dtype.kind in "biuf":
+        return column.to_numpy(float, na_value=np.nan)
+    codes, values = pd.factorize(column.astype(str))
+    return codes, list(values)
 
 
 def _digest(data: object) -> bytes:
@@ -30,6 +39,10 @@ def _digest(data: object) -> bytes:
             weakref.finalize(data, _known.pop, id(data), None)
             _known[id(data)] = digest
         return digest
+    if isinstance(data, pd.DataFrame):
+        return _digest([list(map(str, data.columns)), *(_column(column) for _, column in data.items())])
+    if hasattr(data, "hashed"):
+        return _digest(data.hashed())
     if isinstance(data, BaseModel):
         return _digest(data.model_dump_json())
     if isinstance(data, Mapping):

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from chromalex.digest import data_sha256
 from chromalex.library import Library
-from chromalex.result import Result
+from chromalex.result import Provenance, Result
+from chromalex.running import using
 from chromalex.schema import Record
+from chromalex.version import __version__
 from chromalex.work import Work
 
 
@@ -32,5 +35,23 @@ class Analysis(Generic[RequestType, Inputs, ResultType]):
     # "POST /reconstruct" or "GET /languages/{id}" answers at once, in the server. None makes a job kind.
     route: str | None = None
 
+    def check(self, request: Any, library: Library) -> None:
+        self.load(request, library)
 
-AnyAnalysis = Analysis[Any, Any, Any]
+    def execute(self, request: Any, library: Library, work: Work) -> Result:
+        import_notes: list[str] = []
+        inputs = self.load(request, library.noting(import_notes))
+        with using(work):
+            result = self.run(request, inputs, work)
+        result.files.update(work.files)
+        provenance = Provenance(
+            request={"kind": self.kind, **request.model_dump(mode="json")},
+            seed=getattr(request, "seed", None),
+            version=__version__,
+            data_sha256=data_sha256(inputs),
+            import_notes=list(dict.fromkeys(import_notes)),
+        )
+        return result.with_provenance(provenance)
+
+
+AnyAnalysis = Any

@@ -1,49 +1,105 @@
-"""The three parts of an analysis: its request, its result and the function between them."""
+"""What every analysis returns: scalars, named tables, named figures, and where they came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from html import escape
+from textwrap import shorten
 from typing import Any, Self, TypeVar
+
+import pandas as pd
+from pydantic import Field, PrivateAttr
 
 from chromalex.errors import InputError
 from chromalex.figures import Drawable
 from chromalex.schema import Record
+from chromalex.tables import frame
 
 Offered = TypeVar("Offered")
 Table = list[dict[str, Any]]
 
+_LINE_LENGTH = 200
+_NOTES_SHOWN, _ROWS_SHOWN = 3, 12
+
 
 class Provenance(Record):
+    """The provenance of a result is what it takes to repeat it."""
+
     request: dict[str, Any]
-    """The request with its `kind` and every default: give it to `chromalex run` to repeat the analysis."""
+    """The settings with every default. With a `kind`, give it to `chromalex run` to repeat the analysis."""
     seed: int | None
     version: str
     data_sha256: str
     """A hash of the data that the analysis read."""
-    import_notes: list[str] = []
+    import_notes: list[str] = Field(default_factory=list)
     """What the import of each dataset that was read had decided on the user's behalf, or doubted."""
 
 
 class Result(Drawable):
+    """A result holds an analysis's numbers as attributes, and gives them as tables and figures."""
+
     provenance: Provenance | None = None
+    _files: dict[str, bytes] = PrivateAttr(default_factory=dict)
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """The files that come with the result, such as a proof's certificate, by name."""
+        return self._files
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table as a data frame, by name, with the main one first."""
+        listed = ((name, rows) for name, rows in self if isinstance(rows, list) and rows)
+        return {name: frame(rows) for name, rows in listed if isinstance(rows[0], Record)}
+
+    def table(self, name: str | None = None) -> pd.DataFrame:
+        """One table as a data frame: the named one, or else the main one."""
+        tables = self.tables()
+        if not tables:
+            raise InputError("format: this result has no table. Ask for JSON.")
+        if name is not None and name not in tables:
+            raise InputError(f"table: this result has no table {name!r}. Use one of: {', '.join(tables)}.")
+        table = tables[name or next(iter(tables))]
+        return table if isinstance(table, pd.DataFrame) else frame(table)
+
+    def headlines(self) -> list[str]:
+        """The result in a line or a few. Unless overridden, this lists its scalars."""
+        scalars = [(name, value) for name, value in self if isinstance(value, str | int | float)]
+        texts = [
+            f"{name} = {f'{value:,.6g}' if isinstance(value, float) else value}" for name, value in scalars
+        ]
+        return [", ".join(texts)] if texts else []
 
     def with_provenance(self, provenance: Provenance) -> Self:
         """A copy, because an analysis may hand the same cached result to several requests."""
         return self.model_copy(update={"provenance": provenance})
 
-    def tables(self) -> dict[str, Table]:
-        """What can be had as CSV, the default first. Unless overridden, each field that lists records."""
-        fields = self.model_dump(mode="json").items()
-        return {
-            name: rows
-            for name, rows in fields
-            if isinstance(rows, list) and rows and isinstance(rows[0], dict)
-        }
+    def __repr__(self) -> str:
+        return "\n  ".join([type(self).__name__, *(shorten(line, _LINE_LENGTH) for line in self._lines())])
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        parts = [f"<b>{type(self).__name__}</b>", *(f"<div>{escape(line)}</div>" for line in self._lines())]
+        if self.figures():
+            parts.append(f"<div>{self.svg()}</div>")
+        if self.tables():
+            parts.append(
+                self.table().to_html(max_rows=_ROWS_SHOWN, index=False, float_format="{:.6g}".format)
+            )
+        return "\n".join(parts)
+
+    def _lines(self) -> Iterator[str]:
+        yield from self.headlines()
+        notes = getattr(self, "notes", None) or (self.provenance.import_notes if self.provenance else [])
+        yield from (f"note: {note}" for note in notes[:_NOTES_SHOWN])
+        if len(notes) > _NOTES_SHOWN:
+            yield f"and {len(notes) - _NOTES_SHOWN} more notes"
+        if tables := self.tables():
+            yield f"tables: {', '.join(tables)}"
+        if figures := self.figures():
+            yield f"figures: {', '.join(figures)}"
 
     def figures(self) -> dict[str, Callable[[], str]]:
         """What can be had as SVG outside the dashboard, the default first."""
         return {}
-
-    def table(self, name: str | None = None) -> Table:
-        return _pick(self.tables(), name, "table")
 
     def svg(self, name: str | None = None) -> str:
         return _pick(self.figures(), name, "figure")()

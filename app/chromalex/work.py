@@ -33,7 +33,7 @@ class Work:
 
     executor: Executor | None = None
     workers: int = 1
-    on_progress: Callable[[float, dict[str, Any]], None] | None = None
+    on_progress: Callable[[float, dict[str, Any]], object] | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
     # JSON values that outlive a crash: a job that runs again finds what it had put here.
     checkpoints: MutableMapping[str, Any] = field(default_factory=dict)

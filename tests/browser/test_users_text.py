@@ -11,7 +11,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from chromalex.color.chips import chips
-from chromalex.io.files import table_file
+from chromalex.io.files import frame_file
+from chromalex.tables import frame
 from tests.servers import finished_job
 
 # Choose every SVG and CSV in every export menu, and follow every link to a CSV, keeping what would be saved.
@@ -49,7 +50,7 @@ ANSWERS = {
 
 
 def add(client, rows, **settings):
-    file = table_file(f"{named('file')}.csv", rows)
+    file = frame_file(frame(rows), f"{named('file')}.csv")
     answer = client.post("/datasets", files={"file": (file.name, file.content)}, data=settings)
     assert answer.status_code == 201, answer.text
     return answer.json()

@@ -18,7 +18,7 @@ import chromalex
 from chromalex.color.chips import chips
 from chromalex.partitions.methods import Stretch, run_stretch
 from chromalex.partitions.objective import Objective, squared_distances
-from chromalex.service.execution import execute, parse_request
+from chromalex.schema import validated
 from chromalex.service.jobs.cluster import connect
 from chromalex.service.jobs.executors import LocalWorkers
 from chromalex.service.registry import ANALYSES
@@ -171,7 +171,7 @@ def test_every_long_chunk_stops_partway(request, kind, function, fields):
         fields = fields | {"dataset": memory_dataset(client, kind), "categories": {"typed": LINE}}
     analysis = ANALYSES[kind]
     with AbandonsOnceBegun(function) as executor, pytest.raises(AbandonedError):
-        execute(analysis, parse_request(analysis, fields), client.services.library, Work(executor))
+        analysis.execute(validated(analysis.request, fields), client.services.library, Work(executor))
     assert executor.finished == 0
 
 

@@ -9,7 +9,6 @@ import distributed
 import pytest
 
 from chromalex.errors import ConflictError, InputError
-from chromalex.service.execution import execute
 from chromalex.service.jobs.cluster import connect, scheduler_address
 from chromalex.service.settings import Settings
 from chromalex.sweeps.grid import SweepRequest
@@ -114,7 +113,7 @@ def test_a_sweep_is_the_same_on_a_cluster_that_loses_a_worker(cluster, tls, clie
         assert (before, workers.count) == (2, 1)
 
     assert killed_at[0] < 0.5
-    assert remote == execute(SWEEP, request, client.services.library, Work())
+    assert remote == SWEEP.execute(request, client.services.library, Work())
 
 
 def test_a_lost_scheduler_breaks_the_executor_until_it_is_back(cluster, tls):

@@ -8,7 +8,6 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from chromalex.color.chips import chips
-from chromalex.service.execution import execute
 from chromalex.sweeps import cells
 from chromalex.sweeps.grid import SweepRequest
 from chromalex.sweeps.sweep import SWEEP
@@ -77,13 +76,13 @@ def test_finished_cells_survive_a_crash_and_are_not_run_again(client):
 
     interrupted = Work(on_progress=crash)
     with pytest.raises(SystemExit):
-        execute(SWEEP, request, library, interrupted)
+        SWEEP.execute(request, library, interrupted)
     saved = json.loads(json.dumps(interrupted.checkpoints))
     with mock.patch.object(cells, "_optimize", wraps=cells._optimize) as search:
-        resumed = execute(SWEEP, request, library, Work(checkpoints=saved))
+        resumed = SWEEP.execute(request, library, Work(checkpoints=saved))
 
     assert search.call_count == 26 - 15
-    assert resumed == execute(SWEEP, request, library, Work())
+    assert resumed == SWEEP.execute(request, library, Work())
 
 
 def test_an_uploaded_palette_is_carried_over_to_the_chips(client, run_job):

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from chromalex.errors import InputError
-from chromalex.experiments.fields import Record
 from chromalex.experiments.plan import PlannedTrial, Side, Task
 from chromalex.experiments.stimuli import ColorWheel
+from chromalex.schema import Record
 
 Milliseconds = Annotated[float, Field(ge=0, le=1e10)]
 

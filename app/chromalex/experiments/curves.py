@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chromalex.experiments.design import ExperimentDesign
-from chromalex.experiments.fields import Record
 from chromalex.experiments.outline import StimulusHue
 from chromalex.experiments.plan import Task
+from chromalex.schema import Record
 
 
 class ParticipantMean(NamedTuple):

@@ -8,8 +8,9 @@ from pydantic import AfterValidator, Field, model_validator
 from chromalex.color.munsell import format_hue, parse_hue, parse_notation
 from chromalex.color.spectrum import HUE_STEP
 from chromalex.errors import InputError
-from chromalex.experiments.fields import Label, Record
+from chromalex.experiments.fields import Label
 from chromalex.experiments.texts import TRANSLATIONS, ParticipantTexts
+from chromalex.schema import Record
 
 HUES_IN_CIRCLE = round(100 / HUE_STEP)
 

@@ -9,8 +9,8 @@ from chromalex.arrays import Floats
 from chromalex.errors import ConflictError
 from chromalex.experiments.curves import ParticipantMean
 from chromalex.experiments.design import ExperimentDesign
-from chromalex.experiments.fields import Record
 from chromalex.memory.power import crossover_p
+from chromalex.schema import Record
 
 
 class GroupInteraction(Record):

@@ -7,8 +7,8 @@ import numpy as np
 
 from chromalex.errors import InputError
 from chromalex.experiments.design import ExperimentDesign
-from chromalex.experiments.fields import Record
 from chromalex.experiments.stimuli import STEPS_PER_HUE, ColorWheel, ExperimentStimuli
+from chromalex.schema import Record
 
 MAX_TRIALS = 3000
 Task = Literal["reconstruction", "choice", "rating", "debriefing"]

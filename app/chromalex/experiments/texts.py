@@ -1,6 +1,7 @@
 """Every word that a participant reads. The defaults name no color before the ratings begin."""
 
-from chromalex.experiments.fields import Label, Paragraphs, Record
+from chromalex.experiments.fields import Label, Paragraphs
+from chromalex.schema import Record
 
 
 class ParticipantTexts(Record):

@@ -5,12 +5,14 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import chardet
+import pandas as pd
 
 from chromalex.errors import InputError
 from chromalex.io.limits import (
@@ -23,6 +25,9 @@ from chromalex.io.limits import (
 )
 from chromalex.io.settings import ImportSettings
 from chromalex.io.workbook import damaged, sheets_as_csv
+
+Paths = str | Path | Sequence[str | Path]
+FRAME_FORMAT: dict[str, Any] = {"header_row": 1, "separator": ",", "decimal": ".", "encoding": "utf-8"}
 
 _DIALECT_SAMPLE = 8000
 _LONGEST_CELL = 2**23
@@ -60,7 +65,7 @@ class Sheet:
         return self.file.name if self.name is None else f"{self.file.name}, sheet {self.name}"
 
 
-def read_paths(paths: str | Path | Sequence[str | Path]) -> list[File]:
+def read_paths(paths: Paths) -> list[File]:
     files = []
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
         try:
@@ -71,13 +76,21 @@ def read_paths(paths: str | Path | Sequence[str | Path]) -> list[File]:
     return files
 
 
-def table_file(name: str, rows: Sequence[Mapping[str, object]]) -> File:
-    """Rows as a CSV file to import. Unlike an export, it leaves every text exactly as it is."""
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)))
-    writer.writeheader()
-    writer.writerows(rows)
-    return File(name, text.getvalue().encode())
+def frame_file(frame: pd.DataFrame, name: str = "data frame.csv") -> File:
+    """A data frame as a file to import with `FRAME_FORMAT`. Unlike an export, it leaves every text as it is."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(
+            f"frame: give a pandas data frame, not {type(frame).__name__}. For a file, use `read`."
+        )
+    return File(
+        name, with_named_index(frame).to_csv(index=False, lineterminator="\r\n").encode(errors="replace")
+    )
+
+
+def with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with the named levels of its index as columns, as `groupby` leaves a subject there."""
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    return frame.reset_index(levels) if levels else frame
 
 
 def unpack(file: File) -> list[File]:

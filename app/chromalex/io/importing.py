@@ -3,13 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
+import numpy as np
+import pandas as pd
+
+from chromalex.arrays import Ints
+from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io import remarks, wcs
 from chromalex.io.answers import NamingData
+from chromalex.io.cells import BLANKS
 from chromalex.io.copies import leave_out_copies
 from chromalex.io.files import File, Sheet, read_sheets, unpack, unpacked_size
-from chromalex.io.languages import as_counts, as_languages
+from chromalex.io.languages import as_counts, as_languages, by_language
 from chromalex.io.limits import (
     MAX_CELLS,
     MAX_FILES,
@@ -20,7 +27,7 @@ from chromalex.io.limits import (
     check_limit,
 )
 from chromalex.io.naming import read_naming
-from chromalex.io.observations import Choices, NamingCounts, Ratings, Reconstructions, StimulusSpace
+from chromalex.io.observations import Choices, NamingCounts, Ratings, Reconstructions
 from chromalex.io.palettes import as_points, as_prior, read_points, read_prior
 from chromalex.io.records import Records
 from chromalex.io.report import ImportReport, LeftOut
@@ -49,6 +56,26 @@ class Imported:
     content: Content
     space: StimulusSpace | None
     report: ImportReport
+    parts: Sequence[Rows]
+    # For each row of the content, its place among all the parts' rows. None where rows were summed.
+    source_rows: Ints | None
+
+    def other_columns(self) -> pd.DataFrame:
+        """The columns that no role took, for each row of the content, indexed by row number."""
+        if self.source_rows is None:
+            return pd.DataFrame()
+        tables = [
+            pd.DataFrame(
+                {name: rows.table.column(name).apply(str, object) for name in rows.unused_columns()},
+                index=rows.table.row_numbers,
+            )
+            for rows in self.parts
+        ]
+        others = pd.concat(tables).iloc[self.source_rows]
+        for name, texts in others.items():
+            numbers = pd.to_numeric(texts.mask(texts.isin(BLANKS)), errors="coerce")
+            others[name] = numbers if (numbers.notna() | texts.isin(BLANKS) | texts.isna()).all() else texts
+        return others
 
 
 @dataclass
@@ -88,7 +115,7 @@ class Import:
         content = self._content(space, records)
         if companions and isinstance(content, list):
             content = wcs.describe(content, companions, self.notes)
-        return Imported(name, content, space, self._report())
+        return Imported(name, content, space, self._report(), self.parts, self._source_rows(space, records))
 
     def _records(self, name: str) -> tuple[StimulusSpace | None, Records]:
         kind = self.settings.kind
@@ -97,7 +124,10 @@ class Import:
             parts = [(read_points if kind == "points" else read_prior)(rows) for rows in self.parts]
         elif kind == "naming":
             space = find_space(self.parts, "stimulus")
-            parts = [read_naming(rows, space, name) for rows in self.parts]
+            starts = accumulate((len(table) for table in self.tables), initial=0)
+            parts = [
+                read_naming(rows, space, name, start) for rows, start in zip(self.parts, starts, strict=False)
+            ]
         else:
             space = find_space(self.parts, "stimulus" if kind == "ratings" else "target")
             assert space is not None
@@ -134,6 +164,13 @@ class Import:
             return as_languages(records) if space is None else as_counts(records, space)
         texts = {role: records.texts(role) for role in records.labels}
         return _TRIALS[kind][1](space=space, **texts, **records.numbers)
+
+    def _source_rows(self, space: StimulusSpace | None, records: Records) -> Ints | None:
+        if self.settings.kind in _TRIALS:
+            return np.flatnonzero(np.concatenate([rows.kept for rows in self.parts]))
+        if self.settings.kind == "naming" and space is None:
+            return np.concatenate([part.numbers["row"] for _, part in by_language(records)])
+        return None
 
     def _left_out(self) -> list[LeftOut]:
         merged: dict[str, LeftOut] = {}

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from chromalex.arrays import Ints
+from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io.answers import Answers, NamingData
 from chromalex.io.limits import MAX_CELLS, MAX_LANGUAGES, MAX_SPEAKERS, MAX_TERMS, check_limit
-from chromalex.io.observations import NamingCounts, StimulusSpace
+from chromalex.io.observations import NamingCounts
 from chromalex.io.records import Records
 from chromalex.io.table import Column
 

@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
+from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io import cells
 from chromalex.io.chip_codes import check_white_and_black, chip_indices, grid_indices
 from chromalex.io.limits import MAX_ROWS, check_limit
-from chromalex.io.observations import StimulusSpace
 from chromalex.io.records import Records
 from chromalex.io.roles import ROLES, by_role
 from chromalex.io.rows import TOTAL_HEADERS, Rows, as_text
@@ -36,14 +36,18 @@ _OTHER_LAYOUTS = (
 )
 
 
-def read_naming(rows: Rows, space: StimulusSpace | None, language: str) -> Records:
-    """`language` names the language of rows that have none. A speaker that is not known is ''."""
+def read_naming(rows: Rows, space: StimulusSpace | None, language: str, start: int) -> Records:
+    """`language` names the language of rows that have none. A speaker that is not known is ''.
+
+    Each answer's `row` counts on from `start`.
+    """
     if space is not None:
         numbers: dict[str, Floats | Ints] = {"stimulus": stimuli(rows, "stimulus", space)}
     else:
         by_cell = not rows.has("stimulus") and rows.has("row") and rows.has("column")
         chip, place = grid_indices(rows) if by_cell else chip_indices(rows, "stimulus")
         numbers = {"stimulus": chip, "place": place}
+    numbers["row"] = start + np.arange(len(rows.table))
     speaker = rows.people("speaker", unknown="")
     shared = Records({"language": rows.labels("language", language), "speaker": speaker}, numbers)
     if not rows.table.from_grid:

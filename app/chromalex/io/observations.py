@@ -1,24 +1,13 @@
-"""Observations from memory experiments, as parallel arrays with one entry for each row."""
+"""Observations from memory experiments, as parallel arrays with one entry for each row.
+
+These are what an import leaves and the database keeps. Stimuli are positions on a line, Munsell hue numbers
+in (0, 100], or radians in [0, 2π).
+"""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from chromalex.arrays import Floats, Texts
-
-
-@dataclass(frozen=True)
-class StimulusSpace:
-    """What the stimulus values of a dataset mean.
-
-    `line`: positions, as given. `munsell`: hue numbers in (0, 100] (see `color.munsell.parse_hue`) at
-    one `value` and `chroma`. `circle`: radians in [0, 2π); `period` is the full turn in the units that
-    results are shown in.
-    """
-
-    kind: Literal["line", "munsell", "circle"]
-    period: float | None = None
-    value: float | None = None
-    chroma: float | None = None
+from chromalex.color.spaces import StimulusSpace
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """What an import would do, without keeping anything: every match, and the report or the problem."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from chromalex.errors import InputError
 from chromalex.io.catalogue import SOURCES
-from chromalex.io.files import File, read_paths
+from chromalex.io.files import File
 from chromalex.io.importing import Import, Imported
 from chromalex.io.report import ImportReport
 from chromalex.io.roles import ROLES, likely_kind
 from chromalex.io.rows import Rows
-from chromalex.io.settings import ImportSettings, Kind, Space, import_settings
+from chromalex.io.settings import ImportSettings, Kind, Space
 from chromalex.io.table import Table
 from chromalex.io.tidy import Row, levels, tidy_columns, tidy_rows
 from chromalex.schema import Record
@@ -88,8 +87,8 @@ def describe(imported: Imported) -> DatasetReading:
         name=imported.name,
         space=space.kind if space else "chips" if on_chips else None,
         period=space.period if space else None,
-        value=space.value if space else None,
-        chroma=space.chroma if space else None,
+        value=getattr(space, "value", None),
+        chroma=getattr(space, "chroma", None),
         rows=imported.report.rows_kept,
         levels=levels(columns),
         report=imported.report,
@@ -114,10 +113,6 @@ def preview(files: Sequence[File], settings: ImportSettings) -> DatasetPreview:
         result=result,
         known_settings=_known_settings(files),
     )
-
-
-def preview_paths(paths: str | Path | Sequence[str | Path], **settings: Any) -> DatasetPreview:
-    return preview(read_paths(paths), import_settings(**settings))
 
 
 def _table(table: Table, rows: Rows | None) -> TablePreview:

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 import scipy
 
+from chromalex.color.spaces import Line
 from chromalex.errors import MissingSourceError
 from chromalex.io.answers import NamingData
 from chromalex.io.catalogue import SOURCES
 from chromalex.io.cells import number
 from chromalex.io.files import File
 from chromalex.io.importing import Import, import_files
-from chromalex.io.observations import Ratings, Reconstructions, StimulusSpace, Study1Data
+from chromalex.io.observations import Ratings, Reconstructions, Study1Data
 from chromalex.io.settings import ImportSettings
 from chromalex.library import Points, Survey
 
@@ -59,7 +60,7 @@ def read_wcs_table(folder: Path) -> Points:
 def read_study1(folder: Path) -> Study1Data:
     (file,) = source_files("cibelli", folder)
     saved = scipy.io.loadmat(io.BytesIO(file.content))
-    line = StimulusSpace("line")
+    line = Line()
 
     responses = np.stack([saved["rSimGrp"], saved["rDelGrp"]])
     condition, stimulus, trial = np.indices(responses.shape).reshape(3, -1)

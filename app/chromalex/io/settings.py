@@ -3,13 +3,14 @@
 import codecs
 import math
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from dataclasses import asdict
+from typing import Annotated, Any, Literal, TypedDict
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from chromalex.errors import InputError
+from chromalex.color.spaces import StimulusSpace
 from chromalex.io.limits import MAX_COLUMNS, MAX_FILES
-from chromalex.schema import Name, Record, describe_problems
+from chromalex.schema import Name, Record, validated
 
 Kind = Literal["naming", "ratings", "reconstruction", "choices", "points", "prior"]
 Space = Literal["chips", "line", "munsell", "circle"]
@@ -89,9 +90,35 @@ class ImportSettings(Record):
     encoding: Annotated[Name, AfterValidator(_text_encoding)] | None = None
 
 
+class ImportOptions(TypedDict, total=False):
+    """The keywords with which a data object says how its frame or files are to be read.
+
+    They are those of `ImportSettings`, less the kind and the space. docs/file-formats.md describes each.
+    """
+
+    name: str
+    periods: dict[str, float | str]
+    layout: Layout
+    columns: dict[str, str | None]
+    ignore: list[str]
+    constants: dict[str, Any]
+    difference: list[str]
+    filters: list[dict[str, Any]]
+    separate_subjects: bool
+    left_key: str
+    right_key: str
+    no_answer: list[str | float]
+    sheets: list[str]
+    header_row: int
+    separator: str
+    decimal: str
+    encoding: str
+
+
+def space_settings(space: StimulusSpace) -> dict[str, Any]:
+    return {"space": space.kind, **asdict(space)}
+
+
 def import_settings(**fields: Any) -> ImportSettings:
     """Validates fields that come from a form or a Python call."""
-    try:
-        return ImportSettings(**fields)
-    except ValidationError as error:
-        raise InputError(describe_problems(error.errors())) from None
+    return validated(ImportSettings, fields)

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.color.spaces import Circle, Line, Spectrum, StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io import cells
 from chromalex.io.no_answer import likely_codes
-from chromalex.io.observations import StimulusSpace
 from chromalex.io.roles import by_role
 from chromalex.io.rows import Rows
 from chromalex.io.settings import Space
@@ -39,9 +39,11 @@ def find_space(parts: Sequence[Rows], role: str) -> StimulusSpace | None:
         return None
     if kind == "munsell":
         return _munsell_space(written, settings.value, settings.chroma, parts[0].notes)
-    if kind == "circle" and settings.period is None:
+    if kind == "line":
+        return Line()
+    if settings.period is None:
         raise InputError("period: give the full turn in the file's units, such as 360, 180 or radians.")
-    return StimulusSpace(kind, period=settings.period)
+    return Circle(settings.period)
 
 
 def _evident(parts: Sequence[Rows], role: str, written: list[str]) -> Space:
@@ -81,7 +83,7 @@ def _munsell_space(
         notes.append(f"The hues were taken to be at {value:g}/{chroma:g}. If not, set `value` and `chroma`.")
     else:
         value, chroma = rings.pop()
-    return StimulusSpace("munsell", value=value, chroma=chroma)
+    return Spectrum(value, chroma)
 
 
 def stimuli(rows: Rows, role: str, space: StimulusSpace) -> Floats:

@@ -5,14 +5,16 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from chromalex.arrays import Floats
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.color.munsell import format_hue
+from chromalex.color.spaces import StimulusSpace
 from chromalex.io.answers import NamingData
 from chromalex.io.importing import Content
-from chromalex.io.observations import NamingCounts, Reconstructions, StimulusSpace
+from chromalex.io.observations import NamingCounts, Reconstructions
 from chromalex.io.spaces import HUE_TURN
 from chromalex.library import Points, Prior
 
@@ -57,6 +59,10 @@ def tidy_columns(content: Content) -> Columns:
             columns[f"{name}_number"] = np.round(columns[name], 10)
             columns[name] = np.array([format_hue(hue) for hue in hues.tolist()], dtype=object)[places]
     return columns
+
+
+def tidy_frame(content: Content) -> pd.DataFrame:
+    return pd.DataFrame(tidy_columns(content))
 
 
 def _in_units(values: Floats, space: StimulusSpace) -> Floats:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from chromalex.arrays import Bools, Floats
+from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io import cells
-from chromalex.io.observations import StimulusSpace
 from chromalex.io.records import Records
 from chromalex.io.roles import SHARE_HEADERS, by_role, find_column
 from chromalex.io.rows import EVERYONE, Rows

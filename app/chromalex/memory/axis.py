@@ -8,9 +8,9 @@ import numpy as np
 
 from chromalex.arrays import Floats
 from chromalex.color.munsell import format_hue, parse_hue
+from chromalex.color.spaces import StimulusSpace
 from chromalex.color.spectrum import HUE_STEP, HueLine, build_spectrum
 from chromalex.errors import InputError
-from chromalex.io.observations import StimulusSpace
 from chromalex.memory.geometry import CIRCLE, LINE, TURN, Geometry
 from chromalex.memory.stimuli import SpectrumView, in_field, positions, view_spectrum
 from chromalex.schema import Record

@@ -9,8 +9,9 @@ from pydantic import Field, model_validator
 
 from chromalex.arrays import Floats
 from chromalex.color.munsell import parse_hue
+from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
-from chromalex.io.observations import NamingCounts, Ratings, StimulusSpace
+from chromalex.io.observations import NamingCounts, Ratings
 from chromalex.library import Library
 from chromalex.memory.axis import Axis, choose_axis
 from chromalex.memory.category_fits import (

@@ -80,9 +80,8 @@ class ComparisonResult(Result):
     """What a reader of the fit should know, starting with the notes on its data's import."""
 
     def with_provenance(self, provenance: Provenance) -> Self:
-        return self.model_copy(
-            update={"provenance": provenance, "notes": provenance.import_notes + self.notes}
-        )
+        notes = list(dict.fromkeys(provenance.import_notes + self.notes))
+        return self.model_copy(update={"provenance": provenance, "notes": notes})
 
     def tables(self) -> dict[str, Table]:
         return {"fits": _flat(self.fits), "subjects": _flat(self.subjects)}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chromalex.io.observations import StimulusSpace
+from chromalex.color.spaces import Line
 from chromalex.legacy import Analysis, Request
 from chromalex.library import Library
 from chromalex.memory.axis import Axis
@@ -25,7 +25,7 @@ class FitExampleRequest(Request):
 
 def _simulate(request: FitExampleRequest, library: Library) -> PlacedTrials:
     rng, preset = np.random.default_rng(request.seed), PRESETS["study1-english"]
-    axis, categories = Axis(StimulusSpace("line"), preset.spectrum()), preset.categories()
+    axis, categories = Axis(Line(), preset.spectrum()), preset.categories()
     hues = preset.spectrum().positions
 
     rater, rated = np.arange(_SUBJECTS).repeat(len(hues)), np.tile(hues, _SUBJECTS)

@@ -12,12 +12,13 @@ from chromalex.color.chips import CHIP_COUNT, ROWS, chips
 from chromalex.color.munsell import format_hue
 from chromalex.errors import NotFoundError
 from chromalex.io import cells
-from chromalex.io.files import File, table_file
+from chromalex.io.files import File, frame_file
 from chromalex.io.settings import ImportSettings
 from chromalex.memory.discrimination import p_correct
 from chromalex.memory.gaussian import log_shares, posterior
 from chromalex.memory.presets import PRESETS
 from chromalex.partitions.objective import squared_distances
+from chromalex.tables import frame
 
 Rows = list[dict[str, Any]]
 
@@ -257,7 +258,7 @@ def find_example(name: str) -> Example:
 
 
 def example_file(name: str) -> File:
-    return table_file(f"simulated-{name}.csv", find_example(name).rows())
+    return frame_file(frame(find_example(name).rows()), f"simulated-{name}.csv")
 
 
 def template_file(name: str) -> File:
@@ -267,4 +268,4 @@ def template_file(name: str) -> File:
     blank = [
         {key: value if key in example.template_keeps else "" for key, value in row.items()} for row in rows
     ]
-    return table_file(f"template-{name}.csv", blank)
+    return frame_file(frame(blank), f"template-{name}.csv")

@@ -2,7 +2,16 @@
 
 from chromalex.errors import InputError
 from chromalex.legacy import AnyAnalysis
-from chromalex.service.kinds import efficiency, memory, naming, partitions, prediction, proofs, sweeps
+from chromalex.service.kinds import (
+    data,  # noqa: F401 (it defines the usual resolvers)
+    efficiency,
+    memory,
+    naming,
+    partitions,
+    prediction,
+    proofs,
+    sweeps,
+)
 
 AREAS: dict[str, tuple[AnyAnalysis, ...]] = {
     "Color memory": memory.ANALYSES,

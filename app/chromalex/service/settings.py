@@ -1,7 +1,6 @@
 """Settings, read from environment variables that start with CHROMALEX_."""
 
 import ipaddress
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,12 +9,9 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from chromalex.errors import InputError
+from chromalex.running import default_workers
 
 TOKEN_RULE = "a token travels in an HTTP header, so use only ASCII letters, digits and punctuation"
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def is_loopback(host: str) -> bool:
@@ -35,7 +31,7 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("chromalex"))
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
-    workers: int = Field(default_factory=lambda: min(_usable_cores(), 8), ge=1, le=256)
+    workers: int = Field(default_factory=default_workers, ge=1, le=256)
 
     token: SecretStr | None = Field(None, min_length=16)
     no_token: bool = False

@@ -1,18 +1,21 @@
 """The Python API: any analysis in one call, with no server."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import ThreadpoolController
+import pandas as pd
 
-from chromalex.io.preview import preview_paths
+from chromalex.color.spaces import StimulusSpace
+from chromalex.io.files import FRAME_FORMAT, File, Paths, frame_file, read_paths
+from chromalex.io.preview import DatasetPreview, preview
+from chromalex.io.settings import ImportSettings, import_settings, space_settings
 from chromalex.result import Result
-from chromalex.service.execution import execute, parse_request
+from chromalex.running import on_threads, progress_bar
+from chromalex.schema import validated
 from chromalex.service.jobs.executors import open_workers
 from chromalex.service.registry import find_analysis
 from chromalex.service.settings import Settings, load_settings
@@ -20,8 +23,6 @@ from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import DatasetInfo, DatasetPage
 from chromalex.service.store.library import StoredLibrary
 from chromalex.work import Work
-
-Paths = str | Path | Sequence[str | Path]
 
 
 def run(kind: str, *, files_to: str | os.PathLike[str] | None = None, **fields: Any) -> Any:
@@ -42,16 +43,15 @@ def run_request(
     on_progress: Callable[[float, dict[str, Any]], None] | None = None,
 ) -> Result:
     analysis = find_analysis(fields.get("kind"))
-    request = parse_request(analysis, {name: value for name, value in fields.items() if name != "kind"})
+    request = validated(analysis.request, {name: value for name, value in fields.items() if name != "kind"})
     settings = _settings()
     if analysis.route:
-        return execute(analysis, request, _library(settings.home), Work())
-    with _work(settings) as work, closing(work):
-        work.on_progress = on_progress
-        result = execute(analysis, request, _library(settings.home), work)
+        return analysis.execute(request, _library(settings.home), Work())
+    with _work(settings) as work, progress_bar(work, analysis.kind):
+        result = analysis.execute(request, _library(settings.home), work)
     if files_to is not None:
         Path(files_to).mkdir(parents=True, exist_ok=True)
-        for name, content in work.files.items():
+        for name, content in result.files.items():
             Path(files_to, name).write_bytes(content)
     return result
 
@@ -59,19 +59,14 @@ def run_request(
 @contextmanager
 def _work(settings: Settings) -> Iterator[Work]:
     if settings.dask_address:
-        with closing(open_workers(settings)) as workers:
-            yield Work(workers.executor, workers.count)
+        with (
+            closing(open_workers(settings)) as workers,
+            closing(Work(workers.executor, workers.count)) as work,
+        ):
+            yield work
     else:
-        # Threads, because the kernels release the GIL, and spawning would run the caller's script again.
-        with _thread_pools().limit(limits=1), ThreadPoolExecutor(settings.workers) as executor:
-            yield Work(executor, settings.workers)
-
-
-@cache
-def _thread_pools() -> Any:
-    import scipy.linalg  # noqa: F401 (it has a BLAS of its own, which must be loaded to be limited)
-
-    return ThreadpoolController()
+        with on_threads(settings.workers) as work:
+            yield work
 
 
 @cache
@@ -79,14 +74,22 @@ def _library(home: Path) -> StoredLibrary:
     return StoredLibrary(Database(home), home)
 
 
-def add_dataset(paths: Paths, **settings: Any) -> DatasetInfo:
-    """Import one file, or several as one dataset, with the settings of `POST /datasets`."""
-    return _own_library().datasets.add_paths(paths, **settings)
+def add_dataset(paths: Paths | pd.DataFrame, **settings: Any) -> DatasetInfo:
+    """Stores a data frame, a file or several files as one dataset, with the settings of `POST /datasets`."""
+    return _own_library().datasets.add(*_upload(paths, settings))
 
 
-def preview_dataset(paths: Paths, **settings: Any) -> Any:
-    """How `add_dataset` would read the files. Nothing is stored."""
-    return preview_paths(paths, **settings)
+def preview_dataset(paths: Paths | pd.DataFrame, **settings: Any) -> DatasetPreview:
+    """Shows how `add_dataset` would read the same arguments, and stores nothing."""
+    return preview(*_upload(paths, settings))
+
+
+def _upload(given: Paths | pd.DataFrame, settings: dict[str, Any]) -> tuple[list[File], ImportSettings]:
+    if isinstance(space := settings.get("space"), StimulusSpace):
+        settings = settings | space_settings(space)
+    if isinstance(given, pd.DataFrame):
+        return [frame_file(given)], import_settings(**FRAME_FORMAT | settings)
+    return read_paths(given), import_settings(**settings)
 
 
 def list_datasets(**filters: Any) -> DatasetPage:

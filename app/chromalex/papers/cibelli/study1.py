@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.color.spaces import Line
 from chromalex.errors import MissingSourceError
-from chromalex.io.observations import Reconstructions, StimulusSpace
+from chromalex.io.observations import Reconstructions
 from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.memory import paper
@@ -81,7 +82,7 @@ def _load(request: CibelliRequest, library: Library) -> _Inputs:
 
 def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Result:
     summary, trials = inputs.summary, inputs.trials
-    axis = Axis(StimulusSpace("line"), PRESETS["study1-english"].spectrum())
+    axis = Axis(Line(), PRESETS["study1-english"].spectrum())
     named = from_rating_curves(summary.ratings, axis)
     targets = summary.position[summary.conditions["delayed"].index[paper.FOCUSED]]
     along = np.linspace(targets[0], targets[-1], CURVE_POINTS)

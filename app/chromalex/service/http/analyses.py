@@ -9,7 +9,7 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import create_model
 
 from chromalex.legacy import AnyAnalysis
-from chromalex.service.execution import execute, parse_request
+from chromalex.schema import validated
 from chromalex.service.http.dependencies import Services, ServicesDep
 from chromalex.service.http.responses import ALSO_CSV_AND_SVG, Format, result_response
 from chromalex.service.registry import AREAS
@@ -21,8 +21,8 @@ def _endpoint(analysis: AnyAnalysis, method: str, path: str) -> Callable[..., Re
 
     def respond(services: Services, query: Format, body: Any = None, **in_path: Any) -> Response:
         in_query = query.model_dump(exclude_unset=True, exclude=set(Format.model_fields))
-        request = body or parse_request(analysis, in_query | in_path)
-        return result_response(execute(analysis, request, services.library, Work()), query, analysis.kind)
+        request = body or validated(analysis.request, in_query | in_path)
+        return result_response(analysis.execute(request, services.library, Work()), query, analysis.kind)
 
     parameters: dict[str, Any] = {"services": ServicesDep}
     if method == "POST":

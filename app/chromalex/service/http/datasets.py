@@ -12,7 +12,7 @@ from chromalex.io.files import File
 from chromalex.io.limits import MAX_FILES
 from chromalex.io.preview import DatasetPreview, preview
 from chromalex.io.settings import ImportSettings, Kind, Space
-from chromalex.io.tidy import tidy_columns, tidy_rows
+from chromalex.io.tidy import tidy_frame
 from chromalex.schema import Record
 from chromalex.service.examples import EXAMPLES, example_file, find_example, template_file
 from chromalex.service.http.dependencies import ServicesDep
@@ -125,7 +125,7 @@ def get_dataset(id: str, services: ServicesDep, format: Literal["json", "csv"] =
     info = datasets.get(id)
     if format == "json":
         return json_response(info)
-    return csv_response(tidy_rows(tidy_columns(datasets.whole_content(info))), f"{info.name}.csv")
+    return csv_response(tidy_frame(datasets.whole_content(info)), f"{info.name}.csv")
 
 
 @router.get(

@@ -16,7 +16,7 @@ from typing import Any
 from chromalex.errors import ChromalexError, StorageError
 from chromalex.legacy import AnyAnalysis, Request
 from chromalex.library import Library
-from chromalex.service.execution import execute, parse_request
+from chromalex.schema import validated
 from chromalex.service.jobs.executors import Workers
 from chromalex.service.registry import find_analysis
 from chromalex.service.store.jobs import JobStore
@@ -69,7 +69,7 @@ class JobRunner:
         self.store.requeue(blameless=True)
 
     def submit(self, analysis: AnyAnalysis, request: Request) -> dict[str, Any]:
-        analysis.load(request, self._library)  # refuse now what would only fail later
+        analysis.check(request, self._library)
         fields = request.model_dump(mode="json", exclude={"kind"})
         job = self.store.add(analysis.kind, fields, self._max_queued)
         with self._queue:
@@ -147,9 +147,9 @@ class JobRunner:
             )
             analysis = find_analysis(kind)
             with closing(work):
-                outcome = execute(analysis, parse_request(analysis, fields), self._library, work)
+                outcome = analysis.execute(validated(analysis.request, fields), self._library, work)
             result = outcome.model_dump_json()
-            return partial(self.store.finish, job_id, "succeeded", result=result, attachments=work.files)
+            return partial(self.store.finish, job_id, "succeeded", result=result, attachments=outcome.files)
         except AbandonedError:
             return lambda: None
         except BrokenExecutor:

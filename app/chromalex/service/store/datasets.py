@@ -3,20 +3,20 @@
 import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import from_json
 
 from chromalex.errors import NotFoundError
-from chromalex.io.files import File, read_paths, table_file
+from chromalex.io.files import FRAME_FORMAT, File, frame_file
 from chromalex.io.importing import import_files
 from chromalex.io.preview import DatasetOutline, DatasetReading, describe
-from chromalex.io.settings import ImportSettings, Kind, Space, import_settings
+from chromalex.io.settings import ImportSettings, Kind, Space
 from chromalex.schema import Record
 from chromalex.service.store.database import Database, Selection, metadata, timestamp
 from chromalex.service.store.packing import pack, unpack
+from chromalex.tables import frame
 
 _datasets = sa.Table(
     "datasets",
@@ -111,9 +111,6 @@ class Datasets:
         self._write(info, files, {key: pack(content) for key, content in contents.items()})
         return info
 
-    def add_paths(self, paths: str | Path | Sequence[str | Path], **settings: Any) -> DatasetInfo:
-        return self.add(read_paths(paths), import_settings(**settings))
-
     def put_rows(
         self,
         dataset_id: str,
@@ -122,8 +119,8 @@ class Datasets:
         notes: Sequence[str],
     ) -> DatasetInfo:
         """Creates or refreshes a dataset from rows under the usual headers."""
-        declared = settings.model_copy(update={"separator": ",", "decimal": ".", "encoding": "utf-8"})
-        return self.add([table_file(f"{dataset_id}.csv", rows)], declared, dataset_id, notes)
+        declared = settings.model_copy(update=FRAME_FORMAT)
+        return self.add([frame_file(frame(rows), f"{dataset_id}.csv")], declared, dataset_id, notes)
 
     def _write(self, info: DatasetInfo, files: Sequence[File], packed: dict[str, bytes]) -> None:
         row = {

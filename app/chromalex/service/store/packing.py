@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from chromalex.color.spaces import Circle, Line, Spectrum
 from chromalex.io import observations
 from chromalex.io.answers import Answers, NamingData
 from chromalex.library import Points, Prior
@@ -16,7 +17,7 @@ from chromalex.library import Points, Prior
 _CLASSES = {
     kind.__name__: kind
     for kind in (
-        *(Points, Prior, Answers, NamingData, observations.StimulusSpace, observations.Study1Data),
+        *(Points, Prior, Answers, NamingData, Line, Circle, Spectrum, observations.Study1Data),
         *(
             observations.Reconstructions,
             observations.Ratings,
@@ -58,6 +59,9 @@ def unpack(packed: bytes) -> Any:
             dtype, shape, start = value["array"]
             return np.frombuffer(buffer, dtype, math.prod(shape), start).reshape(shape)
         members = {key: build(member) for key, member in value["members"].items()}
+        if value.get("class") == "StimulusSpace":  # as 0.1.0 stored all three
+            kind = {space.kind: space for space in (Line, Circle, Spectrum)}[members["kind"]]
+            return kind(*(members[field.name] for field in fields(kind)))
         return _CLASSES[value["class"]](**members) if "class" in value else members
 
     return build(json.loads(buffer[buffer.rindex(b"\n") :]))

@@ -1,0 +1,33 @@
+"""The spaces in which the stimuli of a memory experiment can lie."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+
+@dataclass(frozen=True)
+class Line:
+    """Stimuli are positions on a line, in any unit."""
+
+    kind: ClassVar[Literal["line"]] = "line"
+    period: ClassVar[None] = None
+
+
+@dataclass(frozen=True)
+class Circle:
+    """Stimuli are angles on a color wheel whose full turn is `period`: 360 for degrees, `math.tau` for radians."""
+
+    kind: ClassVar[Literal["circle"]] = "circle"
+    period: float
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """Stimuli are Munsell hues such as `7.5BG`, all of one `value` and `chroma` (Cibelli et al. 2016)."""
+
+    kind: ClassVar[Literal["munsell"]] = "munsell"
+    period: ClassVar[None] = None
+    value: float = 6.0
+    chroma: float = 8.0
+
+
+StimulusSpace = Line | Circle | Spectrum

@@ -1,0 +1,111 @@
+"""What the data objects share: a data frame under the usual column names, its stimulus space, and its import."""
+
+import math
+from copy import copy
+from typing import Any, ClassVar, Self, Unpack
+
+import numpy as np
+import pandas as pd
+
+from chromalex.arrays import Bools, Floats, Texts
+from chromalex.color.spaces import Circle, Spectrum, StimulusSpace
+from chromalex.errors import InputError
+from chromalex.io.files import FRAME_FORMAT, Paths, frame_file, read_paths, with_named_index
+from chromalex.io.importing import Content, Imported, import_files
+from chromalex.io.report import ImportReport
+from chromalex.io.settings import ImportOptions, Kind, import_settings, space_settings
+from chromalex.io.tidy import tidy_frame
+
+_FIRST_ROW = 2
+_LEVELS = ("language", "speaker", "subject", "group", "condition", "term")
+
+
+class Observations:
+    """Observations are a data frame and the space of its stimuli, checked as an uploaded file is."""
+
+    kind: ClassVar[Kind]
+    frame: pd.DataFrame
+    """The rows that could be used, under the usual column names, followed by the other columns."""
+    space: StimulusSpace | None
+    """What the stimulus values mean. It is None for naming on the chips."""
+    report: ImportReport | None = None
+    """How the rows were read, and which were left out and why."""
+
+    def __init__(
+        self, frame: pd.DataFrame, space: StimulusSpace | None = None, **options: Unpack[ImportOptions]
+    ) -> None:
+        settings = import_settings(**FRAME_FORMAT | self._declared(space, options))
+        imported = import_files([frame_file(frame)], settings)
+        # The other columns come from the frame itself, so that they keep their types.
+        others, table = imported.other_columns(), with_named_index(frame)
+        for name in others.columns.intersection(table.columns.drop_duplicates(keep=False)):
+            others[name] = table[name].iloc[others.index - _FIRST_ROW].array
+        self._take(imported, others)
+
+    @classmethod
+    def read(cls, paths: Paths, space: StimulusSpace | None = None, **options: Unpack[ImportOptions]) -> Self:
+        """Reads one file, or several as one data set: CSV, TSV, xlsx, xls, ods or a zip of them."""
+        observations = cls.__new__(cls)
+        imported = import_files(read_paths(paths), import_settings(**cls._declared(space, options)))
+        observations._take(imported, imported.other_columns())
+        return observations
+
+    @classmethod
+    def of(cls, content: Content) -> Self:
+        """The observations that an earlier import left as arrays."""
+        observations = cls.__new__(cls)
+        observations._hold(content)
+        return observations
+
+    @property
+    def import_notes(self) -> list[str]:
+        return self.report.notes if self.report else []
+
+    def labels(self, column: str) -> Texts:
+        """A column of names, such as the subjects'."""
+        return self.frame[column].to_numpy(dtype=str)
+
+    def stimuli(self, column: str) -> Floats:
+        """A column of stimuli in the models' units: positions, Munsell hue numbers, or radians in [0, 2π)."""
+        values = self.frame[f"{column}_number" if isinstance(self.space, Spectrum) else column].to_numpy(
+            float
+        )
+        return values / self.space.period % 1 * math.tau if isinstance(self.space, Circle) else values
+
+    def __getitem__(self, keep: "pd.Series[bool] | Bools") -> Self:
+        """The rows for which `keep` is true, as in `trials[trials.frame["rt"] < 3]`."""
+        mask = np.asarray(keep)
+        if mask.dtype != bool or mask.shape != (len(self),) or not mask.any():
+            raise InputError("rows: give True or False for each row of `frame`, and True for at least one.")
+        chosen = copy(self)
+        chosen.frame = self.frame[mask].reset_index(drop=True)
+        return chosen
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __repr__(self) -> str:
+        levels = {name: self.frame[name].nunique() for name in _LEVELS if name in self.frame}
+        counts = "".join(f", {count:,} {name}s" for name, count in levels.items() if count > 1)
+        lines = [f"{type(self).__name__} on {self.space or 'the WCS chips'}: {len(self):,} rows{counts}"]
+        if self.report:
+            lines += [f"left out: {entry.rows:,}, {entry.reason}" for entry in self.report.left_out]
+        return "\n  ".join(lines + [f"note: {note}" for note in self.import_notes])
+
+    def hashed(self) -> object:
+        """What the provenance's hash of these data is taken of."""
+        return self.space, self.frame
+
+    @classmethod
+    def _declared(cls, space: StimulusSpace | None, options: ImportOptions) -> dict[str, Any]:
+        if not isinstance(space, StimulusSpace | None):
+            raise InputError("space: give one such as chromalex.Line(), Circle(360) or Spectrum(6, 8).")
+        return {"kind": cls.kind, **(space_settings(space) if space else {}), **options}
+
+    def _hold(self, content: Content) -> None:
+        self.frame, self.space = tidy_frame(content), getattr(content, "space", None)
+
+    def _take(self, imported: Imported, others: pd.DataFrame) -> None:
+        self._hold(imported.content)
+        self.report = imported.report
+        self.frame = self.frame.join(others.reset_index(drop=True), rsuffix=" (as given)")

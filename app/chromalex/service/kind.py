@@ -1,0 +1,102 @@
+"""An analysis as a kind of request, whose fields are derived from the function's signature.
+
+Each of the function's data parameters has a resolver: a function of the library, whose own keyword-only
+parameters, such as a dataset's id, are fields of the request too.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+from pydantic import create_model
+
+from chromalex.analysis import Options, data_parameters, setting_fields, setting_parameters
+from chromalex.library import Library
+from chromalex.result import Provenance, Result
+from chromalex.running import checks_only, using
+from chromalex.schema import Record, validated
+from chromalex.work import Work
+
+Resolver = Callable[..., Any]
+
+_RESOLVERS: dict[object, Resolver] = {}
+
+
+def usual_resolver(resolver: Resolver) -> Resolver:
+    """Decorates the resolver for every data parameter of its return type, unless a kind names another."""
+    _RESOLVERS[inspect.signature(resolver).return_annotation] = resolver
+    return resolver
+
+
+class Kind:
+    """A kind names an analysis for HTTP, the command line and `chromalex.run`.
+
+    With a `route` such as "GET /languages/{id}" it answers at once, in the server: it must be quick and use
+    no compiled kernel, so that compiling never blocks a page. Without one it is a job.
+    """
+
+    def __init__(
+        self, kind: str, function: Callable[..., Result], route: str | None = None, **resolvers: Resolver
+    ) -> None:
+        self.kind, self.function, self.route, self._resolvers = kind, function, route, resolvers
+        self.result: type[Result] = inspect.signature(function).return_annotation
+        self.summary = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
+
+    @cached_property
+    def resolvers(self) -> dict[str, Resolver]:
+        data = data_parameters(self.function)
+        return {each.name: self._resolvers.get(each.name) or _RESOLVERS[each.annotation] for each in data}
+
+    @cached_property
+    def request(self) -> type[Record]:
+        fields: dict[str, Any] = {}
+        for function in (*self.resolvers.values(), self.function):
+            groups = _option_groups(function)
+            for name, definition in setting_fields(function).items():
+                members = groups[name].model_fields if name in groups else None
+                fields |= (
+                    {n: (f.annotation, f) for n, f in members.items()} if members else {name: definition}
+                )
+        return create_model(f"{self.kind.title().replace('-', '')}Request", __base__=Record, **fields)
+
+    def check(self, request: Record, library: Library) -> None:
+        """Refuses now what would otherwise fail only once the job runs."""
+        with checks_only():
+            self._call(request, library)
+
+    def execute(self, request: Record, library: Library, work: Work) -> Result:
+        """The one path from a request to a result, whichever interface it came through."""
+        import_notes: list[str] = []
+        with using(work):
+            result = self._call(request, library.noting(import_notes))
+        assert result.provenance is not None
+        provenance = Provenance(
+            request={"kind": self.kind, **request.model_dump(mode="json", exclude={"kind"})},
+            seed=getattr(request, "seed", None),
+            version=result.provenance.version,
+            data_sha256=result.provenance.data_sha256,
+            import_notes=list(dict.fromkeys(import_notes)),
+        )
+        return result.with_provenance(provenance)
+
+    def _call(self, request: Record, library: Library) -> Result:
+        fields = dict(request)
+        data = {name: each(library, **_arguments(each, fields)) for name, each in self.resolvers.items()}
+        return self.function(**data, **_arguments(self.function, fields))
+
+
+def _option_groups(function: Callable[..., Any]) -> dict[str, type[Options]]:
+    hints = {each.name: each.annotation for each in setting_parameters(function)}
+    return {name: hint for name, hint in hints.items() if inspect.isclass(hint) and issubclass(hint, Options)}
+
+
+def _arguments(function: Callable[..., Any], fields: Mapping[str, Any]) -> dict[str, Any]:
+    groups = {
+        name: validated(group, {member: fields[member] for member in group.model_fields})
+        for name, group in _option_groups(function).items()
+    }
+    return {
+        each.name: groups[each.name] if each.name in groups else fields[each.name]
+        for each in setting_parameters(function)
+    }
