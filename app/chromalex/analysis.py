@@ -12,7 +12,7 @@ from functools import cache, wraps
 from types import NoneType, UnionType
 from typing import Annotated, Any, ParamSpec, TypeVar, Union, get_args, get_origin
 
-from pydantic import Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from chromalex.digest import data_sha256
 from chromalex.errors import InputError
@@ -27,8 +27,10 @@ _ARGUMENT = re.compile(r"^    (\w+): (.*(?:\n {8}.*)*)", re.MULTILINE)
 _running: ContextVar[bool] = ContextVar("analysis_running", default=False)
 
 
-class Options(Record, frozen=True):
+class Options(Record):
     """Options are settings that several analyses share. In a request, they stand beside the other fields."""
+
+    model_config = ConfigDict(frozen=True)
 
 
 def analysis(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, AnyResult]:

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from chromalex.color.chips import chips
-from chromalex.naming.resolve import partition_id
+from chromalex.naming.mapping import partition_id
 from chromalex.partitions.objective import Objective
 
 WORDS = ["синий", "écarlate", "NA"]

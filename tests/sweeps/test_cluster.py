@@ -104,8 +104,7 @@ def test_a_sweep_is_the_same_on_a_cluster_that_loses_a_worker(cluster, tls, clie
 
     with closing(connect(tls_settings(cluster, tls))) as workers:
         before = workers.count
-        remote = execute(
-            SWEEP,
+        remote = SWEEP.execute(
             request,
             client.services.library,
             Work(workers.executor, workers.count, kill_a_worker_midway),

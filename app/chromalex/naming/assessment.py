@@ -18,6 +18,7 @@ from chromalex.naming.baselines import (
     measure,
 )
 from chromalex.naming.description import LanguageResult, describe
+from chromalex.naming.mapping import apply_settings, partition_language
 from chromalex.naming.neighbors import (
     NearestInputs,
     NearestResult,
@@ -26,10 +27,10 @@ from chromalex.naming.neighbors import (
     nearest_inputs,
 )
 from chromalex.naming.ranking import RankInputs, RankResult, RankSettings, rank, rank_inputs
-from chromalex.naming.resolve import LanguageId, apply_settings, partition_language, resolve_language
 from chromalex.naming.rotation import RotationSettings, RotationsResult, turn
 from chromalex.naming.subject import Labels, Subject, from_json
 from chromalex.result import Result, Table
+from chromalex.service.languages import LanguageId, resolve_language
 from chromalex.work import Work
 
 

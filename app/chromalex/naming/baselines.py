@@ -11,12 +11,7 @@ from chromalex.color.chips import CHIP_COUNT
 from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.language import Language
-from chromalex.naming.resolve import (
-    LanguageId,
-    optimum_language,
-    partition_language,
-    resolve_language,
-)
+from chromalex.naming.mapping import optimum_language, partition_language
 from chromalex.naming.subject import NamingMap, NamingRequest, OneLanguage, Subject, naming_map
 from chromalex.partitions.baselines import Baseline, random_baseline
 from chromalex.partitions.batch import W_ROUNDING
@@ -26,6 +21,7 @@ from chromalex.partitions.objective import UNNAMED, Objective
 from chromalex.partitions.search import best_partition
 from chromalex.result import Result, Table
 from chromalex.schema import Record
+from chromalex.service.languages import LanguageId, resolve_language
 from chromalex.work import Work
 
 Samples = Annotated[int, Field(ge=10, le=5000, description="How many random clusterings to draw.")]

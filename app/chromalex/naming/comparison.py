@@ -12,7 +12,7 @@ from chromalex.errors import InputError
 from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.language import Language, consecutive
-from chromalex.naming.resolve import LanguageId, MapSettings, partition_language, resolve_language
+from chromalex.naming.mapping import MapSettings, partition_language
 from chromalex.naming.subject import (
     ChipVariant,
     Labels,
@@ -26,6 +26,7 @@ from chromalex.partitions.objective import UNNAMED, Objective
 from chromalex.partitions.problem import palette_lab
 from chromalex.result import Result, Table
 from chromalex.schema import Record
+from chromalex.service.languages import LanguageId, resolve_language
 from chromalex.work import Work
 
 MAX_LABELS = 50_000

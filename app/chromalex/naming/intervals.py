@@ -12,9 +12,9 @@ from chromalex.errors import InputError
 from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.language import Language, consecutive
+from chromalex.naming.mapping import optimum_language, require_answers
 from chromalex.naming.modemap import Rules, naming_counts
 from chromalex.naming.resampling import resampled_maps
-from chromalex.naming.resolve import LanguageId, optimum_language, require_answers, resolve_language
 from chromalex.naming.subject import (
     NamingMap,
     NamingRequest,
@@ -27,6 +27,7 @@ from chromalex.partitions.objective import UNNAMED
 from chromalex.partitions.rotations import rotation_shifts, score_rotations
 from chromalex.result import Result, Table
 from chromalex.schema import Record
+from chromalex.service.languages import LanguageId, resolve_language
 from chromalex.work import Work
 
 _SAMPLES_IN_A_CHUNK = 50

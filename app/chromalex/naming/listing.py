@@ -9,11 +9,11 @@ from chromalex.color.chips import CHIP_COUNT, chips
 from chromalex.legacy import Analysis, Request
 from chromalex.library import Library
 from chromalex.naming.language import Language, LanguageSource
-from chromalex.naming.resolve import all_languages
 from chromalex.naming.subject import NamingMap, map_fields
 from chromalex.partitions.batch import score_all
 from chromalex.partitions.objective import Objective
 from chromalex.result import Result, Table
+from chromalex.service.languages import all_languages
 from chromalex.work import Work
 
 

@@ -9,10 +9,11 @@ from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.comparison import Likeness
 from chromalex.naming.language import Language, LanguageSource
-from chromalex.naming.resolve import LanguageId, MapSettings, all_languages, resolve_language
+from chromalex.naming.mapping import MapSettings
 from chromalex.naming.subject import NamingMap, map_fields
 from chromalex.partitions.indices import HIGHER_IS_CLOSER, INDICES, IndexName, compare, shared_chips
 from chromalex.result import Result, Table
+from chromalex.service.languages import LanguageId, all_languages, resolve_language
 from chromalex.work import Work
 
 

@@ -10,13 +10,13 @@ from chromalex.library import Library
 from chromalex.naming.baselines import Samples
 from chromalex.naming.language import Language
 from chromalex.naming.modemap import Rules
-from chromalex.naming.resolve import all_languages
 from chromalex.naming.subject import NamingRequest, OneLanguage, Subject, load_subject
 from chromalex.naming.svg_figures import rank_svg
 from chromalex.partitions.baselines import random_baseline
 from chromalex.partitions.indices import shared_chips
 from chromalex.result import Result
 from chromalex.schema import Record
+from chromalex.service.languages import all_languages
 from chromalex.work import Work
 
 

@@ -9,12 +9,13 @@ from pydantic import Field
 from chromalex.arrays import Floats, Ints
 from chromalex.library import Library
 from chromalex.naming.language import Language, Source
-from chromalex.naming.resolve import LanguageId, MapSettings, resolve_language
+from chromalex.naming.mapping import MapSettings
 from chromalex.partitions.description import point_table
 from chromalex.partitions.objective import UNNAMED, Objective
 from chromalex.partitions.problem import Variant, palette_lab
 from chromalex.result import Table
 from chromalex.schema import Record
+from chromalex.service.languages import LanguageId, resolve_language
 
 Labels = list[Annotated[int, Field(ge=0, le=1_000_000)] | None]
 

@@ -6,12 +6,12 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from chromalex.analysis import Options
 from chromalex.arrays import Floats
 from chromalex.color.chips import chips
 from chromalex.color.colorimetry import ColorSpace, lab_to_space
 from chromalex.color.renotation import real_colors
 from chromalex.errors import InputError
-from chromalex.legacy import Request
 from chromalex.library import Library, Points
 from chromalex.partitions.objective import SIMILARITY_SCALE, Objective
 from chromalex.schema import Name
@@ -32,7 +32,9 @@ class Palette:
     is_chips: bool  # whether point i is WCS chip i + 1
 
 
-class Variant(Request):
+class Variant(Options):
+    """A variant of well-formedness, W. The defaults are those of Regier, Kay and Khetarpal (2007)."""
+
     s_weight: SWeight = 1.0
     """The weight of S against D: W = s_weight·S + D."""
     similarity_scale: SimilarityScale = SIMILARITY_SCALE
@@ -52,6 +54,8 @@ class Variant(Request):
 
 
 class Problem(Variant):
+    model_config = {"frozen": False}
+
     palette: PaletteName = "chips"
     """The 330 chips, the same with the WCS's own coordinates, or the 2,734 real Munsell colors."""
     points: Annotated[list[Lab], Field(min_length=1, max_length=MAX_POINTS)] | None = None

@@ -13,10 +13,10 @@ from chromalex.color.colorimetry import ColorSpace
 from chromalex.errors import InputError
 from chromalex.legacy import Request
 from chromalex.library import Library, Points
-from chromalex.naming.resolve import LanguageId, all_languages, resolve_language
 from chromalex.partitions.objective import SIMILARITY_SCALE
 from chromalex.partitions.problem import PaletteName, SimilarityScale, SWeight, Variant, palette_lab
 from chromalex.schema import Name, Seed
+from chromalex.service.languages import LanguageId, all_languages, resolve_language
 
 MAX_CELLS = 5000
 MAX_COMPARISONS = 100_000

@@ -18,9 +18,9 @@ from chromalex.library import Library
 from chromalex.memory.from_naming import along_path
 from chromalex.memory.gaussian import posterior
 from chromalex.memory.paper import FOCUSED, study1_summary
-from chromalex.naming.resolve import resolve_language
 from chromalex.result import Result
 from chromalex.schema import Record
+from chromalex.service.languages import resolve_language
 from chromalex.work import Work
 
 _UNCERTAINTIES = range(5, 31)

@@ -17,9 +17,9 @@ from chromalex.memory.discrimination import choice_probability
 from chromalex.memory.pair_selection import leads, matched_couples
 from chromalex.memory.power import Speakers
 from chromalex.memory.stimuli import in_field
-from chromalex.naming.resolve import LanguageId
 from chromalex.partitions.objective import squared_distances
 from chromalex.schema import Name
+from chromalex.service.languages import LanguageId
 
 Repetitions = Annotated[int, Field(ge=1, le=50)]
 

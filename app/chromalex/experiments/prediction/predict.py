@@ -20,16 +20,11 @@ from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.memory.from_naming import REGULARIZATION, hue_and_chroma, naming_moments
 from chromalex.memory.gaussian import posterior
-from chromalex.naming.resolve import (
-    LanguageId,
-    MapSettings,
-    apply_settings,
-    partition_language,
-    resolve_language,
-)
+from chromalex.naming.mapping import MapSettings, apply_settings, partition_language
 from chromalex.partitions.summary import nearest
 from chromalex.result import Result, Table
 from chromalex.schema import Record
+from chromalex.service.languages import LanguageId, resolve_language
 from chromalex.work import Work
 
 _Label = Annotated[int, Field(ge=0, lt=CHIP_COUNT)]

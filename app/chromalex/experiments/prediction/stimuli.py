@@ -15,8 +15,8 @@ from chromalex.library import Library
 from chromalex.memory.gaussian import GaussianCategories, posterior
 from chromalex.memory.presets import PRESETS, Preset
 from chromalex.naming.language import Language
-from chromalex.naming.resolve import resolve_language
 from chromalex.partitions.objective import squared_distances
+from chromalex.service.languages import resolve_language
 
 
 @dataclass(frozen=True)

@@ -32,9 +32,9 @@ from chromalex.naming.information.shipped import shipped_prior
 from chromalex.naming.information.soft_map import OptimalMap, optimal_map
 from chromalex.naming.information.system import Beta
 from chromalex.naming.information.tracing import PRIOR_LANGUAGES, STEPS, infer_prior, trace_frontier
-from chromalex.naming.resolve import LanguageId
 from chromalex.result import Table
 from chromalex.schema import Name, Record
+from chromalex.service.languages import LanguageId
 from chromalex.work import Work
 
 _Weights = Annotated[

@@ -14,13 +14,14 @@ from chromalex.naming.information.bottleneck import Solution
 from chromalex.naming.information.frontier import Frontier
 from chromalex.naming.information.measures import communicative_cost, encoder_of
 from chromalex.naming.information.prior import StopReason
+from chromalex.naming.mapping import require_answers
 from chromalex.naming.modemap import naming_counts
-from chromalex.naming.resolve import LanguageId, require_answers, resolve_language
 from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import is_fragment
 from chromalex.partitions.objective import Objective
 from chromalex.result import Result, Table
 from chromalex.schema import Record
+from chromalex.service.languages import LanguageId, resolve_language
 
 MAX_LANGUAGES = 300
 _SURVEYS: tuple[Survey, ...] = ("wcs", "marjieh")

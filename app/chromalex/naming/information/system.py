@@ -12,8 +12,8 @@ from chromalex.naming.information.measures import encoder_of
 from chromalex.naming.information.scores import LanguageEfficiency, NamingSystem, load_system, score_systems
 from chromalex.naming.information.shipped import shipped_frontier, shipped_system
 from chromalex.naming.information.soft_map import OptimalMap, SoftMap, optimal_map, soft_map
-from chromalex.naming.resolve import LanguageId
 from chromalex.result import Result, Table
+from chromalex.service.languages import LanguageId
 from chromalex.work import Work
 
 Beta = Annotated[float, Field(ge=1, le=MAX_BETA)]

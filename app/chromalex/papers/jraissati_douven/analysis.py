@@ -10,13 +10,7 @@ from chromalex.errors import InputError, MissingSourceError
 from chromalex.legacy import Analysis
 from chromalex.library import Library
 from chromalex.naming.language import Language
-from chromalex.naming.resolve import (
-    MapSettings,
-    all_languages,
-    optimum_language,
-    partition_language,
-    resolve_language,
-)
+from chromalex.naming.mapping import MapSettings, optimum_language, partition_language
 from chromalex.naming.shipped import METHOD_SIZES, METHODS, method_solutions
 from chromalex.naming.subject import map_fields
 from chromalex.naming.trend import page_trend
@@ -39,6 +33,7 @@ from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import INDICES, compare, is_closer
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.rotations import rotate, score_rotations
+from chromalex.service.languages import all_languages, resolve_language
 from chromalex.work import Work
 
 # A creole with a Spanish lexicon: of the WCS languages with 11 terms, the nearest kin of French.

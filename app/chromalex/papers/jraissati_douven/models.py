@@ -4,10 +4,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from chromalex.naming.resolve import LanguageId, MapSettings
+from chromalex.naming.mapping import MapSettings
 from chromalex.naming.subject import NamingMap, chip_table
 from chromalex.result import Result, Table
 from chromalex.schema import Record
+from chromalex.service.languages import LanguageId
 
 SAMPLES = 1000
 

@@ -1,0 +1,95 @@
+"""Turns a language id into its mode map, wherever the language comes from."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from chromalex.color.chips import CHIP_COUNT
+from chromalex.errors import NotFoundError
+from chromalex.io.answers import NamingData
+from chromalex.library import Library, Survey
+from chromalex.naming.language import (
+    LABEL_CHARACTERS,
+    Language,
+    Source,
+    decode_labels,
+)
+from chromalex.naming.mapping import MapSettings, apply_settings, optimum_language, partition_language
+from chromalex.naming.modemap import Rules
+from chromalex.naming.shipped import shipped_languages
+
+LanguageId = Annotated[
+    str,
+    Field(
+        min_length=1,
+        max_length=400,
+        examples=["wcs-16"],
+        description="`wcs-1`..`wcs-110`, `marjieh-english`, `marjieh-russian`, `bk-1`..`bk-20`, an uploaded "
+        "language, `optimum-2`..`optimum-20`, or `map-` and one character for each chip's category.",
+    ),
+]
+
+_SURVEYS: Mapping[Source, Survey] = {"wcs": "wcs", "marjieh": "marjieh", "berlin-kay": "berlin-kay"}
+_BERLIN_KAY_IDS = frozenset(f"bk-{number}" for number in range(1, 21))
+_BERLIN_KAY_NOTE = "Berlin and Kay mapped each term's range for one speaker, so many chips have no term."
+_PARTITION_ID = re.compile(f"map-([{LABEL_CHARACTERS}]{{{CHIP_COUNT}}})")
+
+
+def resolve_language(language_id: str, library: Library, settings: MapSettings | None = None) -> Language:
+    """The language's mode map under `settings`, with its single answers if they are at hand."""
+    return apply_settings(_find(language_id, library), settings or MapSettings())
+
+
+def all_languages(
+    library: Library, settings: MapSettings | None = None, sources: Collection[Source] | None = None
+) -> list[Language]:
+    """Every language at hand, without its answers. Those that have answers follow the settings' rules."""
+    rules = settings.shared_rules() if settings else Rules()
+    languages = (
+        replace(language.mapped_from(language.data, rules), data=None) if language.data else language
+        for language in _at_hand(library, sources, with_answers=rules != Rules())
+    )
+    return [language for language in languages if language.k]
+
+
+def _find(language_id: str, library: Library) -> Language:
+    if language_id in shipped_languages():
+        return _with_answers(shipped_languages()[language_id], library)
+    if language_id in _BERLIN_KAY_IDS:
+        return _unmapped(language_id, "berlin-kay", library.survey("berlin-kay")[language_id])
+    if match := _PARTITION_ID.fullmatch(language_id):
+        return partition_language(decode_labels(match[1]))
+    match = re.fullmatch("optimum-([0-9]{1,3})", language_id)
+    if match and (optimum := optimum_language(int(match[1]))):
+        return optimum
+    uploads = library.uploaded_languages()
+    if language_id in uploads:
+        return _unmapped(language_id, "upload", uploads[language_id])
+    raise NotFoundError(
+        f"language: there is no {language_id[:60]!r}. Use an id from /languages, such as wcs-16, "
+        "or one of optimum-2 to optimum-20."
+    )
+
+
+def _at_hand(library: Library, sources: Collection[Source] | None, with_answers: bool) -> Iterator[Language]:
+    for language in shipped_languages().values():
+        if sources is None or language.source in sources:
+            yield _with_answers(language, library) if with_answers else language
+    if (sources is None or "berlin-kay" in sources) and library.has_source("berlin-kay"):
+        yield from (_unmapped(key, "berlin-kay", data) for key, data in library.survey("berlin-kay").items())
+    if sources is None or "upload" in sources:
+        yield from (_unmapped(key, "upload", data) for key, data in library.uploaded_languages().items())
+
+
+def _with_answers(language: Language, library: Library) -> Language:
+    if not library.has_source(language.source):
+        return language
+    return replace(language, data=library.survey(_SURVEYS[language.source])[language.id])
+
+
+def _unmapped(language_id: str, source: Source, data: NamingData) -> Language:
+    note = _BERLIN_KAY_NOTE if source == "berlin-kay" else None
+    return Language(id=language_id, name=data.name, source=source, note=note, data=data)
