@@ -14,6 +14,15 @@ from chromalex.running import default_workers
 TOKEN_RULE = "a token travels in an HTTP header, so use only ASCII letters, digits and punctuation"
 
 
+def _usual_home() -> Path:
+    try:
+        return platformdirs.user_data_path("chromalex")
+    except RuntimeError:
+        raise InputError(
+            "CHROMALEX_HOME: this user has no home folder. Set it to a folder for the data."
+        ) from None
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
@@ -28,7 +37,7 @@ def fits_a_header(token: str) -> bool:
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="CHROMALEX_", env_ignore_empty=True)
 
-    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("chromalex"))
+    home: Path = Field(default_factory=_usual_home)
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     workers: int = Field(default_factory=default_workers, ge=1, le=256)
