@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
 from chromalex.arrays import Floats
 from chromalex.io.answers import NamingData
 from chromalex.io.observations import Study1Data
+
+if TYPE_CHECKING:
+    from chromalex.service.store.experiments import ExperimentStore
 
 Content = TypeVar("Content")
 Survey = Literal["wcs", "berlin-kay", "marjieh"]
@@ -28,6 +31,8 @@ class Prior:
 
 class Library(Protocol):
     """Unknown ids raise NotFoundError; a public source that has not been added, MissingSourceError."""
+
+    experiments: "ExperimentStore"
 
     def noting(self, notes: list[str]) -> "Library":
         """The same library, which adds to `notes` the import notes of every upload that it gives out."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from chromalex.experiments.design import ExperimentDesign
+from chromalex.experiments.settings import ExperimentDesign
 from chromalex.experiments.stimuli import build_stimuli
 from chromalex.memory.gaussian import GaussianCategories, posterior
 

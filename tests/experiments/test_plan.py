@@ -11,9 +11,9 @@ from pydantic import ValidationError
 
 from chromalex.color.munsell import format_hue
 from chromalex.errors import InputError
-from chromalex.experiments.design import ExperimentDesign
 from chromalex.experiments.outline import outline_experiment
 from chromalex.experiments.plan import balanced_orders, block_orders, participant_seed, plan_trials
+from chromalex.experiments.settings import ExperimentDesign
 from chromalex.experiments.stimuli import build_stimuli
 from chromalex.experiments.texts import TRANSLATIONS, ParticipantTexts
 

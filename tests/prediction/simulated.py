@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from chromalex.experiments.crossover import Speakers, crossover_p
 from chromalex.experiments.prediction.plan import DesignRequest, load_plan
-from chromalex.memory.power import Speakers, crossover_p
 from chromalex.service.store.database import Database
 from chromalex.service.store.library import StoredLibrary
 

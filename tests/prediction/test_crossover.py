@@ -1,19 +1,15 @@
 """The two-group test holds its level, and is the same for an experiment as for the designer."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.stats
 
-from chromalex.experiments.curves import ParticipantMean
-from chromalex.experiments.design import ExperimentDesign
-from chromalex.experiments.interaction import group_interaction
+from chromalex.experiments.crossover import expected_power, standardized_contrasts, subjects_needed
+from chromalex.experiments.interaction import compare_contrasts, crossover_test
 from chromalex.experiments.prediction.plan import DesignRequest
-from chromalex.memory.power import expected_power, standardized_contrasts, subjects_needed
 from tests.prediction.simulated import DESIGNS, DIFFERENCES, group, planned, rejection_rate
 
-EXPERIMENT = ExperimentDesign(
-    preset="choice", pairs=[["10G 6/6", "5BG 6/6", "a"], ["5B 6/6", "10B 6/6", "b"]]
-)
 STUDIES = 2000
 MARGIN = 3.5 * np.sqrt(0.05 * 0.95 / STUDIES)
 
@@ -21,14 +17,15 @@ MARGIN = 3.5 * np.sqrt(0.05 * 0.95 / STUDIES)
 def analyzed(*groups):
     """The test of experiments whose participants had these contrasts."""
 
-    def means(contrasts):
-        return [
-            ParticipantMean(who, "choice", "delayed", pair, 0.5 + sign * contrast / 2, 80)
+    def trials(contrasts):
+        rows = [
+            (who, name, 0.5 + sign * contrast / 2, 80)
             for who, contrast in enumerate(contrasts)
-            for pair, sign in enumerate((1, -1))
+            for name, sign in (("a", 1), ("b", -1))
         ]
+        return pd.DataFrame(rows, columns=["subject", "pair_set", "correct", "trials"])
 
-    return group_interaction([(EXPERIMENT, means(contrasts)) for contrasts in groups])
+    return crossover_test(*map(trials, groups))
 
 
 def significant_experiments(first, second, sizes, rng):
@@ -36,7 +33,7 @@ def significant_experiments(first, second, sizes, rng):
         return rng.choice(np.linspace(-1, 1, len(probability)), (STUDIES, size), p=probability)
 
     studies = zip(*map(recruit, (first, second), sizes), strict=True)
-    return np.mean([analyzed(*study).p < 0.05 for study in studies])
+    return np.mean([compare_contrasts(*study, "ab", "xy").p < 0.05 for study in studies])
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,12 @@ import pytest
 import scipy
 
 from chromalex.color.chips import chips
-from chromalex.memory.from_naming import along_path, fit_categories, hue_and_chroma, naming_moments
+from chromalex.experiments.prediction.from_naming import (
+    along_path,
+    fit_categories,
+    hue_and_chroma,
+    naming_moments,
+)
 from chromalex.memory.gaussian import GaussianCategories, posterior
 
 

@@ -3,8 +3,7 @@ import pytest
 import scipy
 from statsmodels.stats.power import TTestPower
 
-from chromalex.memory.pair_selection import matched_couples
-from chromalex.memory.power import (
+from chromalex.experiments.crossover import (
     Speakers,
     crossover_p,
     expected_power,
@@ -13,6 +12,7 @@ from chromalex.memory.power import (
     standardized_contrasts,
     subjects_needed,
 )
+from chromalex.experiments.prediction.pair_selection import matched_couples
 
 A = Speakers(np.array([[1.5, 1.4, 1.2, 1.5], [0.9, 1.3, 0.4, 1.1]]), subject_sd=0.5)
 B = Speakers(np.array([[1.1, 1.0, 0.6, 1.0], [1.4, 1.5, 1.3, 1.4]]), subject_sd=0.5)

@@ -1,3 +1,8 @@
-"""The experiment of Cibelli et al. (2016), Study 1: its design, colors, trial plans and answers."""
+"""From naming to memory: predicted bias, a study's design and power, and the statistics of its answers."""
 
 from chromalex.experiments import figures  # noqa: F401 (defining a figure attaches it to its result)
+from chromalex.experiments.curves import ExperimentResults, results
+from chromalex.experiments.interaction import GroupInteraction, crossover_test
+from chromalex.experiments.settings import ExperimentDesign
+
+__all__ = ["ExperimentDesign", "ExperimentResults", "GroupInteraction", "crossover_test", "results"]

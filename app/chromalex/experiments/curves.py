@@ -1,25 +1,19 @@
 """Means of the answers so far, by stimulus. Each participant counts once, whatever their number of trials."""
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
+import pandas as pd
 
-from chromalex.experiments.design import ExperimentDesign
-from chromalex.experiments.outline import StimulusHue
-from chromalex.experiments.plan import Task
+from chromalex.analysis import analysis
+from chromalex.errors import InputError
+from chromalex.experiments.outline import StimulusHue, stimulus_hues
+from chromalex.experiments.scores import scored_trials, subject_means
+from chromalex.experiments.settings import ExperimentDesign
+from chromalex.experiments.stimuli import build_stimuli
+from chromalex.result import Result
 from chromalex.schema import Record
-
-
-class ParticipantMean(NamedTuple):
-    participant: int
-    task: Task
-    condition: str
-    stimulus: int
-    mean: float
-    trials: int
+from chromalex.tables import frame
 
 
 class MeanAnswer(Record):
@@ -59,39 +53,111 @@ class AnswerCurves(Record):
     """The share correct over each named set of pairs."""
 
 
-def mean_curves(
-    means: Iterable[ParticipantMean], design: ExperimentDesign, hues: list[StimulusHue]
-) -> AnswerCurves:
-    cells = defaultdict(list)
-    for each in means:
-        cells[each.task, each.condition, each.stimulus].append(each)
-    curves = AnswerCurves(hues=hues, bias=[], ratings=[], choices=[], sets=[])
-    sets: dict[str | None, list[ParticipantMean]] = defaultdict(list)
-    for (task, _, stimulus), members in sorted(cells.items()):
+class ParticipantProgress(Record):
+    participant: int
+    cell: int
+    """The counterbalancing cell, from 0."""
+    seed: int
+    started_at: str
+    answered: int
+    flagged: int
+    """Trials that were interrupted, or shown for more than a frame too long or too short."""
+    strategy: str | None
+    """The answer to the debriefing question."""
+
+
+class ExperimentResults(Result, AnswerCurves):
+    participants: list[ParticipantProgress]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        names = ["participants", "bias", "ratings", "choices", "sets"]
+        # The main table is the first that has rows.
+        return {
+            name: frame(getattr(self, name)) for name in sorted(names, key=lambda n: not getattr(self, n))
+        }
+
+    def headlines(self) -> list[str]:
+        curves = {"reconstructions": self.bias, "ratings": self.ratings, "choices": self.choices}
+        counts = [f"{sum(row.trials for row in rows):,} {name}" for name, rows in curves.items() if rows]
+        sets = [
+            f"set {row.pair_set}: {row.mean:.1%} correct, {row.participants} participants"
+            for row in self.sets
+        ]
+        return [", ".join(counts) or "There are no answers yet.", *sets[:4]]
+
+
+@analysis
+def results(
+    trials: pd.DataFrame,
+    design: ExperimentDesign,
+    hues: Sequence[StimulusHue] | None = None,
+    participants: Sequence[ParticipantProgress] = (),
+    *,
+    skip_flagged: bool = True,
+) -> ExperimentResults:
+    """An experiment's progress and mean answers.
+
+    Answers are averaged within each participant, and then between participants. The tables `bias` (response
+    less target, on a spectrum from 0 to 1) and `ratings` have a row for each `condition` and `hue`, with its
+    `position`. The tables `choices` and `sets` have the share correct for each `pair` and each `pair_set`.
+    All four have the `mean`, its `se` between participants, and the numbers of `participants` and `trials`.
+
+    Args:
+        trials: The experiment's table of all trials, or any with its columns `subject`, `task`, `condition`,
+            `stimulus`, and `bias`, `rating` or `correct`. A row may be the mean of a number of `trials`.
+        design: The experiment's design, which says what each `stimulus` is.
+        hues: The hues as they were shown. They are computed from the design if left out.
+        participants: How far each participant has come, for the table `participants`.
+        skip_flagged: Leave out trials that were interrupted or mistimed.
+    """
+    hues = stimulus_hues(design, build_stimuli(design).wheel) if hues is None else hues
+    labels, scores = ["subject", "task", "condition", "stimulus"], ["bias", "rating", "correct"]
+    scored = scored_trials(trials, "trials", labels, scores, skip_flagged)
+    _check_stimuli(scored, design, hues)
+    result = ExperimentResults(
+        hues=list(hues), bias=[], ratings=[], choices=[], sets=[], participants=list(participants)
+    )
+    for (task, condition, stimulus), mean in _pooled(scored, labels[1:]).items():
         if task == "choice":
-            first, second = design.pairs[stimulus][:2]
-            curves.choices.append(
-                MeanForPair(**_pool(members), pair=stimulus + 1, first=first, second=second)
-            )
-            sets[design.pair_set(stimulus)] += members
+            first, second = design.pairs[int(stimulus)][:2]
+            pair = MeanForPair(condition=condition, **mean, pair=stimulus + 1, first=first, second=second)
+            result.choices.append(pair)
         else:
-            curve = curves.ratings if task == "rating" else curves.bias
-            curve.append(
-                MeanAtHue(**_pool(members), hue=hues[stimulus].hue, position=hues[stimulus].position)
+            hue, curve = hues[int(stimulus)], result.ratings if task == "rating" else result.bias
+            curve.append(MeanAtHue(condition=condition, **mean, hue=hue.hue, position=hue.position))
+    if result.choices and design.pair_sets:
+        by_set = _pooled(with_pair_sets(scored, design), ["condition", "pair_set"])
+        result.sets = [MeanForSet(condition=key[0], **mean, pair_set=key[1]) for key, mean in by_set.items()]
+    return result
+
+
+def with_pair_sets(trials: pd.DataFrame, design: ExperimentDesign) -> pd.DataFrame:
+    """The 2AFC trials, each with the `pair_set` that the design gives its pair."""
+    choices = trials[trials["task"] == "choice"]
+    names = choices["stimulus"].map({pair: design.pair_set(pair) for pair in range(len(design.pairs))})
+    return choices.assign(pair_set=pd.Categorical(names, design.pair_sets))
+
+
+def _pooled(scored: pd.DataFrame, by: list[str]) -> dict[Any, dict[Any, Any]]:
+    cells = subject_means(scored, by).groupby(level=by, observed=True)
+    score = cells["score"]
+    se = score.sem()
+    columns = {"mean": score.mean(), "se": se.astype(object).where(se.notna(), None)}
+    return pd.DataFrame(columns | {"participants": score.size(), "trials": cells["trials"].sum()}).to_dict(
+        "index"
+    )
+
+
+def _check_stimuli(scored: pd.DataFrame, design: ExperimentDesign, hues: Sequence[StimulusHue]) -> None:
+    """With another experiment's design, the means would silently go under the wrong colors."""
+    shown = scored[scored.columns.intersection(["task", "stimulus", "target"])].drop_duplicates()
+    for row in shown.to_dict("records"):
+        colors = [pair[:2] for pair in design.pairs] if row["task"] == "choice" else [[h.hue] for h in hues]
+        target = str(row.get("target", ""))
+        if row["stimulus"] not in range(len(colors)) or (
+            target and not {target, target.split()[0]} & set(colors[int(row["stimulus"])])
+        ):
+            raise InputError(
+                f"design: it has no {row['task']} stimulus {row['stimulus']}{target and f' ({target})'}. "
+                "Give the design that these trials were run with."
             )
-    curves.sets = [MeanForSet(**_pool(members), pair_set=name) for name, members in sets.items() if name]
-    return curves
-
-
-def _pool(members: list[ParticipantMean]) -> dict[str, Any]:
-    rows = [(member.participant, member.mean, member.trials) for member in members]
-    participant, mean, trials = np.array(rows).T
-    _, index = np.unique(participant, return_inverse=True)
-    values = np.bincount(index, mean * trials) / np.bincount(index, trials)
-    return {
-        "condition": members[0].condition,
-        "mean": values.mean(),
-        "se": values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else None,
-        "participants": len(values),
-        "trials": int(trials.sum()),
-    }

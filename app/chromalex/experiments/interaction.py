@@ -1,19 +1,21 @@
 """The test that the designer's power is for: does each of two groups find another set of pairs easier?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 import scipy
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats
-from chromalex.errors import ConflictError
-from chromalex.experiments.curves import ParticipantMean
-from chromalex.experiments.design import ExperimentDesign
-from chromalex.memory.power import crossover_p
-from chromalex.schema import Record
+from chromalex.errors import ConflictError, InputError
+from chromalex.experiments.crossover import crossover_p
+from chromalex.experiments.scores import scored_trials, subject_means
+from chromalex.result import Result
+from chromalex.tables import frame
 
 
-class GroupInteraction(Record):
+class GroupInteraction(Result):
     """A participant's contrast is their share correct on the first set less that on the second."""
 
     first_set: str
@@ -42,14 +44,67 @@ class GroupInteraction(Record):
     effect_size: float | None
     """Cohen's d for `effect`. Null if neither group's contrasts vary."""
 
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"test": frame([self.model_dump(exclude={"provenance"})])}
 
-def group_interaction(groups: Sequence[tuple[ExperimentDesign, list[ParticipantMean]]]) -> GroupInteraction:
-    """For two experiments, each with its participants' means."""
-    (design, _), (other, _) = groups
-    sets = [name for name in dict.fromkeys(map(design.pair_set, range(len(design.pairs)))) if name]
-    if design.pairs != other.pairs or len(sets) != 2:
-        raise ConflictError("The test needs two experiments with the same 2AFC pairs, in two named sets.")
-    first, second = (_contrasts(means, design, sets) for _, means in groups)
+    def headlines(self) -> list[str]:
+        test = "no test, as a group's contrasts are all equal"
+        if self.p is not None:
+            test = f"t({self.df}) = {self.t:.2f}, p = {self.p:.3g}"
+        return [
+            f"Crossover: {test}. A contrast is the share correct on {self.first_set} less {self.second_set}.",
+            f"{self.first_group}: {self.first_contrast:+.3f}, 90% CI {self.first_low:+.3f} to "
+            f"{self.first_high:+.3f}, {self.first_participants} participants",
+            f"{self.second_group}: {self.second_contrast:+.3f}, 90% CI {self.second_low:+.3f} to "
+            f"{self.second_high:+.3f}, {self.second_participants} participants",
+        ]
+
+
+@analysis
+def crossover_test(
+    trials: pd.DataFrame, other: pd.DataFrame | None = None, *, skip_flagged: bool = True
+) -> GroupInteraction:
+    """Tests whether two groups differ in which set of 2AFC pairs they find easier.
+
+    A participant's contrast is their share correct on the first set less that on the second, and the test is
+    Gail and Simon's (1985) for opposite signs of the groups' mean contrasts. Whoever answered only one set is
+    left out. The sets are taken in the order of a categorical `pair_set`, or else of a `stimulus` column, or
+    else of the alphabet. The table `test` has one row, with every field of the result.
+
+    Args:
+        trials: A row for each trial, with its `subject`, `pair_set` and `correct` (1 or 0), and the `group`.
+            A row may be the share correct of a number of `trials`. Rows without a set are ignored.
+        other: The second group's trials, if they are not in the first frame. Neither then needs a `group`.
+        skip_flagged: Leave out trials that were interrupted or mistimed.
+
+    >>> trials = pd.DataFrame({"group": [*"xxxxyyyy"], "subject": [*"11223344"], "pair_set": [*"abababab"]})
+    >>> trials["correct"] = [0.9, 0.7, 0.9, 0.6, 0.6, 0.8, 0.7, 0.8]
+    >>> round(crossover_test(trials).t, 2)
+    3.0
+    """
+    labels = ["subject", "pair_set"]
+    if other is None:
+        scored = scored_trials(trials, "trials", [*labels, "group"], ["correct"], skip_flagged)
+        groups = [rows for _, rows in scored.groupby("group", sort=False, observed=True)]
+        if len(groups) != 2:
+            raise InputError(
+                f"trials: the test needs two groups, and the column `group` has {len(groups)}. Keep the rows "
+                "of two, or give the second group's trials as `other`."
+            )
+    else:
+        given = {"trials": trials, "other": other}
+        groups = [
+            scored_trials(each, name, labels, ["correct"], skip_flagged) for name, each in given.items()
+        ]
+    sets = _sets(pd.concat(groups))
+    names = [_group_name(*each) for each in zip(groups, ("first", "second"), strict=True)]
+    return compare_contrasts(_contrasts(groups[0], sets), _contrasts(groups[1], sets), sets, names)
+
+
+def compare_contrasts(
+    first: Floats, second: Floats, sets: Sequence[object], groups: Sequence[str]
+) -> GroupInteraction:
+    """The test, from each group's participants' contrasts."""
     if min(len(first), len(second)) < 2:
         raise ConflictError("The test needs two or more participants in each group who answered both sets.")
     count, mean = np.array([len(each) for each in (first, second)]), np.array([first.mean(), second.mean()])
@@ -67,10 +122,10 @@ def group_interaction(groups: Sequence[tuple[ExperimentDesign, list[ParticipantM
         margin = scipy.special.stdtrit(welch_df, 0.975) * np.hypot(*se)
         size = effect / np.sqrt(np.average(sd**2, weights=df))
     return GroupInteraction(
-        first_set=sets[0],
-        second_set=sets[1],
-        first_group=design.group,
-        second_group=other.group,
+        first_set=str(sets[0]),
+        second_set=str(sets[1]),
+        first_group=groups[0],
+        second_group=groups[1],
         first_participants=len(first),
         second_participants=len(second),
         first_contrast=first.mean(),
@@ -89,11 +144,25 @@ def group_interaction(groups: Sequence[tuple[ExperimentDesign, list[ParticipantM
     )
 
 
-def _contrasts(means: Iterable[ParticipantMean], design: ExperimentDesign, sets: list[str]) -> Floats:
-    # For each participant, the right answers and the trials in each set.
-    tallies: dict[int, Floats] = {}
-    for each in means:
-        if each.task == "choice" and (name := design.pair_set(each.stimulus)):
-            own = tallies.setdefault(each.participant, np.zeros((2, 2)))
-            own[:, sets.index(name)] += each.mean * each.trials, each.trials
-    return np.array([(right / trials) @ [1, -1] for right, trials in tallies.values() if trials.all()])
+def _sets(scored: pd.DataFrame) -> list[object]:
+    if (
+        isinstance(scored["pair_set"].dtype, pd.CategoricalDtype)
+        and len(scored["pair_set"].cat.categories) == 2
+    ):
+        return list(scored["pair_set"].cat.categories)
+    sets = list(scored.sort_values("stimulus" if "stimulus" in scored else "pair_set")["pair_set"].unique())
+    if len(sets) != 2:
+        raise InputError(f"trials: the test needs two sets of pairs, and `pair_set` has {len(sets)}.")
+    return sets
+
+
+def _group_name(scored: pd.DataFrame, default: str) -> str:
+    names = scored["group"].dropna().unique() if "group" in scored else []
+    if len(names) > 1:
+        raise InputError(f"other: the {default} frame holds {len(names)} groups. Give one group in each.")
+    return str(next(iter(names), default))
+
+
+def _contrasts(scored: pd.DataFrame, sets: list[object]) -> Floats:
+    shares = subject_means(scored, ["pair_set"])["score"].unstack("pair_set").reindex(columns=sets)
+    return shares.dropna().to_numpy(float) @ [1, -1]

@@ -4,8 +4,8 @@ from typing import Literal
 
 from chromalex.color.munsell import format_hue
 from chromalex.color.spectrum import STUDY_1, build_spectrum
-from chromalex.experiments.design import ExperimentDesign
 from chromalex.experiments.plan import Task, TrialBlock, block_orders
+from chromalex.experiments.settings import ExperimentDesign
 from chromalex.experiments.stimuli import STEPS_PER_HUE, ColorWheel, ExperimentStimuli, PairColor
 from chromalex.schema import Record
 

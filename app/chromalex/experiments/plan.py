@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from chromalex.errors import InputError
-from chromalex.experiments.design import ExperimentDesign
+from chromalex.experiments.settings import ExperimentDesign
 from chromalex.experiments.stimuli import STEPS_PER_HUE, ColorWheel, ExperimentStimuli
 from chromalex.schema import Record
 

@@ -12,7 +12,7 @@ from chromalex.color.munsell import MunsellColor, format_hue, parse_hue, parse_n
 from chromalex.color.renotation import munsell_to_xyy
 from chromalex.color.spectrum import HUE_STEP, build_spectrum
 from chromalex.errors import InputError
-from chromalex.experiments.design import ExperimentDesign
+from chromalex.experiments.settings import ExperimentDesign
 from chromalex.schema import Record
 
 # The paper puts 25 colors between neighboring hues, so its 27 hues make 677 steps.

@@ -5,6 +5,7 @@ from chromalex.legacy import AnyAnalysis
 from chromalex.service.kinds import (
     data,  # noqa: F401 (it defines the usual resolvers)
     efficiency,
+    experiments,
     memory,
     naming,
     partitions,
@@ -18,6 +19,7 @@ AREAS: dict[str, tuple[AnyAnalysis, ...]] = {
     "Partitions": partitions.ANALYSES + proofs.ANALYSES + sweeps.ANALYSES,
     "Color naming": naming.ANALYSES + efficiency.ANALYSES,
     "From naming to memory": prediction.ANALYSES,
+    "Experiments": experiments.ANALYSES,
 }
 ANALYSES: dict[str, AnyAnalysis] = {analysis.kind: analysis for area in AREAS.values() for analysis in area}
 

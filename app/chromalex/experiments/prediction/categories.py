@@ -8,7 +8,7 @@ from pydantic import Field
 
 from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import chips
-from chromalex.memory.from_naming import REGULARIZATION, fit_categories
+from chromalex.experiments.prediction.from_naming import REGULARIZATION, fit_categories
 from chromalex.memory.gaussian import GaussianCategories
 from chromalex.naming.language import Language
 from chromalex.schema import Record

@@ -13,9 +13,9 @@ from chromalex.experiments.prediction.categories import (
     MemorySd,
     chip_naming,
 )
+from chromalex.experiments.prediction.from_naming import along_path
 from chromalex.legacy import Analysis, Request
 from chromalex.library import Library
-from chromalex.memory.from_naming import along_path
 from chromalex.memory.gaussian import posterior
 from chromalex.memory.paper import FOCUSED, study1_summary
 from chromalex.result import Result

@@ -4,11 +4,11 @@ from typing import Literal
 
 import numpy as np
 
+from chromalex.experiments.crossover import effect_size, standardized_contrasts, subjects_needed
 from chromalex.experiments.prediction.categories import CategorySource
 from chromalex.experiments.prediction.plan import DesignRequest, Plan, load_plan
 from chromalex.experiments.prediction.stimuli import Stimuli
 from chromalex.legacy import Analysis
-from chromalex.memory.power import effect_size, standardized_contrasts, subjects_needed
 from chromalex.result import Result, Table
 from chromalex.schema import Record
 from chromalex.work import Work

@@ -6,7 +6,7 @@ import numpy as np
 
 from chromalex.arrays import Floats
 from chromalex.color.chips import chips
-from chromalex.memory.from_naming import fit_categories
+from chromalex.experiments.prediction.from_naming import fit_categories
 from chromalex.memory.gaussian import GaussianCategories
 from chromalex.naming.language import Language
 from chromalex.naming.modemap import naming_counts, naming_proportions

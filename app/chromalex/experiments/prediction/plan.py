@@ -9,13 +9,13 @@ from pydantic import Field
 from chromalex.arrays import Bools, Floats, Ints
 from chromalex.color.munsell import parse_hue, parse_notation
 from chromalex.errors import InputError
+from chromalex.experiments.crossover import Speakers
 from chromalex.experiments.prediction.categories import MEMORY_SD, Basis, MemorySd
+from chromalex.experiments.prediction.pair_selection import leads, matched_couples
 from chromalex.experiments.prediction.stimuli import Stimuli, load_stimuli
 from chromalex.legacy import Request
 from chromalex.library import Library
 from chromalex.memory.discrimination import choice_probability
-from chromalex.memory.pair_selection import leads, matched_couples
-from chromalex.memory.power import Speakers
 from chromalex.memory.stimuli import in_field
 from chromalex.partitions.objective import squared_distances
 from chromalex.schema import Name

@@ -8,10 +8,7 @@ from pydantic import Field
 
 from chromalex.arrays import Floats, Ints
 from chromalex.errors import InputError, MissingSourceError
-from chromalex.experiments.prediction.plan import DesignRequest, Plan, Repetitions, load_plan
-from chromalex.legacy import Analysis
-from chromalex.library import Library
-from chromalex.memory.power import (
+from chromalex.experiments.crossover import (
     Speakers,
     expected_power,
     first_reaching,
@@ -19,6 +16,9 @@ from chromalex.memory.power import (
     standardized_contrasts,
     subjects_needed,
 )
+from chromalex.experiments.prediction.plan import DesignRequest, Plan, Repetitions, load_plan
+from chromalex.legacy import Analysis
+from chromalex.library import Library
 from chromalex.result import Result
 from chromalex.schema import Record, Seed
 from chromalex.work import Work

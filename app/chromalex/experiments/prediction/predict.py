@@ -16,9 +16,9 @@ from chromalex.experiments.prediction.categories import (
     MemorySd,
     chip_naming,
 )
+from chromalex.experiments.prediction.from_naming import REGULARIZATION, hue_and_chroma, naming_moments
 from chromalex.legacy import Analysis
 from chromalex.library import Library
-from chromalex.memory.from_naming import REGULARIZATION, hue_and_chroma, naming_moments
 from chromalex.memory.gaussian import posterior
 from chromalex.naming.mapping import MapSettings, apply_settings, partition_language
 from chromalex.partitions.summary import nearest

@@ -4,13 +4,10 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 
-from chromalex.errors import InputError
-from chromalex.experiments.curves import AnswerCurves
-from chromalex.experiments.design import ExperimentDesign, LanguageTag, PresetName, design_template
-from chromalex.experiments.interaction import GroupInteraction, group_interaction
 from chromalex.experiments.outline import ExperimentOutline, outline_experiment
+from chromalex.experiments.settings import ExperimentDesign, LanguageTag, PresetName, design_template
 from chromalex.experiments.stimuli import build_stimuli
-from chromalex.schema import Name, Record
+from chromalex.schema import Record
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.responses import ALSO_CSV, csv_response, json_response
 from chromalex.service.jobs.erasure import erase
@@ -84,39 +81,10 @@ class ExperimentChange(Record):
     """A closed link admits nobody new. Whoever had enrolled can finish, and their answers are stored."""
 
 
-class ParticipantProgress(Record):
-    participant: int
-    cell: int
-    """The counterbalancing cell, from 0."""
-    seed: int
-    started_at: str
-    answered: int
-    flagged: int
-    """Trials that were interrupted, or shown for more than a frame too long or too short."""
-    strategy: str | None
-    """The answer to the debriefing question."""
-
-
-class ExperimentResults(AnswerCurves):
-    participants: list[ParticipantProgress]
-
-
-class AnswerQuery(AnswerFilter):
-    format: Literal["json", "csv"] = "json"
-
-
-class TrialsQuery(AnswerQuery):
+class TrialsQuery(AnswerFilter):
     skip_flagged: bool = False
     """The record is whole unless this is set; its columns `interrupted` and `mistimed` hold the flags."""
-
-
-class ResultsQuery(AnswerQuery):
-    table: Literal["participants", "bias", "ratings", "choices", "sets"] = "participants"
-
-
-class InteractionQuery(AnswerQuery):
-    other: Name
-    """The id of the second group's experiment."""
+    format: Literal["json", "csv"] = "json"
 
 
 class AnsweredTrials(Record):
@@ -187,36 +155,6 @@ def remove_participant(
     experiment: Stored, participant: Annotated[int, Path(ge=1, lt=2**31)], services: ServicesDep
 ) -> None:
     erase(services.database, services.runner, experiment, participant)
-
-
-@router.get(
-    "/{id}/results", response_model=ExperimentResults, responses=ALSO_CSV, summary="Progress and mean answers"
-)
-def get_results(experiment: Stored, store: Store, query: Annotated[ResultsQuery, Query()]) -> Response:
-    progress = [ParticipantProgress(**row) for row in store.participants(experiment)]
-    results = ExperimentResults(**dict(store.curves(experiment, query)), participants=progress)
-    if query.format == "csv":
-        return csv_response(results.model_dump()[query.table], f"{experiment.design.title}-{query.table}.csv")
-    return json_response(results)
-
-
-@router.get(
-    "/{id}/interaction",
-    response_model=GroupInteraction,
-    responses=ALSO_CSV,
-    summary="Test whether two groups differ in which set of 2AFC pairs they find easier",
-)
-def get_interaction(
-    experiment: Stored, store: Store, query: Annotated[InteractionQuery, Query()]
-) -> Response:
-    if query.other == experiment.id:
-        raise InputError("other: that is this experiment. Give the other group's.")
-    test = group_interaction(
-        [(each.design, store.means(each, query)) for each in (experiment, store.get(query.other))]
-    )
-    if query.format == "csv":
-        return csv_response([test.model_dump()], f"{experiment.design.title}-interaction.csv")
-    return json_response(test)
 
 
 @router.get("/{id}/trials", response_model=AnsweredTrials, responses=ALSO_CSV, summary="Every answered trial")

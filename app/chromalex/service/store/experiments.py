@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+import pandas as pd
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 
+from chromalex.analysis import Options
 from chromalex.errors import NotFoundError
-from chromalex.experiments.curves import AnswerCurves, ParticipantMean, mean_curves
-from chromalex.experiments.design import ExperimentDesign
+from chromalex.experiments.curves import AnswerCurves, results
 from chromalex.experiments.outline import ExperimentOutline, outline_experiment
+from chromalex.experiments.settings import ExperimentDesign
 from chromalex.experiments.stimuli import ExperimentStimuli, build_stimuli
-from chromalex.schema import Record
 from chromalex.service.store.database import Database, Selection, metadata, timestamp
 
 experiments = sa.Table(
@@ -59,6 +60,7 @@ trials = sa.Table(
     sa.Column("record", sa.Text, nullable=False),
 )
 
+_SCORES = {"reconstruction": "bias", "rating": "rating", "choice": "correct"}
 _OWN_TRIALS = trials.c.participant_id == participants.c.id
 # Trials are stored in order, so the highest number tells how many there are.
 ANSWERED = (
@@ -66,7 +68,7 @@ ANSWERED = (
 ).label("answered")
 
 
-class AnswerFilter(Record):
+class AnswerFilter(Options):
     finished_only: bool = False
     """Leave out participants who have not answered every trial."""
     skip_flagged: bool = True
@@ -214,7 +216,8 @@ class ExperimentStore:
 
     def means(
         self, experiment: Experiment, chosen: AnswerFilter, participant: int | None = None
-    ) -> list[ParticipantMean]:
+    ) -> pd.DataFrame:
+        """Each participant's mean answer to each stimulus, under the column names of the table of trials."""
         cell = trials.c["task", "condition", "stimulus"]
         query = (
             sa.select(participants.c.number, *cell, sa.func.avg(trials.c.outcome), sa.func.count())
@@ -225,14 +228,19 @@ class ExperimentStore:
         if participant is not None:
             query = query.where(participants.c.number == participant)
         with self._database.reading() as connection:
-            return list(map(ParticipantMean._make, connection.execute(query)))
+            rows = connection.execute(query).all()
+        means = pd.DataFrame(rows, columns=["subject", "task", "condition", "stimulus", "mean", "trials"])
+        means = means.astype({"task": "category", "condition": "category", "mean": float})
+        mean = means.pop("mean")
+        return means.assign(**{name: mean.where(means["task"] == task) for task, name in _SCORES.items()})
 
     def curves(
         self, experiment: Experiment, chosen: AnswerFilter, participant: int | None = None
     ) -> AnswerCurves:
-        return mean_curves(
-            self.means(experiment, chosen, participant), experiment.design, experiment.outline.hues
-        )
+        """The mean answers alone. A participant may see these, so they carry no provenance."""
+        means = self.means(experiment, chosen, participant)
+        full = results(means, experiment.design, experiment.outline.hues)
+        return AnswerCurves(**{name: getattr(full, name) for name in AnswerCurves.model_fields})
 
 
 def _passing(experiment: Experiment, chosen: AnswerFilter) -> list[sa.ColumnElement[bool]]:

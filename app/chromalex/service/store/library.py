@@ -12,6 +12,7 @@ from chromalex.io.observations import Choices, NamingCounts, Ratings, Reconstruc
 from chromalex.library import Content, Points, Prior, Survey
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import Datasets
+from chromalex.service.store.experiments import ExperimentStore
 from chromalex.service.store.sources import Sources
 
 _CACHED_LANGUAGES = 1024
@@ -29,6 +30,7 @@ _DESCRIPTIONS: dict[type, str] = {
 class StoredLibrary:
     def __init__(self, database: Database, home: Path) -> None:
         self.datasets = Datasets(database)
+        self.experiments = ExperimentStore(database)
         self.sources = Sources(home)
         self._stored_language = lru_cache(_CACHED_LANGUAGES)(
             lambda key, _digest: (self.datasets.content(key), self.datasets.import_notes(key))

@@ -152,6 +152,11 @@ class ExperimentDesign(Record):
         return next(iter(self.pairs[pair][2:]), None)
 
     @property
+    def pair_sets(self) -> list[str]:
+        """The names of the sets, in the order of their first pairs."""
+        return list(dict.fromkeys(pair[2] for pair in self.pairs if pair[2:]))
+
+    @property
     def hue_count(self) -> int:
         return round((parse_hue(self.hue_end) - parse_hue(self.hue_start)) % 100 / HUE_STEP) + 1
 
