@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from chromalex.experiments.crossover import Speakers, crossover_p
-from chromalex.experiments.prediction.plan import DesignRequest, load_plan
+from chromalex.experiments.prediction.plan import StudyOptions, plan_study
+from chromalex.service.kinds.prediction import first_language, second_language
 from chromalex.service.store.database import Database
 from chromalex.service.store.library import StoredLibrary
 
@@ -53,9 +54,12 @@ class _Lapsing(Speakers):
         return share, self.lapse / 2 + (1 - self.lapse) * chance
 
 
-def planned(home, **fields):
+def planned(home, a, b, **options):
     with closing(Database(home)) as database:
-        return load_plan(DesignRequest(**fields), StoredLibrary(database, home))
+        library = StoredLibrary(database, home)
+        return plan_study(
+            first_language(library, a=a), second_language(library, b=b), StudyOptions(**options)
+        )
 
 
 def group(plan, language, *, sensitivity=1, memory_sd=16, subject_sd=0.3, lapse=0):

@@ -7,7 +7,6 @@ import scipy.stats
 
 from chromalex.experiments.crossover import expected_power, standardized_contrasts, subjects_needed
 from chromalex.experiments.interaction import compare_contrasts, crossover_test
-from chromalex.experiments.prediction.plan import DesignRequest
 from tests.prediction.simulated import DESIGNS, DIFFERENCES, group, planned, rejection_rate
 
 STUDIES = 2000
@@ -65,7 +64,7 @@ def test_an_experiment_uses_its_five_percent_and_no_more(home):
 
 def test_an_experiment_has_the_power_that_the_designer_promised(home):
     fields = DESIGNS[3]
-    speakers = planned(home, **fields).speakers(DesignRequest(**fields), 16)
+    speakers = planned(home, **fields).speakers(16)
     sizes = standardized_contrasts(*speakers, 5)
     needed = subjects_needed(sizes, 0.05, 0.8)
     first, second = (each.points(5).clip(0) for each in speakers)

@@ -3,12 +3,9 @@ import pytest
 import scipy
 
 from chromalex.color.chips import chips
-from chromalex.experiments.prediction.from_naming import (
-    along_path,
-    fit_categories,
-    hue_and_chroma,
-    naming_moments,
-)
+from chromalex.experiments.prediction.categories import fit_categories, naming_moments
+from chromalex.experiments.prediction.check import along_path
+from chromalex.experiments.prediction.predict import hue_and_chroma
 from chromalex.memory.gaussian import GaussianCategories, posterior
 
 

@@ -15,6 +15,7 @@ import scipy
 
 from chromalex.arrays import Floats, Ints
 from chromalex.memory.discrimination import choice_probability
+from chromalex.stopping import stop_if_abandoned
 
 MOST_SUBJECTS = 1_000_000
 
@@ -145,7 +146,10 @@ def _recruit(probability: Floats, subjects: Ints, studies: int, rng: np.random.G
     # Twice the points above half of the trials, which is a whole number in proportion to the contrast.
     lead = 2 * scores - (len(probability) - 1)
     powers = np.stack([lead, lead**2], axis=1)
-    batches = [rng.multinomial(new, shares, studies) @ powers for new in np.diff(subjects, prepend=0)]
+    batches = []
+    for new in np.diff(subjects, prepend=0):
+        stop_if_abandoned()
+        batches.append(rng.multinomial(new, shares, studies) @ powers)
     total, squares = np.cumsum(batches, axis=0).T.astype(float)
     spread = (subjects * squares - total**2) / (subjects - 1)
     return total / np.sqrt(np.where(spread > 0, spread, np.nan))

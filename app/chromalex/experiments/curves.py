@@ -113,6 +113,8 @@ def results(
     hues = stimulus_hues(design, build_stimuli(design).wheel) if hues is None else hues
     labels, scores = ["subject", "task", "condition", "stimulus"], ["bias", "rating", "correct"]
     scored = scored_trials(trials, "trials", labels, scores, skip_flagged)
+    if "group" in scored and scored["group"].nunique() > 1:
+        raise InputError("trials: these are several groups', whose subjects share numbers. Give one group's.")
     _check_stimuli(scored, design, hues)
     result = ExperimentResults(
         hues=list(hues), bias=[], ratings=[], choices=[], sets=[], participants=list(participants)

@@ -73,7 +73,8 @@ def crossover_test(
 
     Args:
         trials: A row for each trial, with its `subject`, `pair_set` and `correct` (1 or 0), and the `group`.
-            A row may be the share correct of a number of `trials`. Rows without a set are ignored.
+            A row may be the share correct of a number of `trials`. Rows without a set are ignored, and
+            conditions are pooled.
         other: The second group's trials, if they are not in the first frame. Neither then needs a `group`.
         skip_flagged: Leave out trials that were interrupted or mistimed.
 

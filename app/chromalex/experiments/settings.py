@@ -8,8 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from chromalex.color.munsell import format_hue, parse_hue, parse_notation
 from chromalex.color.spectrum import HUE_STEP
 from chromalex.errors import InputError
-from chromalex.experiments.fields import Label
-from chromalex.experiments.texts import TRANSLATIONS, ParticipantTexts
+from chromalex.experiments.texts import TRANSLATIONS, Label, ParticipantTexts
 from chromalex.schema import Record
 
 HUES_IN_CIRCLE = round(100 / HUE_STEP)

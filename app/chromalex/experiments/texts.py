@@ -1,7 +1,13 @@
 """Every word that a participant reads. The defaults name no color before the ratings begin."""
 
-from chromalex.experiments.fields import Label, Paragraphs
+from typing import Annotated
+
+from pydantic import StringConstraints
+
 from chromalex.schema import Record
+
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Paragraphs = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
 
 
 class ParticipantTexts(Record):

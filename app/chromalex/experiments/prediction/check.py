@@ -1,34 +1,21 @@
 """Tests the predictions out of sample: English naming of the chips against Study 1's measured bias."""
 
 import numpy as np
+import pandas as pd
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats
+from chromalex.color.chips import chips
 from chromalex.color.colorimetry import xyy_to_lab
 from chromalex.color.spectrum import STUDY_1, build_spectrum
-from chromalex.experiments.prediction.categories import (
-    MEMORY_SD,
-    Basis,
-    CategorySource,
-    ChipNaming,
-    MemorySd,
-    chip_naming,
-)
-from chromalex.experiments.prediction.from_naming import along_path
-from chromalex.legacy import Analysis, Request
-from chromalex.library import Library
+from chromalex.experiments.prediction import categories
+from chromalex.experiments.prediction.categories import MEMORY_SD, Basis, CategorySource, MemorySd
 from chromalex.memory.gaussian import posterior
-from chromalex.memory.paper import FOCUSED, study1_summary
+from chromalex.naming.language import Language
 from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.service.languages import resolve_language
-from chromalex.work import Work
 
 _UNCERTAINTIES = range(5, 31)
-
-
-class PredictionCheckRequest(Request):
-    memory_sd: MemorySd = MEMORY_SD
-    basis: Basis = "auto"
 
 
 class CheckedHue(Record):
@@ -61,56 +48,44 @@ class PredictionCheckResult(Result):
     by_uncertainty: list[CheckedUncertainty]
 
 
-def _load(request: PredictionCheckRequest, library: Library) -> ChipNaming:
-    return chip_naming(resolve_language("marjieh-english", library), request.basis)
+@analysis
+def check_prediction(
+    english: Language, measured: pd.DataFrame, *, memory_sd: MemorySd = MEMORY_SD, basis: Basis = "auto"
+) -> PredictionCheckResult:
+    """How well English naming of the chips predicts the memory bias measured in Study 1.
 
+    `measured` has the `bias` and its `se` on the spectrum of Cibelli et al. (2016), which is 1 long, indexed
+    by the hue's place in it. The tables are `hues`, in ΔE, and `by_uncertainty`, with r at other memory SDs.
+    """
+    spectrum, shown = build_spectrum(*STUDY_1), measured.index.to_numpy()
+    lab, position = xyy_to_lab(spectrum.xyy), spectrum.positions[shown]
+    fitted = categories.fit_categories(chips().lab, categories.term_weights(english, basis))
+    hues = pd.DataFrame({"observed": measured["bias"], "se": measured["se"]}) * spectrum.length
 
-def _run(request: PredictionCheckRequest, english: ChipNaming, work: Work) -> PredictionCheckResult:
-    spectrum, delayed = build_spectrum(*STUDY_1), study1_summary().conditions["delayed"]
-    lab, categories = xyy_to_lab(spectrum.xyy), english.categories()
-    shown = delayed.index[FOCUSED]
-    observed, se = (spectrum.length * values[FOCUSED] for values in (delayed.bias, delayed.se))
-    position = spectrum.positions[shown]
-    baseline = np.polynomial.Polynomial.fit(position, observed, 1)(position)
+    def predict(sd: float) -> Floats:
+        return along_path(lab, posterior(fitted, lab, sd).bias)[shown]
 
-    def predict(memory_sd: float) -> Floats:
-        return along_path(lab, posterior(categories, lab, memory_sd).bias)[shown]
+    def correlation(bias: Floats, start: int = 0) -> float:
+        return float(np.corrcoef(bias[start:], hues["observed"].iloc[start:])[0, 1])
 
-    predicted = predict(request.memory_sd)
+    predicted = predict(memory_sd)
+    baseline = np.polynomial.Polynomial.fit(position, hues["observed"], 1)(position)
+    hues = hues.assign(
+        hue=np.take(spectrum.names, shown), hex=np.take(spectrum.hex, shown), position=position
+    )
     return PredictionCheckResult(
-        language=english.source,
-        hues=[
-            CheckedHue(
-                hue=spectrum.names[hue],
-                position=position[row],
-                hex=spectrum.hex[hue],
-                observed=observed[row],
-                se=se[row],
-                predicted=predicted[row],
-                baseline=baseline[row],
-            )
-            for row, hue in enumerate(shown)
-        ],
-        correlation=_correlation(predicted, observed),
-        correlation_without_5gy=_correlation(predicted[1:], observed[1:]),
-        baseline_correlation=_correlation(baseline, observed),
+        language=categories.category_source(english, basis),
+        hues=hues.assign(predicted=predicted, baseline=baseline).to_dict("records"),
+        correlation=correlation(predicted),
+        correlation_without_5gy=correlation(predicted, start=1),
+        baseline_correlation=correlation(baseline),
         by_uncertainty=[
-            CheckedUncertainty(memory_sd=sd, correlation=_correlation(predict(sd), observed))
-            for sd in _UNCERTAINTIES
+            CheckedUncertainty(memory_sd=sd, correlation=correlation(predict(sd))) for sd in _UNCERTAINTIES
         ],
     )
 
 
-def _correlation(a: Floats, b: Floats) -> float:
-    return float(np.corrcoef(a, b)[0, 1])
-
-
-PREDICTION_CHECK = Analysis(
-    kind="prediction-check",
-    summary="How well English naming of the chips predicts the memory bias measured in Study 1",
-    request=PredictionCheckRequest,
-    result=PredictionCheckResult,
-    load=_load,
-    run=_run,
-    route="GET /prediction-check",
-)
+def along_path(path: Floats, shift: Floats) -> Floats:
+    """The part of each `shift` along the tangent of a `path` of colors, at the same point."""
+    tangent = np.gradient(path, axis=0)
+    return (shift * tangent).sum(axis=1) / np.linalg.norm(tangent, axis=1)

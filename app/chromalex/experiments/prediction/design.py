@@ -3,15 +3,21 @@
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
+from chromalex.analysis import analysis
 from chromalex.experiments.crossover import effect_size, standardized_contrasts, subjects_needed
 from chromalex.experiments.prediction.categories import CategorySource
-from chromalex.experiments.prediction.plan import DesignRequest, Plan, load_plan
+from chromalex.experiments.prediction.plan import USUAL_STUDY, Plan, StudyOptions, plan_study
 from chromalex.experiments.prediction.stimuli import Stimuli
-from chromalex.legacy import Analysis
-from chromalex.result import Result, Table
+from chromalex.naming.data import Naming
+from chromalex.naming.language import Language
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.work import Work
+from chromalex.tables import frame
+
+_SIDES: tuple[Literal["a", "b"], ...] = ("a", "b")
+_UNCERTAINTIES = (1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 13.0, 16.0, 20.0, 25.0, 30.0, 40.0)
 
 
 class DesignStimulus(Record):
@@ -55,14 +61,14 @@ class DesignSet(Record):
 
 class DesignEffect(Record):
     memory_sd: float
-    effect: float | None
+    effect: float | None = None
     """The interaction: how much more the `a` pairs beat the `b` pairs for speakers of `a` than of `b`."""
-    effect_size: float | None
+    effect_size: float | None = None
     """Cohen's d for that."""
-    subjects_needed: int | None
+    subjects_needed: int | None = None
     """In each group, for the crossover test, by the noncentral t distribution. Null if a million would not
     do, or if there is `no_sample_size`."""
-    subjects_if_half: int | None
+    subjects_if_half: int | None = None
     """The same, should the true effect be half of the predicted one."""
 
 
@@ -87,16 +93,37 @@ class DesignResult(Result, DesignEffect):
     by_uncertainty: list[DesignEffect]
     """The same pairs, had memory been more or less certain."""
 
-    def tables(self) -> dict[str, Table]:
-        return super().tables() | {"pairs": [pair.row() for pair in self.pairs]}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return super().tables() | {"pairs": frame(pair.row() for pair in self.pairs)}
+
+    def headlines(self) -> list[str]:
+        pairs = f"{self.a.name} and {self.b.name}: {len(self.pairs)} pairs, {self.trials} trials each"
+        if self.no_sample_size:
+            return [pairs, f"No sample size. {self.no_sample_size}"]
+        subjects = f"{self.subjects_needed:,}" if self.subjects_needed else "over a million"
+        return [pairs, f"An interaction of {self.effect:.3f} needs {subjects} subjects in each group."]
 
 
-_SIDES: tuple[Literal["a", "b"], ...] = ("a", "b")
-_UNCERTAINTIES = (1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 13.0, 16.0, 20.0, 25.0, 30.0, 40.0)
+@analysis
+def design(
+    a: Naming | Language | str, b: Naming | Language | str, *, options: StudyOptions = USUAL_STUDY
+) -> DesignResult:
+    """Ranks the 2AFC pairs on which speakers of two languages should differ most, matched on ΔE.
 
+    Accuracy is Eq 16 of Cibelli et al. (2016), and the sample size is for `crossover_test`. The table `pairs`
+    is the stimulus list: whom each pair `favors`, its `delta_e`, the accuracies `p_a` and `p_b`, and its
+    `first` and `second` colors. `sets` has the two halves' means, and `by_uncertainty` the `effect` and the
+    `subjects_needed` at each `memory_sd`. A sample size needs several speakers' answers in both languages.
 
-def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
-    pairs = []
+    Args:
+        a: One language's naming of the chips, or a hue-line preset: `english`, `berinmo` or `himba`.
+        b: The other, of the same sort.
+        options: The model, the choice of pairs, and the test.
+
+    >>> design("english", "himba", options=StudyOptions(pairs=4)).table()["favors"].tolist()
+    ['a', 'b', 'a', 'b']
+    """
+    plan, pairs = plan_study(a, b, options), []
     for couple, side in np.ndindex(plan.delta_e.shape):
         first, second = (_stimulus(plan.stimuli, index) for index in plan.pairs[couple, side].tolist())
         p_a, p_b = plan.accuracy[:, couple, side]
@@ -114,7 +141,7 @@ def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
             )
         )
     means = zip(_SIDES, plan.delta_e.mean(axis=0), *plan.accuracy.mean(axis=1), strict=True)
-    uncertainties = [] if plan.stimuli.lacking else sorted({*_UNCERTAINTIES, request.memory_sd})
+    uncertainties = [] if plan.stimuli.no_sample_size else sorted({*_UNCERTAINTIES, options.memory_sd})
     return DesignResult(
         a=plan.stimuli.sources[0],
         b=plan.stimuli.sources[1],
@@ -125,27 +152,25 @@ def _run(request: DesignRequest, plan: Plan, work: Work) -> DesignResult:
         ],
         accuracy=plan.accuracy.mean(),
         replicated=plan.replicated,
-        no_sample_size=plan.stimuli.lacking,
+        no_sample_size=plan.stimuli.no_sample_size,
         candidates=plan.candidates,
-        trials=plan.trials(request.repetitions),
-        by_uncertainty=[_effect(request, plan, sd) for sd in uncertainties],
-        **dict(_effect(request, plan, request.memory_sd)),
+        trials=plan.trials(options.repetitions),
+        by_uncertainty=[_effect(plan, sd) for sd in uncertainties],
+        **dict(_effect(plan, options.memory_sd)),
     )
 
 
-def _effect(request: DesignRequest, plan: Plan, memory_sd: float) -> DesignEffect:
-    if plan.stimuli.lacking:
-        return DesignEffect(
-            memory_sd=memory_sd, effect=None, effect_size=None, subjects_needed=None, subjects_if_half=None
-        )
-    a, b = plan.speakers(request, memory_sd)
-    sizes = standardized_contrasts(a, b, request.repetitions)
+def _effect(plan: Plan, memory_sd: float) -> DesignEffect:
+    if plan.stimuli.no_sample_size:
+        return DesignEffect(memory_sd=memory_sd)
+    options, (a, b) = plan.options, plan.speakers(memory_sd)
+    sizes = standardized_contrasts(a, b, options.repetitions)
     return DesignEffect(
         memory_sd=memory_sd,
-        effect=a.contrast(request.repetitions)[0] - b.contrast(request.repetitions)[0],
-        effect_size=effect_size(a, b, request.repetitions),
-        subjects_needed=subjects_needed(sizes, request.alpha, request.power),
-        subjects_if_half=subjects_needed(sizes / 2, request.alpha, request.power),
+        effect=a.contrast(options.repetitions)[0] - b.contrast(options.repetitions)[0],
+        effect_size=effect_size(a, b, options.repetitions),
+        subjects_needed=subjects_needed(sizes, options.alpha, options.power),
+        subjects_if_half=subjects_needed(sizes / 2, options.alpha, options.power),
     )
 
 
@@ -157,14 +182,3 @@ def _stimulus(stimuli: Stimuli, index: int) -> DesignStimulus:
         hex=stimuli.hex[index],
         in_gamut=bool(stimuli.in_gamut[index]),
     )
-
-
-DESIGN = Analysis(
-    kind="design",
-    summary="Rank the 2AFC pairs on which speakers of two languages should differ most, matched on ΔE",
-    request=DesignRequest,
-    result=DesignResult,
-    load=load_plan,
-    run=_run,
-    route="POST /design",
-)

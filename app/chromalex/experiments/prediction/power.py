@@ -1,42 +1,28 @@
-"""The job that simulates a designed study many times, to find the subjects and trials that it needs."""
+"""Simulates a designed study many times, to find the subjects and trials that it needs."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats, Ints
 from chromalex.errors import InputError, MissingSourceError
-from chromalex.experiments.crossover import (
-    Speakers,
-    expected_power,
-    first_reaching,
-    simulate_rejections,
-    standardized_contrasts,
-    subjects_needed,
-)
-from chromalex.experiments.prediction.plan import DesignRequest, Plan, Repetitions, load_plan
-from chromalex.legacy import Analysis
-from chromalex.library import Library
+from chromalex.experiments import crossover
+from chromalex.experiments.prediction.plan import USUAL_STUDY, StudyOptions, plan_study
+from chromalex.experiments.settings import Repetitions
+from chromalex.naming.data import Naming
+from chromalex.naming.language import Language
 from chromalex.result import Result
+from chromalex.running import working
 from chromalex.schema import Record, Seed
-from chromalex.work import Work
 
 _STUDIES_IN_A_CHUNK = 500
-_GROUP_SIZES = (4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
-
-
-class PowerRequest(DesignRequest):
-    subjects: list[Annotated[int, Field(ge=2, le=100_000)]] = Field(
-        list(_GROUP_SIZES), min_length=1, max_length=30
-    )
-    """The group sizes to try."""
-    repetition_counts: list[Repetitions] = Field([2, 10, 20], max_length=8)
-    """Tried as well as `repetitions`."""
-    simulations: int = Field(2000, ge=100, le=100_000)
-    """Simulated studies for each group size and number of repetitions."""
-    seed: Seed = 0
+_GROUP_SIZES = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024]
+_REPETITION_COUNTS = [2, 10, 20]
+_GroupSize = Annotated[int, Field(ge=2, le=100_000)]
 
 
 class PowerCell(Record):
@@ -71,94 +57,88 @@ class PowerResult(Result):
     test: Literal["crossover", "difference"] = "difference"
     """What was simulated. Only jobs stored by version 0.1.0 are for a difference between the contrasts."""
 
-
-@dataclass(frozen=True)
-class _Batch:
-    a: Floats
-    b: Floats
-    a_more_exact: Floats
-    subjects: Ints
-    alpha: float
-    studies: int
-    seed: tuple[int, ...]
+    def headlines(self) -> list[str]:
+        most = max(cell.subjects for cell in self.cells)
+        return [
+            f"{need.trials} trials each: {need.subjects or f'over {most}'} subjects in each group"
+            for need in self.needed
+        ]
 
 
-def _load(request: PowerRequest, library: Library) -> Plan:
-    plan = load_plan(request, library)
+@analysis
+def power(
+    a: Naming | Language | str,
+    b: Naming | Language | str,
+    *,
+    options: StudyOptions = USUAL_STUDY,
+    subjects: Annotated[list[_GroupSize], Field(min_length=1, max_length=30)] = _GROUP_SIZES,
+    repetition_counts: Annotated[list[Repetitions], Field(max_length=8)] = _REPETITION_COUNTS,
+    simulations: Annotated[int, Field(ge=100, le=100_000)] = 2000,
+    seed: Seed = 0,
+) -> PowerResult:
+    """Simulates a designed 2AFC study, to find the subjects and trials that it needs.
+
+    The pairs are those of `design`, and the test is `crossover_test`. The table `cells` has the `power`, its
+    `se`, the `expected_power` and the `false_positive_rate` for each number of `subjects` and `repetitions`.
+    The table `needed` has the `subjects` and `expected_subjects` in each group for each number of `trials`.
+
+    Args:
+        a: One language's naming of the chips, with several speakers' answers.
+        b: The other language's.
+        options: The model, the choice of pairs, and the test.
+        subjects: The group sizes to try.
+        repetition_counts: Tried as well as `repetitions`.
+        simulations: Simulated studies for each group size and number of repetitions.
+    """
+    plan = plan_study(a, b, options)
     if plan.stimuli.missing_source:
         raise MissingSourceError(plan.stimuli.missing_source)
-    if plan.stimuli.lacking:
-        raise InputError(plan.stimuli.lacking)
-    return plan
-
-
-def _distributions(chunk: tuple[tuple[Speakers, ...], int]) -> list[Floats]:
-    groups, repetitions = chunk
-    return [group.points(repetitions) for group in groups]
-
-
-def _simulate(batch: _Batch) -> list[Ints]:
-    rng = np.random.default_rng(batch.seed)
-    return [
-        simulate_rejections(batch.a, other, batch.subjects, batch.alpha, batch.studies, rng)
-        for other in (batch.b, batch.a_more_exact)
-    ]
-
-
-def _run(request: PowerRequest, plan: Plan, work: Work) -> PowerResult:
-    groups = plan.speakers(request, request.memory_sd)
-    more_exact, _ = plan.speakers(request, request.memory_sd / 2)
-    subjects = np.unique(request.subjects)
-    counts = sorted({request.repetitions, *request.repetition_counts})
-    distributions = list(work.map(_distributions, [((*groups, more_exact), count) for count in counts]))
-    total = request.simulations
-    batches = [
-        _Batch(
-            a,
-            b,
-            c,
-            subjects,
-            request.alpha,
-            min(_STUDIES_IN_A_CHUNK, total - done),
-            (request.seed, count, done),
-        )
-        for count, (a, b, c) in zip(counts, distributions, strict=True)
-        for done in range(0, total, _STUDIES_IN_A_CHUNK)
-    ]
-    rates = (
-        np.reshape(work.collect(_simulate, batches), (len(counts), -1, 2, len(subjects))).sum(axis=1) / total
-    )
+    if plan.stimuli.no_sample_size:
+        raise InputError(plan.stimuli.no_sample_size)
+    sizes, counts = np.unique(subjects), sorted({options.repetitions, *repetition_counts})
+    groups, (more_exact, _) = plan.speakers(options.memory_sd), plan.speakers(options.memory_sd / 2)
+    with working("Simulating studies") as work:
+        chunks = [
+            (scores, min(_STUDIES_IN_A_CHUNK, simulations - done), (seed, count, done))
+            for count, scores in zip(
+                counts, work.map(partial(_scores, [*groups, more_exact]), counts), strict=True
+            )
+            for done in range(0, simulations, _STUDIES_IN_A_CHUNK)
+        ]
+        rejections = work.collect(partial(_simulate, sizes, options.alpha), chunks)
+    rates = np.reshape(rejections, (len(counts), -1, 2, len(sizes))).sum(axis=1) / simulations
     cells, needed = [], []
     for count, (powers, false_positives) in zip(counts, rates, strict=True):
-        sizes, trials = standardized_contrasts(*groups, count), plan.trials(count)
+        contrasts, trials = crossover.standardized_contrasts(*groups, count), plan.trials(count)
         cells += [
             PowerCell(
-                subjects=group_size,
+                subjects=size,
                 repetitions=count,
                 trials=trials,
-                power=power,
-                se=np.sqrt(power * (1 - power) / total),
-                expected_power=expected_power(sizes, group_size, request.alpha),
+                power=share,
+                se=np.sqrt(share * (1 - share) / simulations),
+                expected_power=crossover.expected_power(contrasts, size, options.alpha),
                 false_positive_rate=rate,
             )
-            for group_size, power, rate in zip(subjects.tolist(), powers, false_positives, strict=True)
+            for size, share, rate in zip(sizes.tolist(), powers, false_positives, strict=True)
         ]
         needed.append(
             PowerNeed(
                 repetitions=count,
                 trials=trials,
-                subjects=first_reaching(subjects, powers, request.power),
-                expected_subjects=subjects_needed(sizes, request.alpha, request.power),
+                subjects=crossover.first_reaching(sizes, powers, options.power),
+                expected_subjects=crossover.subjects_needed(contrasts, options.alpha, options.power),
             )
         )
     return PowerResult(cells=cells, needed=needed, false_positive_rate=rates[:, 1].mean(), test="crossover")
 
 
-POWER = Analysis(
-    kind="power",
-    summary="Simulate a designed 2AFC study, to find the subjects and trials that it needs",
-    request=PowerRequest,
-    result=PowerResult,
-    load=_load,
-    run=_run,
-)
+def _scores(groups: Sequence[crossover.Speakers], repetitions: int) -> list[Floats]:
+    return [group.points(repetitions) for group in groups]
+
+
+def _simulate(sizes: Ints, alpha: float, chunk: tuple[list[Floats], int, tuple[int, ...]]) -> list[Ints]:
+    """How many studies are significant between the first group and each of the others."""
+    (first, *others), studies, seed = chunk
+    rng = np.random.default_rng(seed)
+    return [crossover.simulate_rejections(first, other, sizes, alpha, studies, rng) for other in others]

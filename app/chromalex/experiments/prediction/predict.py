@@ -3,41 +3,32 @@
 from typing import Annotated
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats
-from chromalex.color.chips import CHIP_COUNT, ROWS, chips
-from chromalex.errors import InputError
+from chromalex.color.chips import ROWS, chips
 from chromalex.experiments.prediction.categories import (
     MEMORY_SD,
+    REGULARIZATION,
     Basis,
     CategorySource,
-    ChipNaming,
     MemorySd,
-    chip_naming,
+    category_source,
+    naming_moments,
+    term_weights,
 )
-from chromalex.experiments.prediction.from_naming import REGULARIZATION, hue_and_chroma, naming_moments
-from chromalex.legacy import Analysis
-from chromalex.library import Library
-from chromalex.memory.gaussian import posterior
-from chromalex.naming.mapping import MapSettings, apply_settings, partition_language
+from chromalex.memory.gaussian import GaussianCategories, posterior
+from chromalex.naming.data import Naming, as_language
+from chromalex.naming.language import Language
+from chromalex.naming.mapping import MapSettings, apply_settings
 from chromalex.partitions.summary import nearest
-from chromalex.result import Result, Table
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.service.languages import LanguageId, resolve_language
-from chromalex.work import Work
+from chromalex.tables import frame
 
-_Label = Annotated[int, Field(ge=0, lt=CHIP_COUNT)]
-
-
-class PredictRequest(MapSettings):
-    language: LanguageId | None = None
-    labels: list[_Label | None] | None = Field(None, min_length=CHIP_COUNT, max_length=CHIP_COUNT)
-    """Any partition of the chips, in place of `language`."""
-    memory_sd: MemorySd = MEMORY_SD
-    basis: Basis = "auto"
-    regularization: float = Field(REGULARIZATION, ge=0.01, le=10_000)
-    """Added to the diagonal of each category's covariance, in ΔE²."""
+_USUAL_MAP = MapSettings()
 
 
 class FittedCategory(Record):
@@ -79,83 +70,95 @@ class PredictResult(Result):
     mean_bias: float
     """Over the named chips."""
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, pd.DataFrame]:
         categories = [
             {"term": category.term, "chips": category.chips}
             | dict(zip("Lab", category.mean, strict=True))
             | {f"cov_{'Lab'[i]}{'Lab'[j]}": category.covariance[i][j] for i in range(3) for j in range(i, 3)}
             for category in self.categories
         ]
-        return {"chips": [chip.model_dump() for chip in self.chips], "categories": categories}
+        return {"chips": frame(self.chips), "categories": frame(categories)}
+
+    def headlines(self) -> list[str]:
+        most = max(self.chips, key=lambda chip: chip.bias)
+        return [
+            f"{self.language.name}: {len(self.categories)} categories, from its {self.language.fitted_to}",
+            f"The mean bias is {self.mean_bias:.3g} ΔE, and the largest {most.bias:.3g}, at {most.munsell}.",
+        ]
 
 
-def _load(request: PredictRequest, library: Library) -> ChipNaming:
-    if request.language is not None and request.labels is None:
-        return chip_naming(resolve_language(request.language, library, request), request.basis)
-    if request.labels is not None and request.language is None:
-        labels = np.array([-1 if label is None else label for label in request.labels])
-        return chip_naming(apply_settings(partition_language(labels), request), request.basis)
-    raise InputError("language: give either a language id, such as wcs-16, or `labels`, but not both.")
+@analysis
+def predict(
+    language: Naming | Language,
+    *,
+    memory_sd: MemorySd = MEMORY_SD,
+    basis: Basis = "auto",
+    regularization: Annotated[float, Field(ge=0.01, le=10_000)] = REGULARIZATION,
+    mode_map: MapSettings = _USUAL_MAP,
+) -> PredictResult:
+    """The memory bias that a language's categories predict for each chip.
 
+    Each modal term becomes a Gaussian in CIELAB, in the category adjustment model of Cibelli et al. (2016).
+    The table `chips` has each chip's `bias` in ΔE, its parts `lightness`, `a`, `b`, `hue` and `chroma`, and
+    the `posterior_sd`. `categories` has each `term`'s mean (`L`, `a`, `b`) and covariance (`cov_*`).
 
-def _run(request: PredictRequest, naming: ChipNaming, work: Work) -> PredictResult:
-    table = chips()
-    memory = posterior(naming.categories(request.regularization), table.lab, request.memory_sd)
+    Args:
+        language: One language's naming of the chips.
+        memory_sd: σm: the SD of the memory trace in every direction, in ΔE.
+        basis: `auto` fits the naming proportions if they are at hand, and else the mode map.
+        regularization: Added to the diagonal of each category's covariance, in ΔE².
+        mode_map: How single answers become a mode map, which decides the modal terms.
+    """
+    language, table = as_language(language), chips()
+    if mode_map != _USUAL_MAP:
+        language = apply_settings(language, mode_map)
+    means, covariances = naming_moments(table.lab, term_weights(language, basis), regularization)
+    memory = posterior(GaussianCategories.from_covariances(means, covariances), table.lab, memory_sd)
     shift, size = memory.bias, np.linalg.norm(memory.bias, axis=1)
-    hue, chroma = (_nullable(part) for part in hue_and_chroma(table.lab, shift))
-    labels = [None if label < 0 else label for label in naming.labels.tolist()]
+    hue, chroma = hue_and_chroma(table.lab, shift)
+    labels = [None if label < 0 else label for label in language.labels.tolist()]
     rows = [
         ChipBias(
             chip=index + 1,
             row=ROWS[table.row[index]],
             column=int(table.column[index]),
             munsell=table.munsell[index],
-            term=None if label is None else naming.words[label],
+            term=None if label is None else language.words[label],
             bias=size[index],
             lightness=shift[index, 0],
             a=shift[index, 1],
             b=shift[index, 2],
-            hue=hue[index],
-            chroma=chroma[index],
+            hue=None if np.isnan(hue[index]) else hue[index],
+            chroma=None if np.isnan(chroma[index]) else chroma[index],
             posterior_sd=sd,
         )
         for index, (label, sd) in enumerate(zip(labels, memory.sd, strict=True))
     ]
-    return PredictResult(
-        language=naming.source,
-        chips=rows,
-        categories=_describe(naming, request.regularization, memory.categories.sd),
-        labels=labels,
-        mean_bias=size[naming.labels >= 0].mean(),
-    )
-
-
-def _describe(naming: ChipNaming, regularization: float, sds: Floats) -> list[FittedCategory]:
-    table = chips()
-    means, covariances = naming_moments(table.lab, naming.weights, regularization)
-    return [
+    categories = [
         FittedCategory(
-            term=naming.words[label],
-            chips=int((naming.labels == label).sum()),
+            term=language.words[label],
+            chips=labels.count(label),
             mean=means[label].tolist(),
             covariance=covariances[label].tolist(),
-            sd=sds[label].tolist(),
+            sd=memory.categories.sd[label].tolist(),
             hex=table.hex[chip],
         )
         for label, chip in enumerate(nearest(means, table.lab))
     ]
+    return PredictResult(
+        language=category_source(language, basis),
+        chips=rows,
+        categories=categories,
+        labels=labels,
+        mean_bias=size[language.named].mean(),
+    )
 
 
-def _nullable(values: Floats) -> list[float | None]:
-    return [None if np.isnan(value) else value for value in values.tolist()]
+def hue_and_chroma(lab: Floats, shift: Floats) -> tuple[Floats, Floats]:
+    """The parts of a CIELAB `shift` round the hue circle (red to yellow positive) and away from gray, in ΔE.
 
-
-PREDICT = Analysis(
-    kind="predict",
-    summary="The memory bias that a language's categories predict for each chip",
-    request=PredictRequest,
-    result=PredictResult,
-    load=_load,
-    run=_run,
-    route="POST /predict",
-)
+    Both are NaN at a neutral color, which has no hue.
+    """
+    radius = np.hypot(lab[:, 1], lab[:, 2])
+    a, b = lab[:, 1:].T / np.where(radius > 0.5, radius, np.nan)
+    return a * shift[:, 2] - b * shift[:, 1], a * shift[:, 1] + b * shift[:, 2]

@@ -8,15 +8,21 @@ from chromalex.arrays import Bools, Floats, Ints
 from chromalex.color.chips import chips
 from chromalex.color.colorimetry import xyy_to_lab
 from chromalex.color.munsell import MunsellColor
-from chromalex.errors import InputError, NotFoundError
-from chromalex.experiments.prediction.categories import Basis, CategorySource, chip_naming
-from chromalex.experiments.prediction.halves import half_categories, has_single_answers
-from chromalex.library import Library
+from chromalex.errors import InputError
+from chromalex.experiments.prediction.categories import (
+    Basis,
+    CategorySource,
+    category_source,
+    fit_categories,
+    half_categories,
+    has_single_answers,
+    term_weights,
+)
 from chromalex.memory.gaussian import GaussianCategories, posterior
 from chromalex.memory.presets import PRESETS, Preset
+from chromalex.naming.data import Naming, as_language
 from chromalex.naming.language import Language
 from chromalex.partitions.objective import squared_distances
-from chromalex.service.languages import resolve_language
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Stimuli:
     # The same from halves of the naming data: 0 and 1 are the halves of one split, 2 and 3 of the next.
     halves: tuple[tuple[GaussianCategories, ...], ...] = ()
     # Without halves: why there are none, and what to do about it.
-    lacking: str | None = None
+    no_sample_size: str | None = None
     # A public source to add, where sources are all that is lacking.
     missing_source: str | None = None
 
@@ -57,42 +63,43 @@ class Stimuli:
         return np.array(leads) * self.delta_e_per_unit
 
 
-def load_stimuli(a: str, b: str, basis: Basis, library: Library) -> Stimuli:
-    if a in PRESETS and b in PRESETS:
+def study_stimuli(a: Naming | Language | str, b: Naming | Language | str, basis: Basis) -> Stimuli:
+    """The chips for two languages, or the hue line of two presets."""
+    for field, given in (("a", a), ("b", b)):
+        if isinstance(given, str) and given not in PRESETS:
+            raise InputError(
+                f"{field}: {given[:60]!r} is not a preset. Give naming data, a Language, or one of: "
+                f"{', '.join(PRESETS)}."
+            )
+    if isinstance(a, str) and isinstance(b, str):
         return _hue_line(PRESETS[a], PRESETS[b])
-    if a in PRESETS or b in PRESETS:
+    if isinstance(a, str) or isinstance(b, str):
         raise InputError(
-            f"a, b: '{a if a in PRESETS else b}' is a hue-line preset, which has no categories off its line. "
-            "Give two presets or two languages. English on all chips is marjieh-english."
+            f"a, b: '{a if isinstance(a, str) else b}' is a hue-line preset, which has no categories off its "
+            "line. Give two presets or two languages. English on all chips is marjieh-english."
         )
-    languages = []
-    for field, language_id in (("a", a), ("b", b)):
-        try:
-            languages.append(resolve_language(language_id, library))
-        except NotFoundError as error:
-            raise NotFoundError(field + str(error).removeprefix("language")) from None
-    table, namings = chips(), [chip_naming(language, basis) for language in languages]
-    sources = tuple(naming.source for naming in namings)
-    lacking, missing_source = _lacking(languages, sources, basis)
-    halves = [] if lacking else [half_categories(each, seed) for seed, each in enumerate(languages)]
+    table, languages = chips(), [as_language(a), as_language(b)]
+    sources = tuple(category_source(language, basis) for language in languages)
+    no_sample_size, missing_source = _why_no_sample_size(languages, sources, basis)
+    halves = [] if no_sample_size else [half_categories(each, seed) for seed, each in enumerate(languages)]
     return Stimuli(
         munsell=table.munsell,
         lab=table.lab,
         hex=table.hex,
         in_gamut=table.in_gamut,
-        named=(namings[0].labels >= 0) & (namings[1].labels >= 0),
+        named=languages[0].named & languages[1].named,
         on_chips=True,
         points=table.lab,
         delta_e_per_unit=1.0,
         sources=sources,
-        categories=tuple(naming.categories() for naming in namings),
+        categories=tuple(fit_categories(table.lab, term_weights(each, basis)) for each in languages),
         halves=tuple(zip(*halves, strict=True)),
-        lacking=lacking,
+        no_sample_size=no_sample_size,
         missing_source=missing_source,
     )
 
 
-def _lacking(
+def _why_no_sample_size(
     languages: list[Language], sources: tuple[CategorySource, ...], basis: Basis
 ) -> tuple[str | None, str | None]:
     """What keeps the categories from resting on single answers, and the source to add if that would do."""
@@ -134,6 +141,7 @@ def _hue_line(a: Preset, b: Preset) -> Stimuli:
         delta_e_per_unit=spectrum.length,
         sources=tuple(CategorySource(id=p.name, name=p.title, fitted_to="preset") for p in (a, b)),
         categories=(a.categories(), b.categories()),
-        lacking="a, b: the widths of a hue-line preset's categories, which set the size of the effect, were "
-        "not measured from single answers. For a sample size, choose two languages that name the chips.",
+        no_sample_size="a, b: the widths of a hue-line preset's categories, which set the size of the "
+        "effect, were not measured from single answers. For a sample size, choose two languages that name "
+        "the chips.",
     )
