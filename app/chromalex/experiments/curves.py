@@ -77,7 +77,11 @@ class ExperimentResults(Result, AnswerCurves):
         }
 
     def headlines(self) -> list[str]:
-        curves = {"reconstructions": self.bias, "ratings": self.ratings, "choices": self.choices}
+        curves: dict[str, Sequence[MeanAnswer]] = {
+            "reconstructions": self.bias,
+            "ratings": self.ratings,
+            "choices": self.choices,
+        }
         counts = [f"{sum(row.trials for row in rows):,} {name}" for name, rows in curves.items() if rows]
         sets = [
             f"set {row.pair_set}: {row.mean:.1%} correct, {row.participants} participants"

@@ -104,8 +104,6 @@ def predict(
 
     Args:
         language: One language's naming of the chips.
-        memory_sd: σm: the SD of the memory trace in every direction, in ΔE.
-        basis: `auto` fits the naming proportions if they are at hand, and else the mode map.
         regularization: Added to the diagonal of each category's covariance, in ΔE².
         mode_map: How single answers become a mode map, which decides the modal terms.
     """

@@ -23,7 +23,7 @@ router = APIRouter(prefix="/experiments", tags=["Experiments"])
 
 
 async def _store(services: ServicesDep) -> ExperimentStore:
-    return ExperimentStore(services.database)
+    return services.library.experiments
 
 
 Store = Annotated[ExperimentStore, Depends(_store)]
@@ -171,7 +171,7 @@ def make_datasets(
     services: ServicesDep,
     chosen: Annotated[AnswerFilter, Body(default_factory=AnswerFilter)],
 ) -> ExperimentDatasetIds:
-    return ExperimentDatasetIds(datasets=_datasets(experiment, services).refresh(chosen))
+    return ExperimentDatasetIds(datasets=ExperimentDatasets(services.database, experiment).refresh(chosen))
 
 
 @router.post("/{id}/fit", status_code=202, summary="Make the datasets and submit their fit as a job")
@@ -180,16 +180,12 @@ def fit_experiment(
     services: ServicesDep,
     options: Annotated[ExperimentFitOptions, Body(default_factory=ExperimentFitOptions)],
 ) -> ExperimentFit:
-    datasets = _datasets(experiment, services)
+    datasets = ExperimentDatasets(services.database, experiment)
     ids = datasets.refresh(options)
     kind, fields = datasets.fit_request(ids, options)
     analysis = ANALYSES[kind]
     job = services.runner.submit(analysis, analysis.request(**fields))
     return ExperimentFit(datasets=ids, job=job["id"])
-
-
-def _datasets(experiment: Experiment, services: ServicesDep) -> ExperimentDatasets:
-    return ExperimentDatasets(services.database, experiment)
 
 
 def _details(experiment: Experiment, store: ExperimentStore, request: Request) -> ExperimentDetails:

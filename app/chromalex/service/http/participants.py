@@ -13,7 +13,7 @@ from chromalex.experiments.curves import AnswerCurves
 from chromalex.experiments.plan import MAX_TRIALS, TrialPlan
 from chromalex.experiments.texts import ParticipantTexts
 from chromalex.service.http.dependencies import ServicesDep
-from chromalex.service.store.experiments import AnswerFilter, ExperimentStore
+from chromalex.service.store.experiments import AnswerFilter
 from chromalex.service.store.participants import ParticipantStore, Session
 
 router = APIRouter(prefix="/participate/{link}", tags=["Taking part"])
@@ -94,7 +94,7 @@ def get_own_bias(store: Store, key: SessionKey, services: ServicesDep) -> Answer
         raise ConflictError("The results are shown after the last trial.")
     # The curve is for the participant's interest, and a slow display must not leave it empty.
     every_answer = AnswerFilter(skip_flagged=False)
-    return ExperimentStore(services.database).curves(session.experiment, every_answer, session.participant)
+    return services.library.experiments.curves(session.experiment, every_answer, session.participant)
 
 
 def _session_response(session: Session) -> Response:
