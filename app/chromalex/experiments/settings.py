@@ -8,8 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from chromalex.color.munsell import format_hue, parse_hue, parse_notation
 from chromalex.color.spectrum import HUE_STEP
 from chromalex.errors import InputError
-from chromalex.experiments.fields import Label
-from chromalex.experiments.texts import TRANSLATIONS, ParticipantTexts
+from chromalex.experiments.texts import TRANSLATIONS, Label, ParticipantTexts
 from chromalex.schema import Record
 
 HUES_IN_CIRCLE = round(100 / HUE_STEP)
@@ -150,6 +149,11 @@ class ExperimentDesign(Record):
 
     def pair_set(self, pair: int) -> str | None:
         return next(iter(self.pairs[pair][2:]), None)
+
+    @property
+    def pair_sets(self) -> list[str]:
+        """The names of the sets, in the order of their first pairs."""
+        return list(dict.fromkeys(pair[2] for pair in self.pairs if pair[2:]))
 
     @property
     def hue_count(self) -> int:
