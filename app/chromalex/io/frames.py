@@ -108,4 +108,5 @@ class Observations:
     def _take(self, imported: Imported, others: pd.DataFrame) -> None:
         self._hold(imported.content)
         self.report = imported.report
-        self.frame = self.frame.join(others.reset_index(drop=True), rsuffix=" (as given)")
+        taken = {name: f"{name} (as given)" for name in self.frame.columns}
+        self.frame = self.frame.join(others.rename(columns=taken).reset_index(drop=True))
