@@ -9,10 +9,10 @@ import numpy as np
 
 from chromalex.color.chips import chips
 from chromalex.io.public import read_survey
-from chromalex.naming.information.frontier import Step
 from chromalex.naming.information.measures import Meanings
+from chromalex.naming.information.prior import PRIOR_LANGUAGES, infer_prior
 from chromalex.naming.information.shipped import ANCHORS_FILE, PRIOR_FILE, STEPS_FILE
-from chromalex.naming.information.tracing import PRIOR_LANGUAGES, infer_prior, trace_frontier
+from chromalex.naming.information.tracing import Step, trace_frontier
 from chromalex.naming.modemap import naming_counts
 from chromalex.work import Work
 

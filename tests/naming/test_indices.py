@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from chromalex.naming.trend import page_trend
+from chromalex.papers.jraissati_douven.trend import page_trend
 from chromalex.partitions.indices import INDICES, compare, match_categories, shared_chips
 
 label_pairs = st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=2, max_size=40)

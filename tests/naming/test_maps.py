@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from chromalex.color.chips import chips
 from chromalex.io.public import read_survey, read_wcs_table
-from chromalex.naming.modemap import Rules, mode_map, naming_counts
+from chromalex.naming.modemap import Rules, modal_terms, naming_counts
 from chromalex.naming.shipped import shipped_languages
 from chromalex.partitions.baselines import random_baseline, voronoi_labels
 from chromalex.partitions.batch import score_all
@@ -18,7 +18,7 @@ TERMS = ("c", "B", "a")
 def terms_given(rows, **rules):
     counts = np.zeros((330, len(TERMS)))
     counts[: len(rows)] = rows
-    modal = mode_map(counts, TERMS, Rules(**rules))
+    modal = modal_terms(counts, TERMS, Rules(**rules))
     return "".join("-" if label < 0 else TERMS[modal.terms[label]] for label in modal.labels[: len(rows)])
 
 
@@ -51,7 +51,7 @@ def test_a_mode_map_ignores_the_order_of_terms_and_has_no_minor_one(seed, min_ch
     rng = np.random.default_rng(seed)
     counts, terms = rng.poisson(rng.uniform(0.1, 2, 8), (330, 8)).astype(float), np.array(list("abcdefgh"))
     order, rules = rng.permutation(8), Rules(ties=ties, min_chips=min_chips)
-    first, second = mode_map(counts, terms, rules), mode_map(counts[:, order], terms[order], rules)
+    first, second = modal_terms(counts, terms, rules), modal_terms(counts[:, order], terms[order], rules)
     assert (first.labels == second.labels).all()
     assert list(terms[first.terms]) == list(terms[order][second.terms])
     assert (np.bincount(first.labels[first.labels >= 0]) >= min_chips).all()
@@ -69,7 +69,7 @@ def test_shipped_maps_are_those_of_the_source_files(source_data):
             list(shipped.labels),
         )
     wcs = (data for language_id, data in surveys.items() if language_id.startswith("wcs"))
-    assert sum(mode_map(naming_counts(data), data.terms, Rules()).tied.sum() for data in wcs) == 1212
+    assert sum(modal_terms(naming_counts(data), data.terms, Rules()).tied.sum() for data in wcs) == 1212
 
 
 def test_term_counts_w_and_rotations_agree_with_the_reference(source_data, reference):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from chromalex.naming.trend import page_trend
+from chromalex.papers.jraissati_douven.trend import page_trend
 from chromalex.partitions.indices import INDICES
 
 STUDY = "/studies/jraissati-douven"

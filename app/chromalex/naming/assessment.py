@@ -1,43 +1,24 @@
 """Every naming analysis in one call, for a language or for labels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated
 
-from pydantic import Field
+import pandas as pd
 
-from chromalex.color.chips import CHIP_COUNT
-from chromalex.errors import InputError
-from chromalex.legacy import Analysis
-from chromalex.library import Library
-from chromalex.naming.baselines import (
-    BaselineInputs,
-    BaselineResult,
-    BaselineSettings,
-    baseline_inputs,
-    measure,
-)
-from chromalex.naming.description import LanguageResult, describe
-from chromalex.naming.mapping import apply_settings, partition_language
-from chromalex.naming.neighbors import (
-    NearestInputs,
-    NearestResult,
-    NearestSettings,
-    find_nearest,
-    nearest_inputs,
-)
-from chromalex.naming.ranking import RankInputs, RankResult, RankSettings, rank, rank_inputs
-from chromalex.naming.rotation import RotationSettings, RotationsResult, turn
-from chromalex.naming.subject import Labels, Subject, from_json
-from chromalex.result import Result, Table
-from chromalex.service.languages import LanguageId, resolve_language
-from chromalex.work import Work
-
-
-class AssessRequest(RotationSettings, BaselineSettings, RankSettings, NearestSettings):
-    language: LanguageId | None = None
-    labels: Annotated[Labels, Field(min_length=CHIP_COUNT, max_length=CHIP_COUNT)] | None = None
-    """In place of `language`: a category for each chip in number order, null for unnamed."""
+from chromalex.analysis import analysis
+from chromalex.color.palette import Palette
+from chromalex.naming.baselines import BaselineResult, baseline
+from chromalex.naming.data import Languages, Naming
+from chromalex.naming.description import LanguageResult, mode_map
+from chromalex.naming.language import Language
+from chromalex.naming.mapping import MapSettings, apply_settings
+from chromalex.naming.maps import HueStep, Samples
+from chromalex.naming.neighbors import Limit, NearestResult, nearest
+from chromalex.naming.ranking import RankResult, rank
+from chromalex.naming.rotation import RotationsResult, rotations
+from chromalex.partitions.indices import IndexName
+from chromalex.partitions.problem import Variant
+from chromalex.result import Result
+from chromalex.schema import Seed
 
 
 class AssessResult(Result):
@@ -47,13 +28,17 @@ class AssessResult(Result):
     rank: RankResult
     nearest: NearestResult
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, pd.DataFrame]:
         return (
             self.language.tables()
             | self.rotations.tables()
             | self.baseline.tables()
-            | {"rank": self.rank.tables()["languages"], "nearest": self.nearest.tables()["languages"]}
+            | {"rank": self.rank.table(), "nearest": self.nearest.table()}
         )
+
+    def headlines(self) -> list[str]:
+        parts = (self.language, self.rotations, self.baseline, self.rank, self.nearest)
+        return [line for part in parts for line in part.headlines()]
 
     def figures(self) -> dict[str, Callable[[], str]]:
         stamp = {"provenance": self.provenance}
@@ -61,45 +46,36 @@ class AssessResult(Result):
         return {name: draw for part in parts for name, draw in part.figures().items()}
 
 
-@dataclass(frozen=True)
-class AssessInputs:
-    baseline: BaselineInputs
-    rank: RankInputs
-    nearest: NearestInputs
+@analysis
+def assess(
+    language: Naming | Language,
+    against: Naming | Language | None = None,
+    peers: Languages | None = None,
+    among: Languages | None = None,
+    palette: Palette | None = None,
+    *,
+    step: HueStep = 1,
+    samples: Samples = 1000,
+    seed: Seed = 0,
+    index: IndexName = "ari",
+    limit: Limit = 10,
+    settings: MapSettings = MapSettings(),
+    variant: Variant = Variant(),
+) -> AssessResult:
+    """A language's mode map, rotations, baseline, rank and nearest languages, in one call.
 
+    It has the arguments and tables of those five analyses. The last two tables are `rank` and `nearest`.
 
-def load(request: AssessRequest, library: Library) -> AssessInputs:
-    if request.language is not None and request.labels is None:
-        language = resolve_language(request.language, library, request)
-    elif request.labels is not None and request.language is None:
-        language = apply_settings(partition_language(from_json(request.labels)), request)
-    else:
-        raise InputError("language, labels: give exactly one of them.")
-    subject = Subject.of(language, request, library)
-    return AssessInputs(
-        baseline_inputs(subject, request, library),
-        rank_inputs(subject, request, library),
-        nearest_inputs(language, request, library),
-    )
-
-
-def run(request: AssessRequest, inputs: AssessInputs, work: Work) -> AssessResult:
-    subject = inputs.baseline.subject
+    Args:
+        peers: The languages to rank it among.
+        among: The languages in which to look for the nearest.
+        index: The index that orders the nearest languages.
+    """
+    own = apply_settings(language, settings)
     return AssessResult(
-        language=describe(request, subject, work),
-        rotations=turn(request, subject, work),
-        baseline=measure(request, inputs.baseline, work),
-        rank=rank(request, inputs.rank, work),
-        nearest=find_nearest(request, inputs.nearest, work),
+        language=mode_map(own, palette, variant=variant),
+        rotations=rotations(own, palette, step=step, variant=variant),
+        baseline=baseline(own, against, palette, samples=samples, seed=seed, variant=variant),
+        rank=rank(own, peers, palette, samples=samples, seed=seed, variant=variant),
+        nearest=nearest(own, among, index=index, limit=limit),
     )
-
-
-ASSESS = Analysis(
-    kind="assess",
-    summary="Mode map, rotations, baseline, rank and nearest languages of a language or of labels",
-    request=AssessRequest,
-    result=AssessResult,
-    load=load,
-    run=run,
-    route="POST /assess",
-)

@@ -1,49 +1,36 @@
 """A language against chance: its W and its likeness to the optimum, beside those of random clusterings."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from dataclasses import replace
+from typing import Literal
 
 import numpy as np
-from pydantic import Field
+import pandas as pd
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats, Ints
-from chromalex.color.chips import CHIP_COUNT
-from chromalex.legacy import Analysis
-from chromalex.library import Library
+from chromalex.color.palette import Palette
+from chromalex.naming.data import Naming, as_language
 from chromalex.naming.language import Language
-from chromalex.naming.mapping import optimum_language, partition_language
-from chromalex.naming.subject import NamingMap, NamingRequest, OneLanguage, Subject, naming_map
-from chromalex.partitions.baselines import Baseline, random_baseline
+from chromalex.naming.mapping import MapSettings, apply_settings, optimum_language, partition_language
+from chromalex.naming.maps import NamingMap, Samples, coordinates
+from chromalex.partitions.baselines import random_baseline
 from chromalex.partitions.batch import W_ROUNDING
 from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import INDICES, IndexName, compare, is_closer, shared_chips
 from chromalex.partitions.objective import UNNAMED, Objective
+from chromalex.partitions.problem import Variant
 from chromalex.partitions.search import best_partition
-from chromalex.result import Result, Table
-from chromalex.schema import Record
-from chromalex.service.languages import LanguageId, resolve_language
-from chromalex.work import Work
-
-Samples = Annotated[int, Field(ge=10, le=5000, description="How many random clusterings to draw.")]
+from chromalex.result import Result
+from chromalex.running import working
+from chromalex.schema import Record, Seed
+from chromalex.tables import frame
 
 _BINS = 30
+# Coordinates this near to the chips', as the WCS's own table is, share their optima but not their proofs.
+_SAME_COLOR = 0.1
 
 
-class BaselineSettings(NamingRequest):
-    samples: Samples = 1000
-    against: LanguageId | None = None
-    """What the indices compare with. By default, the usual W's optimum with as many categories."""
-
-
-class BaselineRequest(BaselineSettings, OneLanguage):
-    pass
-
-
-class LanguageOptimumRequest(BaselineSettings):
-    language: LanguageId
-
-
-class Standing(Record):
+class NullComparison(Record):
     measure: Literal["w"] | IndexName
     value: float
     """The language's."""
@@ -60,7 +47,7 @@ class Standing(Record):
 class BaselineResult(Result):
     language: NamingMap
     samples: int
-    w: Standing
+    w: NullComparison
     z: float | None
     """The language's W, in standard deviations above the random mean."""
     optimum_w: float | None
@@ -70,91 +57,125 @@ class BaselineResult(Result):
     """The language's W as a share of the way from the random mean to `optimum_w`."""
     against: NamingMap | None
     shared_chips: int
-    indices: list[Standing]
+    indices: list[NullComparison]
     """Against `against`, on the chips that both name."""
 
-    def tables(self) -> dict[str, Table]:
-        measures = [self.w, *self.indices]
-        optimum = {"optimum": self.optimum_w, "share": self.share}
-        return {
-            "summary": [
-                measure.model_dump(exclude={"edges", "counts"})
-                | {"samples": self.samples}
-                | {"chips": self.language.chips if measure is self.w else self.shared_chips}
-                | (optimum if measure is self.w else dict.fromkeys(optimum))
-                for measure in measures
-            ],
-            "histograms": [
-                {"measure": measure.measure, "from": low, "to": high, "clusterings": count}
-                for measure in measures
-                for low, high, count in zip(measure.edges, measure.edges[1:], measure.counts, strict=False)
-            ],
-        }
+    def tables(self) -> dict[str, pd.DataFrame]:
+        w = {"chips": self.language.chips, "optimum": self.optimum_w, "share": self.share}
+        summary = [
+            row.model_dump(exclude={"edges", "counts"})
+            | {"samples": self.samples}
+            | (w if row is self.w else {"chips": self.shared_chips})
+            for row in (self.w, *self.indices)
+        ]
+        bins = [
+            {"measure": row.measure, "from": low, "to": high, "clusterings": count}
+            for row in (self.w, *self.indices)
+            for low, high, count in zip(row.edges, row.edges[1:], row.counts, strict=False)
+        ]
+        return {"summary": frame(summary), "histograms": frame(bins)}
+
+    def headlines(self) -> list[str]:
+        w = self.w
+        line = f"W = {w.value:,.1f} is above {w.worse:,} of {self.samples:,} random clusterings"
+        share = "" if self.share is None else f", and {self.share:.0%} of the way to the optimum"
+        return [f"{self.language.name}: {line}{share}"]
 
 
-@dataclass(frozen=True)
-class BaselineInputs:
-    subject: Subject
-    against: Language | None
-    # The best partition of the language's own chips under the request's W, if it is known.
-    optimum: Language | None
-    proved: bool
+@analysis
+def baseline(
+    language: Naming | Language,
+    against: Naming | Language | None = None,
+    palette: Palette | None = None,
+    *,
+    samples: Samples = 1000,
+    seed: Seed = 0,
+    settings: MapSettings = MapSettings(),
+    variant: Variant = Variant(),
+) -> BaselineResult:
+    """A language's W and likeness to the optimum, against random clusterings (Jraissati and Douven 2017).
+
+    The table `summary` has, for W and each index, the language's `value`, `random_mean`, `random_sd`, and how
+    many clusterings do `better` and `worse`. `histograms` has their distributions. The other arguments are
+    those of `mode_map`.
+
+    Args:
+        against: What the indices compare with. By default, the usual W's optimum with as many categories.
+        samples: How many random Voronoi clusterings to draw.
+        seed: Fixes those draws.
+    """
+    language = apply_settings(language, settings)
+    lab, chips = coordinates(language, palette), Palette.wcs().lab
+    optimum = target = optimum_language(language.k)
+    usual = language.named.all() and variant == Variant() and np.allclose(lab, chips, atol=_SAME_COLOR)
+    if target and not usual:
+        optimum, target = None, replace(target, name=f"{target.name} on all chips, under the usual W")
+    target = as_language(against) if against else target
+    result = _measure(language, variant.objective(lab), optimum, target, samples, seed)
+    result.optimum_proved = bool(optimum and np.array_equal(lab, chips) and stored_optima()[optimum.k].proved)
+    return result
 
 
-def baseline_inputs(subject: Subject, request: BaselineSettings, library: Library) -> BaselineInputs:
-    language = subject.language
-    stored = optimum_language(language.k)
-    stored_applies = language.named.all() and request.is_usual_w
-    if stored and not stored_applies:
-        stored = replace(stored, name=f"{stored.name} on all chips, under the usual W")
-    against = resolve_language(request.against, library) if request.against else stored
-    if stored is None or not stored_applies:
-        return BaselineInputs(subject, against, None, proved=False)
-    # The WCS's table is within ΔE 0.1 of the chips: near enough to share their optima, but not their proofs.
-    proved = request.palette == "chips" and stored_optima()[language.k].proved
-    return BaselineInputs(subject, against, stored, proved)
+@analysis
+def language_optimum(
+    language: Naming | Language,
+    against: Naming | Language | None = None,
+    palette: Palette | None = None,
+    *,
+    samples: Samples = 1000,
+    seed: Seed = 0,
+    settings: MapSettings = MapSettings(),
+    variant: Variant = Variant(),
+) -> BaselineResult:
+    """The same as `baseline`, after searching for the optimum on the language's own chips and W."""
+    language, target = apply_settings(language, settings), as_language(against) if against else None
+    objective = variant.objective(coordinates(language, palette))
+    labels = np.full(len(language.labels), UNNAMED)
+    with working("Searching for the optimum") as work:
+        labels[language.named] = work.call(_search, (objective.subset(language.named), language.k, seed))
+    optimum = partition_language(labels, f"Best partition found for k = {language.k}")
+    return _measure(language, objective, optimum, target or optimum, samples, seed)
 
 
-def measure(request: BaselineSettings, inputs: BaselineInputs, work: Work) -> BaselineResult:
-    language, objective, against = inputs.subject.language, inputs.subject.objective, inputs.against
-    baseline = random_baseline(objective, language.named, language.k, request.samples, request.seed)
-    w = objective.score(language.labels).w
-    optimum_w = objective.score(inputs.optimum.labels).w if inputs.optimum else None
-    shared = int(shared_chips(language.labels, against.labels)) if against else 0
+def _search(chunk: tuple[Objective, int, int]) -> Ints:
+    return best_partition(*chunk)
+
+
+def _measure(
+    own: Language,
+    objective: Objective,
+    optimum: Language | None,
+    target: Language | None,
+    samples: int,
+    seed: int,
+) -> BaselineResult:
+    random = random_baseline(objective, own.named, own.k, samples, seed)
+    w = objective.score(own.labels).w
+    optimum_w = objective.score(optimum.labels).w if optimum else None
+    shared, indices = int(shared_chips(own.labels, target.labels)) if target else 0, []
+    if target and shared >= 2:
+        values, drawn = compare(own.labels, target.labels), compare(random.labels, target.labels[own.named])
+        for index in INDICES:
+            value, draws = values[index], drawn[index]
+            better, worse = is_closer(index, draws, value).sum(), is_closer(index, value, draws).sum()
+            indices.append(_beside_random(index, float(value), draws, int(better), int(worse)))
     return BaselineResult(
-        language=naming_map(language),
-        samples=request.samples,
-        w=_standing("w", w, baseline.w, baseline.count_above(w), baseline.count_below(w)),
-        z=baseline.z_score(w),
+        language=NamingMap.of(own),
+        samples=samples,
+        w=_beside_random("w", w, random.w, random.count_above(w), random.count_below(w)),
+        z=random.z_score(w),
         optimum_w=optimum_w,
-        optimum_proved=inputs.proved,
-        share=None if optimum_w is None else baseline.share_of_way(w, optimum_w),
-        against=naming_map(against) if against else None,
+        optimum_proved=False,
+        share=None if optimum_w is None else random.share_of_way(w, optimum_w),
+        against=NamingMap.of(target) if target else None,
         shared_chips=shared,
-        indices=_index_standings(language, against, baseline) if against and shared >= 2 else [],
+        indices=indices,
     )
 
 
-def _index_standings(language: Language, against: Language, baseline: Baseline) -> list[Standing]:
-    own, random = (
-        compare(language.labels, against.labels),
-        compare(baseline.labels, against.labels[language.named]),
-    )
-    return [
-        _standing(
-            index,
-            float(own[index]),
-            random[index],
-            better=int(is_closer(index, random[index], own[index]).sum()),
-            worse=int(is_closer(index, own[index], random[index]).sum()),
-        )
-        for index in INDICES
-    ]
-
-
-def _standing(
+def _beside_random(
     name: Literal["w"] | IndexName, value: float, random: Floats, better: int, worse: int
-) -> Standing:
+) -> NullComparison:
     low, high = random.min(), random.max()
     if name == "sj":
         # Whole numbers need bins of a whole width, or the histogram shows a false ripple.
@@ -163,7 +184,7 @@ def _standing(
     else:
         margin = 0.0 if high - low > W_ROUNDING else 0.01
         edges = np.linspace(low - margin, high + margin, _BINS + 1)
-    return Standing(
+    return NullComparison(
         measure=name,
         value=value,
         random_mean=random.mean(),
@@ -173,42 +194,3 @@ def _standing(
         edges=edges.tolist(),
         counts=np.histogram(random, edges)[0].tolist(),
     )
-
-
-def _load(language_id: str, request: BaselineSettings, library: Library) -> BaselineInputs:
-    subject = Subject.of(resolve_language(language_id, library, request), request, library)
-    return baseline_inputs(subject, request, library)
-
-
-def _search(chunk: tuple[Objective, int, int]) -> Ints:
-    return best_partition(*chunk)
-
-
-def _measure_with_search(
-    request: LanguageOptimumRequest, inputs: BaselineInputs, work: Work
-) -> BaselineResult:
-    language, objective = inputs.subject.language, inputs.subject.objective
-    labels = np.full(CHIP_COUNT, UNNAMED)
-    labels[language.named] = work.call(_search, (objective.subset(language.named), language.k, request.seed))
-    optimum = partition_language(labels, f"Best partition found for k = {language.k}")
-    against = inputs.against if request.against else optimum
-    return measure(request, replace(inputs, against=against, optimum=optimum, proved=False), work)
-
-
-BASELINE = Analysis(
-    kind="baseline",
-    summary="A language's W and likeness to the optimum, against random clusterings",
-    request=BaselineRequest,
-    result=BaselineResult,
-    load=lambda request, library: _load(request.id, request, library),
-    run=measure,
-    route="GET /languages/{id}/baseline",
-)
-LANGUAGE_OPTIMUM = Analysis(
-    kind="language-optimum",
-    summary="The same as `baseline`, after searching for the optimum on the language's own chips and W",
-    request=LanguageOptimumRequest,
-    result=BaselineResult,
-    load=lambda request, library: _load(request.language, request, library),
-    run=_measure_with_search,
-)

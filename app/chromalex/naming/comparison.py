@@ -1,50 +1,20 @@
 """Two partitions side by side: the six indices, which categories correspond, and where they differ."""
 
-from dataclasses import dataclass
-from typing import Annotated
-
 import numpy as np
-from pydantic import Field
+import pandas as pd
 
-from chromalex.arrays import Ints
-from chromalex.color.chips import CHIP_COUNT
+from chromalex.analysis import analysis
+from chromalex.color.palette import Palette
 from chromalex.errors import InputError
-from chromalex.legacy import Analysis
-from chromalex.library import Library
-from chromalex.naming.language import Language, consecutive
-from chromalex.naming.mapping import MapSettings, partition_language
-from chromalex.naming.subject import (
-    ChipVariant,
-    Labels,
-    NamingMap,
-    chip_table,
-    from_json,
-    map_fields,
-)
-from chromalex.partitions.indices import compare, match_categories, shared_chips
-from chromalex.partitions.objective import UNNAMED, Objective
-from chromalex.partitions.problem import palette_lab
-from chromalex.result import Result, Table
+from chromalex.naming.data import Naming, as_language
+from chromalex.naming.language import Language
+from chromalex.naming.maps import NamingMap, chip_table, coordinates
+from chromalex.partitions import indices
+from chromalex.partitions.objective import UNNAMED
+from chromalex.partitions.problem import Variant
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.service.languages import LanguageId, resolve_language
-from chromalex.work import Work
-
-MAX_LABELS = 50_000
-MAX_CATEGORIES = 1000
-
-
-class LanguageChoice(MapSettings):
-    id: LanguageId
-
-
-Side = Annotated[Labels, Field(min_length=2, max_length=MAX_LABELS)] | LanguageId | LanguageChoice
-
-
-class CompareRequest(ChipVariant):
-    a: Side
-    """Labels (null for unnamed), a language's id, or an object with `id` and settings for its mode map."""
-    b: Side
-    """The same. Two lists of labels may be of any one length, such as two partitions of your own points."""
+from chromalex.tables import frame
 
 
 class Likeness(Record):
@@ -88,85 +58,49 @@ class CompareResult(Likeness, Result):
     """Null unless there are 330 labels."""
     b: ComparedMap | None
 
-    def tables(self) -> dict[str, Table]:
-        tables = {
-            "indices": [self.model_dump(include=set(Likeness.model_fields))],
-            "matches": [match.model_dump() for match in self.matches],
-        }
+    def tables(self) -> dict[str, pd.DataFrame]:
+        likeness = self.model_dump(include=set(Likeness.model_fields))
+        tables = {"indices": frame([likeness]), "matches": frame(self.matches)}
         if self.a and self.b:
-            differs = [number in self.differing for number in range(1, CHIP_COUNT + 1)]
-            tables["chips"] = chip_table(a=self.a.by_chip(), b=self.b.by_chip(), differs=differs)
+            chips = chip_table(a=self.a.by_chip(), b=self.b.by_chip())
+            tables["chips"] = chips.assign(differs=chips["chip"].isin(self.differing))
         return tables
 
 
-@dataclass(frozen=True)
-class CompareInputs:
-    a: Language
-    b: Language
-    objective: Objective
+@analysis
+def compare(
+    a: Naming | Language,
+    b: Naming | Language,
+    palette: Palette | None = None,
+    *,
+    variant: Variant = Variant(),
+) -> CompareResult:
+    """Compare two languages or partitions by six indices, on the chips that both name.
 
-
-def load(request: CompareRequest, library: Library) -> CompareInputs:
-    a, b = _side("a", request.a, library), _side("b", request.b, library)
+    The table `indices` has `ari`, `sj`, `nmi`, `vi`, `jaccard` and `fm`. `matches` pairs the categories, and
+    `chips` has each chip's term in `a` and `b` and whether it `differs`. Give a side other rules with
+    `apply_settings`. Two results of `partition_language` may be of any one length.
+    """
+    a, b = (side if isinstance(side, Language) else as_language(side) for side in (a, b))
     if len(a.labels) != len(b.labels):
         raise InputError(
             f"a, b: they have {len(a.labels)} and {len(b.labels)} labels. "
-            "Give one for each of the 330 chips, with null for unnamed."
+            f"Give one for each of the {len(a.palette)} chips, with null for unnamed."
         )
-    if shared_chips(a.labels, b.labels) < 2:
+    shared = a.named & b.named
+    if shared.sum() < 2:
         raise InputError("a, b: fewer than two chips are named in both. Choose partitions that overlap.")
-    return CompareInputs(a, b, request.objective(palette_lab(request.palette, library)))
-
-
-def _side(field: str, side: list[int | None] | str | LanguageChoice, library: Library) -> Language:
-    if isinstance(side, str):
-        return resolve_language(side, library)
-    if isinstance(side, LanguageChoice):
-        return resolve_language(side.id, library, side)
-    labels = from_json(side)
-    if not 1 <= len(consecutive(labels)[1]) <= MAX_CATEGORIES:
-        raise InputError(f"{field}: give labels with 1 to {MAX_CATEGORIES:,} different categories.")
-    return partition_language(labels, f"Partition {field}")
-
-
-def run(request: CompareRequest, inputs: CompareInputs, work: Work) -> CompareResult:
-    shared = inputs.a.named & inputs.b.named
-    a, b = (np.where(shared, side.labels, UNNAMED) for side in (inputs.a, inputs.b))
-    matches = match_categories(a, b)
-    partner = np.full(inputs.a.k, UNNAMED)
-    for i, j, _ in matches:
-        partner[i] = j
+    in_a, in_b = (np.where(shared, side.labels, UNNAMED) for side in (a, b))
+    partner, matches = np.full(a.k, UNNAMED), []
+    for i, j, both in indices.match_categories(in_a, in_b):
+        partner[i], sizes = j, {"size_a": (in_a == i).sum(), "size_b": (in_b == j).sum()}
+        matches.append(CategoryMatch(a=a.terms[i], b=b.terms[j], shared_chips=both, **sizes))
+    objective, on_chips = variant.objective(coordinates(a, palette)), len(shared) == len(a.palette)
     return CompareResult(
-        **{index: float(value) for index, value in compare(a, b).items()},
+        **{index: float(value) for index, value in indices.compare(in_a, in_b).items()},
         shared_chips=int(shared.sum()),
-        matches=[
-            CategoryMatch(
-                a=inputs.a.terms[i],
-                b=inputs.b.terms[j],
-                shared_chips=both,
-                size_a=int((a == i).sum()),
-                size_b=int((b == j).sum()),
-            )
-            for i, j, both in matches
-        ],
-        differing=(np.flatnonzero(shared & (partner[a] != b)) + 1).tolist(),
-        a=_compared_map(inputs.a, a, inputs.objective),
-        b=_compared_map(inputs.b, b, inputs.objective),
+        matches=matches,
+        differing=(np.flatnonzero(shared & (partner[in_a] != in_b)) + 1).tolist(),
+        a=ComparedMap.of(a, **objective.score(in_a)._asdict()) if on_chips else None,
+        b=ComparedMap.of(b, **objective.score(in_b)._asdict()) if on_chips else None,
     )
-
-
-def _compared_map(language: Language, shared_labels: Ints, objective: Objective) -> ComparedMap | None:
-    if len(shared_labels) != CHIP_COUNT:
-        return None
-    return ComparedMap(**map_fields(language), **objective.score(shared_labels)._asdict())
-
-
-COMPARE = Analysis(
-    kind="compare",
-    summary="Compare two languages or partitions",
-    request=CompareRequest,
-    result=CompareResult,
-    load=load,
-    run=run,
-    route="POST /compare",
-)

@@ -1,12 +1,17 @@
 """The data of a naming study."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 
 from chromalex.arrays import Floats
 from chromalex.color.palette import Palette
 from chromalex.errors import InputError
-from chromalex.io.answers import NamingData
+from chromalex.io.answers import Answers, NamingData
 from chromalex.io.frames import Observations
+from chromalex.io.importing import Content
 from chromalex.io.languages import as_languages
 from chromalex.io.records import Records
 from chromalex.io.table import Column
@@ -36,18 +41,19 @@ class Naming(Observations):
             )
         return Palette.wcs()
 
-    def answers(self) -> NamingData:
-        """One language's answers to the chips, as arrays."""
-        _ = self.palette
-        labels = {
-            name: Column.of(self.labels(name).tolist(), np.arange(len(self)))
-            for name in ("language", "speaker", "term")
-        }
+    def languages(self) -> dict[str, Language]:
+        """Each language by its name, with its answers and its default mode map."""
+        palette, notes, labels = self.palette, tuple(self.import_notes), {}
+        for name in ("language", "speaker", "term"):
+            codes, values = pd.factorize(self.frame[name].astype(str))
+            labels[name] = Column.of(values, codes)
         numbers = {"stimulus": self.frame["chip"].to_numpy() - 1, "count": self.frame["count"].to_numpy()}
-        first, *others = as_languages(Records(labels, numbers))
-        if others:
-            raise InputError(f"naming: this holds {len(others) + 1} languages. Keep the rows of one.")
-        return first
+        return {
+            data.name: Language(
+                id=data.name, name=data.name, source="upload", palette=palette, import_notes=notes
+            ).mapped_from(self._with_words_and_foci(data), Rules())
+            for data in as_languages(Records(labels, numbers))
+        }
 
     def counts(self) -> tuple[Floats, tuple[str, ...], Floats]:
         """Off the chips: the distinct stimuli in the models' units, the terms, and stimuli by terms of counts."""
@@ -55,13 +61,61 @@ class Naming(Observations):
         table = answers.pivot_table("count", "stimulus", "term", "sum", fill_value=0)
         return table.index.to_numpy(float), tuple(table.columns), np.array(table, dtype=float)
 
+    def hashed(self) -> object:
+        return super().hashed(), [(data.words, data.foci) for data in self._annotated.values()]
+
+    def _hold(self, content: Content) -> None:
+        super()._hold(content)
+        languages = content if isinstance(content, list) else []
+        self._annotated = {data.name: data for data in languages if data.words or data.foci}
+
+    def _with_words_and_foci(self, data: NamingData) -> NamingData:
+        """Adds what a WCS-style archive says of the terms and speakers that are still in `frame`."""
+        if (read := self._annotated.get(data.name)) is None:
+            return data
+        if read.words:
+            words = dict(zip(read.terms, read.words, strict=True))
+            data = replace(data, words=tuple(words.get(term, term) for term in data.terms))
+        if foci := read.foci:
+            speaker = pd.Index(data.speakers).get_indexer(pd.Index(read.speakers))[foci.speaker]
+            term = pd.Index(data.terms).get_indexer(pd.Index(read.terms))[foci.term]
+            kept = (speaker >= 0) & (term >= 0)
+            data = replace(data, foci=Answers(speaker[kept], foci.chip[kept], term[kept], foci.count[kept]))
+        return data
+
+
+Languages = Naming | Language | Sequence[Naming | Language] | Mapping[str, Language]
+
 
 def as_language(given: Naming | Language) -> Language:
     """A language as it is, or the mode map of naming data under the usual rules."""
     if isinstance(given, Language):
+        if len(given.labels) != len(given.palette):
+            raise InputError(
+                f"labels: {given.name} has {len(given.labels):,}. Give one for each of the "
+                f"{len(given.palette)} chips, with None for unnamed."
+            )
         return given
-    answers = given.answers()
-    return Language(id=answers.name, name=answers.name, source="upload").mapped_from(answers, Rules())
+    first, *others = given.languages().values()
+    if others:
+        raise InputError(
+            f"naming: this holds {len(others) + 1} languages. Take one, as in .languages()[{first.name!r}]."
+        )
+    return first
+
+
+def language_list(given: Languages, field: str = "languages") -> list[Language]:
+    """Every language that `given` holds, in order."""
+    if isinstance(given, Naming):
+        return list(given.languages().values())
+    if isinstance(given, Language):
+        return [as_language(given)]
+    if isinstance(given, Mapping | list | tuple):
+        members = given.values() if isinstance(given, Mapping) else given
+        return [language for member in members for language in language_list(member, field)]
+    raise InputError(
+        f"{field}: this takes Naming or Language, or a list of them, and was given {type(given).__name__}."
+    )
 
 
 read_naming = Naming.read

@@ -1,29 +1,29 @@
 """One language: its mode map and W, and with its single answers, agreement, extents and foci."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
+import pandas as pd
 
-from chromalex.color.chips import CHIP_COUNT
+from chromalex.analysis import analysis
+from chromalex.arrays import Floats
+from chromalex.color.palette import Palette
 from chromalex.io.answers import NamingData
-from chromalex.legacy import Analysis
-from chromalex.naming.foci import FocusBasis, focal_chips
+from chromalex.naming.data import Naming
 from chromalex.naming.language import Language
-from chromalex.naming.modemap import naming_counts, naming_proportions, tally
-from chromalex.naming.subject import (
-    NamingMap,
-    NamingRequest,
-    OneLanguage,
-    Subject,
-    chip_table,
-    load_subject,
-    map_fields,
-)
+from chromalex.naming.mapping import MapSettings, apply_settings
+from chromalex.naming.maps import NamingMap, chip_table, coordinates
+from chromalex.naming.modemap import modal_terms, naming_counts, naming_proportions, tally
 from chromalex.naming.svg_figures import mode_map_svg
 from chromalex.partitions.description import PartitionCategory, category_table, describe_categories
-from chromalex.result import Result, Table
+from chromalex.partitions.objective import squared_distances
+from chromalex.partitions.problem import Variant
+from chromalex.partitions.summary import centroids
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.work import Work
+
+FocusBasis = Literal["picked", "agreement", "centroid"]
 
 # Free naming can have thousands of terms that were each given once.
 _OTHER_TERMS_SHOWN = 100
@@ -78,60 +78,93 @@ class LanguageResult(NamingMap, Result):
     answers: AnswerSummary | None
     """Null for a bare partition, or until the public data set named in `source` is added."""
 
-    def tables(self) -> dict[str, Table]:
-        named = {"term": self.by_chip(), "word": self.by_chip(self.words)}
-        categories = [
-            {name: value for name, value in row.items() if name != "focus_lab"}
-            for row in category_table(list(self.categories))
-        ]
-        if not self.answers:
-            return {"chips": chip_table(**named), "categories": categories}
-        tied = [number in self.answers.tied_chips for number in range(1, CHIP_COUNT + 1)]
-        places = chip_table()
+    def tables(self) -> dict[str, pd.DataFrame]:
+        chips = chip_table(term=self.by_chip(), word=self.by_chip(self.words))
+        categories = pd.DataFrame(category_table(list(self.categories))).drop(columns="focus_lab")
+        if not (answers := self.answers):
+            return {"chips": chips, "categories": categories}
         return {
-            "chips": chip_table(**named, agreement=self.answers.agreement, tied=tied),
+            "chips": chips.assign(agreement=answers.agreement, tied=chips["chip"].isin(answers.tied_chips)),
             "categories": categories,
-            "extents": [
-                {"term": extent.term, "word": extent.word, **places[chip - 1], "proportion": share}
-                for extent in self.answers.extents
-                for chip, share in zip(extent.chips, extent.proportions, strict=True)
-            ],
-            "foci": [
-                {"term": extent.term, "word": extent.word, **places[chip - 1], "picks": picks}
-                for extent in self.answers.extents
-                for chip, picks in zip(extent.focus_chips, extent.focus_counts, strict=True)
-            ],
+            "extents": _term_chip_table(answers.extents, "chips", "proportions", "proportion"),
+            "foci": _term_chip_table(answers.extents, "focus_chips", "focus_counts", "picks"),
         }
+
+    def headlines(self) -> list[str]:
+        agreement = f", mean agreement {self.answers.mean_agreement:.0%}" if self.answers else ""
+        summary = f"{self.name}: {self.k} terms on {self.chips} chips, W = {self.w:,.1f}{agreement}"
+        return [summary, f"terms: {', '.join(self.words)}", *filter(None, [self.note])]
 
     def figures(self) -> dict[str, Callable[[], str]]:
         return {"map": lambda: mode_map_svg(self)}
 
 
-def describe(request: NamingRequest, subject: Subject, work: Work) -> LanguageResult:
-    language, proportions = subject.language, subject.language.proportions
-    described = describe_categories(subject.lab[language.named], language.labels[language.named])
+@analysis
+def mode_map(
+    language: Naming | Language,
+    palette: Palette | None = None,
+    *,
+    settings: MapSettings = MapSettings(),
+    variant: Variant = Variant(),
+) -> LanguageResult:
+    """A language's mode map, and its well-formedness W = S + D (Regier, Kay and Khetarpal 2007).
+
+    The table `chips` has each chip's `term` and `word`, and `categories` each term's `size`, centroid (`L`,
+    `a`, `b`) and `focus_chip`. Single answers add `agreement` and `tied`, and the tables `extents` (the
+    `proportion` of each chip's answers that each term got) and `foci` (its `picks` as a best example).
+
+    Args:
+        language: Naming data of one language, or a `Language`.
+        palette: Other CIELAB coordinates for the same chips, such as your own measurements.
+        settings: The rules for ties and minor terms, and which answers count.
+        variant: How W weighs and measures similarity.
+    """
+    language = apply_settings(language, settings)
+    lab, labels, proportions = coordinates(language, palette), language.labels, language.proportions
+    described = describe_categories(lab[language.named], labels[language.named])
     categories = [
         NamedCategory(
             **described[label].model_dump(),
             term=language.terms[label],
             word=language.words[label],
-            agreement=None if proportions is None else proportions[language.labels == label, label].mean(),
+            agreement=None if proportions is None else proportions[labels == label, label].mean(),
             focus_chip=focus + 1,
-            focus_lab=subject.lab[focus].tolist(),
+            focus_lab=lab[focus].tolist(),
             focus_basis=basis,
         )
-        for label, (focus, basis) in enumerate(focal_chips(language, subject.lab))
+        for label, (focus, basis) in enumerate(_focal_chips(language, lab))
     ]
-    return LanguageResult(
-        **map_fields(language),
-        **subject.objective.score(language.labels)._asdict(),
-        categories=categories,
-        answers=_summarize(language, language.data) if language.data else None,
-    )
+    answers = _summarize(language, language.data) if language.data else None
+    score = variant.objective(lab).score(labels)
+    return LanguageResult.of(language, **score._asdict(), categories=categories, answers=answers)
+
+
+def _focal_chips(language: Language, lab: Floats) -> list[tuple[int, FocusBasis]]:
+    """For each category, the index of its focal chip and the best evidence that there was for it.
+
+    That is the chip that speakers picked most as the term's best example; failing that, the category's
+    chip with the most agreement; failing that, any of its chips. Ties go to the one nearest its centroid.
+    """
+    distances = squared_distances(centroids(lab, language.labels), lab)
+    data, proportions = language.data, language.proportions
+    picks = tally(data.foci, len(data.terms))[:, language.columns] if data and data.foci else None
+    foci: list[tuple[int, FocusBasis]] = []
+    for label, distance in enumerate(distances):
+        member = language.labels == label
+        basis: FocusBasis
+        if picks is not None and picks[:, label].any():
+            basis, evidence = "picked", picks[:, label]
+        elif proportions is not None and np.ptp(proportions[member, label]) > 0:
+            basis, evidence = "agreement", member * proportions[:, label]
+        else:
+            basis, evidence = "centroid", member
+        foci.append((int(np.where(evidence == evidence.max(), distance, np.inf).argmin()), basis))
+    return foci
 
 
 def _summarize(language: Language, data: NamingData) -> AnswerSummary:
-    uses, proportions, modal = naming_counts(data).sum(axis=0), naming_proportions(data), language.columns
+    counts, proportions, modal = naming_counts(data), naming_proportions(data), language.columns
+    uses, tied = counts.sum(axis=0), modal_terms(counts, data.terms, language.rules).tied
     picks = tally(data.foci, len(data.terms)) if data.foci else np.zeros_like(proportions)
     others = [term for term in np.argsort(-uses, kind="stable").tolist() if uses[term] and term not in modal]
     extents = []
@@ -149,24 +182,24 @@ def _summarize(language: Language, data: NamingData) -> AnswerSummary:
                 focus_counts=picks[picked, term].tolist(),
             )
         )
-    agreement = proportions[np.arange(CHIP_COUNT), np.array(modal)[language.labels]]
+    agreement = proportions[np.arange(len(counts)), np.array(modal)[language.labels]]
     return AnswerSummary(
         count=uses.sum(),
         speakers=list(data.speakers),
         terms_used=int(np.count_nonzero(uses)),
         agreement=[share if named else None for share, named in zip(agreement, language.named, strict=True)],
         mean_agreement=agreement[language.named].mean(),
-        tied_chips=[chip + 1 for chip in language.tied],
+        tied_chips=(np.flatnonzero(tied) + 1).tolist(),
         extents=extents,
     )
 
 
-LANGUAGE = Analysis(
-    kind="language",
-    summary="A language's mode map and well-formedness",
-    request=OneLanguage,
-    result=LanguageResult,
-    load=load_subject,
-    run=describe,
-    route="GET /languages/{id}",
-)
+def _term_chip_table(extents: list[TermExtent], chips: str, values: str, name: str) -> pd.DataFrame:
+    """A row for each term and each chip in its field `chips`, with the field `values` as column `name`."""
+    rows = [
+        (extent.term, extent.word, chip, value)
+        for extent in extents
+        for chip, value in zip(getattr(extent, chips), getattr(extent, values), strict=True)
+    ]
+    table = pd.DataFrame(rows, columns=["term", "word", "chip", name]).merge(chip_table())
+    return table[[*table.columns.drop(name), name]]

@@ -1,45 +1,34 @@
 """How much of a mode map is owed to who happened to be asked: intervals from resampling speakers."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Literal
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats, Ints
-from chromalex.color.chips import HUE_COLUMNS
+from chromalex.color.palette import Palette
 from chromalex.errors import InputError
-from chromalex.legacy import Analysis
-from chromalex.library import Library
+from chromalex.io.answers import NamingData
+from chromalex.naming.data import Naming
 from chromalex.naming.language import Language, consecutive
-from chromalex.naming.mapping import optimum_language, require_answers
-from chromalex.naming.modemap import Rules, naming_counts
-from chromalex.naming.resampling import resampled_maps
-from chromalex.naming.subject import (
-    NamingMap,
-    NamingRequest,
-    Subject,
-    chip_table,
-    naming_map,
-)
+from chromalex.naming.mapping import MapSettings, apply_settings, optimum_language, require_answers
+from chromalex.naming.maps import HueStep, NamingMap, chip_table, coordinates
+from chromalex.naming.modemap import modal_terms, naming_counts, naming_proportions, tally
 from chromalex.partitions.indices import compare
-from chromalex.partitions.objective import UNNAMED
+from chromalex.partitions.objective import UNNAMED, Objective
+from chromalex.partitions.problem import Variant
 from chromalex.partitions.rotations import rotation_shifts, score_rotations
-from chromalex.result import Result, Table
-from chromalex.schema import Record
-from chromalex.service.languages import LanguageId, resolve_language
-from chromalex.work import Work
+from chromalex.result import Result
+from chromalex.running import working
+from chromalex.schema import Record, Seed
+from chromalex.stopping import stop_if_abandoned
 
 _SAMPLES_IN_A_CHUNK = 50
-
-
-class ResampleRequest(NamingRequest):
-    language: LanguageId
-    samples: int = Field(1000, ge=20, le=10_000)
-    level: float = Field(0.95, ge=0.5, le=0.999)
-    """The share of the resamples that each interval holds."""
-    step: int = Field(1, ge=1, le=HUE_COLUMNS // 2)
-    """Hue columns between one rotation and the next."""
 
 
 class ResampledValue(Record):
@@ -71,105 +60,109 @@ class ResampleResult(Result):
     stability: list[float | None]
     """For each chip, the share of the resamples in which it keeps its term."""
 
-    def tables(self) -> dict[str, Table]:
-        return super().tables() | {
-            "stability": chip_table(term=self.language.by_chip(), stability=self.stability)
-        }
+    def tables(self) -> dict[str, pd.DataFrame]:
+        stability = chip_table(term=self.language.by_chip(), stability=self.stability)
+        return super().tables() | {"stability": stability}
+
+    def headlines(self) -> list[str]:
+        title = f"{self.language.name}: {self.level * 100:g}% intervals, resampling {self.unit}"
+        first = self.intervals[:3]
+        return [title, *(f"{r.measure} = {r.estimate:.6g} ({r.low:.6g} to {r.high:.6g})" for r in first)]
 
 
-@dataclass(frozen=True)
-class ResampleInputs:
-    subject: Subject
-    rules: Rules
-    optimum: Language | None
-    step: int
+@analysis
+def resample(
+    language: Naming | Language,
+    palette: Palette | None = None,
+    *,
+    samples: Annotated[int, Field(ge=20, le=10_000)] = 1000,
+    level: Annotated[float, Field(ge=0.5, le=0.999)] = 0.95,
+    step: HueStep = 1,
+    seed: Seed = 0,
+    settings: MapSettings = MapSettings(),
+    variant: Variant = Variant(),
+) -> ResampleResult:
+    """Percentile intervals for a language's W, terms and indices, from resampling its speakers.
 
+    The tables `intervals`, `sizes` and `rotations` have `measure`, `estimate`, `mean`, `sd`, `low` and
+    `high`. `stability` has the share of resamples in which each chip keeps its term. The other arguments are
+    those of `rotations`.
 
-@dataclass(frozen=True)
-class _Measured:
-    """One row for each map."""
-
-    values: dict[str, Floats]
-    sizes: Ints
-    change: Floats
-    better: Ints
-
-
-def load(request: ResampleRequest, library: Library) -> ResampleInputs:
-    language = resolve_language(request.language, library, request)
-    data = require_answers(language)
-    answers = naming_counts(data).sum(axis=1)
-    if len(data.speakers) == 1 or answers.max() <= 1 or language.named.sum() < 2:
-        raise InputError(f"language: {language.name} has only one speaker or one chip. Choose one with more.")
+    Args:
+        samples: How many bootstrap samples to draw.
+        level: The share of the resamples that each interval holds.
+    """
+    own = apply_settings(language, settings)
+    data = require_answers(own)
+    if len(data.speakers) == 1 or naming_counts(data).sum(axis=1).max() <= 1 or own.named.sum() < 2:
+        raise InputError(f"language: {own.name} has only one speaker or one chip. Choose one with more.")
     if not data.speakers and not np.allclose(data.answers.count, np.rint(data.answers.count)):
-        raise InputError(f"language: the counts of {language.name} are not whole numbers. Upload the counts.")
-    subject = Subject.of(language, request, library)
-    return ResampleInputs(subject, request.rules(data), optimum_language(language.k), request.step)
-
-
-def run(request: ResampleRequest, inputs: ResampleInputs, work: Work) -> ResampleResult:
-    language = inputs.subject.language
-    chunks = [
-        (inputs, min(_SAMPLES_IN_A_CHUNK, request.samples - start), [request.seed, start])
-        for start in range(0, request.samples, _SAMPLES_IN_A_CHUNK)
-    ]
-    parts, kept = zip(*work.collect(_resample, chunks), strict=True)
-    own, shifts = _measure(inputs, _modal_terms(language)[None]), rotation_shifts(request.step).tolist()
-    sizes, change = (np.concatenate([getattr(part, name) for part in parts]) for name in ("sizes", "change"))
-
-    def interval(name: str, estimate: float, draws: Floats) -> ResampledValue:
-        low, high = np.quantile(draws, [(1 - request.level) / 2, (1 + request.level) / 2])
-        return ResampledValue(
-            measure=name, estimate=estimate, mean=draws.mean(), sd=draws.std(ddof=1), low=low, high=high
-        )
-
-    stability = np.sum(kept, axis=0) / request.samples
+        raise InputError(f"language: the counts of {own.name} are not whole numbers. Give the counts.")
+    objective, starts = variant.objective(coordinates(own, palette)), range(0, samples, _SAMPLES_IN_A_CHUNK)
+    chunks = [(min(_SAMPLES_IN_A_CHUNK, samples - start), [seed, start]) for start in starts]
+    with working("Resampling") as work:
+        parts, kept = zip(*work.collect(partial(_resample, own, objective, step), chunks), strict=True)
+    draws, observed = pd.concat(parts), _measure(own, objective, step, _term_columns(own)[None])
+    low, high = draws.quantile([(1 - level) / 2, (1 + level) / 2]).to_numpy()
+    summary = pd.DataFrame({"estimate": observed.iloc[0], "mean": draws.mean(), "sd": draws.std()})
+    summary = summary.assign(low=low, high=high)
+    stability = np.sum(kept, axis=0) / samples
     return ResampleResult(
-        language=naming_map(language),
-        unit="speakers" if require_answers(language).speakers else "answers",
-        samples=request.samples,
-        level=request.level,
-        intervals=[
-            interval(name, estimate, np.concatenate([part.values[name] for part in parts]))
-            for name, (estimate,) in own.values.items()
-        ],
-        sizes=[interval(term, own.sizes[0, i], sizes[:, i]) for i, term in enumerate(language.terms)],
-        shifts=shifts,
-        rotations=[interval(str(shift), own.change[0, i], change[:, i]) for i, shift in enumerate(shifts)],
-        best_unrotated=(np.concatenate([part.better for part in parts]) == 0).mean(),
-        stability=[share if named else None for share, named in zip(stability, language.named, strict=True)],
+        language=NamingMap.of(own),
+        unit="speakers" if data.speakers else "answers",
+        samples=samples,
+        level=level,
+        **{
+            table: summary.loc[table].reset_index(names="measure").to_dict("records")
+            for table in ("intervals", "sizes", "rotations")
+        },
+        shifts=rotation_shifts(step).tolist(),
+        best_unrotated=draws["best"].to_numpy().mean(),
+        stability=[share if named else None for share, named in zip(stability, own.named, strict=True)],
     )
 
 
-def _modal_terms(language: Language) -> Ints:
+def _term_columns(language: Language) -> Ints:
+    """Each chip's term, as an index into all the terms of the language's answers, or -1."""
     return np.array([*language.columns, UNNAMED])[language.labels]
 
 
-def _resample(chunk: tuple[ResampleInputs, int, list[int]]) -> tuple[_Measured, Ints]:
-    inputs, samples, seed = chunk
-    language = inputs.subject.language
-    original = _modal_terms(language)
-    maps = resampled_maps(require_answers(language), inputs.rules, samples, np.random.default_rng(seed))
+def _resample(
+    language: Language, objective: Objective, step: int, chunk: tuple[int, list[int]]
+) -> tuple[pd.DataFrame, Ints]:
+    """The measures of some resamples, and in how many of them each chip keeps its term."""
+    samples, seed = chunk
+    data, original, rng = require_answers(language), _term_columns(language), np.random.default_rng(seed)
+    maps = np.empty((samples, len(original)), dtype=np.intp)
+    for row, counts in zip(maps, _bootstrap_counts(data, rng), strict=False):
+        stop_if_abandoned()
+        modal = modal_terms(counts, data.terms, replace(language.rules, seed=int(rng.integers(2**32))))
+        row[:] = np.append(modal.terms, UNNAMED)[modal.labels]
     # W compares only on the same chips, so every resample names exactly those that the language names.
     same_chips = np.where(language.named & (maps != UNNAMED), maps, original)
-    return _measure(inputs, same_chips), (maps == original).sum(axis=0)
+    return _measure(language, objective, step, same_chips), (maps == original).sum(axis=0)
 
 
-def _measure(inputs: ResampleInputs, maps: Ints) -> _Measured:
+def _bootstrap_counts(data: NamingData, rng: np.random.Generator) -> Iterator[Floats]:
+    """Redraws the speakers or, where the data do not tell them apart, each chip's answers on their own."""
+    speakers, answers = len(data.speakers), data.answers
+    while speakers:
+        times_drawn = np.bincount(rng.integers(speakers, size=speakers), minlength=speakers)
+        yield tally(replace(answers, count=answers.count * times_drawn[answers.speaker]), len(data.terms))
+    totals, proportions = np.rint(naming_counts(data).sum(axis=1)).astype(np.int64), naming_proportions(data)
+    while True:
+        yield rng.multinomial(totals, proportions).astype(float)
+
+
+def _measure(language: Language, objective: Objective, step: int, maps: Ints) -> pd.DataFrame:
+    """A row for each map, and a column for each measure, grouped by the result's tables."""
     labels = np.array([consecutive(row)[0] for row in maps])
-    rotations = score_rotations(inputs.subject.objective, labels, inputs.step)
-    values: dict[str, Floats] = {"w": rotations.w[:, 0], "terms": labels.max(axis=1) + 1.0}
-    if inputs.optimum:
-        values.update(compare(labels, inputs.optimum.labels).items())
-    sizes = (maps[:, :, None] == inputs.subject.language.columns).sum(axis=1)
-    return _Measured(values, sizes, rotations.change, rotations.better)
-
-
-RESAMPLE = Analysis(
-    kind="resample",
-    summary="Intervals for a language's W, terms and indices, from resampling its speakers",
-    request=ResampleRequest,
-    result=ResampleResult,
-    load=load,
-    run=run,
-)
+    scored, optimum = score_rotations(objective, labels, step), optimum_language(language.k)
+    indices = compare(labels, optimum.labels) if optimum else {}
+    groups = {
+        "intervals": pd.DataFrame({"w": scored.w[:, 0], "terms": labels.max(axis=1) + 1} | indices),
+        "sizes": pd.DataFrame((maps[:, :, None] == language.columns).sum(axis=1), columns=language.terms),
+        "rotations": pd.DataFrame(scored.change, columns=scored.shifts.astype(str)),
+        "best": pd.DataFrame({"unrotated": scored.better == 0}),
+    }
+    return pd.concat(groups, axis=1).astype(float)

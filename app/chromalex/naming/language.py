@@ -2,16 +2,16 @@
 
 import string
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
-from chromalex.color.chips import CHIP_COUNT, chips
+from chromalex.color.display import lab_to_hex
+from chromalex.color.palette import Palette
 from chromalex.io.answers import NamingData
-from chromalex.naming.modemap import Rules, mode_map, naming_counts, naming_proportions
-from chromalex.partitions.objective import UNNAMED
+from chromalex.naming.modemap import Rules, modal_terms, naming_counts, naming_proportions
 from chromalex.partitions.summary import centroids, nearest
 
 LanguageSource = Literal["wcs", "marjieh", "berlin-kay", "upload"]
@@ -19,13 +19,19 @@ Source = Literal[LanguageSource, "optimum", "partition"]
 LABEL_CHARACTERS = "_" + string.digits + string.ascii_letters
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Language:
+    """A language is a mode map, with the answers behind it where they are at hand.
+
+    Get one from `load_language`, `Naming.languages` or `partition_language`.
+    """
+
     id: str = field(compare=False)
     name: str
     source: Source
+    palette: Palette = field(default_factory=Palette.wcs)
     # For each chip in number order, an index into `terms`, or -1 for unnamed.
-    labels: Ints = field(default_factory=lambda: np.full(CHIP_COUNT, UNNAMED))
+    labels: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     # The modal terms as the data write them, and the words they stand for.
     terms: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
@@ -33,9 +39,13 @@ class Language:
     family: str | None = None
     # A caveat to show wherever the language is.
     note: str | None = None
-    # The single answers, where they are at hand, and the chips on which they tie.
+    # The single answers, and the rules by which they gave `labels`.
     data: NamingData | None = None
-    tied: tuple[int, ...] = ()
+    rules: Rules = field(default_factory=Rules)
+    import_notes: tuple[str, ...] = field(default=(), compare=False)
+
+    def __repr__(self) -> str:
+        return f"Language {self.name}: {self.k} terms on {self.named.sum():,} chips"
 
     @property
     def k(self) -> int:
@@ -48,8 +58,8 @@ class Language:
     @cached_property
     def colors(self) -> tuple[str, ...]:
         """For each term, the color of the chip nearest its centroid."""
-        table = chips()
-        return tuple(table.hex[chip] for chip in nearest(centroids(table.lab, self.labels), table.lab))
+        lab = self.palette.lab
+        return tuple(_hex(self.palette)[chip] for chip in nearest(centroids(lab, self.labels), lab))
 
     @property
     def columns(self) -> list[int]:
@@ -58,12 +68,12 @@ class Language:
 
     @property
     def proportions(self) -> Floats | None:
-        """330 by k: the share of each chip's answers that went to each modal term."""
+        """The share of each chip's answers (rows) that went to each modal term (columns)."""
         return naming_proportions(self.data)[:, self.columns] if self.data else None
 
     def mapped_from(self, data: NamingData, rules: Rules) -> "Language":
         """This language with the mode map that `data` give under `rules`."""
-        modal = mode_map(naming_counts(data), data.terms, rules)
+        modal = modal_terms(naming_counts(data), data.terms, rules)
         words = data.words or data.terms
         return replace(
             self,
@@ -71,8 +81,13 @@ class Language:
             terms=tuple(data.terms[term] for term in modal.terms),
             words=tuple(words[term] for term in modal.terms),
             data=data,
-            tied=tuple(np.flatnonzero(modal.tied).tolist()),
+            rules=rules,
         )
+
+
+@lru_cache(maxsize=4)
+def _hex(palette: Palette) -> list[str]:
+    return lab_to_hex(palette.lab)
 
 
 def encode_labels(labels: Ints) -> str:

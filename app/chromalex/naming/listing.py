@@ -1,30 +1,21 @@
-"""Every language at hand, with its mode map."""
+"""Many languages at once, each with its mode map."""
 
-import unicodedata
+from typing import Annotated
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 
-from chromalex.color.chips import CHIP_COUNT, chips
-from chromalex.legacy import Analysis, Request
-from chromalex.library import Library
-from chromalex.naming.language import Language, LanguageSource
-from chromalex.naming.subject import NamingMap, map_fields
+from chromalex.analysis import analysis
+from chromalex.color.chips import CHIP_COUNT
+from chromalex.naming.data import Languages, language_list
+from chromalex.naming.language import Language
+from chromalex.naming.maps import NamingMap
+from chromalex.naming.shipped import plain_text, shipped_languages
 from chromalex.partitions.batch import score_all
 from chromalex.partitions.objective import Objective
-from chromalex.result import Result, Table
-from chromalex.service.languages import all_languages
-from chromalex.work import Work
-
-
-class LanguagesRequest(Request):
-    search: str = Field("", max_length=200)
-    """Words to find in the name, id, country, family or terms, whatever their case and accents."""
-    terms: int | None = Field(None, ge=1, le=CHIP_COUNT)
-    """Only languages with this many modal terms."""
-    source: LanguageSource | None = None
-    maps: bool = True
-    """False leaves `labels` empty, for a short answer."""
+from chromalex.result import Result
+from chromalex.tables import frame
 
 
 class ListedLanguage(NamingMap):
@@ -35,47 +26,44 @@ class ListedLanguage(NamingMap):
 class LanguagesResult(Result):
     languages: list[ListedLanguage]
 
-    def tables(self) -> dict[str, Table]:
-        columns = {"id", "name", "source", "country", "family", "k", "chips", "w"}
-        rows = [row.model_dump(include=columns) | {"words": "; ".join(row.words)} for row in self.languages]
-        return {"languages": rows}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        columns = ["id", "name", "source", "country", "family", "k", "chips", "w"]
+        table = frame(self.languages).reindex(columns=columns)
+        return {"languages": table.assign(words=["; ".join(row.words) for row in self.languages])}
+
+    def headlines(self) -> list[str]:
+        return [f"{len(self.languages)} languages: {', '.join(row.name for row in self.languages)}"]
 
 
-def load(request: LanguagesRequest, library: Library) -> list[Language]:
-    wanted = _plain(request.search).split()
-    return [
-        language
-        for language in all_languages(library, sources=[request.source] if request.source else None)
-        if request.terms in (None, language.k) and all(word in _searched(language) for word in wanted)
-    ]
+@analysis
+def list_languages(
+    languages: Languages | None = None,
+    *,
+    search: Annotated[str, Field(max_length=200)] = "",
+    terms: Annotated[int | None, Field(ge=1, le=CHIP_COUNT)] = None,
+    maps: bool = True,
+) -> LanguagesResult:
+    """List languages with their mode maps and well-formedness, W.
+
+    The table `languages` has `id`, `name`, `source`, `country`, `family`, `k`, `chips`, `w` and `words`.
+
+    Args:
+        languages: By default, the 112 that ship with Chromalex.
+        search: Words to find in the name, id, country, family or terms, whatever their case and accents.
+        terms: Only languages with this many modal terms.
+        maps: False leaves `labels` empty, for a short answer.
+    """
+    given = language_list(shipped_languages() if languages is None else languages)
+    found = [each for each in given if terms in (None, each.k) and _matches(each, search)]
+    if not found:
+        return LanguagesResult(languages=[])
+    scores = score_all(Objective(found[0].palette.lab), np.array([each.labels for each in found]))
+    omitted: dict[str, object] = {} if maps else {"labels": []}
+    rows = [ListedLanguage.of(each, w=w, **omitted) for each, w in zip(found, scores, strict=True)]
+    return LanguagesResult(languages=rows)
 
 
-def run(request: LanguagesRequest, languages: list[Language], work: Work) -> LanguagesResult:
-    labels = np.array([language.labels for language in languages], dtype=int).reshape(-1, CHIP_COUNT)
-    omitted: dict[str, object] = {} if request.maps else {"labels": []}
-    return LanguagesResult(
-        languages=[
-            ListedLanguage(**map_fields(language) | omitted, w=w)
-            for language, w in zip(languages, score_all(Objective(chips().lab), labels), strict=True)
-        ]
-    )
-
-
-def _searched(language: Language) -> str:
+def _matches(language: Language, search: str) -> bool:
     about = (language.id, language.name, language.country or "", language.family or "")
-    return _plain(" ".join(about + language.terms + language.words))
-
-
-def _plain(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-
-
-LANGUAGES = Analysis(
-    kind="languages",
-    summary="List the languages and their mode maps",
-    request=LanguagesRequest,
-    result=LanguagesResult,
-    load=load,
-    run=run,
-    route="GET /languages",
-)
+    text = plain_text(" ".join(about + language.terms + language.words))
+    return all(word in text for word in plain_text(search).split())

@@ -1,7 +1,10 @@
 """The settings that turn answers into a mode map, and bare partitions as languages."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from chromalex.analysis import Options
@@ -9,14 +12,12 @@ from chromalex.arrays import Ints
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import InputError, MissingSourceError
 from chromalex.io.answers import NamingData
-from chromalex.naming.language import (
-    LABEL_CHARACTERS,
-    Language,
-    consecutive,
-    encode_labels,
-)
+from chromalex.naming.data import Languages, Naming, as_language, language_list
+from chromalex.naming.language import LABEL_CHARACTERS, Language, consecutive, encode_labels
 from chromalex.naming.modemap import MinorRule, Rules, TieRule, one_speaker
 from chromalex.partitions.bounds.optima import stored_optima
+from chromalex.partitions.indices import shared_chips
+from chromalex.partitions.objective import UNNAMED
 from chromalex.schema import Name, Seed
 
 
@@ -51,9 +52,10 @@ class MapSettings(Options):
         return replace(self.shared_rules(), keep=tuple({index[text] for text in self.keep}))
 
 
-def apply_settings(language: Language, settings: MapSettings) -> Language:
-    as_usual = settings.shared_rules() == Rules() and not settings.keep and settings.speaker is None
-    if language.data is None and as_usual:
+def apply_settings(language: Naming | Language, settings: MapSettings) -> Language:
+    """The language with the mode map that `settings` give. The default settings leave its map as it is."""
+    language = as_language(language)
+    if settings.shared_rules() == Rules() and not settings.keep and settings.speaker is None:
         return language
     data = require_answers(language)
     if settings.speaker is not None:
@@ -67,24 +69,51 @@ def apply_settings(language: Language, settings: MapSettings) -> Language:
     return language
 
 
+def under_rules(language: Language, rules: Rules) -> Language:
+    """The language mapped by `rules`, unless it lacks answers or has been given rules of its own."""
+    if language.data and language.rules == Rules() != rules:
+        return language.mapped_from(language.data, rules)
+    return language
+
+
+def comparable_peers(language: Language, peers: Languages) -> list[Language]:
+    """The other languages, under this one's rules for ties and minor terms, that share two chips with it."""
+    rules = replace(language.rules, keep=())
+    others = (under_rules(peer, rules) for peer in language_list(peers, "peers") if peer.id != language.id)
+    return [peer for peer in others if shared_chips(peer.labels, language.labels) >= 2]
+
+
 def require_answers(language: Language) -> NamingData:
     if language.data is not None:
         return language.data
     if language.source in ("wcs", "marjieh", "berlin-kay"):
-        raise MissingSourceError(language.source)
+        error = MissingSourceError(language.source)
+        error.add_note("A shipped language is only a mode map. `read_naming` reads the data set's answers.")
+        raise error
     raise InputError(
         f"language: {language.name} is a bare partition, and this needs speakers' answers. "
         "Choose a language, or leave the mode map's settings at their defaults."
     )
 
 
-def partition_language(labels: Ints, name: str = "Partition") -> Language:
-    """Any labeling of the chips as a language whose terms are its category numbers."""
-    renumbered, used = consecutive(labels)
+def partition_language(labels: ArrayLike | Sequence[int | None], name: str = "Partition") -> Language:
+    """Any labeling of the chips as a language whose terms are its category numbers.
+
+    Args:
+        labels: A whole number for each chip in number order, with None, NaN or -1 for unnamed.
+        name: What results call it.
+    """
+    try:
+        numbers = np.nan_to_num(np.array(labels, dtype=float), nan=UNNAMED, posinf=np.nan)
+    except (TypeError, ValueError):
+        numbers = np.array(np.nan)
+    if numbers.ndim != 1 or (numbers % 1 != 0).any() or (numbers < UNNAMED).any():
+        raise InputError("labels: give a whole number from 0 for each chip, or None where it is unnamed.")
+    renumbered, used = consecutive(numbers.astype(np.intp))
     if not len(used):
         raise InputError("labels: no chip is named. Give at least one chip a category.")
     terms = tuple(str(label) for label in used)
-    has_id = len(labels) == CHIP_COUNT and len(used) < len(LABEL_CHARACTERS)
+    has_id = len(numbers) == CHIP_COUNT and len(used) < len(LABEL_CHARACTERS)
     identity = partition_id(renumbered) if has_id else "partition"
     return Language(id=identity, name=name, source="partition", labels=renumbered, terms=terms, words=terms)
 

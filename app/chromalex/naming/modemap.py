@@ -16,6 +16,8 @@ MinorRule = Literal["reassign", "unnamed"]
 
 @dataclass(frozen=True)
 class Rules:
+    """Rules are `MapSettings` as they apply to one table of counts."""
+
     ties: TieRule = "frequency"
     # A term that is modal on fewer chips than this is minor.
     min_chips: int = 1
@@ -68,7 +70,7 @@ def one_speaker(data: NamingData, speaker: int) -> NamingData:
     )
 
 
-def mode_map(counts: Floats, terms: Sequence[str], rules: Rules) -> ModeMap:
+def modal_terms(counts: Floats, terms: Sequence[str], rules: Rules) -> ModeMap:
     """Label each chip with its most frequent term, given `counts` of chips by `terms`.
 
     With `minor="reassign"`, minor terms are struck out one at a time, the smallest first, and their chips go

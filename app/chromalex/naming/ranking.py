@@ -1,31 +1,22 @@
 """A language's place among the WCS languages that have as many terms."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from chromalex.legacy import Analysis
-from chromalex.library import Library
-from chromalex.naming.baselines import Samples
+from chromalex.analysis import analysis
+from chromalex.color.palette import Palette
+from chromalex.naming.data import Languages, Naming
 from chromalex.naming.language import Language
-from chromalex.naming.modemap import Rules
-from chromalex.naming.subject import NamingRequest, OneLanguage, Subject, load_subject
+from chromalex.naming.mapping import MapSettings, apply_settings, comparable_peers
+from chromalex.naming.maps import Samples, coordinates
+from chromalex.naming.shipped import shipped_wcs
 from chromalex.naming.svg_figures import rank_svg
 from chromalex.partitions.baselines import random_baseline
-from chromalex.partitions.indices import shared_chips
+from chromalex.partitions.problem import Variant
 from chromalex.result import Result
-from chromalex.schema import Record
-from chromalex.service.languages import all_languages
-from chromalex.work import Work
-
-
-class RankSettings(NamingRequest):
-    samples: Samples = 1000
-
-
-class RankRequest(RankSettings, OneLanguage):
-    pass
+from chromalex.schema import Record, Seed
 
 
 class RankedLanguage(Record):
@@ -54,43 +45,54 @@ class RankResult(Result):
     """False if the others keep the default rules for ties and minor terms, for want of the WCS's answers."""
     languages: list[RankedLanguage]
 
+    def headlines(self) -> list[str]:
+        name = next(row.name for row in self.languages if row.subject)
+        caveat = [] if self.same_rules else ["The others are mapped under other rules."]
+        return [f"{name} ranks {self.rank} of {self.of} languages with {self.k} terms", *caveat]
+
     def figures(self) -> dict[str, Callable[[], str]]:
         return {"rank": lambda: rank_svg(self)}
 
 
-@dataclass(frozen=True)
-class RankInputs:
-    subject: Subject
-    peers: list[Language]
-    same_rules: bool
+@analysis
+def rank(
+    language: Naming | Language,
+    peers: Languages | None = None,
+    palette: Palette | None = None,
+    *,
+    samples: Samples = 1000,
+    seed: Seed = 0,
+    settings: MapSettings = MapSettings(),
+    variant: Variant = Variant(),
+) -> RankResult:
+    """A language's rank by W among the languages that have as many terms on the chips that they share.
 
+    The table `languages` has each one's `rank`, `w`, and `z`: its W in standard deviations above that of
+    random clusterings, by which it is ranked. The other arguments are those of `baseline`.
 
-def rank_inputs(subject: Subject, request: RankSettings, library: Library) -> RankInputs:
-    own = subject.language
-    peers = [
-        peer
-        for peer in all_languages(library, request, ["wcs"])
-        if len(set(peer.labels[own.named & peer.named].tolist())) == own.k
-        and peer.id != own.id
-        and shared_chips(peer.labels, own.labels) >= 2
-    ]
-    return RankInputs(subject, peers, request.shared_rules() == Rules() or library.has_source("wcs"))
+    Args:
+        peers: By default, the 110 WCS languages. Those with answers follow the language's rules for ties.
 
-
-def rank(request: RankSettings, inputs: RankInputs, work: Work) -> RankResult:
-    own, objective = inputs.subject.language, inputs.subject.objective
-    on_own_chips = random_baseline(objective, own.named, own.k, request.samples, request.seed)
+    >>> from chromalex.naming import load_language
+    >>> rank(load_language("Buglere")).of
+    20
+    """
+    own = apply_settings(language, settings)
+    objective = variant.objective(coordinates(own, palette))
+    others = comparable_peers(own, shipped_wcs() if peers is None else peers)
+    equals = [peer for peer in others if len(np.unique(peer.labels[own.named & peer.named])) == own.k]
+    on_own_chips = random_baseline(objective, own.named, own.k, samples, seed)
     rows = []
-    for language in (own, *inputs.peers):
-        shared = own.named & language.named
+    for each in (own, *equals):
+        shared = own.named & each.named
         baseline = on_own_chips.restricted(shared[own.named])
-        w = baseline.objective.score(language.labels[shared]).w
+        w = baseline.objective.score(each.labels[shared]).w
         rows.append(
             RankedLanguage(
                 rank=1,
-                id=language.id,
-                name=language.name,
-                subject=language is own,
+                id=each.id,
+                name=each.name,
+                subject=each is own,
                 shared_chips=int(shared.sum()),
                 w=w,
                 random_mean=baseline.w.mean(),
@@ -104,20 +106,9 @@ def rank(request: RankSettings, inputs: RankInputs, work: Work) -> RankResult:
         row.rank += int((scores > score).sum())
     return RankResult(
         k=own.k,
-        samples=request.samples,
+        samples=samples,
         rank=rows[0].rank,
         of=len(rows),
-        same_rules=inputs.same_rules,
+        same_rules=len({replace(each.rules, keep=()) for each in (own, *others)}) == 1,
         languages=sorted(rows, key=lambda row: row.rank),
     )
-
-
-RANK = Analysis(
-    kind="rank",
-    summary="A language's rank by W among the WCS languages with as many terms",
-    request=RankRequest,
-    result=RankResult,
-    load=lambda request, library: rank_inputs(load_subject(request, library), request, library),
-    run=rank,
-    route="GET /languages/{id}/rank",
-)

@@ -2,33 +2,19 @@
 
 from collections.abc import Callable
 
-from pydantic import Field
+import pandas as pd
 
-from chromalex.color.chips import HUE_COLUMNS
-from chromalex.legacy import Analysis
-from chromalex.naming.subject import (
-    NamingMap,
-    NamingRequest,
-    OneLanguage,
-    Subject,
-    load_subject,
-    naming_map,
-    to_json,
-)
+from chromalex.analysis import analysis
+from chromalex.color.palette import Palette
+from chromalex.naming.data import Naming
+from chromalex.naming.language import Language
+from chromalex.naming.mapping import MapSettings, apply_settings
+from chromalex.naming.maps import HueStep, NamingMap, coordinates, to_json
 from chromalex.naming.svg_figures import rotation_curve_svg
 from chromalex.partitions.indices import is_fragment, shared_chips
+from chromalex.partitions.problem import Variant
 from chromalex.partitions.rotations import change_on_shared_chips, rotate, score_rotations
-from chromalex.result import Result, Table
-from chromalex.work import Work
-
-
-class RotationSettings(NamingRequest):
-    step: int = Field(1, ge=1, le=HUE_COLUMNS // 2)
-    """Hue columns between one rotation and the next."""
-
-
-class RotationsRequest(RotationSettings, OneLanguage):
-    pass
+from chromalex.result import Result
 
 
 class RotationsResult(Result):
@@ -50,47 +36,52 @@ class RotationsResult(Result):
     labels: list[list[int | None]]
     """The map at each shift."""
 
-    def tables(self) -> dict[str, Table]:
-        columns = ("w", "change", "shared_change", "shared_chips")
-        return {
-            "rotations": [
-                {"shift": shift} | {name: getattr(self, name)[self.shifts.index(shift)] for name in columns}
-                for shift in sorted(self.shifts)
-            ]
-        }
+    def tables(self) -> dict[str, pd.DataFrame]:
+        columns = self.model_dump(include={"w", "change", "shared_change", "shared_chips"})
+        table = pd.DataFrame({"shift": self.shifts, **columns})
+        return {"rotations": table.sort_values("shift", ignore_index=True)}
+
+    def headlines(self) -> list[str]:
+        best = f"; the best is at shift {self.best_shift:+}" if self.better else ""
+        return [f"{self.language.name}: {self.better} of {len(self.shifts) - 1} rotations raise W{best}"]
 
     def figures(self) -> dict[str, Callable[[], str]]:
         return {"rotations": lambda: rotation_curve_svg(self)}
 
 
-def turn(request: RotationSettings, subject: Subject, work: Work) -> RotationsResult:
-    labels = subject.language.labels
-    rotations = score_rotations(subject.objective, labels, request.step)
-    rotated, change = rotate(labels, rotations.shifts), rotations.change
-    fragment = bool(is_fragment(labels))
-    same = fragment or subject.language.named.all()
+@analysis
+def rotations(
+    language: Naming | Language,
+    palette: Palette | None = None,
+    *,
+    step: HueStep = 1,
+    settings: MapSettings = MapSettings(),
+    variant: Variant = Variant(),
+) -> RotationsResult:
+    """W at each rotation of a language around the hue circle (Regier, Kay and Khetarpal 2007).
+
+    The table `rotations` has `shift`, in hue columns, `w`, `change`, `shared_change` and `shared_chips`.
+    The other arguments are those of `mode_map`.
+
+    Args:
+        step: Hue columns between one rotation and the next.
+    """
+    language = apply_settings(language, settings)
+    objective, labels = variant.objective(coordinates(language, palette)), language.labels
+    scored = score_rotations(objective, labels, step)
+    rotated, fragment = rotate(labels, scored.shifts), bool(is_fragment(labels))
+    same = fragment or language.named.all()
     return RotationsResult(
-        language=naming_map(subject.language),
-        shifts=rotations.shifts.tolist(),
-        w=rotations.w.tolist(),
-        change=change.tolist(),
+        language=NamingMap.of(language),
+        shifts=scored.shifts.tolist(),
+        w=scored.w.tolist(),
+        change=scored.change.tolist(),
         shared_change=(
-            change if same else change_on_shared_chips(subject.objective, labels, rotated)
+            scored.change if same else change_on_shared_chips(objective, labels, rotated)
         ).tolist(),
         shared_chips=shared_chips(rotated, labels).tolist(),
         fragment=fragment,
-        better=int(rotations.better),
-        best_shift=int(rotations.best_shift),
+        better=int(scored.better),
+        best_shift=int(scored.best_shift),
         labels=[to_json(row) for row in rotated],
     )
-
-
-ROTATIONS = Analysis(
-    kind="rotations",
-    summary="W at each rotation of a language around the hue circle",
-    request=RotationsRequest,
-    result=RotationsResult,
-    load=load_subject,
-    run=turn,
-    route="GET /languages/{id}/rotations",
-)

@@ -11,13 +11,14 @@ from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import NotFoundError
 from chromalex.io.answers import NamingData
 from chromalex.library import Library, Survey
-from chromalex.naming.language import (
-    LABEL_CHARACTERS,
-    Language,
-    Source,
-    decode_labels,
+from chromalex.naming.language import LABEL_CHARACTERS, Language, Source, decode_labels
+from chromalex.naming.mapping import (
+    MapSettings,
+    apply_settings,
+    optimum_language,
+    partition_language,
+    under_rules,
 )
-from chromalex.naming.mapping import MapSettings, apply_settings, optimum_language, partition_language
 from chromalex.naming.modemap import Rules
 from chromalex.naming.shipped import shipped_languages
 
@@ -49,7 +50,7 @@ def all_languages(
     """Every language at hand, without its answers. Those that have answers follow the settings' rules."""
     rules = settings.shared_rules() if settings else Rules()
     languages = (
-        replace(language.mapped_from(language.data, rules), data=None) if language.data else language
+        replace(under_rules(language, rules), data=None) if language.data else language
         for language in _at_hand(library, sources, with_answers=rules != Rules())
     )
     return [language for language in languages if language.k]
@@ -59,7 +60,7 @@ def _find(language_id: str, library: Library) -> Language:
     if language_id in shipped_languages():
         return _with_answers(shipped_languages()[language_id], library)
     if language_id in _BERLIN_KAY_IDS:
-        return _unmapped(language_id, "berlin-kay", library.survey("berlin-kay")[language_id])
+        return _mapped(language_id, "berlin-kay", library.survey("berlin-kay")[language_id])
     if match := _PARTITION_ID.fullmatch(language_id):
         return partition_language(decode_labels(match[1]))
     match = re.fullmatch("optimum-([0-9]{1,3})", language_id)
@@ -67,7 +68,7 @@ def _find(language_id: str, library: Library) -> Language:
         return optimum
     uploads = library.uploaded_languages()
     if language_id in uploads:
-        return _unmapped(language_id, "upload", uploads[language_id])
+        return _mapped(language_id, "upload", uploads[language_id])
     raise NotFoundError(
         f"language: there is no {language_id[:60]!r}. Use an id from /languages, such as wcs-16, "
         "or one of optimum-2 to optimum-20."
@@ -79,9 +80,9 @@ def _at_hand(library: Library, sources: Collection[Source] | None, with_answers:
         if sources is None or language.source in sources:
             yield _with_answers(language, library) if with_answers else language
     if (sources is None or "berlin-kay" in sources) and library.has_source("berlin-kay"):
-        yield from (_unmapped(key, "berlin-kay", data) for key, data in library.survey("berlin-kay").items())
+        yield from (_mapped(key, "berlin-kay", data) for key, data in library.survey("berlin-kay").items())
     if sources is None or "upload" in sources:
-        yield from (_unmapped(key, "upload", data) for key, data in library.uploaded_languages().items())
+        yield from (_mapped(key, "upload", data) for key, data in library.uploaded_languages().items())
 
 
 def _with_answers(language: Language, library: Library) -> Language:
@@ -90,6 +91,6 @@ def _with_answers(language: Language, library: Library) -> Language:
     return replace(language, data=library.survey(_SURVEYS[language.source])[language.id])
 
 
-def _unmapped(language_id: str, source: Source, data: NamingData) -> Language:
+def _mapped(language_id: str, source: Source, data: NamingData) -> Language:
     note = _BERLIN_KAY_NOTE if source == "berlin-kay" else None
-    return Language(id=language_id, name=data.name, source=source, note=note, data=data)
+    return Language(id=language_id, name=data.name, source=source, note=note).mapped_from(data, Rules())

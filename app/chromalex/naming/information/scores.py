@@ -1,37 +1,34 @@
 """Scores naming systems against a frontier, shipped or newly traced."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
-from pydantic import Field
+import pandas as pd
 
-from chromalex.arrays import Floats, Ints
-from chromalex.legacy import Request
-from chromalex.library import Library, Survey
+from chromalex.analysis import analysis
+from chromalex.arrays import Floats
+from chromalex.naming.data import Languages, language_list
 from chromalex.naming.information.bottleneck import Solution
-from chromalex.naming.information.frontier import Frontier
 from chromalex.naming.information.measures import communicative_cost, encoder_of
 from chromalex.naming.information.prior import StopReason
-from chromalex.naming.mapping import require_answers
+from chromalex.naming.information.shipped import shipped_frontier, shipped_system
+from chromalex.naming.information.tracing import Frontier
+from chromalex.naming.language import Language
+from chromalex.naming.mapping import optimum_language, require_answers
 from chromalex.naming.modemap import naming_counts
 from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import is_fragment
 from chromalex.partitions.objective import Objective
-from chromalex.result import Result, Table
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.service.languages import LanguageId, resolve_language
-
-MAX_LANGUAGES = 300
-_SURVEYS: tuple[Survey, ...] = ("wcs", "marjieh")
 
 
-class EfficiencyRequest(Request):
-    languages: list[LanguageId] | None = Field(None, max_length=MAX_LANGUAGES)
-    """By default the WCS's and Marjieh et al.'s, if those sources have been added, and every upload."""
-    optima: bool = False
-    """Also score the W-optimal partitions for k = 2 to 20."""
+class LanguagesAtHand(list[Language]):
+    """These are languages from several public sources, with the names of the sources that were missing."""
+
+    missing_sources: Sequence[str] = ()
 
 
 class LanguageEfficiency(Record):
@@ -59,6 +56,10 @@ class LanguageEfficiency(Record):
     """Whether it is in the means: it has several answers to a chip, and names three quarters of the chips."""
     note: str | None
 
+    def headline(self) -> str:
+        bits = f"complexity {self.complexity:.3f}, accuracy {self.accuracy:.3f}, ε = {self.epsilon:.3f} bits"
+        return f"{self.name}: {bits}. {self.note or ''}"
+
 
 class FrontierPoint(Record):
     beta: float
@@ -85,95 +86,85 @@ class EfficiencyResult(Result):
     prior: list[float]
     """In chip-number order."""
 
-    def tables(self) -> dict[str, Table]:
-        prior = [{"chip": chip, "probability": share} for chip, share in enumerate(self.prior, 1)]
+    def tables(self) -> dict[str, pd.DataFrame]:
+        prior = pd.DataFrame({"chip": np.arange(len(self.prior)) + 1, "probability": self.prior})
         return super().tables() | {"prior": prior}
 
-
-@dataclass(frozen=True)
-class NamingSystem:
-    id: str = field(compare=False)
-    name: str
-    source: str
-    note: str | None
-    basis: Literal["answers", "partition"]
-    labels: Ints
-    words: tuple[str, ...]
-    # Chips by words.
-    counts: Floats
-
-    @property
-    def caveat(self) -> str | None:
-        """Why its scores do not compare with those of a survey's languages."""
-        if is_fragment(self.labels):
-            return "Its many unnamed chips count as saying nothing, which distorts every score."
-        if self.basis == "answers" and self.counts.sum(axis=1).max() <= 1 and not (self.counts % 1).any():
-            return "With one answer a chip, its loss is higher than that of many speakers pooled."
-        return None
+    def headlines(self) -> list[str]:
+        lines = [row.headline() for row in self.languages] if len(self.languages) <= 3 else []
+        mean = "" if self.mean_epsilon is None else f", mean ε = {self.mean_epsilon:.3f} bits"
+        return lines or [
+            f"{len(self.languages)} languages, a frontier of {len(self.frontier):,} points{mean}"
+        ]
 
 
-@dataclass(frozen=True)
-class ChosenSystems:
-    systems: tuple[NamingSystem, ...]
-    missing_sources: tuple[str, ...]
+@analysis
+def efficiency(languages: Languages = (), *, optima: bool = False) -> EfficiencyResult:
+    """Languages' complexity, accuracy, ε, β, gNID and communicative cost, with the efficiency frontier.
+
+    The measures are those of Zaslavsky et al. (2018) and Regier, Kemp and Kay (2015), in bits, under the
+    shipped prior. The tables are `languages` (`complexity`, `accuracy`, `beta`, `epsilon`, `gnid`, `cost`),
+    `frontier` (`beta`, `complexity`, `accuracy`, `words`) and `prior` (`chip`, `probability`).
+
+    Args:
+        languages: Naming data of any number of languages, or languages with their answers, or partitions.
+        optima: Also score the W-optimal partitions for k = 2 to 20.
+    """
+    scores = score_languages(shipped_frontier(), chosen_languages(languages, optima), shipped_system)
+    return summarize(shipped_frontier(), scores, languages)
 
 
-def load_system(language_id: str, library: Library) -> NamingSystem:
-    """A language by its single answers, never its mode map, which would overstate its loss."""
-    language = resolve_language(language_id, library)
-    about = language.id, language.name, language.source, language.note
-    if language.source in ("optimum", "partition"):
-        members = (language.labels[:, None] == np.arange(language.k)).astype(float)
-        return NamingSystem(*about, "partition", language.labels, language.words, members)
-    data = require_answers(language)
-    return NamingSystem(*about, "answers", language.labels, data.words or data.terms, naming_counts(data))
+def chosen_languages(languages: Languages, optima: bool) -> list[Language]:
+    """The languages to score, each of which is a partition or has its answers."""
+    chosen = language_list(languages)
+    for language in chosen:
+        if not _is_partition(language):
+            require_answers(language)
+    ids = {language.id for language in chosen}
+    stored = map(optimum_language, stored_optima()) if optima else ()
+    return chosen + [optimum for optimum in stored if optimum and optimum.id not in ids]
 
 
-def load_systems(choice: EfficiencyRequest, library: Library) -> ChosenSystems:
-    ids, missing = choice.languages, []
-    if ids is None:
-        missing = [name for name in _SURVEYS if not library.has_source(name)]
-        ids = [language for name in _SURVEYS if name not in missing for language in library.survey(name)]
-        ids += library.uploaded_languages()
-    optima = [f"optimum-{k}" for k in stored_optima()] if choice.optima else []
-    systems = tuple(load_system(language, library) for language in dict.fromkeys([*ids, *optima]))
-    return ChosenSystems(systems, tuple(missing))
+def word_counts(language: Language) -> Floats:
+    """Counts of chips by words. A language's are its answers, since its mode map would overstate its loss."""
+    if _is_partition(language):
+        return (language.labels[:, None] == np.arange(language.k)).astype(float)
+    return naming_counts(require_answers(language))
 
 
-def score_systems(
-    frontier: Frontier, systems: Sequence[NamingSystem], optimal_at: Callable[[float], Solution]
+def score_languages(
+    frontier: Frontier, languages: Sequence[Language], optimal_at: Callable[[float], Solution]
 ) -> list[LanguageEfficiency]:
     meanings = frontier.meanings
     similarity = Objective(meanings.lab).similarity()
     scores = []
-    for system in systems:
-        encoder = encoder_of(system.counts, meanings.prior)
+    for language in languages:
+        counts = word_counts(language)
+        encoder, caveat = encoder_of(counts, meanings.prior), _caveat(language, counts)
         complexity, accuracy = meanings.complexity(encoder), meanings.accuracy(encoder)
         beta, epsilon = frontier.fit(complexity, accuracy)
         scores.append(
             LanguageEfficiency(
-                id=system.id,
-                name=system.name,
-                source=system.source,
-                note=" ".join(filter(None, (system.note, system.caveat))) or None,
-                averaged=system.basis == "answers" and not system.caveat,
-                basis=system.basis,
-                terms=int(system.labels.max()) + 1,
-                chips=int((system.labels >= 0).sum()),
+                id=language.id,
+                name=language.name,
+                source=language.source,
+                note=" ".join(filter(None, (language.note, caveat))) or None,
+                averaged=not _is_partition(language) and not caveat,
+                basis="partition" if _is_partition(language) else "answers",
+                terms=language.k,
+                chips=int(language.named.sum()),
                 complexity=complexity,
                 accuracy=accuracy,
                 beta=beta,
                 epsilon=epsilon,
                 gnid=meanings.gnid(encoder, optimal_at(beta).encoder),
-                cost=communicative_cost(similarity, system.labels),
+                cost=communicative_cost(similarity, language.labels),
             )
         )
     return scores
 
 
-def summarize(
-    frontier: Frontier, scores: list[LanguageEfficiency], chosen: ChosenSystems
-) -> EfficiencyResult:
+def summarize(frontier: Frontier, scores: list[LanguageEfficiency], given: Languages) -> EfficiencyResult:
     spoken = [score for score in scores if score.averaged]
     distances = [score.gnid for score in spoken if score.gnid is not None]
     return EfficiencyResult(
@@ -181,8 +172,21 @@ def summarize(
         frontier=[FrontierPoint(**step._asdict()) for step in reversed(frontier.steps)],
         max_complexity=frontier.meanings.max_complexity,
         max_accuracy=frontier.meanings.max_accuracy,
-        mean_epsilon=float(np.mean([score.epsilon for score in spoken])) if spoken else None,
-        mean_gnid=float(np.mean(distances)) if distances else None,
-        missing_sources=list(chosen.missing_sources),
+        mean_epsilon=fmean(score.epsilon for score in spoken) if spoken else None,
+        mean_gnid=fmean(distances) if distances else None,
+        missing_sources=list(given.missing_sources) if isinstance(given, LanguagesAtHand) else [],
         prior=frontier.meanings.prior.tolist(),
     )
+
+
+def _is_partition(language: Language) -> bool:
+    return language.source in ("optimum", "partition")
+
+
+def _caveat(language: Language, counts: Floats) -> str | None:
+    """Why its scores do not compare with those of a survey's languages."""
+    if is_fragment(language.labels):
+        return "Its many unnamed chips count as saying nothing, which distorts every score."
+    if not _is_partition(language) and counts.sum(axis=1).max() <= 1 and not (counts % 1).any():
+        return "With one answer a chip, its loss is higher than that of many speakers pooled."
+    return None

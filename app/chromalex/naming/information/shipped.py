@@ -10,8 +10,8 @@ from chromalex.arrays import Floats
 from chromalex.assets import asset_path
 from chromalex.color.chips import chips
 from chromalex.naming.information.bottleneck import Solution
-from chromalex.naming.information.frontier import Frontier, Step
 from chromalex.naming.information.measures import Meanings
+from chromalex.naming.information.tracing import Frontier, Step
 
 PRIOR_FILE = asset_path("data", "efficiency_prior.csv")
 STEPS_FILE = asset_path("data", "efficiency_frontier.csv")

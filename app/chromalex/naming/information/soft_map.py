@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from chromalex.arrays import Floats
 from chromalex.color.display import lab_to_hex
 from chromalex.naming.information.bottleneck import Solution
 from chromalex.naming.information.measures import FLOOR, Meanings
 from chromalex.naming.information.prior import StopReason
-from chromalex.result import Table
 from chromalex.schema import Record
 
 _LEAST_LISTED = 0.001
@@ -39,12 +39,13 @@ class SoftMap(Record):
     hex: list[str]
     """Each chip as the blend of its words' centroids."""
 
-    def rows(self) -> Table:
-        return [
+    def rows(self) -> pd.DataFrame:
+        """The `probability` of each `word` for each `chip` that it is listed for."""
+        return pd.DataFrame(
             {"word": word.name, "chip": chip, "probability": probability}
             for word in self.words
             for chip, probability in zip(word.chips, word.probabilities, strict=True)
-        ]
+        )
 
 
 class OptimalMap(SoftMap):

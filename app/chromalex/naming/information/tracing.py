@@ -1,23 +1,22 @@
-"""Infers a prior and traces a frontier in short chunks."""
+"""The efficiency frontier, traced by reverse annealing, and how far a naming system falls short of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.naming.information.bottleneck import MAX_ITERATIONS, TOLERANCE, beta_schedule
-from chromalex.naming.information.frontier import Frontier, Step, anneal, is_anchor, pack
-from chromalex.naming.information.measures import Meanings, encoder_of
-from chromalex.naming.information.prior import Capacity, capacity_prior
+from chromalex.naming.information.bottleneck import MAX_ITERATIONS, TOLERANCE, Solution, beta_schedule, solve
+from chromalex.naming.information.measures import Meanings
+from chromalex.naming.information.prior import StopReason
 from chromalex.work import Work
 
 STEPS = 1500
-# Without these, the average is within 0.01 of the prior that Zaslavsky et al. (2018) published. They were
-# found by regressing that prior on the 110 languages' own.
-_LEFT_OUT = (7, 19, 20, 25, 27, 31, 38, 48, 70, 78, 80, 88, 91, 92, 93)
-PRIOR_LANGUAGES = tuple(f"wcs-{number}" for number in range(1, 111) if number not in _LEFT_OUT)
-
+# One encoder in this many is kept, and the others are found again from the nearest one above.
+_ANCHOR_EVERY = 10
+_LEVELS = 255
 # A chunk ends once it has done this many iterations times words: a fraction of a second.
 _CHUNK_WORK = 30_000
 # An iteration also costs about this much before its first word.
@@ -26,22 +25,46 @@ _OVERHEAD_WORDS = 10
 _COARSE_SHARE = 0.85
 
 
+class Step(NamedTuple):
+    beta: float
+    complexity: float
+    accuracy: float
+    words: int
+    iterations: int
+    stopped_by: StopReason
+
+
+class Fit(NamedTuple):
+    beta: float
+    epsilon: float
+
+
 @dataclass(frozen=True)
-class _Stretch:
-    lab: Floats
-    prior: Floats
-    start: Floats
-    betas: Floats
-    first_step: int
-    tolerance: float
-    max_iterations: int
+class Frontier:
+    meanings: Meanings
+    # In the order solved, from the highest β down to 1.
+    steps: tuple[Step, ...]
+    # Packed encoders, by the index of their step.
+    anchors: Mapping[int, Ints]
 
+    @cached_property
+    def _least_objective(self) -> tuple[Floats, Floats]:
+        """Each β, and F* there. Any solved encoder can serve at any β, and so can one word, whose F is 0."""
+        beta, complexity, accuracy = np.array([step[:3] for step in self.steps]).T
+        return beta, np.array([(complexity - each * accuracy).min(initial=0) for each in beta])
 
-def infer_prior(counts: Sequence[Floats], work: Work) -> tuple[Floats, int]:
-    """The mean of the languages' capacity-achieving priors, and how many solves hit their iteration limit."""
-    capacities = list(work.map(_capacity, counts))
-    unfinished = sum(capacity.stopped_by != "converged" for capacity in capacities)
-    return np.mean([capacity.prior for capacity in capacities], axis=0), unfinished
+    def fit(self, complexity: float, accuracy: float) -> Fit:
+        """The β at which F is nearest to the least possible, F*, and the loss there, ε = (F - F*) / β."""
+        beta, least = self._least_objective
+        excess = complexity - beta * accuracy - least
+        best = excess.argmin()
+        return Fit(float(beta[best]), float(excess[best] / beta[best]))
+
+    def system(self, beta: float) -> Solution:
+        """The optimal encoder at any β from 1 to the frontier's highest."""
+        nearest_above = max(step for step in self.anchors if self.steps[step].beta >= beta)
+        start = np.square(self.anchors[nearest_above] / _LEVELS)
+        return solve(self.meanings, start / start.sum(axis=0), beta)
 
 
 def trace_frontier(
@@ -56,11 +79,10 @@ def trace_frontier(
     encoder: Floats = np.eye(len(meanings.prior))
     solved: list[Step] = []
     anchors: dict[int, Ints] = {}
-    while (done := len(solved)) < steps:
-        stretch = _Stretch(
-            meanings.lab, meanings.prior, encoder, betas[done:], done, tolerance, max_iterations
-        )
-        more, packed, encoder = work.call(_anneal, stretch)
+    # A copy has no cached matrices to send to the workers.
+    anneal = partial(_anneal, replace(meanings), betas, tolerance, max_iterations)
+    while len(solved) < steps:
+        more, packed, encoder = work.call(anneal, (len(solved), encoder))
         solved += more
         anchors |= packed
         share = np.interp(len(solved), [0, steps // 2, steps], [0, _COARSE_SHARE, 0.98])
@@ -68,19 +90,20 @@ def trace_frontier(
     return Frontier(meanings, tuple(solved), anchors)
 
 
-def _capacity(counts: Floats) -> Capacity:
-    return capacity_prior(encoder_of(counts, np.ones(len(counts))))
-
-
-def _anneal(stretch: _Stretch) -> tuple[list[Step], dict[int, Ints], Floats]:
-    meanings = Meanings(stretch.lab, stretch.prior)
-    path = anneal(meanings, stretch.start, stretch.betas, stretch.tolerance, stretch.max_iterations)
+def _anneal(
+    meanings: Meanings, betas: Floats, tolerance: float, max_iterations: int, chunk: tuple[int, Floats]
+) -> tuple[list[Step], dict[int, Ints], Floats]:
+    """From the chunk's step and encoder, solves at each β from the solution before, for a moment's work."""
+    first, encoder = chunk
     steps, anchors, spent = [], {}, 0
-    for index, (step, encoder) in enumerate(path, stretch.first_step):
-        steps.append(step)
-        if is_anchor(index):
-            anchors[index] = pack(encoder)
-        spent += step.iterations * (step.words + _OVERHEAD_WORDS)
+    for index, beta in enumerate(betas[first:].tolist(), first):
+        encoder, iterations, stopped_by = solve(meanings, encoder, beta, tolerance, max_iterations)
+        information = meanings.complexity(encoder), meanings.accuracy(encoder)
+        steps.append(Step(beta, *information, len(encoder), iterations, stopped_by))
+        if index % _ANCHOR_EVERY == 0:
+            # A byte for each entry, of its square root, is close enough for a solve to start from.
+            anchors[index] = np.rint(np.sqrt(encoder) * _LEVELS).astype(np.uint8)
+        spent += iterations * (len(encoder) + _OVERHEAD_WORDS)
         if spent >= _CHUNK_WORK:
             break
     return steps, anchors, encoder

@@ -2,69 +2,43 @@
 
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 
+from chromalex.analysis import analysis
 from chromalex.color.chips import chips
-from chromalex.errors import InputError, MissingSourceError
-from chromalex.legacy import Analysis
-from chromalex.library import Library
+from chromalex.errors import InputError
+from chromalex.naming.data import Languages, Naming, language_list
 from chromalex.naming.language import Language
-from chromalex.naming.mapping import MapSettings, optimum_language, partition_language
-from chromalex.naming.shipped import METHOD_SIZES, METHODS, method_solutions
-from chromalex.naming.subject import map_fields
-from chromalex.naming.trend import page_trend
+from chromalex.naming.mapping import MapSettings, apply_settings, optimum_language, partition_language
+from chromalex.naming.shipped import METHOD_SIZES, METHODS, load_language, method_solutions, shipped_wcs
 from chromalex.papers.jraissati_douven import published
 from chromalex.papers.jraissati_douven.models import (
-    SAMPLES,
     ChipPoint,
     CloserCounts,
     MapPanel,
     MethodScores,
-    NamingStudyRequest,
     NamingStudyResult,
     PageTest,
     RotationCurve,
     SixIndices,
     StudiedLanguage,
 )
+from chromalex.papers.jraissati_douven.trend import page_trend
 from chromalex.partitions.baselines import random_baseline
 from chromalex.partitions.bounds.optima import stored_optima
 from chromalex.partitions.indices import INDICES, compare, is_closer
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.rotations import rotate, score_rotations
-from chromalex.service.languages import all_languages, resolve_language
-from chromalex.work import Work
+from chromalex.schema import Seed
 
+_SAMPLES = 1000
 # A creole with a Spanish lexicon: of the WCS languages with 11 terms, the nearest kin of French.
-_CHAVACANO = "wcs-24"
+_STAND_IN = "Chavacano"
 _FIGURE_10 = range(6, 12)
 _FIGURE_7_SHIFTS = np.array([-10, -5, 5, 10])
-
-
-@dataclass(frozen=True)
-class StudyInputs:
-    french: Language
-    # The WCS languages that name every chip, by their number of terms.
-    wcs: dict[int, list[Language]]
-    solutions: dict[int, Language]
-
-
-def load(request: NamingStudyRequest, library: Library) -> StudyInputs:
-    french = resolve_language(request.french or _CHAVACANO, library, request)
-    if request.wcs_min_chips > 1 and not library.has_source("wcs"):
-        raise MissingSourceError("wcs")
-    languages = all_languages(library, MapSettings(min_chips=request.wcs_min_chips), ["wcs"])
-    groups = {k: [one for one in languages if one.k == k and one.named.all()] for k in _FIGURE_10}
-    solutions = {}
-    for k in (*METHOD_SIZES, french.k):
-        by_pso = request.solutions == "pso" and k in METHOD_SIZES
-        if (solution := _solution("pso", k) if by_pso else optimum_language(k)) is None:
-            raise InputError(
-                f"french: {french.name} has {k} terms, not 2 to 20. Choose its terms with `keep`."
-            )
-        solutions[k] = solution
-    return StudyInputs(french, {k: group for k, group in groups.items() if group}, solutions)
 
 
 def _solution(method: str, k: int) -> Language:
@@ -72,13 +46,13 @@ def _solution(method: str, k: int) -> Language:
 
 
 @dataclass(frozen=True)
-class _Study:
+class _Scorer:
     objective: Objective
     solutions: dict[int, Language]
     seed: int
 
     def panels(self, *languages: Language) -> list[MapPanel]:
-        return [MapPanel(**map_fields(one), w=self.objective.score(one.labels).w) for one in languages]
+        return [MapPanel.of(one, w=self.objective.score(one.labels).w) for one in languages]
 
     def method_scores(self, k: int) -> MethodScores:
         scores = {method: self.objective.score(method_solutions()[method, k]).w for method in METHODS}
@@ -88,7 +62,7 @@ class _Study:
         rotations = score_rotations(self.objective, np.array([language.labels for language in languages]))
         rows, curves = [], []
         for i, one in enumerate(languages):
-            baseline = random_baseline(self.objective, one.named, one.k, SAMPLES, self.seed)
+            baseline = random_baseline(self.objective, one.named, one.k, _SAMPLES, self.seed)
             w = rotations.w[i, 0]
             rows.append(
                 StudiedLanguage(
@@ -115,7 +89,7 @@ class _Study:
         """Every language of `group` has the same number of terms and names the same chips."""
         k, named = group[0].k, group[0].named
         means = self.mean_indices(name, group)
-        baseline = random_baseline(self.objective, named, k, SAMPLES, self.seed)
+        baseline = random_baseline(self.objective, named, k, _SAMPLES, self.seed)
         random = compare(baseline.labels, self.solutions[k].labels[named])
         counts = {index: is_closer(index, random[index], getattr(means, index)).sum() for index in INDICES}
         return CloserCounts(name=name, k=k, languages=len(group), **counts)
@@ -137,29 +111,67 @@ def _page_test(counts: list[CloserCounts], blocks: str) -> PageTest:
     )
 
 
-def run(request: NamingStudyRequest, inputs: StudyInputs, work: Work) -> NamingStudyResult:
-    french, wcs, solutions = inputs.french, inputs.wcs, inputs.solutions
+@analysis
+def study(
+    french: Naming | Language | None = None,
+    wcs: Languages | None = None,
+    *,
+    solutions: Literal["optimum", "pso"] = "optimum",
+    wcs_min_chips: Annotated[int, Field(ge=1, le=10)] = 1,
+    seed: Seed = 0,
+    settings: MapSettings = MapSettings(),
+) -> NamingStudyResult:
+    """Jraissati and Douven (2017), recomputed: do W-optimal partitions resemble languages beyond six terms?
+
+    The table `rows` has each number of the paper's text as `published` and `computed`. `table1` to `table3`
+    and `figure3` to `figure10` hold the data of the paper's tables and figures.
+
+    Args:
+        french: A language to put in French's place. Without one, Figs 6 and 7 show Chavacano.
+        wcs: The WCS languages: by default the shipped mode maps, or `read_naming` of the survey's archive.
+        solutions: What languages are compared with: the best partitions known, or those of the paper's PSO.
+        wcs_min_chips: `min_chips` for the WCS languages, which decides how many terms each has. Above 1 it
+            needs their answers.
+        settings: The mode map's settings for the language in French's place.
+    """
+    survey = shipped_wcs() if wcs is None else language_list(wcs, "wcs")
+    default = next((one for one in survey if one.name.startswith(_STAND_IN)), load_language(_STAND_IN))
+    own = apply_settings(french or default, settings)
+    mapped = [apply_settings(one, MapSettings(min_chips=wcs_min_chips)) for one in survey]
+    groups = {
+        k: group for k in _FIGURE_10 if (group := [one for one in mapped if one.k == k and one.named.all()])
+    }
+    if len(groups.get(6, [])) < 2:
+        raise InputError(
+            "wcs: fewer than two of these name every chip with six terms. Give the whole survey."
+        )
+    targets = {}
+    for k in (*METHOD_SIZES, own.k):
+        by_pso = solutions == "pso" and k in METHOD_SIZES
+        if (target := _solution("pso", k) if by_pso else optimum_language(k)) is None:
+            raise InputError(f"french: {own.name} has {k} terms, not 2 to 20. Choose its terms with `keep`.")
+        targets[k] = target
     table = chips()
-    study = _Study(Objective(table.lab), solutions, request.seed)
-    rows, curves = study.examine([french, *wcs[6], *wcs.get(11, [])])
-    end = 1 + len(wcs[6])
+    scorer = _Scorer(Objective(table.lab), targets, seed)
+    rows, curves = scorer.examine([own, *groups[6], *groups.get(11, [])])
+    end = 1 + len(groups[6])
     stand_in, six, eleven = rows[0], rows[1:end], rows[end:]
-    by_k = [study.closer_counts(f"WCS languages with {k} terms", group) for k, group in wcs.items()]
-    own_counts = study.closer_counts(french.name, [french])
+    by_k = [scorer.closer_counts(f"WCS languages with {k} terms", group) for k, group in groups.items()]
+    own_counts = scorer.closer_counts(own.name, [own])
     trends = [_page_test(by_k, "the six indices, on the WCS languages")]
-    if french.k == 11:
+    if own.k == 11:
         with_french = [*(row for row in by_k if row.k < 11), own_counts]
-        trends.append(_page_test(with_french, f"the six indices, with {french.name} alone at k = 11"))
-    turned = zip(_FIGURE_7_SHIFTS, rotate(french.labels, _FIGURE_7_SHIFTS), strict=True)
-    (original,) = study.panels(french)
-    rotated = study.panels(*(replace(french, name=_shift_name(shift), labels=row) for shift, row in turned))
+        trends.append(_page_test(with_french, f"the six indices, with {own.name} alone at k = 11"))
+    turned = zip(_FIGURE_7_SHIFTS, rotate(own.labels, _FIGURE_7_SHIFTS), strict=True)
+    (original,) = scorer.panels(own)
+    rotated = scorer.panels(*(replace(own, name=_shift_name(shift), labels=row) for shift, row in turned))
     return NamingStudyResult(
         rows=published.six_term_rows(six)
-        + published.eleven_term_rows(eleven, stand_in if request.french else None)
+        + published.eleven_term_rows(eleven, stand_in if french else None)
         + published.trend_rows(trends[0]),
-        table1=[study.method_scores(k) for k in METHOD_SIZES],
+        table1=[scorer.method_scores(k) for k in METHOD_SIZES],
         table2=six,
-        table2_mean=study.mean_indices("Mean", wcs[6]),
+        table2_mean=scorer.mean_indices("Mean", groups[6]),
         table3=[*(row for row in by_k if row.k in (6, 11)), own_counts],
         eleven=eleven,
         french=stand_in,
@@ -167,25 +179,14 @@ def run(request: NamingStudyRequest, inputs: StudyInputs, work: Work) -> NamingS
         chips=[
             ChipPoint(number=i + 1, hex=table.hex[i], lab=lab) for i, lab in enumerate(table.lab.tolist())
         ],
-        figure3=study.panels(*(_solution(method, 6) for method in ("rkk", "pso", "pam"))),
-        figure4=study.panels(*(_solution(method, k) for k in (3, 4, 5) for method in ("rkk", "pso"))),
-        figure5=study.panels(solutions[11]),
+        figure3=scorer.panels(*(_solution(method, 6) for method in ("rkk", "pso", "pam"))),
+        figure4=scorer.panels(*(_solution(method, k) for k in (3, 4, 5) for method in ("rkk", "pso"))),
+        figure5=scorer.panels(targets[11]),
         figure6=[original],
         # A term keeps its color as it turns.
         figure7=[panel.model_copy(update={"colors": original.colors}) for panel in rotated],
         figure8=curves[:end],
-        figure9=study.panels(*(solutions[k] for k in range(7, 11))),
+        figure9=scorer.panels(*(targets[k] for k in range(7, 11))),
         figure10=by_k,
         trends=trends,
     )
-
-
-NAMING_STUDY = Analysis(
-    kind="jraissati-douven",
-    summary="Jraissati and Douven (2017), recomputed",
-    request=NamingStudyRequest,
-    result=NamingStudyResult,
-    load=load,
-    run=run,
-    route="GET /studies/jraissati-douven",
-)

@@ -1,27 +1,10 @@
-"""The request and result of the recomputed paper."""
+"""The result of the recomputed paper."""
 
-from typing import Literal
+import pandas as pd
 
-from pydantic import Field
-
-from chromalex.naming.mapping import MapSettings
-from chromalex.naming.subject import NamingMap, chip_table
-from chromalex.result import Result, Table
+from chromalex.naming.maps import NamingMap, chip_table
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.service.languages import LanguageId
-
-SAMPLES = 1000
-
-
-class NamingStudyRequest(MapSettings):
-    """The mode map's settings apply to the language in French's place."""
-
-    french: LanguageId | None = None
-    """A language to put in French's place. Without one, Figs 6 and 7 show Chavacano, which has 11 terms."""
-    solutions: Literal["optimum", "pso"] = "optimum"
-    """What languages are compared with: the best partitions known, or those that the paper's PSO finds."""
-    wcs_min_chips: int = Field(1, ge=1, le=10)
-    """`min_chips` for the WCS languages, which decides how many terms each has. Above 1 it needs `wcs`."""
 
 
 class NamingStudyRow(Record):
@@ -128,19 +111,24 @@ class NamingStudyResult(Result):
     trends: list[PageTest]
     """On the WCS languages, and again with the language in French's place at k = 11 if it has 11 terms."""
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, pd.DataFrame]:
         tables = super().tables()
-        lab = {axis: [chip.lab[i] for chip in self.chips] for i, axis in enumerate("Lab")}
+        lab = pd.DataFrame([chip.lab for chip in self.chips], columns=list("Lab"))
         tables["chips"] = chip_table(**lab, hex=[chip.hex for chip in self.chips])
-        tables["figure8"] = [
+        tables["figure8"] = pd.DataFrame(
             {"id": curve.id, "name": curve.name, "shift": shift, "w": w}
             for curve in self.figure8
             for shift, w in sorted(zip(curve.shifts, curve.w, strict=True))
-        ]
+        )
         for name in ("figure3", "figure4", "figure5", "figure6", "figure7", "figure9"):
-            tables[name] = [
-                {"panel": panel.name} | row
-                for panel in getattr(self, name)
-                for row in chip_table(category=panel.by_chip())
-            ]
+            panels = {panel.name: chip_table(category=panel.by_chip()) for panel in getattr(self, name)}
+            tables[name] = pd.concat(panels, names=["panel"]).reset_index("panel").reset_index(drop=True)
         return tables
+
+    def headlines(self) -> list[str]:
+        six, french, trend = self.table2_mean, self.french, self.trends[0]
+        return [
+            f"ARI with the solution: {six.ari:.2f} for {len(self.table2)} WCS languages with six terms, "
+            f"{french.ari:.2f} for {french.name} with {french.k}",
+            f"Page's test for a rise with k in closer random clusterings: p = {trend.p:.2g}",
+        ]

@@ -25,7 +25,6 @@ _MEASURES = {
     "random_higher": "random clusterings with a higher W, of 1,000",
     "better_rotations": "rotations with a higher W",
 }
-_BUGLERE = "wcs-16"
 
 
 def _row(
@@ -37,7 +36,7 @@ def _row(
 def six_term_rows(six: list[StudiedLanguage]) -> list[NamingStudyRow]:
     beaten = [language.random_lower for language in six]
     unrotated, one_off = (sum(abs(language.best_shift) == shift for language in six) for shift in (0, 1))
-    buglere = next((abs(language.best_shift) for language in six if language.id == _BUGLERE), None)
+    buglere = next((abs(language.best_shift) for language in six if language.name == "Buglere"), None)
     return [
         _row(
             "WCS languages with six terms",

@@ -1,27 +1,156 @@
 """Color naming: languages, comparisons and the 2017 paper."""
 
-from chromalex.legacy import AnyAnalysis
-from chromalex.naming.assessment import ASSESS
-from chromalex.naming.baselines import BASELINE, LANGUAGE_OPTIMUM
-from chromalex.naming.comparison import COMPARE
-from chromalex.naming.description import LANGUAGE
-from chromalex.naming.intervals import RESAMPLE
-from chromalex.naming.listing import LANGUAGES
-from chromalex.naming.neighbors import NEAREST
-from chromalex.naming.ranking import RANK
-from chromalex.naming.rotation import ROTATIONS
-from chromalex.papers.jraissati_douven.analysis import NAMING_STUDY
+from typing import Annotated, Any, Literal
 
-ANALYSES: tuple[AnyAnalysis, ...] = (
-    LANGUAGES,
-    LANGUAGE,
-    ROTATIONS,
-    BASELINE,
-    RANK,
-    NEAREST,
-    ASSESS,
-    COMPARE,
-    NAMING_STUDY,
-    LANGUAGE_OPTIMUM,
-    RESAMPLE,
+from pydantic import Field
+
+from chromalex import naming
+from chromalex.color.chips import CHIP_COUNT
+from chromalex.color.palette import Palette
+from chromalex.errors import InputError
+from chromalex.library import Library
+from chromalex.naming.language import Language, LanguageSource
+from chromalex.naming.mapping import MapSettings, partition_language
+from chromalex.naming.shipped import shipped_wcs
+from chromalex.papers.jraissati_douven import study
+from chromalex.service.kind import Kind
+from chromalex.service.languages import LanguageId, all_languages, resolve_language
+
+_MAX_LABELS, _MAX_CATEGORIES = 50_000, 1000
+_USUAL_SOURCES: list[LanguageSource] = ["wcs", "marjieh"]
+
+
+class LanguageChoice(MapSettings):
+    id: LanguageId
+
+
+Labels = list[Annotated[int, Field(ge=0, le=1_000_000)] | None]
+Side = Annotated[Labels, Field(min_length=2, max_length=_MAX_LABELS)] | LanguageId | LanguageChoice
+
+
+def chip_palette(library: Library, *, palette: Literal["chips", "wcs-table"] = "chips") -> Palette:
+    """Finds the chips' coordinates.
+
+    Args:
+        palette: The chips' coordinates: computed from their Munsell notations, or the WCS's own table.
+    """
+    return Palette.wcs() if palette == "chips" else Palette(library.wcs_table().lab, Palette.wcs().grid)
+
+
+def _in_path(library: Library, *, id: LanguageId) -> Language:
+    return resolve_language(id, library)
+
+
+def _named(library: Library, *, language: LanguageId) -> Language:
+    return resolve_language(language, library)
+
+
+def _named_or_labeled(
+    library: Library,
+    *,
+    language: LanguageId | None = None,
+    labels: Annotated[Labels, Field(min_length=CHIP_COUNT, max_length=CHIP_COUNT)] | None = None,
+) -> Language:
+    """Finds a language, or makes one of labels.
+
+    Args:
+        labels: In place of `language`: a category for each chip in number order, null for unnamed.
+    """
+    if language is not None and labels is None:
+        return resolve_language(language, library)
+    if labels is not None and language is None:
+        return partition_language(labels)
+    raise InputError("language, labels: give exactly one of them.")
+
+
+def _listed(library: Library, *, source: LanguageSource | None = None) -> list[Language]:
+    return all_languages(library, sources=[source] if source else None)
+
+
+def _against(library: Library, *, against: LanguageId | None = None) -> Language | None:
+    """Finds what a language is compared with.
+
+    Args:
+        against: What the indices compare with. By default, the usual W's optimum with as many categories.
+    """
+    return resolve_language(against, library) if against else None
+
+
+def _wcs_maps(library: Library, *, settings: MapSettings) -> list[Language]:
+    return all_languages(library, settings, ["wcs"])
+
+
+def _among(
+    library: Library,
+    *,
+    settings: MapSettings,
+    among: Annotated[list[LanguageSource], Field(min_length=1, max_length=4)] = _USUAL_SOURCES,
+) -> list[Language]:
+    """Finds the candidates for the nearest languages.
+
+    Args:
+        among: Where to look. Berlin and Kay's maps name mostly clear examples, which flatters them.
+    """
+    return all_languages(library, settings, among)
+
+
+def _a(library: Library, *, a: Side) -> Language:
+    """Finds the first side of a comparison.
+
+    Args:
+        a: Labels (null for unnamed), a language's id, or an object with `id` and settings for its mode map.
+    """
+    return _side("a", a, library)
+
+
+def _b(library: Library, *, b: Side) -> Language:
+    """Finds the second side of a comparison.
+
+    Args:
+        b: As `a`. Two lists of labels may be of any one length, such as two partitions of your own points.
+    """
+    return _side("b", b, library)
+
+
+def _side(field: str, side: Side, library: Library) -> Language:
+    if isinstance(side, str):
+        return resolve_language(side, library)
+    if isinstance(side, LanguageChoice):
+        return resolve_language(side.id, library, side)
+    if not 1 <= len(set(side) - {None}) <= _MAX_CATEGORIES:
+        raise InputError(f"{field}: give labels with 1 to {_MAX_CATEGORIES:,} different categories.")
+    return partition_language(side, f"Partition {field}")
+
+
+def _french(library: Library, *, french: LanguageId | None = None) -> Language | None:
+    """Finds the language in French's place.
+
+    Args:
+        french: A language to put in French's place, to which the mode map's settings apply. Without one,
+            Figs 6 and 7 show Chavacano, which has 11 terms.
+    """
+    return resolve_language(french, library) if french else None
+
+
+def _wcs_with_answers(library: Library) -> list[Language]:
+    return [resolve_language(language.id, library) for language in shipped_wcs()]
+
+
+# The analyses give their data parameters the same names, and a kind uses only the resolvers that it needs.
+_JOB: dict[str, Any] = {"language": _named, "palette": chip_palette, "against": _against, "peers": _wcs_maps}
+_GET = _JOB | {"language": _in_path}
+_ASSESS = _JOB | {"language": _named_or_labeled, "among": _among}
+
+ANALYSES = (
+    Kind("languages", naming.list_languages, "GET /languages", languages=_listed),
+    Kind("language", naming.mode_map, "GET /languages/{id}", **_GET),
+    Kind("rotations", naming.rotations, "GET /languages/{id}/rotations", **_GET),
+    Kind("baseline", naming.baseline, "GET /languages/{id}/baseline", **_GET),
+    Kind("rank", naming.rank, "GET /languages/{id}/rank", **_GET),
+    Kind("nearest", naming.nearest, "GET /languages/{id}/nearest", language=_in_path, peers=_among),
+    Kind("assess", naming.assess, "POST /assess", **_ASSESS),
+    Kind("compare", naming.compare, "POST /compare", a=_a, b=_b, palette=chip_palette),
+    Kind("jraissati-douven", study, "GET /studies/jraissati-douven", french=_french, wcs=_wcs_with_answers),
+    Kind("language-optimum", naming.language_optimum, **_JOB),
+    Kind("resample", naming.resample, **_JOB),
 )
