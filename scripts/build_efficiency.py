@@ -9,9 +9,9 @@ import numpy as np
 
 from chromalex.color.chips import chips
 from chromalex.io.public import read_survey
+from chromalex.naming.information.bottleneck import infer_prior
 from chromalex.naming.information.measures import Meanings
-from chromalex.naming.information.prior import PRIOR_LANGUAGES, infer_prior
-from chromalex.naming.information.shipped import ANCHORS_FILE, PRIOR_FILE, STEPS_FILE
+from chromalex.naming.information.shipped import ANCHORS_FILE, PRIOR_FILE, PRIOR_LANGUAGES, STEPS_FILE
 from chromalex.naming.information.tracing import Step, trace_frontier
 from chromalex.naming.modemap import naming_counts
 from chromalex.work import Work

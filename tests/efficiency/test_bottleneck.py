@@ -4,9 +4,8 @@ import scipy
 from sklearn.metrics import mutual_info_score
 
 from chromalex.color.chips import chips
-from chromalex.naming.information.bottleneck import beta_schedule, solve
+from chromalex.naming.information.bottleneck import beta_schedule, capacity_prior, solve
 from chromalex.naming.information.measures import Meanings, communicative_cost, encoder_of, mutual_information
-from chromalex.naming.information.prior import capacity_prior
 from chromalex.naming.information.shipped import shipped_frontier
 from chromalex.partitions.objective import Objective
 

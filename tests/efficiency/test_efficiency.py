@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from chromalex.naming.information.prior import PRIOR_LANGUAGES, infer_prior
-from chromalex.naming.information.shipped import shipped_prior
+from chromalex.naming.information.bottleneck import infer_prior
+from chromalex.naming.information.shipped import PRIOR_LANGUAGES, shipped_prior
 from chromalex.naming.modemap import naming_counts
 from chromalex.work import Work
 

@@ -123,7 +123,7 @@ def test_the_wcs_archive_keeps_its_words_and_foci(source_data, sourced_client):
 
 def test_languages_by_name_and_from_labels():
     assert [load_language(name).id for name in ("BETE", "Chavacano", "English")] == [
-        "wcs-13",
+        "wcs-14",
         "wcs-24",
         "marjieh-english",
     ]

@@ -1,13 +1,14 @@
 """A language against chance: its W and its likeness to the optimum, beside those of random clusterings."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from chromalex.analysis import analysis
-from chromalex.arrays import Floats, Ints
+from chromalex.arrays import Floats
 from chromalex.color.palette import Palette
 from chromalex.naming.data import Naming, as_language
 from chromalex.naming.language import Language
@@ -131,14 +132,11 @@ def language_optimum(
     language, target = apply_settings(language, settings), as_language(against) if against else None
     objective = variant.objective(coordinates(language, palette))
     labels = np.full(len(language.labels), UNNAMED)
+    search = partial(best_partition, objective.subset(language.named), language.k)
     with working("Searching for the optimum") as work:
-        labels[language.named] = work.call(_search, (objective.subset(language.named), language.k, seed))
+        labels[language.named] = work.call(search, seed)
     optimum = partition_language(labels, f"Best partition found for k = {language.k}")
     return _measure(language, objective, optimum, target or optimum, samples, seed)
-
-
-def _search(chunk: tuple[Objective, int, int]) -> Ints:
-    return best_partition(*chunk)
 
 
 def _measure(
@@ -155,14 +153,11 @@ def _measure(
     shared, indices = int(shared_chips(own.labels, target.labels)) if target else 0, []
     if target and shared >= 2:
         values, drawn = compare(own.labels, target.labels), compare(random.labels, target.labels[own.named])
-        for index in INDICES:
-            value, draws = values[index], drawn[index]
-            better, worse = is_closer(index, draws, value).sum(), is_closer(index, value, draws).sum()
-            indices.append(_beside_random(index, float(value), draws, int(better), int(worse)))
+        indices = [_beside_random(index, float(values[index]), drawn[index]) for index in INDICES]
     return BaselineResult(
         language=NamingMap.of(own),
         samples=samples,
-        w=_beside_random("w", w, random.w, random.count_above(w), random.count_below(w)),
+        w=_beside_random("w", w, random.w),
         z=random.z_score(w),
         optimum_w=optimum_w,
         optimum_proved=False,
@@ -173,9 +168,11 @@ def _measure(
     )
 
 
-def _beside_random(
-    name: Literal["w"] | IndexName, value: float, random: Floats, better: int, worse: int
-) -> NullComparison:
+def _beside_random(name: Literal["w"] | IndexName, value: float, random: Floats) -> NullComparison:
+    if name == "w":
+        better, worse = random > value + W_ROUNDING, random < value - W_ROUNDING
+    else:
+        better, worse = is_closer(name, random, np.array(value)), is_closer(name, np.array(value), random)
     low, high = random.min(), random.max()
     if name == "sj":
         # Whole numbers need bins of a whole width, or the histogram shows a false ripple.
@@ -189,8 +186,8 @@ def _beside_random(
         value=value,
         random_mean=random.mean(),
         random_sd=random.std(ddof=1),
-        better=better,
-        worse=worse,
+        better=better.sum(),
+        worse=worse.sum(),
         edges=edges.tolist(),
         counts=np.histogram(random, edges)[0].tolist(),
     )

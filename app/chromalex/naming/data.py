@@ -56,7 +56,7 @@ class Naming(Observations):
         }
 
     def counts(self) -> tuple[Floats, tuple[str, ...], Floats]:
-        """Off the chips: the distinct stimuli in the models' units, the terms, and stimuli by terms of counts."""
+        """Off the chips: the distinct stimuli in the models' units, the terms, and the table of counts."""
         answers = self.frame.assign(stimulus=self.stimuli("stimulus"))
         table = answers.pivot_table("count", "stimulus", "term", "sum", fill_value=0)
         return table.index.to_numpy(float), tuple(table.columns), np.array(table, dtype=float)

@@ -83,8 +83,9 @@ class LanguageResult(NamingMap, Result):
         categories = pd.DataFrame(category_table(list(self.categories))).drop(columns="focus_lab")
         if not (answers := self.answers):
             return {"chips": chips, "categories": categories}
+        tied = chips["chip"].isin(answers.tied_chips)
         return {
-            "chips": chips.assign(agreement=answers.agreement, tied=chips["chip"].isin(answers.tied_chips)),
+            "chips": chips.assign(agreement=np.array(answers.agreement, dtype=float), tied=tied),
             "categories": categories,
             "extents": _term_chip_table(answers.extents, "chips", "proportions", "proportion"),
             "foci": _term_chip_table(answers.extents, "focus_chips", "focus_counts", "picks"),

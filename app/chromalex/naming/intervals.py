@@ -113,7 +113,7 @@ def resample(
         samples=samples,
         level=level,
         **{
-            table: summary.loc[table].reset_index(names="measure").to_dict("records")
+            table: summary.loc[[table]].droplevel(0).rename_axis("measure").reset_index().to_dict("records")
             for table in ("intervals", "sizes", "rotations")
         },
         shifts=rotation_shifts(step).tolist(),

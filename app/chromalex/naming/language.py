@@ -2,12 +2,13 @@
 
 import string
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
+from chromalex.color.chips import chips
 from chromalex.color.display import lab_to_hex
 from chromalex.color.palette import Palette
 from chromalex.io.answers import NamingData
@@ -59,7 +60,9 @@ class Language:
     def colors(self) -> tuple[str, ...]:
         """For each term, the color of the chip nearest its centroid."""
         lab = self.palette.lab
-        return tuple(_hex(self.palette)[chip] for chip in nearest(centroids(lab, self.labels), lab))
+        # The chips' colors are stored, and converting others takes a slow import.
+        shown = lab_to_hex(lab) if self.palette.grid is None else chips().hex
+        return tuple(shown[chip] for chip in nearest(centroids(lab, self.labels), lab))
 
     @property
     def columns(self) -> list[int]:
@@ -83,11 +86,6 @@ class Language:
             data=data,
             rules=rules,
         )
-
-
-@lru_cache(maxsize=4)
-def _hex(palette: Palette) -> list[str]:
-    return lab_to_hex(palette.lab)
 
 
 def encode_labels(labels: Ints) -> str:

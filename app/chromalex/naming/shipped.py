@@ -41,7 +41,7 @@ def load_language(name: str) -> Language:
     Language Buglere: 6 terms on 330 chips
     """
     wanted = plain_text(str(name))
-    if (match := re.fullmatch("optimum-([0-9]{1,3})", wanted)) and (best := optimum_language(int(match[1]))):
+    if best := named_optimum(wanted):
         return best
     found = [
         each
@@ -56,6 +56,11 @@ def load_language(name: str) -> Language:
         f"name: there is no {str(name)[:60]!r}. Use a name or id from list_languages(), such as wcs-16, "
         "or one of optimum-2 to optimum-20."
     )
+
+
+def named_optimum(name: str) -> Language | None:
+    match = re.fullmatch("optimum-([0-9]{1,3})", name)
+    return optimum_language(int(match[1])) if match else None
 
 
 def plain_text(text: str) -> str:

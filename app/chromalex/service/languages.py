@@ -1,7 +1,7 @@
 """Turns a language id into its mode map, wherever the language comes from."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Annotated
 
@@ -10,17 +10,11 @@ from pydantic import Field
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import NotFoundError
 from chromalex.io.answers import NamingData
-from chromalex.library import Library, Survey
+from chromalex.library import Library
 from chromalex.naming.language import LABEL_CHARACTERS, Language, Source, decode_labels
-from chromalex.naming.mapping import (
-    MapSettings,
-    apply_settings,
-    optimum_language,
-    partition_language,
-    under_rules,
-)
+from chromalex.naming.mapping import MapSettings, apply_settings, partition_language, under_rules
 from chromalex.naming.modemap import Rules
-from chromalex.naming.shipped import shipped_languages
+from chromalex.naming.shipped import named_optimum, shipped_languages
 
 LanguageId = Annotated[
     str,
@@ -33,7 +27,6 @@ LanguageId = Annotated[
     ),
 ]
 
-_SURVEYS: Mapping[Source, Survey] = {"wcs": "wcs", "marjieh": "marjieh", "berlin-kay": "berlin-kay"}
 _BERLIN_KAY_IDS = frozenset(f"bk-{number}" for number in range(1, 21))
 _BERLIN_KAY_NOTE = "Berlin and Kay mapped each term's range for one speaker, so many chips have no term."
 _PARTITION_ID = re.compile(f"map-([{LABEL_CHARACTERS}]{{{CHIP_COUNT}}})")
@@ -63,8 +56,7 @@ def _find(language_id: str, library: Library) -> Language:
         return _mapped(language_id, "berlin-kay", library.survey("berlin-kay")[language_id])
     if match := _PARTITION_ID.fullmatch(language_id):
         return partition_language(decode_labels(match[1]))
-    match = re.fullmatch("optimum-([0-9]{1,3})", language_id)
-    if match and (optimum := optimum_language(int(match[1]))):
+    if optimum := named_optimum(language_id):
         return optimum
     uploads = library.uploaded_languages()
     if language_id in uploads:
@@ -88,7 +80,9 @@ def _at_hand(library: Library, sources: Collection[Source] | None, with_answers:
 def _with_answers(language: Language, library: Library) -> Language:
     if not library.has_source(language.source):
         return language
-    return replace(language, data=library.survey(_SURVEYS[language.source])[language.id])
+    return replace(
+        language, data=library.survey("wcs" if language.source == "wcs" else "marjieh")[language.id]
+    )
 
 
 def _mapped(language_id: str, source: Source, data: NamingData) -> Language:

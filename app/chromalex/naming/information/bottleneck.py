@@ -1,13 +1,16 @@
-"""The information bottleneck: finds the encoder that minimizes F = I(M;W) - β·I(W;U) (Tishby et al. 1999)."""
+"""Solves for the encoder that minimizes F = I(M;W) - β·I(W;U) (Tishby et al. 1999), and for a prior."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from chromalex.arrays import Floats
-from chromalex.naming.information.measures import FLOOR, Meanings
-from chromalex.naming.information.prior import StopReason
+from chromalex.naming.information.measures import FLOOR, Meanings, encoder_of
 from chromalex.stopping import stop_if_abandoned
+from chromalex.work import Work
+
+StopReason = Literal["converged", "iteration_limit"]
 
 MAX_BETA = 8192.0
 TOLERANCE = 1e-6
@@ -19,6 +22,8 @@ _UNUSED_WORD = 1e-12
 # Words are merged when the Bhattacharyya coefficient of their p(m|w) is this close to 1.
 _SAME_WORD = 1e-4
 _LEAST_EXPONENT = -200.0
+_CAPACITY_TOLERANCE = 1e-4  # bits
+_CAPACITY_ITERATIONS = 20_000
 
 
 class Solution(NamedTuple):
@@ -64,6 +69,41 @@ def solve(
         else:
             encoder, following, objective = following, plain, lower
     return Solution(_merge_synonyms(following, meanings.prior), iterations, "iteration_limit")
+
+
+class Capacity(NamedTuple):
+    prior: Floats
+    bits: float
+    stopped_by: StopReason
+
+
+def capacity_prior(encoder: Floats) -> Capacity:
+    """The prior under which a language's words carry most information, by Blahut (1972) and Arimoto (1972).
+
+    It starts from the uniform prior and stops within 0.0001 bits of the channel's capacity.
+
+    >>> capacity_prior(np.eye(4)).bits
+    2.0
+    """
+    prior = np.full(encoder.shape[1], 1 / encoder.shape[1])
+    certainty = (encoder * np.log2(encoder + FLOOR)).sum(axis=0)
+    for _ in range(_CAPACITY_ITERATIONS):
+        stop_if_abandoned()
+        divergence = certainty - np.log2(encoder @ prior + FLOOR) @ encoder
+        bits = float(prior @ divergence)
+        # The largest divergence is an upper bound on the capacity.
+        if divergence.max() - bits < _CAPACITY_TOLERANCE:
+            return Capacity(prior, bits, "converged")
+        prior = np.maximum(prior * np.exp2(divergence), FLOOR)
+        prior /= prior.sum()
+    return Capacity(prior, bits, "iteration_limit")
+
+
+def infer_prior(counts: Sequence[Floats], work: Work) -> tuple[Floats, int]:
+    """The mean of the languages' capacity-achieving priors, and how many solves hit their iteration limit."""
+    capacities = list(work.map(capacity_prior, (encoder_of(each, np.ones(len(each))) for each in counts)))
+    unfinished = sum(capacity.stopped_by != "converged" for capacity in capacities)
+    return np.mean([capacity.prior for capacity in capacities], axis=0), unfinished
 
 
 def _iterate(meanings: Meanings, encoder: Floats, beta: float) -> tuple[Floats, float]:

@@ -15,20 +15,11 @@ from chromalex.arrays import Floats
 from chromalex.color.palette import Palette
 from chromalex.errors import InputError
 from chromalex.naming.data import Languages, Naming, language_list
-from chromalex.naming.information.bottleneck import MAX_ITERATIONS, TOLERANCE
+from chromalex.naming.information.bottleneck import MAX_ITERATIONS, TOLERANCE, infer_prior
 from chromalex.naming.information.measures import Meanings
-from chromalex.naming.information.prior import infer_prior
-from chromalex.naming.information.scores import (
-    EfficiencyResult,
-    LanguageEfficiency,
-    chosen_languages,
-    score_languages,
-    summarize,
-    word_counts,
-)
+from chromalex.naming.information.scores import EfficiencyResult, Selection, select, summarize, word_counts
 from chromalex.naming.information.shipped import shipped_prior
-from chromalex.naming.information.soft_map import OptimalMap, optimal_map
-from chromalex.naming.information.system import Beta
+from chromalex.naming.information.system import Beta, OptimalMap, optimal_map
 from chromalex.naming.information.tracing import STEPS, Frontier, trace_frontier
 from chromalex.naming.language import Language
 from chromalex.naming.maps import coordinates
@@ -86,7 +77,7 @@ def frontier(
         tolerance: A solve has converged when an iteration lowers F by less than this times β - 1.
         max_iterations: The most iterations for each step.
     """
-    chosen = chosen_languages(languages, optima)
+    chosen = select(languages, optima)
     sources = language_list(prior, "prior") if _holds_languages(prior) else []
     named = chosen + sources
     lab = coordinates(named[0], palette) if named else (palette or Palette.wcs()).lab
@@ -97,7 +88,7 @@ def frontier(
         traced = trace_frontier(Meanings(lab, probabilities), work, steps, tolerance, max_iterations)
         scores, systems = work.call(_describe, (traced, chosen, sorted(set(betas))))
     stops = _stops(traced, max_iterations, unfinished)
-    return FrontierResult(**dict(summarize(traced, scores, languages)), systems=systems, stops=stops)
+    return FrontierResult(**dict(scores), systems=systems, stops=stops)
 
 
 def _holds_languages(prior: object) -> TypeGuard[Languages]:
@@ -122,13 +113,11 @@ def _probabilities(prior: object, size: int) -> Floats:
     return weights / weights.sum()
 
 
-def _describe(
-    chunk: tuple[Frontier, list[Language], list[float]],
-) -> tuple[list[LanguageEfficiency], list[OptimalMap]]:
+def _describe(chunk: tuple[Frontier, Selection, list[float]]) -> tuple[EfficiencyResult, list[OptimalMap]]:
     traced, languages, betas = chunk
     optimal_at = cache(traced.system)
     systems = [optimal_map(traced.meanings, beta, optimal_at(beta)) for beta in betas]
-    return score_languages(traced, languages, optimal_at), systems
+    return summarize(traced, languages, optimal_at), systems
 
 
 def _stops(traced: Frontier, max_iterations: int, unfinished_priors: int) -> SolveStops:

@@ -10,9 +10,8 @@ import pandas as pd
 from chromalex.analysis import analysis
 from chromalex.arrays import Floats
 from chromalex.naming.data import Languages, language_list
-from chromalex.naming.information.bottleneck import Solution
+from chromalex.naming.information.bottleneck import Solution, StopReason
 from chromalex.naming.information.measures import communicative_cost, encoder_of
-from chromalex.naming.information.prior import StopReason
 from chromalex.naming.information.shipped import shipped_frontier, shipped_system
 from chromalex.naming.information.tracing import Frontier
 from chromalex.naming.language import Language
@@ -25,8 +24,8 @@ from chromalex.result import Result
 from chromalex.schema import Record
 
 
-class LanguagesAtHand(list[Language]):
-    """These are languages from several public sources, with the names of the sources that were missing."""
+class Selection(list[Language]):
+    """A selection is the languages to score, with the public sources that were missing from it."""
 
     missing_sources: Sequence[str] = ()
 
@@ -110,19 +109,20 @@ def efficiency(languages: Languages = (), *, optima: bool = False) -> Efficiency
         languages: Naming data of any number of languages, or languages with their answers, or partitions.
         optima: Also score the W-optimal partitions for k = 2 to 20.
     """
-    scores = score_languages(shipped_frontier(), chosen_languages(languages, optima), shipped_system)
-    return summarize(shipped_frontier(), scores, languages)
+    return summarize(shipped_frontier(), select(languages, optima), shipped_system)
 
 
-def chosen_languages(languages: Languages, optima: bool) -> list[Language]:
+def select(languages: Languages, optima: bool) -> Selection:
     """The languages to score, each of which is a partition or has its answers."""
-    chosen = language_list(languages)
+    chosen = Selection(language_list(languages))
+    chosen.missing_sources = getattr(languages, "missing_sources", ())
     for language in chosen:
         if not _is_partition(language):
             require_answers(language)
     ids = {language.id for language in chosen}
     stored = map(optimum_language, stored_optima()) if optima else ()
-    return chosen + [optimum for optimum in stored if optimum and optimum.id not in ids]
+    chosen.extend(optimum for optimum in stored if optimum and optimum.id not in ids)
+    return chosen
 
 
 def word_counts(language: Language) -> Floats:
@@ -164,7 +164,10 @@ def score_languages(
     return scores
 
 
-def summarize(frontier: Frontier, scores: list[LanguageEfficiency], given: Languages) -> EfficiencyResult:
+def summarize(
+    frontier: Frontier, chosen: Selection, optimal_at: Callable[[float], Solution]
+) -> EfficiencyResult:
+    scores = score_languages(frontier, chosen, optimal_at)
     spoken = [score for score in scores if score.averaged]
     distances = [score.gnid for score in spoken if score.gnid is not None]
     return EfficiencyResult(
@@ -174,7 +177,7 @@ def summarize(frontier: Frontier, scores: list[LanguageEfficiency], given: Langu
         max_accuracy=frontier.meanings.max_accuracy,
         mean_epsilon=fmean(score.epsilon for score in spoken) if spoken else None,
         mean_gnid=fmean(distances) if distances else None,
-        missing_sources=list(given.missing_sources) if isinstance(given, LanguagesAtHand) else [],
+        missing_sources=list(chosen.missing_sources),
         prior=frontier.meanings.prior.tolist(),
     )
 

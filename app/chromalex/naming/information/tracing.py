@@ -8,9 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.naming.information.bottleneck import MAX_ITERATIONS, TOLERANCE, Solution, beta_schedule, solve
+from chromalex.naming.information.bottleneck import (
+    MAX_ITERATIONS,
+    TOLERANCE,
+    Solution,
+    StopReason,
+    beta_schedule,
+    solve,
+)
 from chromalex.naming.information.measures import Meanings
-from chromalex.naming.information.prior import StopReason
 from chromalex.work import Work
 
 STEPS = 1500

@@ -27,10 +27,8 @@ _MEASURES = {
 }
 
 
-def _row(
-    label: str, published: float | None, computed: float | None, note: str | None = None
-) -> NamingStudyRow:
-    return NamingStudyRow(label=label, published=published, computed=computed, note=note)
+def _row(label: str, paper: float | None, ours: float | None, note: str | None = None) -> NamingStudyRow:
+    return NamingStudyRow(label=label, published=paper, computed=ours, note=note)
 
 
 def six_term_rows(six: list[StudiedLanguage]) -> list[NamingStudyRow]:
@@ -71,15 +69,9 @@ def eleven_term_rows(eleven: list[StudiedLanguage], stand_in: StudiedLanguage | 
         _row(f"French: {label}", FRENCH[name], getattr(stand_in, name) if stand_in else None, note)
         for name, label in _MEASURES.items()
     ]
-    if eleven:
-        rows += [
-            _row(
-                f"WCS languages with 11 terms: {label} (mean)",
-                None,
-                fmean(getattr(language, name) for language in eleven),
-            )
-            for name, label in _MEASURES.items()
-        ]
+    for name, label in _MEASURES.items() if eleven else ():
+        mean = fmean(getattr(language, name) for language in eleven)
+        rows.append(_row(f"WCS languages with 11 terms: {label} (mean)", None, mean))
     return rows + [_row(f"Largest VI for k = {k}", vi, 2 * math.log(k)) for k, vi in ((6, 3.6), (11, 4.8))]
 
 

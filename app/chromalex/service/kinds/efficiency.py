@@ -9,8 +9,8 @@ from chromalex.arrays import Floats
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import InputError
 from chromalex.library import Library, Prior, Survey
-from chromalex.naming.information.prior import PRIOR_LANGUAGES
-from chromalex.naming.information.scores import LanguagesAtHand
+from chromalex.naming.information.scores import Selection
+from chromalex.naming.information.shipped import PRIOR_LANGUAGES
 from chromalex.naming.language import Language
 from chromalex.schema import Name
 from chromalex.service.kind import Kind
@@ -24,14 +24,14 @@ _Weights = Annotated[
 ]
 
 
-def _languages(library: Library, *, languages: _Ids = None) -> LanguagesAtHand:
+def _languages(library: Library, *, languages: _Ids = None) -> Selection:
     """Finds the languages to score.
 
     Args:
         languages: By default the WCS's and Marjieh et al.'s, if those sources have been added, and every
             upload.
     """
-    found = LanguagesAtHand()
+    found = Selection()
     if languages is None:
         found.missing_sources = [name for name in _SURVEYS if not library.has_source(name)]
         surveys = [library.survey(name) for name in _SURVEYS if name not in found.missing_sources]

@@ -25,7 +25,13 @@ class LanguageChoice(MapSettings):
 
 
 Labels = list[Annotated[int, Field(ge=0, le=1_000_000)] | None]
-Side = Annotated[Labels, Field(min_length=2, max_length=_MAX_LABELS)] | LanguageId | LanguageChoice
+Side = Annotated[
+    Annotated[Labels, Field(min_length=2, max_length=_MAX_LABELS)] | LanguageId | LanguageChoice,
+    Field(
+        description="Labels (null for unnamed), a language's id, or an object with `id` and settings for its "
+        "mode map. Two lists of labels may be of any one length, such as two partitions of your own points."
+    ),
+]
 
 
 def chip_palette(library: Library, *, palette: Literal["chips", "wcs-table"] = "chips") -> Palette:
@@ -95,20 +101,10 @@ def _among(
 
 
 def _a(library: Library, *, a: Side) -> Language:
-    """Finds the first side of a comparison.
-
-    Args:
-        a: Labels (null for unnamed), a language's id, or an object with `id` and settings for its mode map.
-    """
     return _side("a", a, library)
 
 
 def _b(library: Library, *, b: Side) -> Language:
-    """Finds the second side of a comparison.
-
-    Args:
-        b: As `a`. Two lists of labels may be of any one length, such as two partitions of your own points.
-    """
     return _side("b", b, library)
 
 
@@ -139,7 +135,7 @@ def _wcs_with_answers(library: Library) -> list[Language]:
 # The analyses give their data parameters the same names, and a kind uses only the resolvers that it needs.
 _JOB: dict[str, Any] = {"language": _named, "palette": chip_palette, "against": _against, "peers": _wcs_maps}
 _GET = _JOB | {"language": _in_path}
-_ASSESS = _JOB | {"language": _named_or_labeled, "among": _among}
+_ASSESS: dict[str, Any] = _JOB | {"language": _named_or_labeled, "among": _among}
 
 ANALYSES = (
     Kind("languages", naming.list_languages, "GET /languages", languages=_listed),
