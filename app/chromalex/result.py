@@ -1,6 +1,5 @@
 """The three parts of an analysis: its request, its result and the function between them."""
 
-from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 from chromalex.errors import InputError
@@ -38,15 +37,8 @@ class Result(Drawable):
             if isinstance(rows, list) and rows and isinstance(rows[0], dict)
         }
 
-    def figures(self) -> dict[str, Callable[[], str]]:
-        """What can be had as SVG outside the dashboard, the default first."""
-        return {}
-
     def table(self, name: str | None = None) -> Table:
         return _pick(self.tables(), name, "table")
-
-    def svg(self, name: str | None = None) -> str:
-        return _pick(self.figures(), name, "figure")()
 
 
 def _pick(offered: dict[str, Offered], name: str | None, what: str) -> Offered:

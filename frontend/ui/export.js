@@ -1,8 +1,9 @@
-// Taking a result away: the figure as SVG or PNG, its data as CSV, its request as curl and Python.
+// Taking a result away: the figure as SVG, PNG or PDF, its data as CSV, its request as curl and Python.
 
 import { api, originOf, saveBlob } from "../api.js";
 import { button, codeBlock, dialog } from "./actions.js";
 import { h, s } from "./dom.js";
+import { subjectOf } from "./vega.js";
 
 // 720 px is 7.5 inches, a full page's width; at four device pixels to each, a PNG has 384 to the inch.
 const PRINT_WIDTH = 720;
@@ -42,6 +43,14 @@ async function pngBlob(subject) {
   URL.revokeObjectURL(image.src);
   return canvas.convertToBlob({ type: "image/png" });
 }
+
+const saveFigure =
+  (format) =>
+  ({ chart, name }) =>
+    api.download("/figures/export", {
+      body: { ...subjectOf(chart), name: chart.name, options: chart.options, format },
+      name: `${fileStem(name)}.${format}`,
+    });
 
 function saveCsv(result, table, name) {
   const { path, query, body } = originOf(result);
@@ -132,11 +141,14 @@ export function exportMenu(subject) {
     const { chart, name } = current();
     const sources = sourcesOf(current());
     items.replaceChildren();
-    if (chart)
+    if (chart instanceof Function)
       items.append(
         item("Figure as SVG", saveImage(svgBlob, "svg")),
         item("Figure as PNG", saveImage(pngBlob, "png")),
       );
+    else if (chart)
+      for (const format of ["svg", "png", "pdf"])
+        items.append(item(`Figure as ${format.toUpperCase()}`, saveFigure(format)));
     for (const { label, result, table } of sources) {
       if (!originOf(result) || table === false) continue;
       items.append(

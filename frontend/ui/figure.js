@@ -2,9 +2,14 @@
 
 import { h, setChildren } from "./dom.js";
 import { exportMenu } from "./export.js";
+import { errorNotice } from "./feedback.js";
+import { followPointer } from "./pointing.js";
+import { drawSpec, fetchSpec } from "./vega.js";
 
 // Charts out of sight wait this long for a moving control to come to rest.
 const REST_MS = 60;
+// The server draws no narrower or wider; the style sheet scales what does not fit.
+const WIDTHS = [120, 4000];
 const onResize = new WeakMap();
 
 // One observer for all, which measures every chart before it draws any: drawing makes each further measure slow.
@@ -15,36 +20,59 @@ const widths = new ResizeObserver((entries) => {
   );
 });
 
+/**
+ * `chart` is {result, name, options, kind, onPick, onChip, onClick}: a figure that the server defines. `kind` is needed
+ * only for a result with no provenance. What draws for itself gives a function from a width to an <svg> instead.
+ */
 export function chartBox(chart, label) {
   const box = h("div", { class: "chart" });
+  const attach = followPointer(box, () => chart);
   let width = 0;
   let onScreen = true;
   let resting = 0;
+  let [stale, drawing] = [false, false];
 
-  function draw() {
-    clearTimeout(resting);
-    box.ariaBusy = null;
-    if (!chart || !width) return;
-    const svg = chart(width);
+  function put(svg, description) {
     const control = svg.querySelector("[tabindex]");
     const hadFocus = box.contains(document.activeElement);
     svg.setAttribute("role", control ? "group" : "img");
-    svg.ariaLabel = [label, svg.ariaLabel].filter(Boolean).join(". ") || "Chart";
+    svg.ariaLabel = [label, description].filter(Boolean).join(". ") || "Chart";
     box.replaceChildren(svg);
     if (hadFocus) control?.focus({ preventScroll: true });
   }
 
-  /** Once the next frame is painted, and once however often it is asked for. */
-  function drawSoon() {
-    if (box.ariaBusy) return;
-    box.ariaBusy = "true";
-    requestAnimationFrame(() => setTimeout(() => box.ariaBusy && draw()));
+  /** One drawing at a time, and then only the newest of those asked for meanwhile. */
+  async function draw() {
+    clearTimeout(resting);
+    resting = 0;
+    if (drawing || !stale) return;
+    stale = false;
+    if (chart instanceof Function && width) {
+      const svg = chart(width);
+      put(svg, svg.ariaLabel);
+    } else if (chart && width) {
+      drawing = true;
+      try {
+        const spec = await fetchSpec(chart, Math.min(Math.max(width, WIDTHS[0]), WIDTHS[1]));
+        const svg = await drawSpec(spec);
+        attach(svg, spec);
+        put(svg, spec.usermeta.description);
+      } catch (error) {
+        box.replaceChildren(errorNotice(error, () => redraw(true)));
+      }
+      drawing = false;
+    }
+    if (!stale) box.ariaBusy = null;
+    else if (!resting) draw();
   }
 
-  function drawAtRest() {
-    clearTimeout(resting);
+  /** What the user can see answers a control first. */
+  function redraw(atOnce) {
+    stale = true;
     box.ariaBusy = "true";
-    resting = setTimeout(draw, REST_MS);
+    clearTimeout(resting);
+    if (atOnce) draw();
+    else resting = setTimeout(draw, REST_MS);
   }
 
   new IntersectionObserver((entries) => (onScreen = entries.at(-1).isIntersecting)).observe(box);
@@ -55,27 +83,28 @@ export function chartBox(chart, label) {
     if (!measured || measured === width) return;
     const first = !width;
     width = measured;
-    if (first && inSight) draw();
-    else drawSoon();
+    redraw(first && inSight);
   });
   widths.observe(probe);
 
   frame.show = (replacement, newLabel = label) => {
     [chart, label] = [replacement, newLabel];
-    // What the user can see answers a control first. A chart not yet measured is drawn as soon as it is.
-    if (onScreen || !width) draw();
-    else drawAtRest();
+    // A chart not yet measured is drawn as soon as it is.
+    redraw(onScreen || !width);
     return frame;
   };
   return frame;
 }
 
+const chartOf = (shown) => shown.chart ?? (shown.name && shown.result ? shown : null);
+
+/** Besides what `chartBox` takes: title, caption, actions, controls, and the `table` or `sources` to export. */
 export function figure(initial = {}) {
   let shown = initial;
   const heading = h("h2");
   const caption = h("figcaption");
   const box = chartBox();
-  const menu = exportMenu(() => ({ name: heading.textContent, ...shown }));
+  const menu = exportMenu(() => ({ ...shown, name: heading.textContent, chart: chartOf(shown) }));
   const element = h(
     "figure",
     { class: "card" },
@@ -88,7 +117,7 @@ export function figure(initial = {}) {
     shown = { ...shown, ...update };
     setChildren(heading, shown.title);
     setChildren(caption, shown.caption);
-    box.show(shown.chart, heading.textContent);
+    box.show(chartOf(shown), heading.textContent);
     return element;
   };
   return element.show({});

@@ -1,7 +1,33 @@
 """Figures: each is one Vega-Lite definition, written in Python over a result."""
 
-from chromalex.schema import Record
+from chromalex.figures import text
+from chromalex.figures.annotations import labels, rule_x, rule_y, segments, span_x
+from chromalex.figures.chart import Chart, panels
+from chromalex.figures.drawable import Drawable, figure, include_figures
+from chromalex.figures.legend import Key
+from chromalex.figures.marks import band, bars, dots, heatmap, histogram, line
+from chromalex.figures.munsell import UNNAMED_KEY, chip_center, munsell_grid
+from chromalex.figures.output import Figure
+from chromalex.figures.plots import Mark, Marks, plot
+from chromalex.figures.scales import Axis, HueStrip
+from chromalex.figures.theme import (
+    DASHED,
+    DASHES,
+    DOTTED,
+    INK,
+    MUTED,
+    SERIES,
+    SHAPES,
+    SOLID,
+    WHITE,
+    Dash,
+    Ramp,
+    ink_on,
+)
 
-
-class Drawable(Record):
-    """A record that has figures."""
+__all__ = [
+    "DASHED", "DASHES", "DOTTED", "INK", "MUTED", "SERIES", "SHAPES", "SOLID", "UNNAMED_KEY", "WHITE",
+    "Axis", "Chart", "Dash", "Drawable", "Figure", "HueStrip", "Key", "Mark", "Marks", "Ramp",
+    "band", "bars", "chip_center", "dots", "figure", "heatmap", "histogram", "include_figures", "ink_on",
+    "labels", "line", "munsell_grid", "panels", "plot", "rule_x", "rule_y", "segments", "span_x", "text",
+]  # fmt: skip

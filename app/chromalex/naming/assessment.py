@@ -1,6 +1,5 @@
 """Every naming analysis in one call, for a language or for labels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -53,11 +52,6 @@ class AssessResult(Result):
             | self.baseline.tables()
             | {"rank": self.rank.tables()["languages"], "nearest": self.nearest.tables()["languages"]}
         )
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        stamp = {"provenance": self.provenance}
-        parts = (part.model_copy(update=stamp) for part in (self.language, self.rotations, self.rank))
-        return {name: draw for part in parts for name, draw in part.figures().items()}
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """One language: its mode map and W, and with its single answers, agreement, extents and foci."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from chromalex.color.chips import CHIP_COUNT
@@ -19,7 +17,6 @@ from chromalex.naming.subject import (
     load_subject,
     map_fields,
 )
-from chromalex.naming.svg_figures import mode_map_svg
 from chromalex.partitions.description import PartitionCategory, category_table, describe_categories
 from chromalex.result import Result, Table
 from chromalex.schema import Record
@@ -102,9 +99,6 @@ class LanguageResult(NamingMap, Result):
                 for chip, picks in zip(extent.focus_chips, extent.focus_counts, strict=True)
             ],
         }
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        return {"map": lambda: mode_map_svg(self)}
 
 
 def describe(request: NamingRequest, subject: Subject, work: Work) -> LanguageResult:

@@ -1,6 +1,5 @@
 """A language's place among the WCS languages that have as many terms."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,6 @@ from chromalex.naming.language import Language
 from chromalex.naming.modemap import Rules
 from chromalex.naming.resolve import all_languages
 from chromalex.naming.subject import NamingRequest, OneLanguage, Subject, load_subject
-from chromalex.naming.svg_figures import rank_svg
 from chromalex.partitions.baselines import random_baseline
 from chromalex.partitions.indices import shared_chips
 from chromalex.result import Result
@@ -53,9 +51,6 @@ class RankResult(Result):
     same_rules: bool
     """False if the others keep the default rules for ties and minor terms, for want of the WCS's answers."""
     languages: list[RankedLanguage]
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        return {"rank": lambda: rank_svg(self)}
 
 
 @dataclass(frozen=True)

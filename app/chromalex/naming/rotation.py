@@ -1,7 +1,5 @@
 """Is a language better formed as it stands than turned around the hue circle?"""
 
-from collections.abc import Callable
-
 from pydantic import Field
 
 from chromalex.color.chips import HUE_COLUMNS
@@ -15,7 +13,6 @@ from chromalex.naming.subject import (
     naming_map,
     to_json,
 )
-from chromalex.naming.svg_figures import rotation_curve_svg
 from chromalex.partitions.indices import is_fragment, shared_chips
 from chromalex.partitions.rotations import change_on_shared_chips, rotate, score_rotations
 from chromalex.result import Result, Table
@@ -58,9 +55,6 @@ class RotationsResult(Result):
                 for shift in sorted(self.shifts)
             ]
         }
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        return {"rotations": lambda: rotation_curve_svg(self)}
 
 
 def turn(request: RotationSettings, subject: Subject, work: Work) -> RotationsResult:

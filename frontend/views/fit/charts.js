@@ -110,43 +110,6 @@ export function biasDomain(observed, curves) {
   return [low - 0.04 * span, high + 0.16 * span];
 }
 
-/** The stretch of the line that has targets, with a margin. */
-function spanned(curves, whole) {
-  const ends = curves.flatMap(({ target }) => [target[0], target.at(-1)]);
-  const [low, high] = [Math.min(...ends), Math.max(...ends)];
-  return high > low ? [low - 0.03 * (high - low), high + 0.03 * (high - low)] : whole;
-}
-
-export function biasChart({ axis, verdicts, observed, curves, categories }, shown) {
-  const models = [...new Set(column(curves, "model"))];
-  const drawn = curves.filter(({ model }) => shown.includes(model));
-  const y = {
-    label: axis.spectrum || axis.period ? `Bias (${axis.unit})` : "Bias",
-    domain: biasDomain(observed, drawn),
-  };
-  const x = stimulusAxis(axis.period ? axis : { ...axis, domain: spanned(curves, axis.domain) });
-  const panel = (verdict) =>
-    plot({
-      x,
-      y,
-      legend: false,
-      marks: [
-        ruleY({ y: 0, color: "#cccccc" }),
-        prototypeRules(categories.filter(({ mean }) => mean >= x.domain[0] && mean <= x.domain[1])),
-        observedBias(observed.filter(sameTrials(verdict)), { label: "Observed" }),
-        drawn
-          .filter(sameTrials(verdict))
-          .map(({ model, target, bias }) =>
-            line({ x: target, y: bias, label: modelName(model), width: 2, ...modelStyle(model, models) }),
-          ),
-      ],
-    });
-  return facets(
-    verdicts.map((verdict) => ({ title: titleOf(verdict), chart: panel(verdict) })),
-    { minWidth: axis.period ? 520 : 340, legend: true },
-  );
-}
-
 /** The categories' own curves over the answers that they came from. */
 export function categoryChart(axis, categories, { measure, x, goodness, applicability, observed }, ...marks) {
   const [label, curves] = measure === "naming" ? ["Share of answers", applicability] : ["Goodness", goodness];

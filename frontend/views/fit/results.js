@@ -14,15 +14,7 @@ import {
   notice,
   stats,
 } from "../../ui/index.js";
-import {
-  accuracyChart,
-  biasChart,
-  categoryChart,
-  modelName,
-  sameTrials,
-  subjectChart,
-  titleOf,
-} from "./charts.js";
+import { accuracyChart, categoryChart, modelName, sameTrials, subjectChart, titleOf } from "./charts.js";
 import {
   magnitudeCard,
   categoryTable,
@@ -70,7 +62,8 @@ function dataFigure(result, models) {
   const shown = models.filter(
     (model) => (!isChoices && models.length <= 4) || !model.startsWith("only ") || winners.includes(model),
   );
-  const chart = (chosen) => (isChoices ? accuracyChart : biasChart)(result, chosen);
+  const chart = (chosen) =>
+    isChoices ? accuracyChart(result, chosen) : { result, name: "bias", options: { models: chosen } };
   const units = [...new Set(column(result.verdicts, "resampled"))];
   const errors = `Error bars are standard errors over ${units.length > 1 ? "subjects, or over trials where subjects are few" : units[0]}.`;
   const drawn = figure({

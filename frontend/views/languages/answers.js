@@ -1,8 +1,8 @@
 // The mode map, and what the single answers add to it: ties, foci, agreement and each term's extent.
 
-import { facets, INK, munsellGrid, ramp, symbol, withLegend, withRamp } from "../../charts/index.js";
+import { facets, INK, munsellGrid, ramp, symbol, withRamp } from "../../charts/index.js";
 import { card, exportMenu, fmt, table } from "../../ui/index.js";
-import { chipMarks, extentNames, hasWords, mapChart, swatched, termNames } from "./maps.js";
+import { extentNames, hasWords, swatched, termNames } from "./maps.js";
 
 const MOST_EXTENTS = 24;
 // A term outside the map gets a panel if it has this share of all the answers.
@@ -15,40 +15,13 @@ const percentRamp = ramp([0, 1]);
 export const hasManyVoices = ({ answers, chips }) =>
   Boolean(answers) && answers.speakers.length !== 1 && answers.count > chips;
 
-export function modeMapFigure(chips, result, { ties, foci }) {
-  const { answers, categories } = result;
-  const picked = foci ? categories.filter((category) => category.focus_basis === "picked") : [];
-  const tied = (ties && answers?.tied_chips) || [];
-  const names = termNames(result);
-  const tips = (index) => {
-    const [label, share] = [result.labels[index], answers?.agreement[index] ?? null];
-    return label === null
-      ? "unnamed"
-      : names[label] + (share === null ? "" : `, ${fmt.percent(share)} of answers`);
-  };
-  const marks = [
-    ...chipMarks(tied, "dot"),
-    ...chipMarks(
-      picked.map((category) => category.focus_chip),
-      "star",
-    ),
-  ];
+export function modeMapFigure(chips, result, options) {
   return {
     title: hasWords(result) ? `Mode map of ${result.name}` : result.name,
     result,
     table: "chips",
-    chart: withLegend(
-      mapChart(chips, result, { marks, tips }),
-      [
-        picked.length > 0 && { label: "Picked most as a best example", symbol: "star", color: INK },
-        tied.length > 0 && {
-          label: `Tied (${fmt.count(tied.length, "chip")})`,
-          symbol: "circle",
-          color: INK,
-        },
-      ],
-      { below: true },
-    ),
+    name: "map",
+    options,
     caption: [
       "Each category has the color of the chip nearest its centroid.",
       result.chips < chips.length && " Crossed chips are unnamed.",

@@ -87,20 +87,20 @@ export default async function gallery(view) {
     results,
   );
 
-  function card(chips, language) {
+  function card(result, language) {
     const { id, family, country, source } = language;
     const about = [family, country ?? SOURCES[source]].filter(Boolean).join(" · ");
-    if (!cards.has(id)) cards.set(id, mapCard(chips, language, href(languagePath(id)), about));
+    if (!cards.has(id)) cards.set(id, mapCard(result, language, href(languagePath(id)), about));
     return cards.get(id);
   }
 
-  function draw([{ chips }, result], order) {
+  function draw(result, order) {
     const { languages } = result;
     if (!languages.length)
       return emptyState("No language matches", "Try fewer words, another source or another number of terms.");
     setChildren(
       grid,
-      languages.toSorted(ORDERS[order] ?? ORDERS.name).map((language) => card(chips, language)),
+      languages.toSorted(ORDERS[order] ?? ORDERS.name).map((language) => card(result, language)),
     );
     const count = h("p", { class: "muted", role: "status" }, fmt.count(languages.length, "language"));
     return [h("div", { class: "card-head" }, count, exportMenu({ result, table: "languages" })), grid];
@@ -109,11 +109,8 @@ export default async function gallery(view) {
   state.watch(({ search, source, terms, order }) =>
     results.load(
       (signal) =>
-        Promise.all([
-          api.cached("/chips"),
-          api.get("/languages", { search: search || null, source: source || null, terms }, { signal }),
-        ]),
-      (answers) => draw(answers, order),
+        api.get("/languages", { search: search || null, source: source || null, terms }, { signal }),
+      (result) => draw(result, order),
     ),
   );
 }

@@ -209,7 +209,7 @@ export default async function languagePage(view) {
       fill("search", baseline.optimum_w === null && searchPane);
     },
     rank: (rank) => fill("rank", figures.rank.show(rankFigure(rank))),
-    nearest: (nearest) => fill("nearest", nearestCard(chips, nearest, compareWith)),
+    nearest: (nearest) => fill("nearest", nearestCard(nearest, compareWith)),
   };
 
   function show(name, answer) {

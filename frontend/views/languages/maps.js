@@ -37,14 +37,18 @@ export const languageLink = ({ id, name }) => h("a", { href: href(languagePath(i
 
 export const sizeOf = ({ k, chips }) => fmt.count(k, "term") + (chips < 330 ? `, ${chips} chips` : "");
 
-/** A thumbnail that links to `target`. It is drawn when it scrolls into view. */
-export const mapCard = (chips, map, target, about) =>
+/** A thumbnail of one of the languages of `result`,, which links to `target`. It is drawn when it scrolls into view. */
+export const mapCard = (result, map, target, about) =>
   h(
     "a",
     { class: "map-card", href: target },
-    h("div", { "aria-hidden": "true" }, chartBox(mapChart(chips, map, { compact: true }))),
+    h(
+      "div",
+      { "aria-hidden": "true" },
+      chartBox({ result, name: "thumbnail", options: { language: map.id } }),
+    ),
     h("span", { class: "map-card-name" }, h("strong", map.name), h("span", { class: "muted" }, sizeOf(map))),
     h("span", { class: "muted" }, about),
     // A partial map's note would only repeat its size.
-    map.note && map.chips === chips.length && h("span", { class: "hint" }, map.note),
+    map.note && map.chips === 330 && h("span", { class: "hint" }, map.note),
   );

@@ -1,6 +1,6 @@
 // A language against chance, against the optimum and among other languages.
 
-import { dots, histogram, INK, plot, ruleX } from "../../charts/index.js";
+import { histogram, INK, plot, ruleX } from "../../charts/index.js";
 import {
   card,
   columns,
@@ -81,35 +81,13 @@ export function baselineFigure(result) {
 }
 
 export function rankFigure(result) {
-  const { k, languages, samples, same_rules } = result;
-  const own = languages.find((row) => row.subject);
-  // W itself can be shown only if every language was scored on the same chips.
-  const sameChips = languages.every((row) => row.shared_chips === own.shared_chips);
-  const x = languages.map((row) => (sameChips ? row.w : row.z));
-  const y = languages.map(({ rank, name, subject }) => `${subject ? "▸ " : ""}${name} · ${rank}`);
+  const { k, languages, same_rules } = result;
   return {
     title: `Rank among WCS languages with ${fmt.count(k, "term")}`,
     result,
     table: "languages",
-    chart: plot({
-      height: Math.min(Math.max(14 * languages.length + 70, 300), 40 * languages.length + 70),
-      x: { label: sameChips ? `W on ${own.shared_chips} chips` : "W, in SDs above random (z)" },
-      marks: [
-        ruleX({ x: sameChips ? own.random_mean : 0, dash: "2 3", label: "Random mean" }),
-        dots({
-          x,
-          y,
-          color: INK,
-          r: languages.map((row) => (row.subject ? 5 : 3)),
-          hollow: languages.map((row) => !row.subject),
-          tips: languages.map(
-            ({ name, w, z, beats, shared_chips }) =>
-              `${name}\nW = ${formatW(w)} on ${shared_chips} chips, z = ${fmt.signed(z, 2)}\nbeats ${fmt.integer(beats)} of ${fmt.integer(samples)} random`,
-          ),
-          onClick: (index) => navigate(languagePath(languages[index].id)),
-        }),
-      ],
-    }),
+    name: "rank",
+    onClick: (id) => navigate(languagePath(id)),
     caption: [
       languages.length === 1
         ? "No other WCS language has as many terms. Raising “Fewest chips for a term” can bring this map to a size that others share."
@@ -139,7 +117,7 @@ export function likeness(chips, compareWith) {
   };
 }
 
-export function nearestCard(chips, result, compareWith) {
+export function nearestCard(result, compareWith) {
   const { languages, index, compared } = result;
   const about = (row) =>
     `${INDICES[index].short} ${formatIndex(index, row[index])} on ${row.shared_chips} shared chips`;
@@ -151,7 +129,7 @@ export function nearestCard(chips, result, compareWith) {
     h(
       "div",
       { class: "map-cards" },
-      languages.slice(0, NEAREST_MAPS).map((row) => mapCard(chips, row, compareWith(row.id), about(row))),
+      languages.slice(0, NEAREST_MAPS).map((row) => mapCard(result, row, compareWith(row.id), about(row))),
     ),
     disclosure(
       `All six indices, for the nearest ${languages.length}`,

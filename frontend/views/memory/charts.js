@@ -5,21 +5,16 @@ import {
   band,
   custom,
   DASHES,
-  dots,
   facets,
   INK,
   labels,
   line,
   MUTED,
   plot,
-  ruleX,
-  ruleY,
   SERIES,
 } from "../../charts/index.js";
 import { fmt, s } from "../../ui/index.js";
 
-// The bias axis grows in steps, so that the curve is seen to swell and shrink as a slider moves.
-const BIAS_STEP = 0.15;
 const HEADROOM = 1.22;
 
 export const CLASS_NAMES = { across: "Across the boundary", good: "Good exemplar", poor: "Poor exemplar" };
@@ -55,36 +50,6 @@ const categoryNames = (categories, y) =>
     dy: -9,
     size: 12,
   });
-
-export function biasChart(result, { fit, onPick }) {
-  const { stimuli, bias, categories, boundaries, densities } = result;
-  const largest = Math.max(...bias.map(Math.abs));
-  const reach =
-    fit && largest > 0 ? largest * 1.15 : BIAS_STEP * Math.max(1, Math.ceil((largest * 1.1) / BIAS_STEP));
-  const [{ stimulus, reconstruction, hex }] = densities;
-  return plot({
-    x: hueAxis(result.spectrum),
-    y: { label: "Bias (remembered − true position)", domain: [-reach, reach] },
-    height: 270,
-    onPick,
-    marks: [
-      ruleY({ y: 0, color: "#999999" }),
-      categories.map((category, index) =>
-        ruleX({ x: category.mean, color: colorOf(category, index), width: 1.5, text: category.name }),
-      ),
-      ruleX({ x: boundaries, dash: "3 3", row: 1, text: boundaries.length < 4 ? "boundary" : null }),
-
-      line({ x: stimuli, y: bias, width: 2.25, name: "Bias" }),
-      dots({
-        x: [stimulus],
-        y: [reconstruction - stimulus],
-        color: [hex ?? INK],
-        r: 5,
-        tips: ["The chosen stimulus"],
-      }),
-    ],
-  });
-}
 
 export function categoryChart({ spectrum, stimuli, categories, goodness, applicability }) {
   const panel = (label, curves) =>

@@ -14,14 +14,7 @@ import {
   toolbar,
   workspace,
 } from "../../ui/index.js";
-import {
-  biasChart,
-  categoryChart,
-  distinctnessChart,
-  nearestHue,
-  orderChart,
-  posteriorChart,
-} from "./charts.js";
+import { categoryChart, distinctnessChart, nearestHue, orderChart, posteriorChart } from "./charts.js";
 import { MODEL_DEFAULTS, modelControls, modelRequest, presetOf } from "./model.js";
 
 const POSITION = { min: 0, max: 1, step: 0.001 };
@@ -138,7 +131,7 @@ export default async function memory(view) {
     ];
     return [
       summary(model),
-      bias.show({ result: model, table: "curve", chart: biasChart(model, { fit: values.fit, onPick }) }),
+      bias.show({ result: model, table: "curve", name: "bias", options: { fit_axis: values.fit }, onPick }),
       model.categories.length > 0 &&
         categories.show({ result: model, table: "curve", chart: categoryChart(model) }),
       posterior.show({ result: model, table: "densities", chart: posteriorChart(model, onPick) }),

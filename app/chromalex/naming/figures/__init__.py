@@ -1,1 +1,7 @@
 """The figures of this topic's results."""
+
+from chromalex.figures import include_figures
+from chromalex.naming.assessment import AssessResult
+from chromalex.naming.figures import maps, standing  # noqa: F401 (defining a figure attaches it)
+
+include_figures(AssessResult, "language", "rotations", "baseline", "rank", "nearest")

@@ -20,6 +20,7 @@ _BODY_LIMITS = {
     "/api/v1/datasets": MAX_UPLOAD_BYTES + _MEGABYTE // 2,
     "/api/v1/sources": MAX_UPLOAD_BYTES + _MEGABYTE // 2,
     "/api/v1/participate": _MEGABYTE // 16,
+    "/api/v1/figures": 32 * _MEGABYTE,  # a whole result comes back to be drawn
     "": 4 * _MEGABYTE,
 }
 # These hold no data, or check a participant's own link.

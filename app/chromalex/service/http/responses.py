@@ -6,21 +6,32 @@ from urllib.parse import quote
 from fastapi import Response
 from pydantic import BaseModel, Field
 
+from chromalex.figures.drawable import draw, parse_options
+from chromalex.figures.output import Figure, FigureFormat
 from chromalex.result import Result, Table
 from chromalex.schema import Record
 from chromalex.tables import to_csv
 
 # For an endpoint's `responses`, so that the schema lists its other formats.
 ALSO_CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
-ALSO_CSV_AND_SVG: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}, "image/svg+xml": {}}}}
+_MEDIA_TYPES = {
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "pdf": "application/pdf",
+    "vega-lite": "application/vnd.vegalite+json",
+}
+FIGURE_FILES: dict[str, Any] = {media_type: {} for media_type in _MEDIA_TYPES.values()}
+ALSO_CSV_AND_SVG: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}} | FIGURE_FILES}}
 
 
 class Format(Record):
-    format: Literal["json", "csv", "svg"] = "json"
+    format: Literal["json", "csv", "svg", "png", "pdf", "vega-lite"] = "json"
     table: str | None = Field(None, max_length=100)
     """With `format=csv`, which of the result's tables to send. The default is its first."""
     figure: str | None = Field(None, max_length=100)
-    """With `format=svg`, which figure. A language, its rotations and its rank have figures."""
+    """With a figure's format, which of the result's figures to send. The default is its first."""
+    options: str | None = Field(None, max_length=10_000)
+    """The figure's options as a JSON object, such as `{"width": 480}`."""
 
 
 def json_response(model: BaseModel, status_code: int = 200) -> Response:
@@ -28,12 +39,17 @@ def json_response(model: BaseModel, status_code: int = 200) -> Response:
 
 
 def result_response(result: Result, asked: Format, kind: str) -> Response:
-    stem = "-".join(filter(None, (kind, asked.figure if asked.format == "svg" else asked.table)))
-    if asked.format == "svg":
-        return download(result.svg(asked.figure).encode(), f"{stem}.svg", "image/svg+xml")
+    if asked.format == "json":
+        return json_response(result)
+    stem = "-".join(filter(None, (kind, asked.table if asked.format == "csv" else asked.figure)))
     if asked.format == "csv":
         return csv_response(result.table(asked.table), f"{stem}.csv")
-    return json_response(result)
+    return figure_response(draw(result, asked.figure, parse_options(asked.options)), asked.format, stem)
+
+
+def figure_response(figure: Figure, format: FigureFormat, stem: str) -> Response:
+    ending = "vl.json" if format == "vega-lite" else format
+    return download(figure.to_bytes(format), f"{stem}.{ending}", _MEDIA_TYPES[format])
 
 
 def csv_response(rows: Table, filename: str) -> Response:

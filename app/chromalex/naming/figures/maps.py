@@ -1,0 +1,62 @@
+"""Naming maps on the Munsell grid."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from chromalex.errors import InputError
+from chromalex.figures import Chart, Key, figure, munsell_grid, text
+from chromalex.naming.description import LanguageResult
+from chromalex.naming.listing import LanguagesResult
+from chromalex.naming.neighbors import NearestResult
+from chromalex.naming.subject import NamingMap
+
+
+def term_names(terms: Sequence[str], words: Sequence[str]) -> list[str]:
+    """Each term's word in its first spelling, with the abbreviation if two terms share it."""
+    names = [
+        word if word == term else word.split("/")[0].strip() for term, word in zip(terms, words, strict=True)
+    ]
+    return [
+        name if names.count(name) == 1 else f"{name} ({term})"
+        for name, term in zip(names, terms, strict=True)
+    ]
+
+
+def naming_grid(language: NamingMap, labels: Sequence[int | None] | None = None, **options: Any) -> Chart:
+    """A language's map, or other labels in its terms. The categories of a bare partition have no names."""
+    worded = language.source not in ("optimum", "partition")
+    names = term_names(language.terms, language.words) if worded else None
+    return munsell_grid(labels or language.labels, language.colors, names, **{"legend": worded} | options)
+
+
+@figure(LanguageResult, name="map")
+def mode_map(result: LanguageResult, *, foci: bool = True, ties: bool = False) -> Chart:
+    """The mode map: the term that was given most often to each chip.
+
+    With `foci`, stars mark the chips picked most as best examples. With `ties`, dots mark the tied chips.
+    """
+    picked = [each.focus_chip for each in result.categories if foci and each.focus_basis == "picked"]
+    tied = result.answers.tied_chips if ties and result.answers else []
+    names = term_names(result.terms, result.words)
+    shares = result.answers.agreement if result.answers else [None] * len(result.labels)
+    tips = [
+        "unnamed"
+        if label is None
+        else names[label] + (f", {text.percent(share)} of answers" if share else "")
+        for label, share in zip(result.labels, shares, strict=True)
+    ]
+    marks = [(chip - 1, "dot") for chip in tied] + [(chip - 1, "star") for chip in picked]
+    chart = naming_grid(result, marks=marks, tips=tips).with_keys(
+        Key("Picked most as a best example", shape="star") if picked else None,
+        Key(f"Tied ({text.count(len(tied), 'chip')})", shape="circle") if tied else None,
+    )
+    return chart.titled(f"Mode map of {result.name}")
+
+
+@figure(LanguagesResult, NearestResult, when=lambda result: result.languages and result.languages[0].labels)
+def thumbnail(result: LanguagesResult | NearestResult, *, language: str | None = None) -> Chart:
+    """The bare mode map of the listed language with that id, or of the first."""
+    for listed in result.languages:
+        if language in (None, listed.id):
+            return naming_grid(listed, compact=True).titled(f"Mode map of {listed.name}")
+    raise InputError(f"language: {language!r} is not among this result's languages.")

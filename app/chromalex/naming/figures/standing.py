@@ -1,0 +1,81 @@
+"""A language against its own rotations, and among other languages."""
+
+from chromalex.color.chips import CHIP_COUNT
+from chromalex.figures import (
+    DASHED,
+    DOTTED,
+    MUTED,
+    Axis,
+    Chart,
+    dots,
+    figure,
+    line,
+    plot,
+    rule_x,
+    rule_y,
+    text,
+)
+from chromalex.naming.figures.maps import naming_grid
+from chromalex.naming.ranking import RankResult
+from chromalex.naming.rotation import RotationsResult
+
+ROTATION_AXIS = Axis("Rotation (hue columns)", (-20, 20))
+
+
+def _nearest(result: RotationsResult, shift: int) -> int:
+    return min(range(len(result.shifts)), key=lambda index: abs(result.shifts[index] - shift))
+
+
+@figure(RotationsResult)
+def rotations(result: RotationsResult, *, shift: int = 0) -> Chart:
+    """W at each rotation of the map around the hue circle, with the one nearest `shift` marked."""
+    partial = result.language.chips < CHIP_COUNT
+    both = partial and not result.fragment
+    values, at = result.change if partial else result.w, _nearest(result, shift)
+    x, y, shared = zip(*sorted(zip(result.shifts, values, result.shared_change, strict=True)), strict=True)
+    change = "Change in W on shared chips" if result.fragment else "Change in W"
+    return plot(
+        rule_y(values[0], dash=DOTTED),
+        rule_x(result.shifts[at]),
+        line(x, shared, dash=DASHED, color=MUTED, label="On shared chips") if both else None,
+        line(x, y, label="Whole map" if both else ""),
+        dots(x, y, r=2.5),
+        dots([result.shifts[at]], [values[at]], r=5, hollow=True),
+        x=ROTATION_AXIS,
+        y=change if partial else "Well-formedness, W",
+        height=230,
+    ).titled(f"Rotation curve of {result.language.name}")
+
+
+@figure(RotationsResult)
+def rotated_map(result: RotationsResult, *, shift: int = 0) -> Chart:
+    """The mode map turned `shift` hue columns to the right."""
+    return naming_grid(result.language, result.labels[_nearest(result, shift)])
+
+
+@figure(RankResult)
+def rank(result: RankResult) -> Chart:
+    """The language among the WCS languages that have as many terms."""
+    rows, own = result.languages, next(row for row in result.languages if row.subject)
+    # W itself can be shown only if every language was scored on the same chips.
+    same_chips = all(row.shared_chips == own.shared_chips for row in rows)
+    names = {row.id: f"{'▸ ' * row.subject}{row.name} · {row.rank}" for row in rows}
+    tips = [
+        f"{row.name}\nW = {text.fixed(row.w, 1)} on {row.shared_chips} chips, z = {text.signed(row.z)}\n"
+        f"beats {row.beats:,} of {result.samples:,} random"
+        for row in rows
+    ]
+    return plot(
+        rule_x(own.random_mean if same_chips else 0, dash=DOTTED, label="Random mean"),
+        dots(
+            [row.w if same_chips else row.z for row in rows],
+            names,
+            r=[5 if row.subject else 3 for row in rows],
+            hollow=[not row.subject for row in rows],
+            tips=tips,
+            picks=names,
+        ),
+        x=f"W on {own.shared_chips} chips" if same_chips else "W, in SDs above random (z)",
+        y=Axis(ticks=names),
+        height=min(max(14 * len(rows) + 70, 300), 40 * len(rows) + 70),
+    ).titled(f"Rank of {own.name} among WCS languages with {result.k} terms")
