@@ -23,6 +23,7 @@ const widths = new ResizeObserver((entries) => {
 /**
  * `chart` is {result, name, options, kind, onPick, onChip, onClick}: a figure that the server defines. `kind` is needed
  * only for a result with no provenance. What draws for itself gives a function from a width to an <svg> instead.
+ * A `lazy` chart, one of many, is not drawn until it comes into sight.
  */
 export function chartBox(chart, label) {
   const box = h("div", { class: "chart" });
@@ -62,20 +63,24 @@ export function chartBox(chart, label) {
       }
       drawing = false;
     }
-    if (!stale) box.ariaBusy = null;
+    if (!stale || (chart?.lazy && !onScreen)) box.ariaBusy = null;
     else if (!resting) draw();
   }
 
   /** What the user can see answers a control first. */
   function redraw(atOnce) {
     stale = true;
+    if (chart?.lazy && !atOnce) return;
     box.ariaBusy = "true";
     clearTimeout(resting);
     if (atOnce) draw();
     else resting = setTimeout(draw, REST_MS);
   }
 
-  new IntersectionObserver((entries) => (onScreen = entries.at(-1).isIntersecting)).observe(box);
+  new IntersectionObserver((entries) => {
+    onScreen = entries.at(-1).isIntersecting;
+    if (onScreen && stale) redraw(true);
+  }).observe(box);
   const frame = h("div", box);
   // The probe has no height, so drawing does not resize what is being observed.
   const probe = frame.appendChild(h("div"));
@@ -83,7 +88,7 @@ export function chartBox(chart, label) {
     if (!measured || measured === width) return;
     const first = !width;
     width = measured;
-    redraw(first && inSight);
+    redraw(first ? inSight : chart?.lazy && onScreen);
   });
   widths.observe(probe);
 

@@ -4,11 +4,13 @@ import { api, ApiError, NO_ANSWER } from "../api.js";
 import { h, uniqueId } from "./dom.js";
 
 const MOST_VIEWS = 40;
+const SLICE_MS = 30;
 const MOST_IN_BATCH = 200;
 // With `ast`, Vega interprets its expressions: the page's security policy forbids eval.
 const EMBEDDING = { ast: true, renderer: "svg", actions: false, defaultStyle: false, tooltip: false };
 const views = new Map();
 const batches = new Map();
+let paused = 0;
 let turn = Promise.resolve();
 
 const loading = import("/static/vega.js").catch(() => Promise.reject(new ApiError(NO_ANSWER)));
@@ -79,11 +81,16 @@ async function render(spec) {
   return svg;
 }
 
+async function pause() {
+  if (performance.now() - paused < SLICE_MS) return;
+  await new Promise((resolve) => setTimeout(resolve));
+  paused = performance.now();
+}
+
 /** Draws figures one at a time, in the order asked, and lets the browser paint between them. */
 export async function drawSpec(spec) {
   await loading;
   const drawing = turn.then(() => render(spec));
-  const pause = () => new Promise((resolve) => setTimeout(resolve));
   turn = drawing.then(pause, pause);
   return drawing;
 }

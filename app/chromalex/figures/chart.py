@@ -121,7 +121,7 @@ def specification(chart: Chart, width: int) -> Spec:
     y -= _GAP // 2
     if chart.legend_below and keys:
         rows, depth = legend_rows(keys, width, y + 4)
-        guides, y = guides + rows, y + depth + 4
+        guides, y = guides + rows, y + depth
     if chart.ramp:
         rows, depth = ramp_rows(chart.ramp, width, y)
         guides, y = guides + rows, y + depth

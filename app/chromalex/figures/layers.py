@@ -118,12 +118,14 @@ def layers(rows: Iterable[Row], prefix: str, datasets: Spec, *, scaled: bool) ->
 def _layer(name: str, dataset: str, data: list[Spec], scaled: bool) -> Spec:
     mark, properties = _LAYERS[name]
     position = [channel for channel in ("x", "y", "x2", "y2") if channel in data[0]]
-    encoding: Spec = {channel: {"field": channel} for channel in position if scaled}
+    encoding: Spec = {
+        channel: {"field": channel} if scaled else {"value": {"expr": f"datum.{channel}"}}
+        for channel in position
+    }
     for channel in ("x", "y") if scaled else ():
         encoding[channel] |= {"type": "quantitative", "stack": None}
-    read = (*properties, *(() if scaled else position))
-    mark = mark | {each: {"expr": f"datum.{each}"} for each in read}
-    layer = {"data": {"name": dataset}, "mark": mark, "encoding": encoding}
+    mark = mark | {each: {"expr": f"datum.{each}"} for each in properties}
+    layer: Spec = {"data": {"name": dataset}, "mark": mark, "encoding": encoding}
     if name in ("line", "area"):
         # A curve is one row of lists, which is a fraction of the size of a row for each point.
         layer["transform"] = [{"window": [{"op": "row_number", "as": "curve"}]}, {"flatten": position}]

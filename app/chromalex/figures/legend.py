@@ -52,7 +52,7 @@ def legend_rows(keys: Sequence[Key], width: float, top: float) -> tuple[list[Row
         rows += [row for key in members for row in _sample(key, x, top + y, room)]
         rows.append(words(x + room + 5, top + y, text))
         x += length + 16
-    return rows, y + _ROW // 2 + 4 if groups else 0
+    return rows, y + _ROW // 2 + 8 if groups else 0
 
 
 def ramp_rows(ramp: Ramp, width: float, top: float) -> tuple[list[Row], int]:

@@ -93,7 +93,7 @@ class Scale:
         else:
             low, high = sorted((self.low, self.high))
             found = _log_ticks(low, high, wanted) if axis.log else round_ticks(low, high, wanted, self.whole)
-        return [(self.place(value), axis.format(value) if axis.format else label) for value, label in found]
+        return [(self.clamp(value), axis.format(value) if axis.format else label) for value, label in found]
 
     def _linear(self, value: float) -> float:
         return math.log(max(value, 1e-300)) if self.axis.log else value

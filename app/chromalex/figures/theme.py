@@ -32,6 +32,7 @@ CONFIG = {
         "labelOverlap": False,
         "labelPadding": 3,
         "tickColor": INK,
+        "tickCount": 1000,  # or Vega would thin the ticks that were chosen to fit
         "tickSize": 4,
         "titleColor": INK,
         "titleFontSize": 12,

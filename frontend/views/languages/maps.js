@@ -45,7 +45,7 @@ export const mapCard = (result, map, target, about) =>
     h(
       "div",
       { "aria-hidden": "true" },
-      chartBox({ result, name: "thumbnail", options: { language: map.id } }),
+      chartBox({ result, name: "thumbnail", options: { language: map.id }, lazy: true }),
     ),
     h("span", { class: "map-card-name" }, h("strong", map.name), h("span", { class: "muted" }, sizeOf(map))),
     h("span", { class: "muted" }, about),

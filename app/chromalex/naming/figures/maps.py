@@ -26,7 +26,8 @@ def naming_grid(language: NamingMap, labels: Sequence[int | None] | None = None,
     """A language's map, or other labels in its terms. The categories of a bare partition have no names."""
     worded = language.source not in ("optimum", "partition")
     names = term_names(language.terms, language.words) if worded else None
-    return munsell_grid(labels or language.labels, language.colors, names, **{"legend": worded} | options)
+    options.setdefault("legend", worded)
+    return munsell_grid(labels or language.labels, language.colors, names, **options)
 
 
 @figure(LanguageResult, name="map")
