@@ -44,7 +44,7 @@ def test_categories_can_be_added_and_all_removed(page, visit):
 
 def test_a_wrong_hue_is_named_and_hides_the_old_result(page, visit):
     visit("/memory")
-    page.get_by_text("HueLine", exact=True).click()
+    page.get_by_text("Spectrum", exact=True).click()
     type_in(page, "From hue", "5Q")
     expect(page.get_by_role("alert")).to_contain_text("5Q")
     expect(figure(page, "Memory bias")).to_be_hidden()
