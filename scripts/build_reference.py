@@ -50,7 +50,9 @@ def _fields(record: type[BaseModel]) -> Iterator[str]:
     for name, field in record.model_fields.items():
         if name == "provenance" and record is not chromalex.Result:
             continue
-        is_setting = not (field.is_required() or field.default_factory or issubclass(record, chromalex.Result))
+        is_setting = not (
+            field.is_required() or field.default_factory or issubclass(record, chromalex.Result)
+        )
         shown = f"`{name}={field.default!r}`" if is_setting else f"`{name}`"
         if field.description:
             yield f"- {shown}: {' '.join(field.description.split())}"
@@ -65,8 +67,14 @@ def _methods(owner: type) -> Iterator[str]:
     inherited = set(dir(chromalex.Result)) if owner is not chromalex.Result else set()
     for name in sorted(set(dir(owner)) - inherited):
         member = inspect.getattr_static(owner, name)
-        function = getattr(member, "fget", None) or getattr(member, "func", None) or getattr(owner, name, None)
-        if name[0] != "_" and getattr(function, "__module__", "").startswith("chromalex") and function.__doc__:
+        function = (
+            getattr(member, "fget", None) or getattr(member, "func", None) or getattr(owner, name, None)
+        )
+        if (
+            name[0] != "_"
+            and getattr(function, "__module__", "").startswith("chromalex")
+            and function.__doc__
+        ):
             is_call = inspect.isroutine(member) and not hasattr(member, "func")
             summary = " ".join(inspect.cleandoc(function.__doc__).partition("\n\n")[0].split())
             yield f"- `{name}{_signature(function) if is_call else ''}`: {summary}"
@@ -75,7 +83,9 @@ def _methods(owner: type) -> Iterator[str]:
 def _signature(function: Any) -> str:
     """Names and defaults, without the annotations, which an editor shows and which would crowd the page."""
     signature = inspect.signature(function)
-    parameters = [each.replace(annotation=each.empty) for each in signature.parameters.values() if each.name != "self"]
+    parameters = [
+        each.replace(annotation=each.empty) for each in signature.parameters.values() if each.name != "self"
+    ]
     text = str(signature.replace(parameters=parameters, return_annotation=signature.empty))
     return re.sub(r"=([A-Z]\w+)\([^()]*\)", r"=\1()", text)
 
@@ -84,7 +94,9 @@ def _prose(member: Any) -> str:
     """A docstring as Markdown, with its arguments as a list and its examples as code."""
     text = inspect.cleandoc(member.__doc__ or "").replace("Args:\n", "")
     text = re.sub(r"^    (\w+): ", r"- `\1`: ", re.sub(r"\n {8}(?=\S)", " ", text), flags=re.MULTILINE)
-    return re.sub(r"^>>> .*", lambda example: f"```pycon\n{example[0]}\n```", text, flags=re.MULTILINE | re.DOTALL)
+    return re.sub(
+        r"^>>> .*", lambda example: f"```pycon\n{example[0]}\n```", text, flags=re.MULTILINE | re.DOTALL
+    )
 
 
 if __name__ == "__main__":

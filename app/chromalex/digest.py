@@ -41,6 +41,8 @@ def _digest(data: object) -> bytes:
         return digest
     if isinstance(data, pd.DataFrame):
         return _digest([list(map(str, data.columns)), *(_column(column) for _, column in data.items())])
+    if isinstance(data, pd.Series):
+        return _digest(_column(data))
     if hasattr(data, "hashed"):
         return _digest(data.hashed())
     if isinstance(data, BaseModel):

@@ -1,9 +1,9 @@
 """What every analysis returns: scalars, named tables, named figures, and where they came from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html import escape
 from textwrap import shorten
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import pandas as pd
 from pydantic import Field, PrivateAttr
@@ -13,7 +13,6 @@ from chromalex.figures import Drawable
 from chromalex.schema import Record
 from chromalex.tables import frame
 
-Offered = TypeVar("Offered")
 Table = list[dict[str, Any]]
 
 _LINE_LENGTH = 200
@@ -96,18 +95,3 @@ class Result(Drawable):
             yield f"tables: {', '.join(tables)}"
         if figures := self.figures():
             yield f"figures: {', '.join(figures)}"
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        """What can be had as SVG outside the dashboard, the default first."""
-        return {}
-
-    def svg(self, name: str | None = None) -> str:
-        return _pick(self.figures(), name, "figure")()
-
-
-def _pick(offered: dict[str, Offered], name: str | None, what: str) -> Offered:
-    if not offered:
-        raise InputError(f"format: this result has no {what}. Ask for JSON, or export from the dashboard.")
-    if name is not None and name not in offered:
-        raise InputError(f"{what}: this result has no {what} {name!r}. Use one of: {', '.join(offered)}.")
-    return offered[name or next(iter(offered))]

@@ -1,7 +1,5 @@
 """Every naming analysis in one call, for a language or for labels."""
 
-from collections.abc import Callable
-
 import pandas as pd
 
 from chromalex.analysis import analysis
@@ -39,11 +37,6 @@ class AssessResult(Result):
     def headlines(self) -> list[str]:
         parts = (self.language, self.rotations, self.baseline, self.rank, self.nearest)
         return [line for part in parts for line in part.headlines()]
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        stamp = {"provenance": self.provenance}
-        parts = (part.model_copy(update=stamp) for part in (self.language, self.rotations, self.rank))
-        return {name: draw for part in parts for name, draw in part.figures().items()}
 
 
 @analysis

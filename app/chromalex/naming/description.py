@@ -1,6 +1,5 @@
 """One language: its mode map and W, and with its single answers, agreement, extents and foci."""
 
-from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -15,7 +14,6 @@ from chromalex.naming.language import Language
 from chromalex.naming.mapping import MapSettings, apply_settings
 from chromalex.naming.maps import NamingMap, chip_table, coordinates
 from chromalex.naming.modemap import modal_terms, naming_counts, naming_proportions, tally
-from chromalex.naming.svg_figures import mode_map_svg
 from chromalex.partitions.description import PartitionCategory, category_table, describe_categories
 from chromalex.partitions.objective import squared_distances
 from chromalex.partitions.problem import Variant
@@ -95,9 +93,6 @@ class LanguageResult(NamingMap, Result):
         agreement = f", mean agreement {self.answers.mean_agreement:.0%}" if self.answers else ""
         summary = f"{self.name}: {self.k} terms on {self.chips} chips, W = {self.w:,.1f}{agreement}"
         return [summary, f"terms: {', '.join(self.words)}", *filter(None, [self.note])]
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        return {"map": lambda: mode_map_svg(self)}
 
 
 @analysis

@@ -1,6 +1,5 @@
 """A language's place among the WCS languages that have as many terms."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +11,6 @@ from chromalex.naming.language import Language
 from chromalex.naming.mapping import MapSettings, apply_settings, comparable_peers
 from chromalex.naming.maps import Samples, coordinates
 from chromalex.naming.shipped import shipped_wcs
-from chromalex.naming.svg_figures import rank_svg
 from chromalex.partitions.baselines import random_baseline
 from chromalex.partitions.problem import Variant
 from chromalex.result import Result
@@ -49,9 +47,6 @@ class RankResult(Result):
         name = next(row.name for row in self.languages if row.subject)
         caveat = [] if self.same_rules else ["The others are mapped under other rules."]
         return [f"{name} ranks {self.rank} of {self.of} languages with {self.k} terms", *caveat]
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        return {"rank": lambda: rank_svg(self)}
 
 
 @analysis

@@ -1,7 +1,5 @@
 """Is a language better formed as it stands than turned around the hue circle?"""
 
-from collections.abc import Callable
-
 import pandas as pd
 
 from chromalex.analysis import analysis
@@ -10,7 +8,6 @@ from chromalex.naming.data import Naming
 from chromalex.naming.language import Language
 from chromalex.naming.mapping import MapSettings, apply_settings
 from chromalex.naming.maps import HueStep, NamingMap, coordinates, to_json
-from chromalex.naming.svg_figures import rotation_curve_svg
 from chromalex.partitions.indices import is_fragment, shared_chips
 from chromalex.partitions.problem import Variant
 from chromalex.partitions.rotations import change_on_shared_chips, rotate, score_rotations
@@ -44,9 +41,6 @@ class RotationsResult(Result):
     def headlines(self) -> list[str]:
         best = f"; the best is at shift {self.best_shift:+}" if self.better else ""
         return [f"{self.language.name}: {self.better} of {len(self.shifts) - 1} rotations raise W{best}"]
-
-    def figures(self) -> dict[str, Callable[[], str]]:
-        return {"rotations": lambda: rotation_curve_svg(self)}
 
 
 @analysis
