@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from chromalex.memory import paper
+from chromalex.papers.cibelli import published
 from tests.memory.simulated import WHEEL, by_model, csv_of, upload
 
 HUES = {"kind": "choices", "space": "munsell", "value": 5, "chroma": 8}
@@ -20,9 +20,9 @@ def test_native_categories_beat_swapped_ones(client, run_job):
 def test_study_2_as_a_file_of_proportions_gives_its_range_matched_fit(client, reference, run_job):
     rows = [
         (f"{speakers} {comparison}", f"mean {mean}", *pair, accuracy[mean])
-        for (comparison, speakers), accuracy in paper.STUDY_2_OBSERVED.items()
+        for (comparison, speakers), accuracy in published.STUDY_2_OBSERVED.items()
         for first, boundary in ((0, "english"), (2, comparison))
-        for at, hues in enumerate(paper.stimulus_pairs(2, boundary, released=False))
+        for at, hues in enumerate(published.stimulus_pairs(2, boundary, released=False))
         for mean in [first + (at < 4)]
         for pair in (hues, hues[::-1])
     ]

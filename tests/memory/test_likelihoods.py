@@ -7,11 +7,11 @@ from scipy.special import expit, i0e, i1e, softmax
 from scipy.stats import norm, vonmises
 
 from chromalex.memory.category_fits import RatingCurve, fit_goodness, naming_moments, sds_from_boundaries
-from chromalex.memory.choice_fits import ChoiceLikelihood
 from chromalex.memory.estimation import Design, Samples, bootstrap, cross_validate
 from chromalex.memory.gaussian import GaussianCategories, posterior
 from chromalex.memory.geometry import CIRCLE, LINE, HueCategories
-from chromalex.memory.likelihood import Errors, ReconstructionLikelihood
+from chromalex.memory.models.choice import ChoiceLikelihood
+from chromalex.memory.models.reconstruction import Errors, ReconstructionLikelihood
 from tests.memory.simulated import line_responses, wheel_responses
 
 MEAN, SD = np.array([0.3, 2.0, 4.4]), np.array([0.4, 0.5, 0.7])
@@ -32,7 +32,8 @@ def problem(circular, seed, form="mixture", trials=240, targets=30):
         response = line_responses(rng, target, memory_sd, weight, listed)
     geometry = CIRCLE if circular else LINE
     errors = Errors(*np.unique(target, return_inverse=True), geometry.difference(response, target))
-    model = ReconstructionLikelihood(errors, HueCategories.of(geometry, MEAN, SD), form, True, circular)
+    parameters = ("memory_precision", "category_weight", "lapse")[: 2 + circular]
+    model = ReconstructionLikelihood(errors, HueCategories.of(geometry, MEAN, SD), form, parameters)
     return model, Design(rng.permutation(trials) % 6, np.ones(trials)), target[:, None], response[:, None]
 
 

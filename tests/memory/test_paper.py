@@ -6,8 +6,8 @@ from scipy.stats import ttest_rel
 
 from chromalex.io.public import read_study1
 from chromalex.memory import paper
+from chromalex.memory.magnitude_tests import paired_t_tests, repeated_measures_anova
 from chromalex.memory.presets import PRESETS
-from chromalex.memory.statistics import paired_t_tests, repeated_measures_anova
 from tests.memory.simulated import by_model, csv_of, upload
 
 MODELS = {"null": "null", "green": "only green", "blue": "only blue", "two": "all"}

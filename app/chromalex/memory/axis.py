@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from chromalex.arrays import Floats
+from chromalex.arrays import Bools, Floats
 from chromalex.color.munsell import format_hue, parse_hue
 from chromalex.color.spaces import StimulusSpace
 from chromalex.color.spectrum import HUE_STEP, HueLine, build_spectrum
@@ -52,7 +52,7 @@ class Axis:
         if space.kind != self.space.kind:
             raise InputError(
                 f"its stimuli are {_SPACES[space.kind]}, but the trials' are {_SPACES[self.space.kind]}. "
-                "Import both files with the same kind of stimulus."
+                "Declare the same stimulus space for both."
             )
         return (
             _angles(values * TURN / _HUE_TURN if space.kind == "munsell" else values)
@@ -61,7 +61,7 @@ class Axis:
         )
 
     def given(self, stimuli: Sequence[float | str], field: str) -> Floats:
-        """Stimuli from a request: numbers in the result's units, or hues."""
+        """Places stimuli from the settings, which are numbers in the result's units, or hues."""
         if self.space.kind != "munsell":
             placed = positions(stimuli, self.spectrum, field) / self.unit
         else:
@@ -75,6 +75,17 @@ class Axis:
                     ]
                 )
         return _angles(placed) if self.period else placed
+
+    def between(self, placed: Floats, ends: tuple[float | str, float | str], field: str) -> Bools:
+        """Which of the placed stimuli lie from the first end to the second."""
+        (low, high), (first, last) = self.given(ends, field), ends
+        width = 0 if isinstance(first, str) or isinstance(last, str) else last - first
+        if self.period and width >= 0.999 * self.period:  # a full turn, even with π rounded
+            return np.ones(len(placed), dtype=bool)
+        # Positions of hues and angles may have been rounded, and a range may cross the circle's zero.
+        slack = 1e-5 if self.spectrum else 1e-9 if self.period else 0
+        above, below = placed >= low - slack, placed <= high + slack
+        return above | below if self.period and low > high else above & below
 
     def domain(self, *stimuli: Floats) -> tuple[float, float]:
         """What to draw, in the model's units."""
@@ -129,8 +140,8 @@ def choose_axis(space: StimulusSpace, stimuli: Floats, spectrum: HueLine | None)
     if spectrum or space.kind == "line":
         if spectrum and space.kind == "line" and (np.abs(stimuli - 0.5) > 1).any():
             raise InputError(
-                f"dataset: its stimuli run from {stimuli.min():g} to {stimuli.max():g}, but a preset or "
-                "a spectrum runs from 0 to 1. Give categories in the file's own units."
+                f"The stimuli run from {stimuli.min():g} to {stimuli.max():g}, but a preset or "
+                "a spectrum runs from 0 to 1. Give categories in the data's own units."
             )
         return Axis(space, spectrum)
     hues = np.unique(stimuli % _HUE_TURN)
@@ -141,7 +152,7 @@ def choose_axis(space: StimulusSpace, stimuli: Floats, spectrum: HueLine | None)
     start = HUE_STEP * np.floor(hues[(widest + 1) % len(hues)] / HUE_STEP + 1e-6)
     end = HUE_STEP * np.ceil(hues[widest] / HUE_STEP - 1e-6)
     end += HUE_STEP * (end == start)
-    with in_field("dataset"):
+    with in_field("spectrum"):
         return Axis(
             space, build_spectrum(format_hue(start), format_hue(end), space.value or 6.0, space.chroma or 8.0)
         )

@@ -1,15 +1,24 @@
 """Categories from goodness ratings, from naming counts, or from prototypes and boundaries."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 import numpy as np
+import pandas as pd
+import scipy
 
-from chromalex.arrays import Floats, Ints
+from chromalex.arrays import Floats
 from chromalex.errors import InputError
-from chromalex.memory.geometry import TURN, Geometry, mean_resultant
+from chromalex.memory.axis import Axis
+from chromalex.memory.geometry import TURN, Geometry, HueCategories, mean_resultant
 from chromalex.memory.optimizer import maximize
-from chromalex.memory.statistics import cell_means
+from chromalex.memory.statistics import bins, cell_means
+from chromalex.memory.stimuli import CategoryView, defined, view_categories
+from chromalex.schema import Record
 
+CURVE_POINTS = 181
+_MOST_POINTS_SHOWN = 360
 # Where subjects all but agree, their variance would give one stimulus all the weight.
 _LEAST_VARIANCE = 1e-5
 
@@ -36,15 +45,91 @@ class FittedCategory:
     explained: float  # the share of the variance of the mean ratings
 
 
-def rating_curve(subject: Ints, stimulus: Floats, rating: Floats) -> RatingCurve:
-    """Averages each subject's ratings of a stimulus first."""
-    stimuli, index = np.unique(stimulus, return_inverse=True)
-    keys, member = np.unique(subject * len(stimuli) + index, return_inverse=True)
-    own, cell = cell_means(member, rating, np.ones(len(rating))), keys % len(stimuli)
-    subjects = np.bincount(cell).astype(float)
-    mean = np.bincount(cell, own) / subjects
-    variance = np.bincount(cell, (own - mean[cell]) ** 2) / np.where(subjects > 1, subjects - 1, np.nan)
-    return RatingCurve(stimuli, mean, variance, subjects)
+class NamingPoint(Record):
+    term: str
+    stimulus: float
+    value: float
+    """Mean goodness from 0 to 1, or the term's share of the answers."""
+    se: float | None
+
+
+class CategoryCurves(Record):
+    measure: Literal["goodness", "naming"] | None
+    """What `observed` holds."""
+    rule: str
+    x: list[float]
+    goodness: list[list[float]]
+    applicability: list[list[float]]
+    observed: list[NamingPoint]
+
+
+@dataclass(frozen=True)
+class NamedCategories:
+    names: tuple[str, ...]
+    categories: HueCategories
+    measure: Literal["goodness", "naming"] | None = None
+    observed: Sequence[RatingCurve] = ()
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def stimuli(self) -> Floats:
+        """What a figure of these categories has to hold."""
+        return np.concatenate([self.categories.mean, *(curve.stimulus for curve in self.observed)])
+
+    def in_order(self) -> Self:
+        """Along the axis, for categories that were fitted to answers."""
+        order = np.argsort(self.categories.mean).tolist()
+        names, observed = tuple(self.names[at] for at in order), [self.observed[at] for at in order]
+        return replace(self, names=names, categories=self.categories.only(*order), observed=observed)
+
+    def view(self, axis: Axis) -> list[CategoryView]:
+        fitted = self.categories
+        return view_categories(
+            self.names, fitted.mean * axis.unit, fitted.sd * axis.unit, fitted.prior, axis.spectrum
+        )
+
+    def curves(self, axis: Axis, domain: tuple[float, float]) -> CategoryCurves:
+        x, points = np.linspace(*domain, CURVE_POINTS), []
+        for term, curve in zip(self.names, self.observed, strict=False):
+            cell, once = bins(curve.stimulus, _MOST_POINTS_SHOWN), np.ones(len(curve.stimulus))
+            stimulus, value = (
+                cell_means(cell, each, once) for each in (curve.stimulus * axis.unit, curve.mean)
+            )
+            se = curve.se if len(value) == len(cell) else np.full(len(value), np.nan)
+            rows = zip(stimulus, value, se, strict=True)
+            points += [NamingPoint(term=term, stimulus=at, value=mean, se=defined(e)) for at, mean, e in rows]
+        return CategoryCurves(
+            measure=self.measure,
+            rule=self.categories.rule,
+            x=(x * axis.unit).tolist(),
+            goodness=self.categories.goodness(x).T.tolist(),
+            applicability=np.exp(self.categories.log_applicability(x)).T.tolist(),
+            observed=points,
+        )
+
+
+def rating_curve(ratings: pd.DataFrame) -> RatingCurve:
+    """Averages one term's `rating` by `stimulus`, first within each `subject`."""
+    own = ratings.groupby(["stimulus", "subject"])["rating"].mean()
+    return RatingCurve(*own.groupby("stimulus").agg(["mean", "var", "size"]).reset_index().to_numpy(float).T)
+
+
+def from_rating_curves(curves: dict[str, RatingCurve], axis: Axis) -> NamedCategories:
+    fits = {term: fit_goodness(curve, axis.geometry) for term, curve in curves.items()}
+    notes = []
+    for term, fit in fits.items():
+        rated = curves[term].stimulus
+        if not fit.settled or fit.explained < 0.5:
+            doubt = "are not shaped like a bell of height 1, so that category describes them poorly"
+        elif not (axis.period or rated[0] <= fit.mean <= rated[-1]):
+            doubt = "put its prototype beyond the rated stimuli"
+        else:
+            continue
+        notes.append(f"The ratings of {term!r} {doubt}. Check which end of the rating scale is the best.")
+    means, sds = zip(*((fit.mean, fit.sd) for fit in fits.values()), strict=True)
+    return NamedCategories(
+        tuple(curves), HueCategories.of(axis.geometry, means, sds), "goodness", list(curves.values()), notes
+    )
 
 
 def fit_goodness(curve: RatingCurve, geometry: Geometry) -> FittedCategory:
@@ -96,7 +181,10 @@ def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> 
     mass /= mass.sum(axis=0)
     if geometry.circular:
         resultant = np.exp(1j * stimulus) @ mass
-        mean, sd = np.angle(resultant) % TURN, _concentration(np.abs(resultant)) ** -0.5
+        mean, sd = (
+            np.angle(resultant) % TURN,
+            np.array([_concentration(length) for length in np.abs(resultant)]) ** -0.5,
+        )
     else:
         mean = stimulus @ mass
         sd = np.sqrt((mass * (stimulus[:, None] - mean) ** 2).sum(axis=0))
@@ -134,11 +222,7 @@ def sds_from_boundaries(prototypes: Floats, boundaries: Floats, scale: float, ge
     return scale * np.exp(log_sd + shortfall).clip(1e-12, 1e12)
 
 
-def _concentration(resultant: Floats) -> Floats:
-    """Inverts `mean_resultant` by bisection on log κ."""
-    low, high = np.full(len(resultant), -10.0), np.full(len(resultant), 20.0)
-    for _ in range(45):
-        middle = (low + high) / 2
-        above = mean_resultant(np.exp(middle)) > resultant
-        low, high = np.where(above, low, middle), np.where(above, middle, high)
-    return np.exp(low)
+def _concentration(resultant: float) -> float:
+    """The κ whose `mean_resultant` this is, kept between e⁻¹⁰ and e²⁰."""
+    reached = np.clip(resultant, *mean_resultant(np.exp([-10.0, 20.0])))
+    return float(np.exp(scipy.optimize.brentq(lambda log: mean_resultant(np.exp(log)) - reached, -11, 21)))

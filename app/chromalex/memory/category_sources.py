@@ -1,62 +1,49 @@
 """Where a fit's categories come from: ratings, naming counts, prototypes, a preset, or typed values."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field, model_validator
+import pandas as pd
+from pydantic import Field
 
 from chromalex.arrays import Floats
 from chromalex.color.munsell import parse_hue
-from chromalex.color.spaces import StimulusSpace
+from chromalex.color.spaces import Spectrum, StimulusSpace
 from chromalex.errors import InputError
-from chromalex.io.observations import NamingCounts, Ratings
-from chromalex.library import Library
 from chromalex.memory.axis import Axis, choose_axis
 from chromalex.memory.category_fits import (
+    NamedCategories,
     RatingCurve,
-    fit_goodness,
+    from_rating_curves,
     naming_moments,
     rating_curve,
     sds_from_boundaries,
 )
+from chromalex.memory.data import Ratings
 from chromalex.memory.geometry import TURN, HueCategories
-from chromalex.memory.line_model import preset_categories
 from chromalex.memory.presets import PRESETS, PresetName
-from chromalex.memory.statistics import bins, cell_means, levels
 from chromalex.memory.stimuli import (
     MOST_CATEGORIES,
-    CategoryView,
     HueRange,
     MemoryCategory,
     Position,
+    Prototype,
     Stimulus,
-    defined,
     distinct_names,
     in_field,
     listed,
-    view_categories,
 )
-from chromalex.schema import Name, Record
+from chromalex.naming.data import Naming
+from chromalex.schema import Name, Record, validated
 
-CURVE_POINTS = 181
-_MOST_POINTS_SHOWN = 360
-_SOURCES = ("ratings", "naming", "prototypes", "typed", "preset")
-
-
-class Prototype(Record):
-    name: Name
-    mean: Stimulus
+Source = Ratings | Naming | PresetName | Sequence[MemoryCategory | Prototype | Mapping[str, Any]]
 
 
-class CategorySource(Record):
-    """Give exactly one of `ratings`, `naming`, `prototypes`, `typed` and `preset`."""
+class CategorySettings(Record):
+    """These settings describe categories in full, but for any ratings or naming that they are fitted to."""
 
-    ratings: Name | None = None
-    """The id of a dataset of goodness ratings."""
-    naming: Name | None = None
-    """The id of a dataset of naming counts."""
     prototypes: list[Prototype] | None = Field(None, min_length=2, max_length=MOST_CATEGORIES)
     typed: list[MemoryCategory] | None = Field(None, min_length=1, max_length=MOST_CATEGORIES)
     """Means and SDs in the trials' units."""
@@ -73,170 +60,120 @@ class CategorySource(Record):
     applicability: Literal["peak", "density"] | None = None
     """Default: `density` (Eq 5) for naming counts, whose moments describe densities; else `peak` (Eq 13)."""
 
-    @model_validator(mode="after")
-    def _one_source(self) -> Self:
-        if sum(getattr(self, source) is not None for source in _SOURCES) != 1:
-            raise ValueError(f"give exactly one of {', '.join(_SOURCES)}.")
-        if self.boundaries is not None and self.prototypes is None:
-            raise ValueError("`boundaries` go with `prototypes`.")
-        if self.terms and not (self.ratings or self.naming):
-            raise ValueError("`terms` go with `ratings` or `naming`.")
-        if self.rating_scale and not (self.ratings and self.rating_scale[0] != self.rating_scale[1]):
-            raise ValueError("`rating_scale` goes with `ratings`, and is two different numbers.")
-        return self
+    def check_for(self, source: str) -> None:
+        """Refuses the settings that do not go with that kind of source."""
+        if self.boundaries is not None and source != "prototypes":
+            raise InputError("`boundaries` go with `prototypes`.")
+        if self.terms and source not in ("ratings", "naming"):
+            raise InputError("`terms` go with `ratings` or `naming`.")
+        if self.rating_scale and (source != "ratings" or self.rating_scale[0] == self.rating_scale[1]):
+            raise InputError("`rating_scale` goes with `ratings`, and is two different numbers.")
 
 
-class NamingPoint(Record):
-    term: str
-    stimulus: float
-    value: float
-    """Mean goodness from 0 to 1, or the term's share of the answers."""
-    se: float | None
+@dataclass(init=False)
+class Categories:
+    """A source of categories together with settings, for a fit in which the defaults will not do.
 
+    Args:
+        source: `Ratings`, `Naming`, a preset's name, or a list of categories, each with a `name`, a `mean`
+            and an `sd` in the trials' units. With no `sd`, they are prototypes, and boundaries set their
+            widths.
+        settings: `terms` to take from ratings or naming; the `rating_scale`, as its worst and best value;
+            the `boundaries` between prototypes and the `scale` of their SDs; `applicability`.
+    """
 
-class CategoryCurves(Record):
-    measure: Literal["goodness", "naming"] | None
-    """What `observed` holds."""
-    rule: str
-    x: list[float]
-    goodness: list[list[float]]
-    applicability: list[list[float]]
-    observed: list[NamingPoint]
+    answers: Ratings | Naming | None
+    settings: CategorySettings
 
-
-@dataclass(frozen=True)
-class NamedCategories:
-    names: tuple[str, ...]
-    categories: HueCategories
-    measure: Literal["goodness", "naming"] | None = None
-    observed: Sequence[RatingCurve] = ()
-    notes: list[str] = field(default_factory=list)
+    def __init__(self, source: Source, **settings: Any) -> None:
+        if isinstance(source, Ratings | Naming):
+            kind, self.answers = source.kind, source
+        elif isinstance(source, str | list | tuple):
+            kind = "preset" if isinstance(source, str) else "typed" if _have_sds(source) else "prototypes"
+            self.answers, settings = None, settings | {kind: source}
+        else:
+            raise InputError(
+                f"give Ratings, Naming, a preset's name or a list of categories, not {type(source).__name__}."
+            )
+        self.settings = validated(CategorySettings, settings)
+        self.settings.check_for(kind)
 
     @property
-    def stimuli(self) -> Floats:
-        """What a figure of these categories has to hold."""
-        return np.concatenate([self.categories.mean, *(curve.stimulus for curve in self.observed)])
-
-    def in_order(self) -> Self:
-        """Along the axis, for categories that were fitted to answers."""
-        order = np.argsort(self.categories.mean).tolist()
-        names, observed = tuple(self.names[at] for at in order), [self.observed[at] for at in order]
-        return replace(self, names=names, categories=self.categories.only(*order), observed=observed)
-
-    def view(self, axis: Axis) -> list[CategoryView]:
-        fitted = self.categories
-        return view_categories(
-            self.names, fitted.mean * axis.unit, fitted.sd * axis.unit, fitted.prior, axis.spectrum
-        )
-
-    def curves(self, axis: Axis, domain: tuple[float, float]) -> CategoryCurves:
-        x, points = np.linspace(*domain, CURVE_POINTS), []
-        for term, curve in zip(self.names, self.observed, strict=False):
-            cell, once = bins(curve.stimulus, _MOST_POINTS_SHOWN), np.ones(len(curve.stimulus))
-            stimulus, value = (
-                cell_means(cell, each, once) for each in (curve.stimulus * axis.unit, curve.mean)
-            )
-            se = curve.se if len(value) == len(cell) else np.full(len(value), np.nan)
-            rows = zip(stimulus, value, se, strict=True)
-            points += [NamingPoint(term=term, stimulus=at, value=mean, se=defined(e)) for at, mean, e in rows]
-        return CategoryCurves(
-            measure=self.measure,
-            rule=self.categories.rule,
-            x=(x * axis.unit).tolist(),
-            goodness=self.categories.goodness(x).T.tolist(),
-            applicability=np.exp(self.categories.log_applicability(x)).T.tolist(),
-            observed=points,
-        )
+    def import_notes(self) -> list[str]:
+        return self.answers.import_notes if self.answers else []
 
 
-def resolve_categories(
-    sources: dict[str, CategorySource],
-    space: StimulusSpace,
-    stimuli: Floats,
-    given: HueRange | None,
-    library: Library,
+CategoriesLike = Categories | Source
+
+
+def as_categories(given: CategoriesLike, field: str) -> Categories:
+    with in_field(field):
+        return given if isinstance(given, Categories) else Categories(given)
+
+
+def place_categories(
+    sources: Mapping[str, Categories], space: StimulusSpace, stimuli: Floats, hues: HueRange | None
 ) -> tuple[Axis, dict[str, NamedCategories]]:
-    """The axis for trials with these `stimuli`, and each source's categories on it, by request field."""
-    files: dict[str, Ratings | NamingCounts] = {}
-    spectrum, covered = given.build() if given else None, [stimuli]
+    """The axis for trials with these `stimuli`, and each source's categories on it, under the same key."""
+    spectrum, covered = hues.build() if hues else None, [stimuli]
     for name, source in sources.items():
         with in_field(name):
-            if source.ratings:
-                files[name] = library.dataset(source.ratings, Ratings)
-            elif source.naming:
-                files[name] = library.dataset(source.naming, NamingCounts)
-            elif source.preset:
-                own = PRESETS[source.preset].spectrum()
+            if preset := source.settings.preset:
+                own = PRESETS[preset].spectrum()
                 if spectrum and HueRange.of(spectrum) != HueRange.of(own):
                     raise InputError(
-                        f"the preset {source.preset} lies on another spectrum. Use one for the whole fit."
+                        f"the preset {preset} lies on another spectrum. Use one for the whole fit."
                     )
                 spectrum = own
-            if space.kind == "munsell":
-                means = [each.mean for each in source.prototypes or source.typed or []]
+            if isinstance(space, Spectrum):
+                means = [each.mean for each in source.settings.prototypes or source.settings.typed or []]
                 covered.append(np.array([parse_hue(mean) for mean in means if isinstance(mean, str)]))
-                covered += (
-                    [files[name].stimulus] if name in files and files[name].space.kind == "munsell" else []
-                )
-    axis = choose_axis(space, np.concatenate(covered), spectrum)
-
-    resolved = {}
+                if source.answers and isinstance(source.answers.space, Spectrum):
+                    covered.append(source.answers.stimuli("stimulus"))
+    axis, placed = choose_axis(space, np.concatenate(covered), spectrum), {}
     for name, source in sources.items():
         with in_field(name):
-            found = _categories(source, files.get(name), axis)
-        found = found.in_order() if name in files else found
-        rule = source.applicability or ("density" if source.naming else "peak")
-        resolved[name] = replace(found, categories=replace(found.categories, rule=rule))
-    return axis, resolved
+            found = _categories(source.settings, source.answers, axis)
+        rule = source.settings.applicability or ("density" if isinstance(source.answers, Naming) else "peak")
+        placed[name] = replace(found, categories=replace(found.categories, rule=rule))
+    return axis, placed
 
 
-def from_rating_curves(curves: dict[str, RatingCurve], axis: Axis) -> NamedCategories:
-    fits = {term: fit_goodness(curve, axis.geometry) for term, curve in curves.items()}
-    notes = []
-    for term, fit in fits.items():
-        rated = curves[term].stimulus
-        if not fit.settled or fit.explained < 0.5:
-            doubt = "are not shaped like a bell of height 1, so that category describes them poorly"
-        elif not (axis.period or rated[0] <= fit.mean <= rated[-1]):
-            doubt = "put its prototype beyond the rated stimuli"
-        else:
-            continue
-        notes.append(f"The ratings of {term!r} {doubt}. Check which end of the rating scale is the best.")
-    means, sds = zip(*((fit.mean, fit.sd) for fit in fits.values()), strict=True)
-    return NamedCategories(
-        tuple(curves), HueCategories.of(axis.geometry, means, sds), "goodness", list(curves.values()), notes
-    )
+def _have_sds(categories: Sequence[object]) -> bool:
+    given = ("sd" in each if isinstance(each, Mapping) else hasattr(each, "sd") for each in categories)
+    return not categories or any(given)
 
 
-def _categories(source: CategorySource, file: Ratings | NamingCounts | None, axis: Axis) -> NamedCategories:
-    if isinstance(file, Ratings):
-        return _from_ratings(source, file, axis)
-    if isinstance(file, NamingCounts):
-        return _from_naming(source, file, axis)
+def _categories(source: CategorySettings, answers: Ratings | Naming | None, axis: Axis) -> NamedCategories:
+    if isinstance(answers, Ratings):
+        return _from_ratings(source, answers, axis).in_order()
+    if isinstance(answers, Naming):
+        return _from_naming(source, answers, axis).in_order()
     if source.prototypes:
         return _from_prototypes(source, source.prototypes, axis)
-    typed = preset_categories(PRESETS[source.preset]) if source.preset else source.typed or []
+    typed = PRESETS[source.preset].typed() if source.preset else source.typed or []
     means = axis.given([category.mean for category in typed], "typed")
     sds, priors = [category.sd / axis.unit for category in typed], [category.prior for category in typed]
     names = distinct_names([category.name for category in typed], "typed")
     return NamedCategories(names, HueCategories.of(axis.geometry, means, sds, priors))
 
 
-def _from_ratings(source: CategorySource, file: Ratings, axis: Axis) -> NamedCategories:
-    lowest, highest = float(file.rating.min()), float(file.rating.max())
+def _from_ratings(source: CategorySettings, ratings: Ratings, axis: Axis) -> NamedCategories:
+    lowest, highest = ratings.frame["rating"].agg(["min", "max"])
     if lowest == highest:
         raise InputError(f"every rating is {lowest:g}, so they say nothing about where a category lies.")
     worst, best = source.rating_scale or ((0, 1) if lowest >= 0 and highest <= 1 else (lowest, highest))
-    goodness = (file.rating - worst) / (best - worst)
+    goodness = (ratings.frame["rating"] - worst) / (best - worst)
     if goodness.min() < 0 or goodness.max() > 1:
         raise InputError(
             f"rating_scale: the ratings run from {lowest:g} to {highest:g}, which is outside it."
         )
-    (terms, term), subject = levels(file.term), levels(file.subject)[1]
-    stimulus, curves = axis.place(file.stimulus, file.space), {}
+    rows = ratings.frame.assign(
+        rating=goodness, stimulus=axis.place(ratings.stimuli("stimulus"), ratings.space)
+    )
+    terms, curves = rows["term"].unique().tolist(), {}
     for name in _chosen(source.terms or terms, terms):
-        rated = term == terms.index(name)
-        curves[name] = rating_curve(subject[rated], stimulus[rated], goodness[rated])
+        curves[name] = rating_curve(rows[rows["term"] == name])
         if len(curves[name].stimulus) < 3:
             raise InputError(f"{name!r} was rated at fewer than three stimuli. Leave it out with `terms`.")
     found = from_rating_curves(curves, axis)
@@ -247,21 +184,18 @@ def _from_ratings(source: CategorySource, file: Ratings, axis: Axis) -> NamedCat
     return found
 
 
-def _from_naming(source: CategorySource, file: NamingCounts, axis: Axis) -> NamedCategories:
-    named = file.counts.sum(axis=1) > 0
-    stimuli, index = np.unique(axis.place(file.stimulus[named], file.space), return_inverse=True)
-    if len(stimuli) < 2:
+def _from_naming(source: CategorySettings, naming: Naming, axis: Axis) -> NamedCategories:
+    if naming.space is None:
+        raise InputError(
+            "this is naming of the WCS chips, and a fit needs naming in the trials' stimulus space."
+        )
+    named, used, counts = naming.counts()
+    table = pd.DataFrame(counts, columns=used).groupby(axis.place(named, naming.space)).sum()
+    if len(table) < 2:
         raise InputError("naming: at least two stimuli must have been named.")
-    counts = np.zeros((len(stimuli), len(file.terms)))
-    np.add.at(counts, index, file.counts[named])
-    share = counts / counts.sum(axis=1, keepdims=True)
-    used = [term for term, column in zip(file.terms, share.T, strict=True) if column.any()]
-    commonest = [
-        file.terms[column]
-        for column in np.flatnonzero((share == share.max(axis=1, keepdims=True)).any(axis=0))
-    ]
-    terms = _chosen(source.terms or commonest, used)
-    share = share[:, [file.terms.index(term) for term in terms]]
+    commonest = table.columns[table.eq(table.max(axis=1), axis=0).any()].tolist()
+    terms, stimuli = _chosen(source.terms or commonest, used), table.index.to_numpy()
+    share = table[list(terms)].div(table.sum(axis=1), axis=0).to_numpy()
 
     notes = []
     if not source.terms and len(used) > len(terms):
@@ -278,7 +212,7 @@ def _from_naming(source: CategorySource, file: NamingCounts, axis: Axis) -> Name
     return NamedCategories(terms, categories, "naming", observed, notes)
 
 
-def _from_prototypes(source: CategorySource, prototypes: list[Prototype], axis: Axis) -> NamedCategories:
+def _from_prototypes(source: CategorySettings, prototypes: list[Prototype], axis: Axis) -> NamedCategories:
     names = distinct_names([prototype.name for prototype in prototypes], "prototypes")
     means = axis.given([prototype.mean for prototype in prototypes], "prototypes")
     if len(np.unique(means)) < len(means):
@@ -303,6 +237,6 @@ def _chosen(terms: Sequence[str], available: Sequence[str]) -> tuple[str, ...]:
         raise InputError(f"there are {len(terms)} terms. Choose up to {MOST_CATEGORIES} with `terms`.")
     if missing := [term for term in terms if term not in available]:
         raise InputError(
-            f"terms: the dataset has no answer for {listed(missing)}. It has {listed(available)}."
+            f"terms: the data have no answer for {listed(missing)}. They have {listed(available)}."
         )
     return distinct_names(terms, "terms")

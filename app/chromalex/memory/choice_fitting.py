@@ -1,27 +1,41 @@
 """Fits the category adjustment model and its rivals to two-alternative forced choices."""
 
-import numpy as np
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
+from typing import Literal
 
+import numpy as np
+import pandas as pd
+
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats
-from chromalex.legacy import Analysis
-from chromalex.memory.category_sources import CategoryCurves
-from chromalex.memory.choice_fits import ChoiceLikelihood
-from chromalex.memory.choice_trials import (
-    MOST_MEANS,
-    ChoiceMethod,
-    ChoicePart,
-    FitChoicesRequest,
-    PlacedChoices,
-    place_choices,
+from chromalex.digest import data_sha256
+from chromalex.errors import InputError
+from chromalex.memory.category_fits import CategoryCurves
+from chromalex.memory.category_sources import CategoriesLike, place_categories
+from chromalex.memory.choice_trials import ChoiceComparison, MeansBy, categories_of_groups, choice_comparison
+from chromalex.memory.comparison import (
+    Conditions,
+    Confidence,
+    Refits,
+    check_size,
+    fit_models,
+    in_conditions,
+    in_order_met,
+    result_fields,
 )
-from chromalex.memory.comparison import Standings, compare, verdict
 from chromalex.memory.comparison_result import ComparisonResult, PooledFit
-from chromalex.memory.range_matching import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
-from chromalex.memory.statistics import cell_means, sums
-from chromalex.memory.stimuli import CategoryView, defined
-from chromalex.result import Table
-from chromalex.schema import Record
+from chromalex.memory.data import Choices
+from chromalex.memory.range_matching import PAPER_GRID, fit_range_matched
+from chromalex.memory.statistics import cell_means
+from chromalex.memory.stimuli import CategoryView, HueRange, defined
+from chromalex.running import working
+from chromalex.schema import Record, Seed
+from chromalex.tables import frame
 from chromalex.work import Work
+
+ChoiceMethod = Literal["binomial", "range-matched"]
 
 
 class MeanAccuracy(Record):
@@ -54,145 +68,156 @@ class FitChoicesResult(ComparisonResult):
     observed: list[MeanAccuracy]
     predicted: list[PredictedAccuracy]
 
-    def tables(self) -> dict[str, Table]:
-        categories = [{"group": each.group} | c.model_dump() for each in self.groups for c in each.categories]
-        return (
-            super().tables() | self.model_dump(include={"observed", "predicted"}) | {"categories": categories}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        categories = frame({"group": each.group} | dict(c) for each in self.groups for c in each.categories)
+        means = {"observed": frame(self.observed), "predicted": frame(self.predicted)}
+        return super().tables() | means | {"categories": categories}
+
+
+@analysis
+def fit_choices(
+    choices: Choices,
+    categories: CategoriesLike | None = None,
+    group_categories: Mapping[str, CategoriesLike] | None = None,
+    *,
+    method: ChoiceMethod | None = None,
+    means_by: MeansBy = "class",
+    spectrum: HueRange | None = None,
+    conditions: Conditions | None = None,
+    by_subject: bool = True,
+    bootstrap: Refits = 0,
+    confidence: Confidence = 0.95,
+    seed: Seed = 0,
+) -> FitChoicesResult:
+    """Fit and compare category adjustment models on 2AFC trials or proportions.
+
+    Accuracy follows Eq 16 of Cibelli et al. (2016). The tables `fits` and `subjects` are those of `fit`, for
+    each `group`, with a `similarity_scale` per unit of the stimuli. `observed` has the `accuracy` of each
+    `label`, `predicted` each model's `p_correct` and `range_matched` value, and `categories` each group's.
+
+    Args:
+        choices: The pairs that were shown, and the answers.
+        categories: As for `fit`, for every group that `group_categories` does not name.
+        group_categories: Each group's own. Two groups with different ones are also fitted with them swapped.
+        method: Default: `binomial` where the numbers of trials are known, else the paper's `range-matched`.
+        means_by: What the mean accuracies are over: across, good and poor exemplar; each pair; or each
+            condition, in which case conditions are fitted together.
+        spectrum: The hues laid from 0 to 1. Default for Munsell data: the shortest run that holds the pairs.
+        conditions: The conditions to fit. Default: all.
+        by_subject: Also fit each subject's answers, and cross-validate over subjects.
+        bootstrap: The number of refits for intervals, over subjects if there are five or more.
+        confidence: The level of the intervals and tests.
+    """
+    rows = choices.frame[["subject", "group", "condition", "correct", "trials"]]
+    rows = rows.assign(target=choices.stimuli("target"), distractor=choices.stimuli("distractor"))
+    rows = in_conditions(rows, conditions).query("trials != 0")
+    counted = bool(rows["trials"].notna().all())
+    if rows.empty:
+        raise InputError("The rows to fit hold no trials.")
+    if method == "binomial" and not counted:
+        raise InputError(
+            "method: a binomial fit needs the number of trials behind each proportion. "
+            "Add a `trials` column, or use `range-matched`."
         )
+    method = method or ("binomial" if counted else "range-matched")
 
+    groups, stimuli = rows["group"].unique().tolist(), rows[["target", "distractor"]].to_numpy().ravel()
+    fields, sources = categories_of_groups(choices, groups, categories, group_categories)
+    axis, found = place_categories(sources, choices.space, stimuli, spectrum)
+    named = {group: found[fields[group]] for group in groups}
+    differ = len(groups) == 2 and len({data_sha256(source) for source in sources.values()}) == 2
+    swapped = {
+        group: named[other].categories for group, other in zip(groups, groups[::-1], strict=True) if differ
+    }
+    domain = axis.domain(axis.place(stimuli, choices.space), *(each.stimuli for each in named.values()))
+    span = float(np.ptp(domain))
 
-def _fit(request: FitChoicesRequest, inputs: PlacedChoices, work: Work) -> FitChoicesResult:
-    axis, method = inputs.axis, request.method or ("binomial" if inputs.counted else "range-matched")
-    standings, predicted = (_binomial if method == "binomial" else _range_matched)(request, inputs, work)
-    notes = axis.notes() + [note for named in inputs.named.values() for note in named.notes] + standings.notes
+    factors = ["group"] if means_by == "condition" else ["condition", "group"]
+    cells = rows.groupby([in_order_met(rows[name]) for name in factors], observed=True)
+    check_size(cells.ngroups, len(rows), max(len(each.names) for each in named.values()))
+    comparisons = [
+        choice_comparison(own, named[group], swapped.get(group), axis, span, means_by, counted)
+        for (*_, group), own in cells
+    ]
+    notes = axis.notes() + [note for each in named.values() for note in each.notes]
+    with working("Fitting") as work:
+        if method == "binomial":
+            notes += fit_models(comparisons, axis.unit, by_subject, bootstrap, confidence, seed, work)
+            predicted = [row for each in comparisons for row in _predict(each, work)]
+        else:
+            predicted = _match_ranges(comparisons, axis.unit, span, counted, work)
+            notes.append(
+                "Range matching has no likelihood, so it gives no LL, AIC, BIC, fits by subject or "
+                "intervals. It stretches the model's means to the observed range, and is undefined where "
+                "they are all equal."
+            )
+            if min(len(each.labels) for each in comparisons) < 3:
+                notes.append("Some groups have fewer than three means, so only their order can be fitted.")
     return FitChoicesResult(
-        axis=axis.view(inputs.domain),
-        verdicts=[
-            verdict(fits, part.contest.design)
-            for fits, part in zip(standings.fits, inputs.parts, strict=True)
-        ],
-        fits=[fit for fits in standings.fits for fit in fits],
-        subjects=standings.subjects,
+        **result_fields(comparisons),
+        axis=axis.view(domain),
         notes=list(dict.fromkeys(notes)),
         method=method,
         groups=[
-            GroupCategories(
-                group=name, categories=named.view(axis), category_curves=named.curves(axis, inputs.domain)
-            )
-            for name, named in inputs.named.items()
+            GroupCategories(group=name, categories=each.view(axis), category_curves=each.curves(axis, domain))
+            for name, each in named.items()
         ],
         observed=[
             MeanAccuracy(
-                **part.names(),
-                label=label,
-                n=round(n) if inputs.counted else None,
-                accuracy=mean,
-                se=defined(se),
+                **each.names, label=label, n=round(n) if counted else None, accuracy=mean, se=defined(se)
             )
-            for part in inputs.parts
-            for label, n, mean, se in zip(
-                part.labels, part.observed.n, part.observed.mean, part.observed.se, strict=True
-            )
+            for each in comparisons
+            for label, n, mean, se in zip(each.labels, *each.observed, strict=True)
         ],
         predicted=predicted,
     )
 
 
-def _binomial(
-    request: FitChoicesRequest, inputs: PlacedChoices, work: Work
-) -> tuple[Standings, list[PredictedAccuracy]]:
-    units = np.array([1 / inputs.axis.unit, inputs.axis.unit])
-
-    def describe(model: ChoiceLikelihood, values: Floats) -> dict[str, Floats]:
-        return dict(zip(model.parameters, (values * units[: values.shape[1]]).T, strict=True))
-
-    standings, predicted = compare([part.contest for part in inputs.parts], describe, request, work), []
-    for part, values, fits in zip(inputs.parts, standings.values, standings.fits, strict=True):
-        for fit, (name, model) in zip(fits, part.contest.models.items(), strict=True):
-            work.stop_if_cancelled()
-            means = cell_means(
-                part.mean_index, model.accuracy(values[name])[model.pair_index], part.contest.design.weight
-            )
-            fit.mse = float(np.mean((means - part.observed.mean) ** 2))
-            predicted += _predictions(part, name, means)
-    return standings, predicted
+def _predict(comparison: ChoiceComparison, work: Work) -> list[PredictedAccuracy]:
+    """Gives the fitted models' means, and fills in their MSEs."""
+    predicted = []
+    for name, model in comparison.models.items():
+        work.stop_if_cancelled()
+        by_row = model.accuracy(comparison.values[name])[model.pair_index]
+        means = cell_means(comparison.mean_index, by_row, comparison.design.weight)
+        comparison.fits[name].mse = float(np.mean((means - comparison.observed.mean) ** 2))
+        predicted += _predictions(comparison, name, means, np.full(len(means), np.nan))
+    return predicted
 
 
-def _range_matched(
-    request: FitChoicesRequest, inputs: PlacedChoices, work: Work
-) -> tuple[Standings, list[PredictedAccuracy]]:
-    """As in the paper, the groups share each model's memory SD; each condition has its own."""
-    together: dict[tuple[str, str], list[int]] = {}
-    for number, part in enumerate(inputs.parts):
-        for name in part.contest.models:
-            together.setdefault((part.contest.condition, name), []).append(number)
-    span = float(np.ptp(inputs.domain))
-    chunks = [
-        ([_panel(inputs.parts[n], name) for n in numbers], span) for (_, name), numbers in together.items()
-    ]
-    found = dict(zip(together, work.collect(_match, chunks), strict=True))
-
-    standings, predicted = Standings([], [], [], []), []
-    for number, part in enumerate(inputs.parts):
-        standings.fits.append([])
-        for name in part.contest.models:
-            fit, at = (
-                found[part.contest.condition, name],
-                together[part.contest.condition, name].index(number),
-            )
-            free = name != "null"
-            row = PooledFit(
-                group=part.contest.group,
-                condition=part.contest.condition,
+def _match_ranges(
+    comparisons: list[ChoiceComparison], unit: float, span: float, counted: bool, work: Work
+) -> list[PredictedAccuracy]:
+    """Fills in the fits. As in the paper, the groups of a condition share each model's memory SD."""
+    panels, predicted = defaultdict(list), []
+    for each in comparisons:
+        for name in each.models:
+            panels[each.condition, name].append(each.panel(name))
+    match = partial(fit_range_matched, memory_sds=PAPER_GRID * span, scale=1 / span)
+    found = dict(zip(panels, map(iter, work.collect(match, panels.values())), strict=True))
+    for each in comparisons:
+        for name, model in each.models.items():
+            fit, free = next(found[each.condition, name]), "memory_sd" in model.parameters
+            each.fits[name] = PooledFit(
+                **each.names,
                 model=name,
-                trials=part.contest.design.trials if inputs.counted else None,
+                trials=each.design.trials if counted else None,
                 parameters=int(free),
-                memory_sd=fit.memory_sd * inputs.axis.unit if free else None,
-                mse=defined(fit.mse[at]),
+                memory_sd=fit.memory_sd * unit if free else None,
+                mse=defined(fit.mse),
                 converged=True,
                 on_bound=["memory_sd"] if free and fit.on_bound else [],
             )
-            standings.fits[-1].append(row)
-            predicted += _predictions(part, name, fit.raw[at], fit.matched[at])
-    standings.notes.append(
-        "Range matching has no likelihood, so it gives no LL, AIC, BIC, fits by subject or intervals. "
-        "It stretches the model's means to the observed range, and is undefined where they are all equal."
-    )
-    if min(len(part.labels) for part in inputs.parts) < 3:
-        standings.notes.append("Some groups have fewer than three means, so only their order can be fitted.")
-    return standings, predicted
+            predicted += _predictions(each, name, fit.raw, fit.matched)
+    return predicted
 
 
 def _predictions(
-    part: ChoicePart, model: str, raw: Floats, matched: Floats | None = None
+    comparison: ChoiceComparison, model: str, raw: Floats, matched: Floats
 ) -> list[PredictedAccuracy]:
-    stretched = [None] * len(raw) if matched is None else map(defined, matched)
     return [
-        PredictedAccuracy(**part.names(), model=model, label=label, p_correct=p, range_matched=value)
-        for label, p, value in zip(part.labels, raw, stretched, strict=True)
+        PredictedAccuracy(
+            **comparison.names, model=model, label=label, p_correct=p, range_matched=defined(value)
+        )
+        for label, p, value in zip(comparison.labels, raw, matched, strict=True)
     ]
-
-
-def _panel(part: ChoicePart, name: str) -> Panel:
-    model = part.contest.models[name]
-    keys, member = np.unique(model.pair_index * MOST_MEANS + part.mean_index, return_inverse=True)
-    pair, mean_index = np.divmod(keys, MOST_MEANS)
-    weight = sums(member, part.contest.design.weight)
-    return Panel(
-        model.categories, model.target[pair], model.step[pair], mean_index, part.observed.mean, weight
-    )
-
-
-def _match(chunk: tuple[list[Panel], float]) -> RangeMatchedFit:
-    panels, span = chunk
-    return fit_range_matched(panels, PAPER_GRID * span, 1 / span)
-
-
-FIT_CHOICES = Analysis(
-    kind="fit-choices",
-    summary="Fit and compare category adjustment models on 2AFC trials or proportions",
-    request=FitChoicesRequest,
-    result=FitChoicesResult,
-    load=place_choices,
-    run=_fit,
-)

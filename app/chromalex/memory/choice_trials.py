@@ -1,172 +1,134 @@
-"""The request for a 2AFC fit, and its answers sorted into groups, conditions and means."""
+"""Sorts 2AFC answers into groups, conditions and the means that are plotted."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field
+import pandas as pd
 
-from chromalex.arrays import Ints
+from chromalex.arrays import Floats, Ints
 from chromalex.color.munsell import format_hue
 from chromalex.errors import InputError
-from chromalex.io.observations import Choices
-from chromalex.library import Library
 from chromalex.memory.axis import Axis
-from chromalex.memory.category_sources import CategorySource, NamedCategories, resolve_categories
-from chromalex.memory.choice_fits import FEW_PAIRS, ChoiceLikelihood
-from chromalex.memory.comparison import (
-    MOST_COMPARISONS,
-    ComparisonRequest,
-    Contest,
-    check_size,
-    rival_categories,
-)
+from chromalex.memory.category_fits import NamedCategories
+from chromalex.memory.category_sources import Categories, CategoriesLike, as_categories
+from chromalex.memory.comparison import Comparison
+from chromalex.memory.data import Choices
 from chromalex.memory.discrimination import classify_pairs
 from chromalex.memory.estimation import Design
 from chromalex.memory.geometry import HueCategories
-from chromalex.memory.statistics import Means, levels, summarize
-from chromalex.memory.stimuli import in_field, listed
-from chromalex.schema import Name
+from chromalex.memory.models import models_for
+from chromalex.memory.models.choice import FEW_PAIRS, ChoiceLikelihood
+from chromalex.memory.range_matching import Panel
+from chromalex.memory.statistics import Means, summarize, sums
+from chromalex.memory.stimuli import listed
 
-MOST_MEANS = 200
+MeansBy = Literal["class", "pair", "condition"]
 
-ChoiceMethod = Literal["binomial", "range-matched"]
-
-
-class FitChoicesRequest(ComparisonRequest):
-    categories: CategorySource | None = None
-    """For every group that `group_categories` does not name."""
-    group_categories: dict[Name, CategorySource] = Field({}, max_length=MOST_COMPARISONS)
-    """Each group's own. Two groups with different categories are also fitted with them swapped."""
-    method: ChoiceMethod | None = None
-    """Default: `binomial` where the numbers of trials are known, else the paper's `range-matched`."""
-    means_by: Literal["class", "pair", "condition"] = "class"
-    """What the mean accuracies are over: across, good and poor exemplar; each pair; or each condition, in
-    which case conditions are fitted together."""
+_MOST_MEANS = 200
 
 
-@dataclass(frozen=True)
-class ChoicePart:
-    """One group in one condition. Its rows are right or wrong answers, and each belongs to a labeled mean."""
+@dataclass(kw_only=True)
+class ChoiceComparison(Comparison[ChoiceLikelihood]):
+    """The rows of a comparison of choices are right or wrong answers, and each belongs to a labeled mean."""
 
-    contest: Contest[ChoiceLikelihood]
     labels: list[str]
     mean_index: Ints
     observed: Means
 
-    def names(self) -> dict[str, str]:
-        return {"group": self.contest.group or "", "condition": self.contest.condition}
+    @property
+    def names(self) -> dict[str, Any]:
+        return {"group": self.group, "condition": self.condition}
+
+    def panel(self, name: str) -> Panel:
+        """What range matching needs of the named model."""
+        model = self.models[name]
+        keys, member = np.unique(model.pair_index * _MOST_MEANS + self.mean_index, return_inverse=True)
+        (pair, mean_index), weight = np.divmod(keys, _MOST_MEANS), sums(member, self.design.weight)
+        return Panel(
+            model.categories, model.target[pair], model.step[pair], mean_index, self.observed.mean, weight
+        )
 
 
-@dataclass(frozen=True)
-class PlacedChoices:
-    axis: Axis
-    domain: tuple[float, float]
-    named: dict[str, NamedCategories]
-    parts: list[ChoicePart]
-    counted: bool  # whether the numbers of trials are known
-
-
-def place_choices(request: FitChoicesRequest, library: Library) -> PlacedChoices:
-    with in_field("dataset"):
-        data = library.dataset(request.dataset, Choices)
-    (kept,) = np.nonzero(request.rows_in_conditions(data.condition) & (data.trials != 0))
-    counted = not np.isnan(data.trials[kept]).any()
-    if not len(kept):
-        raise InputError("dataset: its rows hold no trials.")
-    if request.method == "binomial" and not counted:
+def categories_of_groups(
+    choices: Choices,
+    groups: list[str],
+    shared: CategoriesLike | None,
+    own: Mapping[str, CategoriesLike] | None,
+) -> tuple[dict[str, str], dict[str, Categories]]:
+    """The name of the argument that holds each group's categories, and those arguments' values."""
+    own, known = {} if own is None else own, sorted(choices.frame["group"].unique())
+    if not isinstance(own, Mapping):
+        raise InputError("group_categories: give a dictionary from each group's name to its categories.")
+    if unknown := [name for name in own if name not in known]:
         raise InputError(
-            "method: a binomial fit needs the number of trials behind each proportion. "
-            "Add a `trials` column to the file, or use `range-matched`."
+            f"group_categories: the data have no group {listed(unknown)}. They have {listed(known)}."
         )
-    groups, group = levels(data.group[kept])
-    conditions, condition = (["all"], 0) if request.means_by == "condition" else levels(data.condition[kept])
-    cells, cell = np.unique(np.multiply(condition, len(groups)) + group, return_inverse=True)
-
-    stimuli = np.concatenate([data.target[kept], data.distractor[kept]])
-    fields, sources = _sources(request, groups, np.unique(data.group).tolist())
-    axis, found = resolve_categories(sources, data.space, stimuli, request.spectrum, library)
-    named = {name: found[fields[name]] for name in groups}
-    check_size(len(cells), len(kept), max(len(each.names) for each in named.values()))
-    domain = axis.domain(axis.place(stimuli, data.space), *(each.stimuli for each in named.values()))
-    differ = len(groups) == 2 and sources[fields[groups[0]]] != sources[fields[groups[1]]]
-
-    parts = []
-    for number, (in_condition, in_group) in enumerate(divmod(code, len(groups)) for code in cells.tolist()):
-        rivals = rival_categories(named[groups[in_group]])
-        if differ:
-            rivals["swapped"] = named[groups[1 - in_group]].categories
-        title = groups[in_group], conditions[in_condition]
-        parts.append(
-            _part(request, data, kept[cell == number], title, rivals, axis, float(np.ptp(domain)), counted)
-        )
-    return PlacedChoices(axis, domain, named, parts, counted)
-
-
-def _sources(
-    request: FitChoicesRequest, groups: list[str], known: list[str]
-) -> tuple[dict[str, str], dict[str, CategorySource]]:
-    """For each group, the request field that holds its categories; and those fields' values."""
-    if unknown := [name for name in request.group_categories if name not in known]:
-        raise InputError(
-            f"group_categories: the dataset has no group {listed(unknown)}. It has {listed(known)}."
-        )
-    fields, sources = {}, {}
+    fields, sources = (
+        {name: f"group_categories.{name}" if name in own else "categories" for name in groups},
+        {},
+    )
     for name in groups:
-        fields[name] = f"group_categories.{name}" if name in request.group_categories else "categories"
-        source = request.group_categories.get(name, request.categories)
-        if source is None:
+        if (given := own.get(name, shared)) is None:
             raise InputError(
                 f"categories: the group {name!r} has none. Give `categories` or `group_categories`."
             )
-        sources[fields[name]] = source
+        sources[fields[name]] = as_categories(given, fields[name])
     return fields, sources
 
 
-def _part(
-    request: FitChoicesRequest,
-    data: Choices,
-    rows: Ints,
-    title: tuple[str, str],
-    rivals: dict[str, HueCategories],
+def choice_comparison(
+    rows: pd.DataFrame,
+    named: NamedCategories,
+    swapped: HueCategories | None,
     axis: Axis,
     span: float,
+    means_by: MeansBy,
     counted: bool,
-) -> ChoicePart:
-    # Each row becomes its right answers and its wrong ones, so that trials and proportions are treated alike.
-    shares = np.column_stack([1 - data.correct[rows], data.correct[rows]])
-    weight = (shares * (data.trials[rows, None] if counted else 1)).ravel()
-    (answers,) = np.nonzero(weight)
-    shown = data.target[rows[answers // 2]] + 1j * data.distractor[rows[answers // 2]]
-    order = np.argsort(shown, kind="stable")
-    answers, (pairs, pair) = answers[order], np.unique(shown[order], return_inverse=True)
-    rows, correct, weight = rows[answers // 2], answers % 2 == 1, weight[answers]
+) -> ChoiceComparison:
+    """The models of one group's `rows`. `counted` says whether the numbers of trials are known."""
+    # Each row becomes its wrong answers and its right ones, so that trials and proportions are treated alike.
+    weight: Floats = np.column_stack([1 - rows["correct"], rows["correct"]]).ravel()
+    answers = rows.loc[rows.index.repeat(2)].assign(correct=np.tile([False, True], len(rows)))
+    answers["weight"] = weight * (answers["trials"] if counted else 1)
+    answers = answers[answers["weight"] > 0].sort_values(["target", "distractor"])
+    pair, pairs = pd.factorize((answers["target"] + 1j * answers["distractor"]).to_numpy())
+    subject, subjects = pd.factorize(answers["subject"])
+    correct, design = answers["correct"].to_numpy(), Design(subject, answers["weight"].to_numpy())
 
-    target, distractor = axis.place(pairs.real, data.space), axis.place(pairs.imag, data.space)
+    target, distractor = axis.place(pairs.real, axis.space), axis.place(pairs.imag, axis.space)
     step = axis.geometry.difference(distractor, target)
     models = {
-        name: ChoiceLikelihood(each, target, step, pair, correct, span) for name, each in rivals.items()
-    }
-    subjects, subject = levels(data.subject[rows])
-    design = Design(subject, weight)
-
-    if request.means_by == "class":
-        classes, index = np.unique(classify_pairs(rivals["all"], target, distractor), return_inverse=True)
-        labels, mean_index = classes.tolist(), index[pair]
-    elif request.means_by == "condition":
-        labels = levels(data.condition[np.sort(rows)])[0]
-        mean_index = np.argsort(labels)[np.unique(data.condition[rows], return_inverse=True)[1]]
-    else:
-        name = format_hue if data.space.kind == "munsell" else lambda value: f"{value * axis.unit:.6g}"
-        labels, mean_index = (
-            [f"{name(each.real)} vs {name(each.imag)}" for each in pairs[: MOST_MEANS + 1]],
-            pair,
+        name: ChoiceLikelihood(categories, target, step, pair, correct, span, parameters)
+        for name, categories, parameters in models_for(
+            "choice", named.names, named.categories, swapped=swapped
         )
-    if len(labels) > MOST_MEANS:
-        raise InputError(f"means_by: that is over {MOST_MEANS} means. Use `class`.")
-    by = subject if design.resampled == "subjects" else None
-    observed = summarize(mean_index, correct.astype(float), weight, by)
-    if by is None and not counted:
+    }
+
+    if means_by == "class":
+        classes, index = np.unique(classify_pairs(named.categories, target, distractor), return_inverse=True)
+        labels, mean_index = classes.tolist(), index[pair]
+    elif means_by == "condition":
+        labels = rows["condition"].unique().tolist()
+        mean_index = pd.Index(labels).get_indexer(pd.Index(answers["condition"]))
+    else:
+        text = format_hue if axis.space.kind == "munsell" else lambda value: f"{value * axis.unit:.6g}"
+        labels = [f"{text(each.real)} vs {text(each.imag)}" for each in pairs[: _MOST_MEANS + 1]]
+        mean_index = pair
+    if len(labels) > _MOST_MEANS:
+        raise InputError(f"means_by: that is over {_MOST_MEANS} means. Use `class`.")
+    observed = summarize(mean_index, correct.astype(float), design.weight, design.clusters)
+    if design.clusters is None and not counted:
         observed.se[:] = np.nan
-    cost = (2 * len(rows) + 100 * len(pairs) * (len(pairs) <= FEW_PAIRS)) * len(models)
-    return ChoicePart(Contest(*title, subjects, design, models, cost), labels, mean_index, observed)
+    return ChoiceComparison(
+        group=rows["group"].iloc[0],
+        condition="all" if means_by == "condition" else rows["condition"].iloc[0],
+        subjects=subjects.tolist(),
+        design=design,
+        models=models,
+        cost=(2 * len(answers) + 100 * len(pairs) * (len(pairs) <= FEW_PAIRS)) * len(models),
+        labels=labels,
+        mean_index=mean_index,
+        observed=observed,
+    )

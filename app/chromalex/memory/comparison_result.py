@@ -1,16 +1,18 @@
 """What a comparison of models reports, for reconstruction and 2AFC alike."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
+import pandas as pd
 from pydantic import Field
 
 from chromalex.memory.axis import FitAxis
-from chromalex.memory.estimation import (
-    Unit,
-)
-from chromalex.result import Provenance, Result, Table
+from chromalex.memory.estimation import Unit
+from chromalex.result import Provenance, Result
 from chromalex.schema import Record
+from chromalex.tables import frame
+
+_VERDICTS_SHOWN = 6
 
 
 class _Estimates(Record):
@@ -83,18 +85,39 @@ class ComparisonResult(Result):
         notes = list(dict.fromkeys(provenance.import_notes + self.notes))
         return self.model_copy(update={"provenance": provenance, "notes": notes})
 
-    def tables(self) -> dict[str, Table]:
-        return {"fits": _flat(self.fits), "subjects": _flat(self.subjects)}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"fits": _table(self.fits), "subjects": _table(self.subjects)}
+
+    def headlines(self) -> list[str]:
+        lines = [self._headline(verdict) for verdict in self.verdicts[:_VERDICTS_SHOWN]]
+        more = len(self.verdicts) - len(lines)
+        return lines + [f"and {more} more in `verdicts`"] * bool(more)
+
+    def _headline(self, verdict: FitVerdict) -> str:
+        name, measure = title(verdict.group, verdict.condition), "bic" if "bic" in verdict.best else "mse"
+        if measure not in verdict.best:
+            return f"{name}: no model could be range-matched"
+        key = verdict.group, verdict.condition, verdict.best[measure]
+        best = next(fit for fit in self.fits if (fit.group, fit.condition, fit.model) == key)
+        line = f"{name}: “{best.model}” is best by {measure.upper()}"
+        if best.memory_sd is not None:
+            line += f", with memory SD {best.memory_sd:.3g} (in {self.axis.unit})"
+        if best.beats_null is not None:
+            line += f"; it {'beats' if best.beats_null else 'does not reliably beat'} the null model on "
+            line += (
+                f"{verdict.subjects} held-out subjects (gain {best.cv_gain:.1f}, SE {best.cv_gain_se:.1f})"
+            )
+        return line
 
 
-def _flat(fits: Sequence[_Estimates]) -> Table:
-    """With an interval as two columns, and without the columns that no row fills."""
-    rows = []
-    for fit in fits:
-        row: dict[str, Any] = {"subject": None} | fit.model_dump() | {"on_bound": " ".join(fit.on_bound)}
+def title(group: str | None, condition: str) -> str:
+    return f"{group}, {condition}" if group else condition
+
+
+def _table(fits: Sequence[_Estimates]) -> pd.DataFrame:
+    """The table has an interval as two columns, and lacks the columns that no row fills."""
+    rows = [{"subject": None} | fit.model_dump() | {"on_bound": " ".join(fit.on_bound)} for fit in fits]
+    for row in rows:
         for name, (low, high) in row.pop("intervals", {}).items():
             row |= {f"{name}_low": low, f"{name}_high": high}
-        rows.append(row)
-    names = dict.fromkeys(name for row in rows for name in row)
-    filled = [name for name in names if any(row.get(name) is not None for row in rows)]
-    return [{name: row.get(name) for name in filled} for row in rows]
+    return frame(rows).dropna(axis="columns", how="all")

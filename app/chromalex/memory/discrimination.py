@@ -15,7 +15,7 @@ PairGroup = Literal["across", "within", "good", "poor"]
 _BOUNDARY_LOG_ODDS = 0.05
 
 
-class Categories(Protocol):
+class _Categories(Protocol):
     def offsets(self, stimuli: ArrayLike) -> Floats: ...
 
     def log_applicability(self, stimuli: ArrayLike) -> Floats: ...
@@ -41,7 +41,7 @@ def p_correct(
     return choice_probability(to_distractor - to_target, scale)
 
 
-def classify_pairs(categories: Categories, target: ArrayLike, distractor: ArrayLike) -> Texts:
+def classify_pairs(categories: _Categories, target: ArrayLike, distractor: ArrayLike) -> Texts:
     """Each ordered pair as `across`, `good` or `poor`, for one category or more.
 
     A pair is across if its members have different best names or either is on a boundary. Otherwise the target
@@ -52,10 +52,6 @@ def classify_pairs(categories: Categories, target: ArrayLike, distractor: ArrayL
     nearest = np.arange(len(own)), (own + other).argmin(axis=1)
     within = np.where(own[nearest] <= other[nearest], "good", "poor")
     return np.where((name != other_name) | unsure | other_unsure, "across", within)
-
-
-def in_group(classes: Texts, group: PairGroup) -> Bools:
-    return np.isin(classes, ("good", "poor") if group == "within" else group)
 
 
 def range_match(model: Floats, observed: Floats) -> Floats:
@@ -69,7 +65,7 @@ def range_match(model: Floats, observed: Floats) -> Floats:
     return observed.min() + np.ptp(observed) * (model - low) / np.where(spread > 1e-12, spread, np.nan)
 
 
-def _best_names(categories: Categories, stimuli: ArrayLike) -> tuple[Floats, Bools]:
+def _best_names(categories: _Categories, stimuli: ArrayLike) -> tuple[Floats, Bools]:
     log_share = categories.log_applicability(stimuli)
     rivals = log_share > log_share.max(axis=1, keepdims=True) - _BOUNDARY_LOG_ODDS
     return log_share.argmax(axis=1), rivals.sum(axis=1) > 1

@@ -82,8 +82,8 @@ class Fits:
 
 
 class Likelihood(Protocol):
-    @property
-    def parameters(self) -> tuple[str, ...]: ...
+    def estimates(self, values: Floats, unit: float) -> dict[str, Floats]:
+        """Samples by parameters as named columns, with `unit` of the user's units in one of the model's."""
 
     def fit(self, samples: Samples, near: Fits | None = None, resampled: bool = False) -> Fits:
         """`near` is the pooled fit; `resampled` says that every sample is much like the pooled one."""
@@ -109,6 +109,11 @@ class Design:
     @property
     def resampled(self) -> Unit:
         return "subjects" if self.subjects >= ENOUGH_SUBJECTS else "trials"
+
+    @property
+    def clusters(self) -> Ints | None:
+        """Each row's subject, if there are enough for standard errors between subjects."""
+        return self.subject if self.resampled == "subjects" else None
 
     @property
     def folds(self) -> int:
@@ -156,11 +161,6 @@ def bootstrap(
         for samples in _batches(weights, design)
     ]
     return [Fits.joined(parts) for parts in zip(*batches, strict=True)]
-
-
-def information_criteria(ll: float, parameters: int, trials: float) -> tuple[float, float]:
-    """AIC and BIC; lower is better."""
-    return 2 * parameters - 2 * ll, parameters * float(np.log(trials)) - 2 * ll
 
 
 def _batches(weights: Iterator[Floats], design: Design) -> Iterator[Samples]:

@@ -2,59 +2,34 @@
 
 import numpy as np
 
+from chromalex.analysis import analysis
 from chromalex.color.spaces import Line
-from chromalex.legacy import Analysis, Request
-from chromalex.library import Library
-from chromalex.memory.axis import Axis
-from chromalex.memory.category_fits import rating_curve
-from chromalex.memory.category_sources import from_rating_curves
-from chromalex.memory.fitting import FitResult, fit_trials
+from chromalex.io import observations
+from chromalex.memory.data import Ratings, Trials
+from chromalex.memory.fitting import FitResult, fit
 from chromalex.memory.gaussian import posterior
 from chromalex.memory.presets import PRESETS
-from chromalex.memory.reconstruction_trials import FitRequest, PlacedTrials
+from chromalex.memory.stimuli import HueRange
 from chromalex.schema import Seed
-from chromalex.work import Work
 
-_SUBJECTS = 12
+_SUBJECTS = np.array([f"simulated {number}" for number in range(1, 13)])
 _MEMORY_SD = {"short delay": 0.04, "long delay": 0.08}
 
 
-class FitExampleRequest(Request):
-    seed: Seed = 0
+@analysis
+def fit_example(*, seed: Seed = 0) -> FitResult:
+    """Fit twelve simulated subjects' ratings and reconstructions, to show what a result of `fit` holds."""
+    rng, preset = np.random.default_rng(seed), PRESETS["study1-english"]
+    categories, hues = preset.categories(), preset.spectrum().positions
 
-
-def _simulate(request: FitExampleRequest, library: Library) -> PlacedTrials:
-    rng, preset = np.random.default_rng(request.seed), PRESETS["study1-english"]
-    axis, categories = Axis(Line(), preset.spectrum()), preset.categories()
-    hues = preset.spectrum().positions
-
-    rater, rated = np.arange(_SUBJECTS).repeat(len(hues)), np.tile(hues, _SUBJECTS)
-    ratings = rng.normal(categories.goodness(rated), 0.12).clip(0, 1)
-    curves = {
-        term: rating_curve(rater, rated, each) for term, each in zip(preset.terms, ratings.T, strict=True)
-    }
+    rating = rng.normal(categories.goodness(np.tile(hues, len(_SUBJECTS))), 0.12).clip(0, 1).ravel()
+    rater, hue, term = (each.ravel() for each in np.meshgrid(_SUBJECTS, hues, preset.terms, indexing="ij"))
+    ratings = Ratings.of(observations.Ratings(Line(), rater, hue, term, rating))
 
     targets = hues[4:21].repeat(3)
-    memory_sd = np.outer(list(_MEMORY_SD.values()), rng.lognormal(0, 0.15, _SUBJECTS))
-    errors = np.array([posterior(categories, targets, sd).sample(rng) - targets for sd in memory_sd.flat])
-    condition, subject, trial = np.indices((*memory_sd.shape, len(targets))).reshape(3, -1)
-    subjects = [f"simulated {number + 1}" for number in range(_SUBJECTS)]
-    named = from_rating_curves(curves, axis)
-    return PlacedTrials(
-        axis, named, subjects, list(_MEMORY_SD), subject, condition, targets[trial], errors.ravel()
-    )
-
-
-def _fit(request: FitExampleRequest, trials: PlacedTrials, work: Work) -> FitResult:
-    return fit_trials(FitRequest(dataset="simulated", bootstrap=200, seed=request.seed), trials, work)
-
-
-FIT_EXAMPLE = Analysis(
-    kind="fit-example",
-    summary="A fit to twelve simulated subjects, to show what a result holds",
-    request=FitExampleRequest,
-    result=FitResult,
-    load=_simulate,
-    run=_fit,
-    route="GET /fit-example",
-)
+    memory_sd = np.outer(list(_MEMORY_SD.values()), rng.lognormal(0, 0.15, len(_SUBJECTS)))
+    response = np.concatenate([posterior(categories, targets, sd).sample(rng) for sd in memory_sd.flat])
+    design = np.meshgrid(list(_MEMORY_SD), _SUBJECTS, targets, indexing="ij")
+    condition, subject, target = (each.ravel() for each in design)
+    trials = Trials.of(observations.Reconstructions(Line(), subject, condition, target, response))
+    return fit(trials, ratings, spectrum=HueRange.of(preset.spectrum()), bootstrap=200, seed=seed)

@@ -1,34 +1,37 @@
 """Fits the category adjustment model and its rivals to reconstruction trials."""
 
 import numpy as np
+import pandas as pd
 
-from chromalex.arrays import Floats, Ints
-from chromalex.legacy import Analysis
+from chromalex.analysis import analysis
+from chromalex.errors import InputError
 from chromalex.memory.axis import Axis
-from chromalex.memory.category_sources import (
-    CURVE_POINTS,
-    CategoryCurves,
-)
+from chromalex.memory.category_fits import CURVE_POINTS, CategoryCurves, NamedCategories
+from chromalex.memory.category_sources import CategoriesLike, as_categories, place_categories
 from chromalex.memory.comparison import (
-    Contest,
-    compare,
-    rival_categories,
-    verdict,
+    Comparison,
+    Conditions,
+    Confidence,
+    Refits,
+    check_size,
+    fit_models,
+    in_conditions,
+    in_order_met,
+    result_fields,
 )
 from chromalex.memory.comparison_result import ComparisonResult
+from chromalex.memory.data import Trials
 from chromalex.memory.estimation import Design
-from chromalex.memory.likelihood import Errors, ReconstructionLikelihood
+from chromalex.memory.geometry import HueCategories
 from chromalex.memory.magnitude_tests import MagnitudeTests, magnitude_tests
-from chromalex.memory.reconstruction_trials import (
-    FitRequest,
-    PlacedTrials,
-    place_trials,
-    trial_notes,
-)
+from chromalex.memory.models import models_for
+from chromalex.memory.models.reconstruction import Errors, Form, ReconstructionLikelihood
 from chromalex.memory.statistics import bins, cell_means, summarize
-from chromalex.memory.stimuli import CategoryView, defined
-from chromalex.result import Table
-from chromalex.schema import Record
+from chromalex.memory.stimuli import CategoryView, HueRange, Stimulus, defined
+from chromalex.memory.trial_checks import trial_notes
+from chromalex.running import working
+from chromalex.schema import Record, Seed
+from chromalex.tables import frame
 from chromalex.work import Work
 
 _FEWEST_POINTS, _MOST_POINTS, _TRIALS_IN_A_POINT = 12, 60, 50
@@ -50,12 +53,10 @@ class BiasCurve(Record):
     bias: list[float]
 
 
-def curve_rows(curves: list[BiasCurve]) -> Table:
-    return [
-        {"condition": curve.condition, "model": curve.model, "target": target, "bias": bias}
-        for curve in curves
-        for target, bias in zip(curve.target, curve.bias, strict=True)
-    ]
+def bias_tables(curves: list[BiasCurve], categories: CategoryCurves) -> dict[str, pd.DataFrame]:
+    """The models' biases and the naming data, with a row for each point."""
+    points = pd.concat([pd.DataFrame(dict(curve)) for curve in curves], ignore_index=True)
+    return {"curves": points, "naming": frame(categories.observed)}
 
 
 class FitResult(ComparisonResult, MagnitudeTests):
@@ -64,117 +65,157 @@ class FitResult(ComparisonResult, MagnitudeTests):
     observed: list[ObservedBias]
     curves: list[BiasCurve]
 
-    def tables(self) -> dict[str, Table]:
-        naming = [point.model_dump() for point in self.category_curves.observed]
-        listed = self.model_dump(include={"observed", "categories", *MagnitudeTests.model_fields})
-        return super().tables() | listed | {"curves": curve_rows(self.curves), "naming": naming}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        listed = {
+            name: frame(getattr(self, name))
+            for name in (*MagnitudeTests.model_fields, "categories", "observed")
+        }
+        return super().tables() | listed | bias_tables(self.curves, self.category_curves)
 
 
-def fit_trials(request: FitRequest, trials: PlacedTrials, work: Work) -> FitResult:
-    axis, named = trials.axis, trials.named
-    contests = [_contest(request, trials, number) for number in range(len(trials.conditions))]
-    standings = compare(contests, lambda model, values: _describe(model, values, axis), request, work)
+@analysis
+def fit(
+    trials: Trials,
+    categories: CategoriesLike | None = None,
+    *,
+    spectrum: HueRange | None = None,
+    conditions: Conditions | None = None,
+    by_subject: bool = True,
+    bootstrap: Refits = 0,
+    confidence: Confidence = 0.95,
+    seed: Seed = 0,
+    likelihood: Form = "mixture",
+    category_weight: bool | None = None,
+    lapse: bool | None = None,
+    target_range: tuple[Stimulus, Stimulus] | None = None,
+) -> FitResult:
+    """Fit and compare category adjustment models on reconstruction trials.
 
-    observed, curves = [], []
-    for contest, values, fits in zip(contests, standings.values, standings.fits, strict=True):
-        errors = contest.models["null"].errors
-        points, means, cell = _observed(contest, errors, axis)
-        observed += points
-        low, high = axis.domain() if axis.period else errors.targets[[0, -1]]
-        along = np.linspace(low, high, CURVE_POINTS)
-        for fit, (name, model) in zip(fits, contest.models.items(), strict=True):
-            work.stop_if_cancelled()
-            bias_by_trial = model.bias(values[name], errors.targets)[errors.target_index]
-            predicted = cell_means(cell, bias_by_trial, contest.design.weight)
-            fit.mse = float(np.mean(axis.geometry.difference(means, predicted) ** 2)) * axis.unit**2
-            target, bias = ((each * axis.unit).tolist() for each in (along, model.bias(values[name], along)))
-            curves.append(BiasCurve(condition=contest.condition, model=name, target=target, bias=bias))
+    Each condition is fitted by maximum likelihood with no categories, each alone and all of them (Cibelli et
+    al. 2016). Biases and SDs are in the trials' units or, for Munsell hues on a spectrum, in its lengths.
 
-    domain = axis.domain(trials.target, named.stimuli)
-    tests = magnitude_tests(
-        trials.conditions,
-        trials.subject,
-        trials.condition,
-        trials.target,
-        trials.error,
-        axis.geometry,
-        axis.unit,
-    )
+    The table `fits` has each `condition` and `model` with its `memory_sd`, `category_weight` and `lapse`, its
+    `ll`, `aic`, `bic` and `mse`, and `cv_gain` and `beats_null` from held-out subjects; `subjects` has each
+    subject's own fits. `observed` and `curves` have the data's and the models' `bias` by `target`.
+    `categories` has each `mean` and `sd`, and `naming` the answers behind them. `magnitudes`, `anova` and
+    `t_tests` are the paper's tests of |mean bias|.
+
+    Args:
+        trials: The targets and the responses.
+        categories: `Ratings`, `Naming`, a preset's name, a list of categories, or `Categories` for one of
+            those with settings. Without them, only the null model is fitted.
+        spectrum: The hues laid from 0 to 1. Default for Munsell data: the shortest run that holds the
+            stimuli.
+        conditions: The conditions to fit, each on its own. Default: all.
+        by_subject: Also fit each subject, and cross-validate over subjects.
+        bootstrap: Refits of every model, for intervals: over subjects, or over trials with under five
+            subjects.
+        confidence: The level of the intervals, and of the test against the null model.
+        likelihood: `mixture` is Eq 11. `paper` is the single Gaussian behind the paper's Table 1, on a line
+            only.
+        category_weight: Fit a factor on the categories' precision. Default: on the circle, and not on a line.
+        lapse: Fit a rate of random guesses. On the circle only, where it is the default.
+        target_range: Fit only the trials with targets from the first to the second.
+
+    >>> rows = pd.DataFrame({"target": [10, 20, 30, 40], "response": [15, 22, 28, 35]})
+    >>> from chromalex import Line
+    >>> fit(Trials(rows, Line()), [{"name": "middle", "mean": 25, "sd": 4}]).verdicts[0].best["bic"]
+    'all'
+    """
+    sources = {} if categories is None else {"categories": as_categories(categories, "categories")}
+    axis, found = place_categories(sources, trials.space, trials.stimuli("target"), spectrum)
+    named = found.get("categories") or NamedCategories((), HueCategories.of(axis.geometry, [], []))
+    circular = axis.geometry.circular
+    if circular and likelihood == "paper":
+        raise InputError("likelihood: the paper's is defined on a line only. On a circle, use `mixture`.")
+    if lapse and not circular:
+        raise InputError(
+            "lapse: a guess is uniform around a circle, and these trials are on a line. Leave it out."
+        )
+    optional = {"category_weight": category_weight, "lapse": lapse}
+    fixed = [name for name, free in optional.items() if not (circular if free is None else free)]
+
+    notes = axis.notes() + named.notes
+    notes += [] if named.names else ["No categories were given, so there is only the null model."]
+    rows = in_conditions(on_axis(trials, axis), conditions)
+    if target_range:
+        kept = axis.between(rows["target"].to_numpy(), target_range, "target_range")
+        if not kept.any():
+            raise InputError("target_range: no trial has a target from the first value to the second.")
+        notes += (
+            [] if kept.all() else [f"The target range leaves out {(~kept).sum():,} of {len(kept):,} trials."]
+        )
+        rows = rows[kept]
+    check_size(rows["condition"].nunique(), len(rows), len(named.names))
+
+    with working("Fitting") as work:
+        rows = rows.assign(subject=in_order_met(rows["subject"]), condition=in_order_met(rows["condition"]))
+        by_condition = rows.sort_values("target", kind="stable").groupby("condition", observed=True)
+        comparisons = [_comparison(own, named, likelihood, fixed) for _, own in by_condition]
+        notes += trial_notes(rows, circular)
+        notes += fit_models(comparisons, axis.unit, by_subject, bootstrap, confidence, seed, work)
+        observed = [point for each in comparisons for point in _observe(each, axis, work)]
+        curves = [_curve(each, name, axis) for each in comparisons for name in each.models]
+    domain = axis.domain(rows["target"].to_numpy(), named.stimuli)
+    tests = magnitude_tests(rows, axis.geometry, axis.unit)
     return FitResult(
+        **result_fields(comparisons),
+        **dict(tests),
         axis=axis.view(domain),
-        verdicts=[
-            verdict(fits, contest.design) for fits, contest in zip(standings.fits, contests, strict=True)
-        ],
-        fits=[fit for fits in standings.fits for fit in fits],
-        subjects=standings.subjects,
-        notes=axis.notes() + named.notes + trial_notes(trials) + standings.notes + tests.noise_notes(),
+        notes=notes + tests.noise_notes(),
         categories=named.view(axis),
         category_curves=named.curves(axis, domain),
         observed=observed,
         curves=curves,
-        **dict(tests),
     )
 
 
-def _contest(request: FitRequest, trials: PlacedTrials, condition: int) -> Contest[ReconstructionLikelihood]:
-    rows = np.flatnonzero(trials.condition == condition)
-    rows = rows[np.argsort(trials.target[rows], kind="stable")]
-    targets, index = np.unique(trials.target[rows], return_inverse=True)
-    errors = Errors(targets, index, trials.error[rows])
-    present, subject = np.unique(trials.subject[rows], return_inverse=True)
-
-    circular = bool(trials.axis.period)
-    weighted, lapses = (
-        circular if choice is None else choice for choice in (request.category_weight, request.lapse)
+def on_axis(trials: Trials, axis: Axis) -> pd.DataFrame:
+    """Each trial's `subject` and `condition`, with its `target` and `error` in the model's units."""
+    target, response = (axis.place(trials.stimuli(name), trials.space) for name in ("target", "response"))
+    return trials.frame[["subject", "condition"]].assign(
+        target=target, error=axis.geometry.difference(response, target)
     )
+
+
+def _comparison(
+    rows: pd.DataFrame, named: NamedCategories, form: Form, fixed: list[str]
+) -> Comparison[ReconstructionLikelihood]:
+    errors, (subject, subjects) = Errors.of(rows), pd.factorize(rows["subject"], sort=True)
     models = {
-        name: ReconstructionLikelihood(
-            errors, categories, request.likelihood, weighted and name.startswith("only"), lapses
-        )
-        for name, categories in rival_categories(trials.named).items()
+        name: ReconstructionLikelihood(errors, categories, form, parameters)
+        for name, categories, parameters in models_for("reconstruction", named.names, named.categories, fixed)
     }
-    if weighted and "all" in models:
-        models["all weighted"] = ReconstructionLikelihood(
-            errors, trials.named.categories, request.likelihood, True, lapses
-        )
-    cost = (len(rows) + 4 * len(targets)) * sum(len(model.categories) + 2 for model in models.values())
-    names = [trials.subjects[number] for number in present]
-    return Contest(
-        None, trials.conditions[condition], names, Design(subject, np.ones(len(rows))), models, cost
-    )
+    cost = (len(rows) + 4 * len(errors.targets)) * sum(len(model.categories) + 2 for model in models.values())
+    design = Design(subject, np.ones(len(rows)))
+    return Comparison(None, rows["condition"].iloc[0], subjects.tolist(), design, models, cost)
 
 
-def _describe(model: ReconstructionLikelihood, values: Floats, axis: Axis) -> dict[str, Floats]:
-    others = dict(zip(model.parameters[1:], values.T[1:], strict=True))
-    concentration = {"concentration": values[:, 0]} if axis.period else {}
-    return {"memory_sd": axis.unit * values[:, 0] ** -0.5, **others, **concentration}
-
-
-def _observed(
-    contest: Contest[ReconstructionLikelihood], errors: Errors, axis: Axis
-) -> tuple[list[ObservedBias], Floats, Ints]:
-    """The figure's points, their biases in the model's units, and each trial's point."""
-    design, runs = contest.design, _MOST_POINTS
+def _observe(comparison: Comparison[ReconstructionLikelihood], axis: Axis, work: Work) -> list[ObservedBias]:
+    """Gives the points of the figure, and fills in each model's MSE from them."""
+    design, errors, runs = comparison.design, comparison.models["null"].errors, _MOST_POINTS
     if len(errors.targets) > _MOST_POINTS:
         runs = min(runs, max(_FEWEST_POINTS, design.trials // _TRIALS_IN_A_POINT))
     cell = bins(errors.targets, runs)[errors.target_index]
-    subject = design.subject if design.resampled == "subjects" else None
-    means = summarize(cell, errors.error, design.weight, subject, axis.geometry)
+    means = summarize(cell, errors.error, design.weight, design.clusters, axis.geometry)
+    for name, model in comparison.models.items():
+        work.stop_if_cancelled()
+        by_trial = model.bias(comparison.values[name], errors.targets)[errors.target_index]
+        miss = axis.geometry.difference(means.mean, cell_means(cell, by_trial, design.weight))
+        comparison.fits[name].mse = float(np.mean(miss**2)) * axis.unit**2
     targets = cell_means(cell, errors.targets[errors.target_index], design.weight)
-    points = [
-        ObservedBias(condition=contest.condition, target=target, n=n, bias=bias, se=defined(se))
-        for n, (target, bias, se) in zip(
-            means.n, np.column_stack([targets, means.mean, means.se]) * axis.unit, strict=True
-        )
+    points = np.column_stack([targets, means.mean, means.se]) * axis.unit
+    return [
+        ObservedBias(condition=comparison.condition, target=target, n=n, bias=bias, se=defined(se))
+        for n, (target, bias, se) in zip(means.n, points, strict=True)
     ]
-    return points, means.mean, cell
 
 
-FIT = Analysis(
-    kind="fit",
-    summary="Fit and compare category adjustment models on reconstruction trials",
-    request=FitRequest,
-    result=FitResult,
-    load=place_trials,
-    run=fit_trials,
-)
+def _curve(comparison: Comparison[ReconstructionLikelihood], name: str, axis: Axis) -> BiasCurve:
+    model = comparison.models[name]
+    low, high = axis.domain() if axis.period else model.errors.targets[[0, -1]]
+    along = np.linspace(low, high, CURVE_POINTS)
+    target, bias = (
+        (each * axis.unit).tolist() for each in (along, model.bias(comparison.values[name], along))
+    )
+    return BiasCurve(condition=comparison.condition, model=name, target=target, bias=bias)

@@ -1,22 +1,20 @@
-"""The fields that describe a category adjustment model on a line, shared by reconstruction and 2AFC."""
+"""The category adjustment model on a line, as `reconstruct` and `simulate_2afc` take and report it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field
 
 from chromalex.color.spectrum import HueLine
 from chromalex.errors import InputError
-from chromalex.legacy import Request
 from chromalex.memory.gaussian import GaussianCategories, Rule
-from chromalex.memory.presets import PRESETS, Preset, PresetName
+from chromalex.memory.presets import PRESETS, PresetName
 from chromalex.memory.stimuli import (
     MOST_CATEGORIES,
     CategoryView,
     HueRange,
     MemoryCategory,
-    Positive,
     SpectrumView,
     distinct_names,
     positions,
@@ -25,6 +23,8 @@ from chromalex.memory.stimuli import (
 )
 from chromalex.result import Result
 
+CategoryList = Annotated[list[MemoryCategory], Field(max_length=MOST_CATEGORIES)]
+
 
 @dataclass(frozen=True)
 class LineModel:
@@ -32,6 +32,35 @@ class LineModel:
     categories: GaussianCategories
     memory_sd: float
     spectrum: HueLine | None
+
+    @classmethod
+    def of(
+        cls,
+        name: PresetName | None,
+        listed: list[MemoryCategory] | None,
+        hues: HueRange | None,
+        memory_sd: float | None,
+        rule: Rule,
+    ) -> Self:
+        """The named preset, if any, supplies whatever is not given."""
+        spectrum = hues.build() if hues else None
+        if name:
+            preset = PRESETS[name]
+            if listed is None and spectrum and HueRange.of(spectrum) != HueRange.of(preset.spectrum()):
+                raise InputError(
+                    "spectrum: a preset's categories belong to its own spectrum. "
+                    "Leave `spectrum` out, or give `categories` too."
+                )
+            listed = preset.typed() if listed is None else listed
+            memory_sd, spectrum = memory_sd or preset.memory_sd, spectrum or preset.spectrum()
+        if listed is None:
+            raise InputError("categories: give a list of them (an empty one for none), or a `preset`.")
+        if memory_sd is None:
+            raise InputError("memory_sd: give the SD of the memory trace, or a `preset`.")
+        means = positions([each.mean for each in listed], spectrum, "categories")
+        sds, priors = [each.sd for each in listed], [each.prior for each in listed]
+        names = distinct_names([each.name for each in listed], "categories")
+        return cls(names, GaussianCategories.on_line(means, sds, priors, rule), memory_sd, spectrum)
 
     def extent(self) -> tuple[float, float]:
         """The stretch of the line that is worth drawing."""
@@ -53,57 +82,12 @@ class LineModel:
         }
 
 
-class MemoryModelRequest(Request):
-    preset: PresetName | None = None
-    """A language of Cibelli et al. (2016). It brings its categories, spectrum and memory SD."""
-    categories: list[MemoryCategory] | None = Field(None, max_length=MOST_CATEGORIES)
-    """In place of the preset's. An empty list is the null model."""
-    spectrum: HueRange | None = None
-    """In place of the preset's. Needed only where a stimulus or a prototype is a Munsell hue."""
-    memory_sd: Positive | None = None
-    """The SD of the memory trace, in the units of the positions. Default: the preset's."""
-    applicability: Rule = "peak"
-    """`peak`: Gaussians of height 1 (Eq 13). `density`: normalized (Eq 5). `released`: the authors' code."""
-
-    def line_model(self) -> LineModel:
-        preset = PRESETS[self.preset] if self.preset else None
-        listed, memory_sd = self.categories, self.memory_sd
-        spectrum = self.spectrum.build() if self.spectrum else None
-        if preset:
-            if listed is None and spectrum and HueRange.of(spectrum) != HueRange.of(preset.spectrum()):
-                raise InputError(
-                    "spectrum: a preset's categories belong to its own spectrum. "
-                    "Leave `spectrum` out, or give `categories` too."
-                )
-            listed = preset_categories(preset) if listed is None else listed
-            memory_sd, spectrum = memory_sd or preset.memory_sd, spectrum or preset.spectrum()
-        if listed is None:
-            raise InputError("categories: give a list of them (an empty one for none), or a `preset`.")
-        if memory_sd is None:
-            raise InputError("memory_sd: give the SD of the memory trace, or a `preset`.")
-        categories = GaussianCategories.on_line(
-            positions([category.mean for category in listed], spectrum, "categories"),
-            [category.sd for category in listed],
-            [category.prior for category in listed],
-            self.applicability,
-        )
-        names = distinct_names([category.name for category in listed], "categories")
-        return LineModel(names, categories, memory_sd, spectrum)
-
-
 class MemoryModelResult(Result):
     categories: list[CategoryView]
     boundaries: list[float]
     """Where the most applicable category changes."""
     memory_sd: float
     spectrum: SpectrumView | None
-
-
-def preset_categories(preset: Preset) -> list[MemoryCategory]:
-    return [
-        MemoryCategory(name=name, mean=preset.position(prototype), sd=sd)
-        for name, prototype, sd in zip(preset.terms, preset.prototypes, preset.sd, strict=True)
-    ]
 
 
 def boundaries(categories: GaussianCategories, low: float, high: float) -> list[float]:

@@ -1,12 +1,12 @@
 """Does the size of the bias differ between conditions? The ANOVA and t-tests of Cibelli et al.'s Study 1."""
 
-from collections.abc import Sequence
-
 import numpy as np
+import pandas as pd
+import scipy
 
-from chromalex.arrays import Floats, Ints
+from chromalex.arrays import Floats
 from chromalex.memory.geometry import Geometry
-from chromalex.memory.statistics import crossed_biases, paired_t_tests, repeated_measures_anova
+from chromalex.memory.statistics import cell_means, linearized, ratio, sums
 from chromalex.memory.stimuli import defined
 from chromalex.schema import Record
 
@@ -67,24 +67,37 @@ class MagnitudeTests(Record):
 NO_TESTS = MagnitudeTests(magnitudes=[], anova=[], t_tests=[])
 
 
-def magnitude_tests(
-    conditions: Sequence[str],
-    subject: Ints,
-    condition: Ints,
-    target: Floats,
-    error: Floats,
-    geometry: Geometry,
-    unit: float = 1.0,
-) -> MagnitudeTests:
-    targets, index = np.unique(target, return_inverse=True)
-    found = crossed_biases(subject, condition, index, error, geometry)
-    if found is None:
+def magnitude_tests(trials: pd.DataFrame, geometry: Geometry, unit: float = 1.0) -> MagnitudeTests:
+    """`trials` has a `subject` and a `condition`, and a `target` and an `error` in the model's units."""
+    subject, subjects = pd.factorize(trials["subject"])
+    condition, conditions = pd.factorize(trials["condition"])
+    target, targets = pd.factorize(trials["target"], sort=True)
+    shape, error = (len(subjects), len(conditions), len(targets)), trials["error"].to_numpy()
+    if min(shape) < 2 or np.prod(shape, dtype=float) > len(error):
         return NO_TESTS
-    signed, noise = (each * unit for each in found)
-    sizes = np.abs(signed)
-    effects = repeated_measures_anova(sizes) | {
-        "signed interaction": repeated_measures_anova(signed)["interaction"]
-    }
+    cell = np.ravel_multi_index((subject, condition, target), shape)
+    n = np.bincount(cell, minlength=np.prod(shape)).reshape(shape)
+    if not n.all():
+        return NO_TESTS
+    mean = cell_means(cell, error, np.ones(len(error)), geometry)
+    signed, sizes = unit * mean.reshape(shape), unit * np.abs(mean).reshape(shape)
+
+    # The mean of n unbiased normal errors has an expected size of SD · √(2 / πn). The SD is each subject's
+    # within the targets of a condition, or NaN without repeats.
+    residual, slope = linearized(error - mean[cell], geometry)
+    squares, slope = (sums(cell, each).reshape(shape).sum(axis=2) for each in (residual**2, slope))
+    sd = unit * np.sqrt(ratio(squares, (n - 1).sum(axis=2))) * ratio(n.sum(axis=2), slope)
+    noise = sd[..., None] * np.sqrt(2 / (np.pi * n))
+
+    t_tests = []
+    if len(conditions) == 2:
+        tests = paired_t_tests(sizes[:, 0], sizes[:, 1]).replace({np.nan: None})
+        t_tests = tests.assign(target=targets * unit, first=conditions[0], second=conditions[1]).to_dict(
+            "records"
+        )
+    interaction = repeated_measures_anova(signed)["interaction"].model_copy(
+        update={"effect": "signed interaction"}
+    )
     return MagnitudeTests(
         magnitudes=[
             BiasMagnitude(
@@ -92,31 +105,41 @@ def magnitude_tests(
             )
             for at, name in enumerate(conditions)
         ],
-        anova=[
-            AnovaEffect(
-                effect=name, df=effect.df, df_error=effect.df_error, f=defined(effect.f), p=defined(effect.p)
-            )
-            for name, effect in effects.items()
-        ],
-        t_tests=_paired(conditions, targets * unit, sizes) if len(conditions) == 2 else [],
+        anova=[*repeated_measures_anova(sizes).values(), interaction],
+        t_tests=[PairedTest.model_validate(test) for test in t_tests],
     )
 
 
-def _paired(conditions: Sequence[str], targets: Floats, sizes: Floats) -> list[PairedTest]:
-    tests = paired_t_tests(sizes[:, 0], sizes[:, 1])
-    return [
-        PairedTest(
-            target=at,
-            first=conditions[0],
-            second=conditions[1],
-            difference=difference,
-            t=defined(t),
-            df=tests.df,
-            p=defined(p),
-            p_bonferroni=defined(corrected),
-            significant=bool(corrected < 0.05),
-        )
-        for at, difference, t, p, corrected in zip(
-            targets, tests.difference, tests.t, tests.p, tests.p_bonferroni, strict=True
-        )
-    ]
+def repeated_measures_anova(values: Floats) -> dict[str, AnovaEffect]:
+    """For subjects by conditions by hues. Each effect is tested against its interaction with subjects.
+
+    As in the paper, there is no correction for sphericity.
+    """
+    subjects, conditions, hues = values.shape
+    by_condition, by_hue = values.mean(axis=2, keepdims=True), values.mean(axis=1, keepdims=True)
+    level = values.mean(axis=(1, 2), keepdims=True)
+    contrasts = {
+        "condition": (by_condition - level, conditions - 1),
+        "hue": (by_hue - level, hues - 1),
+        "interaction": (values - by_condition - by_hue + level, (conditions - 1) * (hues - 1)),
+    }
+    effects = {}
+    for name, (contrast, df) in contrasts.items():
+        shared, df_error = contrast.mean(axis=0), df * (subjects - 1)
+        f = float(ratio(subjects * (shared**2).sum() / df, ((contrast - shared) ** 2).sum() / df_error))
+        p = scipy.special.fdtrc(df, df_error, f)
+        effects[name] = AnovaEffect(effect=name, df=df, df_error=df_error, f=defined(f), p=defined(p))
+    return effects
+
+
+def paired_t_tests(first: Floats, second: Floats) -> pd.DataFrame:
+    """Tests `second` less `first`, two-sided, in each column of subjects by hues.
+
+    The Fit page's example runs this, and could not load within a second if it had to import scipy.stats.
+    """
+    difference, df = second - first, len(first) - 1
+    t = ratio(difference.mean(axis=0), difference.std(axis=0, ddof=1) / np.sqrt(len(first)))
+    p = 2 * scipy.special.stdtr(df, -np.abs(t))
+    corrected = np.minimum(p * len(p), 1)
+    tests = pd.DataFrame({"difference": difference.mean(axis=0), "t": t, "df": df, "p": p})
+    return tests.assign(p_bonferroni=corrected, significant=corrected < 0.05)

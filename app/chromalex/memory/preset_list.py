@@ -1,17 +1,11 @@
 """Lists the presets of the memory model."""
 
-from chromalex.legacy import Analysis, Request
+from chromalex.analysis import analysis
 from chromalex.memory.discrimination import PairGroup
-from chromalex.memory.line_model import preset_categories
-from chromalex.memory.presets import PRESETS, Preset
+from chromalex.memory.presets import PRESETS
 from chromalex.memory.stimuli import HueRange, MemoryCategory
 from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.work import Work
-
-
-class PresetsRequest(Request):
-    pass
 
 
 class PresetView(Record):
@@ -32,33 +26,19 @@ class PresetView(Record):
 class PresetsResult(Result):
     presets: list[PresetView]
 
-
-def _list(request: PresetsRequest, presets: list[Preset], work: Work) -> PresetsResult:
-    return PresetsResult(
-        presets=[
-            PresetView(
-                name=preset.name,
-                title=preset.title,
-                source=preset.source,
-                spectrum=HueRange.of(preset.spectrum()),
-                categories=preset_categories(preset),
-                memory_sd=preset.memory_sd,
-                boundary=preset.boundary,
-                pairs=list(preset.pairs),
-                observed=preset.observed,
-                observed_se=preset.observed_se,
-            )
-            for preset in presets
+    def headlines(self) -> list[str]:
+        return [
+            f"{each.name}: {', '.join(category.name for category in each.categories)}"
+            for each in self.presets
         ]
-    )
 
 
-LIST_PRESETS = Analysis(
-    kind="presets",
-    summary="The languages that the memory model knows by name",
-    request=PresetsRequest,
-    result=PresetsResult,
-    load=lambda request, library: list(PRESETS.values()),
-    run=_list,
-    route="GET /presets",
-)
+@analysis
+def list_presets() -> PresetsResult:
+    """List the languages that the memory model knows by name, which are those of Cibelli et al. (2016)."""
+    views = [
+        {name: value for name, value in vars(preset).items() if name in PresetView.model_fields}
+        | {"spectrum": HueRange.of(preset.spectrum()), "categories": preset.typed()}
+        for preset in PRESETS.values()
+    ]
+    return PresetsResult(presets=[PresetView(**view) for view in views])

@@ -10,6 +10,7 @@ from chromalex.color.munsell import parse_hue
 from chromalex.color.spectrum import STUDIES_2_AND_3, STUDY_1, HueLine, build_spectrum
 from chromalex.memory.discrimination import PairGroup
 from chromalex.memory.gaussian import GaussianCategories, Rule
+from chromalex.memory.stimuli import MemoryCategory
 
 PresetName = Literal["study1-english", "english", "berinmo", "himba"]
 HuePairs = tuple[tuple[str, str], ...]
@@ -42,6 +43,11 @@ class Preset:
 
     def positions(self, pairs: HuePairs) -> Floats:
         return self.spectrum().position(np.array([[parse_hue(hue) for hue in pair] for pair in pairs]))
+
+    def typed(self) -> list[MemoryCategory]:
+        """The categories as a user would type them, with their prototypes as positions."""
+        rows = zip(self.terms, self.prototypes, self.sd, strict=True)
+        return [MemoryCategory(name=name, mean=self.position(mean), sd=sd) for name, mean, sd in rows]
 
     def categories(self, rule: Rule = "peak") -> GaussianCategories:
         return GaussianCategories.on_line([self.position(p) for p in self.prototypes], self.sd, rule=rule)

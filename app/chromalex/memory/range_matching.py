@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.memory.choice_fits import advantage
 from chromalex.memory.discrimination import choice_probability, range_match
 from chromalex.memory.geometry import HueCategories
+from chromalex.memory.models.choice import advantage
 from chromalex.memory.statistics import sums
 from chromalex.stopping import stop_if_abandoned
 
@@ -43,19 +43,19 @@ class Panel:
 
 @dataclass(frozen=True)
 class RangeMatchedFit:
-    """One entry in each list for each panel. Matched values and MSEs are NaN where they are undefined."""
+    """This is one panel's fit. The matched values and the MSE are NaN where they are undefined."""
 
     memory_sd: float
     on_bound: bool
-    raw: list[Floats]
-    matched: list[Floats]
-    mse: list[float]
+    raw: Floats
+    matched: Floats
+    mse: float
 
 
 def fit_range_matched(
     panels: Sequence[Panel], memory_sds: Floats = PAPER_GRID, scale: float = 1.0
-) -> RangeMatchedFit:
-    """The one memory SD that minimizes the sum of the panels' MSEs, once each is matched to its own range."""
+) -> list[RangeMatchedFit]:
+    """Fits the panels with the one memory SD that minimizes the sum of their range-matched MSEs."""
     raw = [panel.raw(memory_sds, scale) for panel in panels]
     matched = [range_match(means, panel.observed) for means, panel in zip(raw, panels, strict=True)]
     mse = np.array(
@@ -64,10 +64,8 @@ def fit_range_matched(
     # A panel that is undefined at every SD has no say in the choice.
     total = mse[~np.isnan(mse).all(axis=1)].sum(axis=0)
     best = int(np.nan_to_num(total, nan=np.inf).argmin())
-    return RangeMatchedFit(
-        memory_sd=float(memory_sds[best]),
-        on_bound=len(memory_sds) > 1 and best in (0, len(memory_sds) - 1),
-        raw=[means[best] for means in raw],
-        matched=[means[best] for means in matched],
-        mse=mse[:, best].tolist(),
-    )
+    on_bound = len(memory_sds) > 1 and best in (0, len(memory_sds) - 1)
+    return [
+        RangeMatchedFit(float(memory_sds[best]), on_bound, means[best], stretched[best], float(errors[best]))
+        for means, stretched, errors in zip(raw, matched, mse, strict=True)
+    ]

@@ -1,32 +1,20 @@
 """How the category adjustment model remembers each stimulus."""
 
-from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
-from pydantic import ConfigDict, Field
+import pandas as pd
+from pydantic import Field
 
-from chromalex.arrays import Floats
-from chromalex.legacy import Analysis
-from chromalex.library import Library
-from chromalex.memory.gaussian import normal_density, posterior
-from chromalex.memory.line_model import LineModel, MemoryModelRequest, MemoryModelResult
-from chromalex.memory.stimuli import Stimulus, colors_at, positions
-from chromalex.result import Table
+from chromalex.analysis import analysis
+from chromalex.memory.gaussian import Rule, normal_density, posterior
+from chromalex.memory.line_model import CategoryList, LineModel, MemoryModelResult
+from chromalex.memory.presets import PresetName
+from chromalex.memory.stimuli import HueRange, Positive, Stimulus, colors_at, positions
 from chromalex.schema import Record
-from chromalex.work import Work
+from chromalex.tables import frame
 
 _CURVE_POINTS = 201
-
-
-class ReconstructRequest(MemoryModelRequest):
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"preset": "english", "memory_sd": 0.1, "stimuli": ["5BG", 0.8]}]}
-    )
-
-    stimuli: list[Stimulus] | None = Field(None, min_length=1, max_length=10_000)
-    """Positions or Munsell hues. Default: 201 even steps along the spectrum, or across the categories."""
-    densities_at: list[Stimulus] = Field([], max_length=8)
-    """Stimuli whose whole posterior is wanted."""
 
 
 class PosteriorDensity(Record):
@@ -58,59 +46,86 @@ class ReconstructResult(MemoryModelResult):
     """For each category, its Gaussian of height 1 at each stimulus."""
     densities: list[PosteriorDensity]
 
-    def tables(self) -> dict[str, Table]:
-        curve = {
-            "stimulus": self.stimuli,
-            "reconstruction": self.reconstruction,
-            "bias": self.bias,
-            "posterior_sd": self.posterior_sd,
-            **self._by_category("applicability", self.applicability),
-            **self._by_category("goodness", self.goodness),
-        }
+    def tables(self) -> dict[str, pd.DataFrame]:
+        curve = pd.DataFrame(
+            {"stimulus": self.stimuli}
+            | self.model_dump(include={"reconstruction", "bias", "posterior_sd"})
+            | self._by_category("applicability", self.applicability)
+            | self._by_category("goodness", self.goodness)
+        )
         densities = [
-            {"stimulus": density.stimulus, **row}
-            for density in self.densities
-            for row in _rows(
-                {"x": density.x, "memory": density.memory, "posterior": density.posterior}
-                | self._by_category("category", density.categories)
-                | self._by_category("part", density.parts)
+            pd.DataFrame(
+                each.model_dump(include={"stimulus", "x", "memory", "posterior"})
+                | self._by_category("category", each.categories)
+                | self._by_category("part", each.parts)
             )
+            for each in self.densities
         ]
-        categories = [category.model_dump() for category in self.categories]
-        return {"curve": _rows(curve), "densities": densities, "categories": categories}
+        stacked = pd.concat(densities or [pd.DataFrame()], ignore_index=True)
+        return {"curve": curve, "densities": stacked, "categories": frame(self.categories)}
+
+    def headlines(self) -> list[str]:
+        at = np.abs(self.bias).argmax()
+        return [
+            f"With memory SD {self.memory_sd:.3g}, the largest bias among {len(self.bias):,} stimuli is "
+            f"{self.bias[at]:+.3g}, at {self.stimuli[at]:.3g}"
+        ]
 
     def _by_category(self, measure: str, lists: list[list[float]]) -> dict[str, list[float]]:
         return {f"{measure} {c.name}": values for c, values in zip(self.categories, lists, strict=True)}
 
 
-@dataclass(frozen=True)
-class _Inputs:
-    model: LineModel
-    stimuli: Floats
-    densities_at: Floats
+@analysis
+def reconstruct(
+    *,
+    preset: PresetName | None = None,
+    categories: CategoryList | None = None,
+    spectrum: HueRange | None = None,
+    memory_sd: Positive | None = None,
+    applicability: Rule = "peak",
+    stimuli: Annotated[list[Stimulus], Field(min_length=1, max_length=10_000)] | None = None,
+    densities_at: Annotated[list[Stimulus], Field(max_length=8)] = [],  # noqa: B006 (validation copies it)
+) -> ReconstructResult:
+    """Reconstruct stimuli from memory with the category adjustment model.
 
+    This is Eq 12 of Cibelli et al. (2016). Results are in the units of the positions, and a spectrum is 1
+    long. The table `curve` has each `stimulus` with its `reconstruction`, `bias` and `posterior_sd`, and each
+    category's `applicability` and `goodness`. The table `densities` has, for a `stimulus` and each `x`, the
+    `memory` trace, the `posterior`, and each `category` and its `part`. The table `categories` lists them.
 
-def _load(request: ReconstructRequest, library: Library) -> _Inputs:
-    model = request.line_model()
-    if request.stimuli:
-        stimuli = positions(request.stimuli, model.spectrum, "stimuli")
-    else:
-        stimuli = np.linspace(*model.extent(), _CURVE_POINTS)
-    return _Inputs(model, stimuli, positions(request.densities_at, model.spectrum, "densities_at"))
+    Args:
+        preset: A language of Cibelli et al. (2016). It brings its categories, spectrum and memory SD.
+        categories: Each with a `name`, `mean` and `sd`, in place of the preset's. An empty list is the null
+            model.
+        spectrum: In place of the preset's. Needed only where a stimulus or a prototype is a Munsell hue.
+        memory_sd: The SD of the memory trace, in the units of the positions. Default: the preset's.
+        applicability: `peak` is Gaussians of height 1 (Eq 13), `density` normalized ones (Eq 5), and
+            `released` the authors' code.
+        stimuli: Positions or Munsell hues. Default: 201 even steps along the spectrum, or across the
+            categories.
+        densities_at: Stimuli whose whole posterior is wanted.
 
-
-def _reconstruct(request: ReconstructRequest, inputs: _Inputs, work: Work) -> ReconstructResult:
-    model, stimuli = inputs.model, inputs.stimuli
-    inferred = posterior(model.categories, stimuli, model.memory_sd)
+    >>> reconstruct(categories=[{"name": "red", "mean": 0, "sd": 1}], memory_sd=1, stimuli=[1]).bias
+    [-0.5]
+    """
+    model = LineModel.of(preset, categories, spectrum, memory_sd, applicability)
+    shown = (
+        positions(stimuli, model.spectrum, "stimuli")
+        if stimuli
+        else np.linspace(*model.extent(), _CURVE_POINTS)
+    )
+    inferred = posterior(model.categories, shown, model.memory_sd)
     return ReconstructResult(
         **model.view(),
-        stimuli=stimuli.tolist(),
+        stimuli=shown.tolist(),
         reconstruction=inferred.mean.tolist(),
         bias=inferred.bias.tolist(),
         posterior_sd=inferred.sd.tolist(),
         applicability=inferred.weights.T[: len(model.names)].tolist(),
-        goodness=model.categories.goodness(stimuli).T.tolist(),
-        densities=[_density(model, stimulus) for stimulus in inputs.densities_at.tolist()],
+        goodness=model.categories.goodness(shown).T.tolist(),
+        densities=[
+            _density(model, at) for at in positions(densities_at, model.spectrum, "densities_at").tolist()
+        ],
     )
 
 
@@ -138,18 +153,3 @@ def _density(model: LineModel, stimulus: float) -> PosteriorDensity:
         parts=parts.T[: len(model.names)].tolist(),
         posterior=parts.sum(axis=1).tolist(),
     )
-
-
-def _rows(columns: dict[str, list[float]]) -> Table:
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-
-RECONSTRUCT = Analysis(
-    kind="reconstruct",
-    summary="Reconstruct stimuli from memory with the category adjustment model",
-    request=ReconstructRequest,
-    result=ReconstructResult,
-    load=_load,
-    run=_reconstruct,
-    route="POST /reconstruct",
-)

@@ -1,31 +1,23 @@
 """The model's accuracy at telling a remembered target from a distractor, and simulated subjects."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, get_args
 
 import numpy as np
-from pydantic import ConfigDict, Field
+import pandas as pd
+from pydantic import Field
 from typing_extensions import TypedDict
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats, Texts
 from chromalex.errors import InputError
-from chromalex.legacy import Analysis
-from chromalex.library import Library
-from chromalex.memory.discrimination import (
-    PairClass,
-    PairGroup,
-    classify_pairs,
-    in_group,
-    p_correct,
-    range_match,
-)
-from chromalex.memory.gaussian import posterior
-from chromalex.memory.line_model import LineModel, MemoryModelRequest, MemoryModelResult
-from chromalex.memory.presets import PRESETS
-from chromalex.memory.stimuli import Positive, Stimulus, colors_at, positions
-from chromalex.result import Table
+from chromalex.memory.discrimination import PairClass, PairGroup, classify_pairs, p_correct, range_match
+from chromalex.memory.gaussian import Rule, posterior
+from chromalex.memory.line_model import CategoryList, LineModel, MemoryModelResult
+from chromalex.memory.presets import PRESETS, PresetName
+from chromalex.memory.stimuli import HueRange, Positive, Stimulus, colors_at, positions
 from chromalex.schema import Name, Record, Seed
-from chromalex.work import Work
+from chromalex.tables import frame
 
 MOST_TRIALS = 100_000
 
@@ -38,22 +30,6 @@ class SubjectSimulation(Record):
     """How often each subject meets each pair in each order."""
     group: Name | None = None
     """For the `group` column. Default: the preset's name."""
-
-
-class TwoAfcRequest(MemoryModelRequest):
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"preset": "english", "pairs": [["5BG", "10BG"], ["5B", "10BG"]]}]}
-    )
-
-    pairs: list[tuple[Stimulus, Stimulus]] | None = Field(None, min_length=1, max_length=5_000)
-    """Each is a target and a distractor. Default: the preset's."""
-    similarity_scale: Positive = 1.0
-    """Similarity is exp(-scale · distance). The paper's scale is 1."""
-    observed: dict[PairGroup, Proportion] | None = None
-    """Observed accuracy by group of pairs. The model's means are then range-matched to it."""
-    simulation: SubjectSimulation | None = None
-    """Asks for simulated trials, up to 100,000."""
-    seed: Seed = 0
 
 
 class PairAccuracy(Record):
@@ -104,52 +80,73 @@ class TwoAfcResult(MemoryModelResult):
     note: str | None
     trials: list[SimulatedChoice]
 
-    def tables(self) -> dict[str, Table]:
-        tables = self.model_dump(include={"pairs", "groups", "categories"})
-        return {name: tables[name] for name in ("pairs", "groups", "categories")} | {
-            "trials": [dict(trial) for trial in self.trials]
-        }
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: frame(getattr(self, name)) for name in ("pairs", "groups", "categories", "trials")}
+
+    def headlines(self) -> list[str]:
+        means = "".join(f", {each.group} {each.p_correct:.3f}" for each in self.groups)
+        lines = [f"Mean accuracy {np.mean([pair.p_mean for pair in self.pairs]):.3f}{means}"]
+        lines += [] if self.mse is None else [f"Range-matched MSE {self.mse:.3g}"]
+        return [*lines, self.note] if self.note else lines
 
 
-@dataclass(frozen=True)
-class _Inputs:
-    model: LineModel
-    given: list[tuple[float | str, float | str]]
-    pairs: Floats
+@analysis
+def simulate_2afc(
+    *,
+    preset: PresetName | None = None,
+    categories: CategoryList | None = None,
+    spectrum: HueRange | None = None,
+    memory_sd: Positive | None = None,
+    applicability: Rule = "peak",
+    pairs: Annotated[list[tuple[Stimulus, Stimulus]], Field(min_length=1, max_length=5_000)] | None = None,
+    similarity_scale: Positive = 1.0,
+    observed: dict[PairGroup, Proportion] | None = None,
+    simulation: SubjectSimulation | None = None,
+    seed: Seed = 0,
+) -> TwoAfcResult:
+    """Predict two-alternative forced choice from memory, and simulate subjects.
 
+    This is Eq 16 of Cibelli et al. (2016). The table `pairs` has each `target` and `distractor` with
+    `p_correct`, `p_reversed`, `p_baseline` (with no categories) and `pair_class`. The table `groups` has the
+    mean `p_correct` of each class, beside `observed` and `range_matched`. The table `trials` is a frame for
+    `Choices`.
 
-def _load(request: TwoAfcRequest, library: Library) -> _Inputs:
-    model = request.line_model()
-    given = request.pairs or (list(PRESETS[request.preset].pairs) if request.preset else [])
+    Args:
+        preset: A language whose categories, spectrum, memory SD and pairs are the defaults.
+        categories: Each with a `name`, `mean` and `sd`. An empty list is the null model.
+        spectrum: The Munsell hues that lie from 0 to 1.
+        memory_sd: The SD of the memory trace, in the units of the positions.
+        applicability: `peak` (Eq 13), `density` (Eq 5) or `released` (the authors' code).
+        pairs: Each is a target and a distractor, as positions or Munsell hues.
+        similarity_scale: Similarity is exp(-scale · distance). The paper's scale is 1.
+        observed: Observed accuracy by group of pairs. The model's means are then range-matched to it.
+        simulation: Asks for simulated trials, up to 100,000.
+    """
+    model = LineModel.of(preset, categories, spectrum, memory_sd, applicability)
+    given = pairs or (PRESETS[preset].pairs if preset else ())
     if not given:
         raise InputError("pairs: give a list of [target, distractor], or a `preset`.")
-    if request.simulation:
-        trials = request.simulation.subjects * request.simulation.repetitions * 2 * len(given)
-        if trials > MOST_TRIALS:
-            raise InputError(
-                f"simulation: that is {trials:,} trials, and the most is {MOST_TRIALS:,}. "
-                "Ask for fewer subjects or repetitions."
-            )
-    stimuli = positions([stimulus for pair in given for stimulus in pair], model.spectrum, "pairs")
-    return _Inputs(model, list(given), stimuli.reshape(-1, 2))
-
-
-def _simulate(request: TwoAfcRequest, inputs: _Inputs, work: Work) -> TwoAfcResult:
-    model = inputs.model
+    if simulation and (count := simulation.subjects * simulation.repetitions * 2 * len(given)) > MOST_TRIALS:
+        raise InputError(
+            f"simulation: that is {count:,} trials, and the most is {MOST_TRIALS:,}. "
+            "Ask for fewer subjects or repetitions."
+        )
     # Each pair as given, then reversed.
-    target, distractor = inputs.pairs.ravel(), inputs.pairs[:, ::-1].ravel()
+    stimuli = [stimulus for pair in given for stimulus in pair]
+    target = positions(stimuli, model.spectrum, "pairs")
+    distractor = target.reshape(-1, 2)[:, ::-1].ravel()
     remembered = posterior(model.categories, target, model.memory_sd).mean
-    p = p_correct(remembered, target, distractor, request.similarity_scale)
-    baseline = p_correct(target, target, distractor, request.similarity_scale)
+    p = p_correct(remembered, target, distractor, similarity_scale)
+    baseline = p_correct(target, target, distractor, similarity_scale)
     # The classes are part of the design, so they do not move with the applicability setting.
     classes = (
         classify_pairs(replace(model.categories, rule="peak"), target, distractor) if model.names else None
     )
 
     colors = colors_at(model.spectrum, target)
-    hues = [stimulus if isinstance(stimulus, str) else None for pair in inputs.given for stimulus in pair]
+    hues = [stimulus if isinstance(stimulus, str) else None for stimulus in stimuli]
     labels = [None] * len(p) if classes is None else classes.tolist()
-    pairs = [
+    accuracies = [
         PairAccuracy(
             target=target[at],
             distractor=distractor[at],
@@ -169,13 +166,15 @@ def _simulate(request: TwoAfcRequest, inputs: _Inputs, work: Work) -> TwoAfcResu
         for at in range(0, len(p), 2)
     ]
     groups = [] if classes is None else _groups(classes, p, baseline)
-    mse, note = _match(groups, request.observed) if request.observed else (None, None)
-    trials = _trials(request, target, distractor, p)
-    return TwoAfcResult(**model.view(), pairs=pairs, groups=groups, mse=mse, note=note, trials=trials)
+    mse, note = _match(groups, observed) if observed else (None, None)
+    trials = _trials(simulation, preset or "simulated", seed, target, distractor, p) if simulation else []
+    return TwoAfcResult(**model.view(), pairs=accuracies, groups=groups, mse=mse, note=note, trials=trials)
 
 
 def _groups(classes: Texts, p: Floats, baseline: Floats) -> list[GroupAccuracy]:
-    members = {group: in_group(classes, group) for group in get_args(PairGroup)}
+    members = {
+        group: classes != "across" if group == "within" else classes == group for group in get_args(PairGroup)
+    }
     return [
         GroupAccuracy(
             group=group, n=inside.sum(), p_correct=p[inside].mean(), p_baseline=baseline[inside].mean()
@@ -206,14 +205,12 @@ def _match(groups: list[GroupAccuracy], observed: dict[PairGroup, float]) -> tup
     return float(np.mean((matched - seen) ** 2)), note
 
 
-def _trials(request: TwoAfcRequest, target: Floats, distractor: Floats, p: Floats) -> list[SimulatedChoice]:
-    plan = request.simulation
-    if plan is None:
-        return []
-    rng = np.random.default_rng(request.seed)
+def _trials(
+    plan: SubjectSimulation, name: str, seed: int, target: Floats, distractor: Floats, p: Floats
+) -> list[SimulatedChoice]:
+    rng, group = np.random.default_rng(seed), plan.group or name
     order = rng.permuted(np.tile(np.arange(len(p)), (plan.subjects, plan.repetitions)), axis=1)
     correct = (rng.random(order.shape) < p[order]).astype(int)
-    group = plan.group or request.preset or "simulated"
     return [
         SimulatedChoice(
             subject=f"{group}-{number}", group=group, condition="simulated", target=t, distractor=d, correct=c
@@ -221,14 +218,3 @@ def _trials(request: TwoAfcRequest, target: Floats, distractor: Floats, p: Float
         for number, (shown, answers) in enumerate(zip(order, correct, strict=True), start=1)
         for t, d, c in zip(target[shown].tolist(), distractor[shown].tolist(), answers.tolist(), strict=True)
     ]
-
-
-SIMULATE_2AFC = Analysis(
-    kind="simulate-2afc",
-    summary="Predict two-alternative forced choice from memory, and simulate subjects",
-    request=TwoAfcRequest,
-    result=TwoAfcResult,
-    load=_load,
-    run=_simulate,
-    route="POST /simulate-2afc",
-)

@@ -55,6 +55,11 @@ class SpectrumView(Record):
     hues: list[SpectrumHue]
 
 
+class Prototype(Record):
+    name: Name
+    mean: Stimulus
+
+
 class MemoryCategory(Record):
     name: Name
     mean: Stimulus
@@ -76,7 +81,7 @@ class CategoryView(Record):
 
 @contextmanager
 def in_field(name: str) -> Iterator[None]:
-    """Names the request field that an InputError is about."""
+    """Names the setting that an InputError is about."""
     try:
         yield
     except InputError as error:

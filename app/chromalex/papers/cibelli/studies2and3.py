@@ -4,11 +4,10 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
+import pandas as pd
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats
-from chromalex.legacy import Analysis
-from chromalex.library import Library
-from chromalex.memory import paper
 from chromalex.memory.category_fits import sds_from_boundaries
 from chromalex.memory.discrimination import PairClass, classify_pairs
 from chromalex.memory.gaussian import GaussianCategories
@@ -17,14 +16,23 @@ from chromalex.memory.line_model import boundaries
 from chromalex.memory.presets import PRESETS, Preset
 from chromalex.memory.range_matching import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
 from chromalex.memory.stimuli import CategoryView, SpectrumView, view_categories, view_spectrum
-from chromalex.papers.cibelli.published import CibelliRequest, CibelliRow, beside
-from chromalex.result import Result, Table
+from chromalex.papers.cibelli.published import (
+    FIGURE_9_MSE,
+    STUDY_2_OBSERVED,
+    STUDY_2_SE,
+    TABLE_2,
+    CibelliRow,
+    agreement,
+    beside,
+    stimulus_pairs,
+)
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.work import Work
+from chromalex.tables import frame
 
 Procedure = Literal["released", "as stated", "no categories"]
 
-_LANGUAGES = ("english", "berinmo", "himba")
+_PRESETS = [PRESETS[language] for language in ("english", "berinmo", "himba")]
 _RELEASED_RULE = (
     "The released code passes each category's variance where a normal density expects an SD, so its "
     "applicability is almost a step, and for English and Berinmo that step is not at the speakers' boundary."
@@ -75,18 +83,22 @@ class _DiscriminationResult(Result):
     fits: list[StudyFit]
     notes: list[str]
 
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, pd.DataFrame]:
         seen = {(each.comparison, each.speakers): each for each in self.observed}
         means = [
-            fit.model_dump(include={"comparison", "speakers", "procedure", "model"})
-            | {"pairs": label, "observed": data.observed[at], "se": data.se[at] if data.se else None}
-            | {"raw": fit.raw[at], "range_matched": fit.range_matched[at]}
+            pd.DataFrame(
+                fit.model_dump(include={"comparison", "speakers", "procedure", "model"})
+                | {"pairs": data.labels, "observed": data.observed, "se": data.se or np.nan}
+                | {"raw": fit.raw, "range_matched": fit.range_matched}
+            )
             for fit in self.fits
             for data in [seen[fit.comparison, fit.speakers]]
-            for at, label in enumerate(data.labels)
         ]
-        fits = [fit.model_dump(exclude={"raw", "range_matched"}) for fit in self.fits]
-        return {"rows": [row.model_dump() for row in self.rows], "fits": fits, "means": means}
+        fits = frame(self.fits).drop(columns=["raw", "range_matched"])
+        return {"rows": frame(self.rows), "fits": fits, "means": pd.concat(means, ignore_index=True)}
+
+    def headlines(self) -> list[str]:
+        return agreement(self.rows)
 
 
 class Study2Result(_DiscriminationResult):
@@ -96,21 +108,22 @@ class Study2Result(_DiscriminationResult):
     probed: list[tuple[float, float]]
     """The two stretches of the spectrum that the pairs come from."""
 
-    def tables(self) -> dict[str, Table]:
-        applicability = [
-            {
-                "language": each.language,
-                "procedure": procedure,
-                "term": category.name,
-                "position": x,
-                "applicability": p,
-            }
+    def tables(self) -> dict[str, pd.DataFrame]:
+        curves = [
+            pd.DataFrame(
+                {
+                    "language": each.language,
+                    "procedure": procedure,
+                    "term": category.name,
+                    "position": each.x,
+                    "applicability": curve,
+                }
+            )
             for each in self.languages
             for procedure, curves in each.applicability.items()
             for category, curve in zip(each.categories, curves, strict=True)
-            for x, p in zip(each.x, curve, strict=True)
         ]
-        return super().tables() | {"applicability": applicability}
+        return super().tables() | {"applicability": pd.concat(curves, ignore_index=True)}
 
 
 class Study3Result(_DiscriminationResult):
@@ -125,7 +138,7 @@ def _categories(language: str, procedure: Procedure) -> HueCategories:
 
 
 def _both_orders(study: int, language: str, procedure: Procedure) -> tuple[Floats, Floats]:
-    pairs = PRESETS[language].positions(paper.stimulus_pairs(study, language, procedure == "released"))
+    pairs = PRESETS[language].positions(stimulus_pairs(study, language, procedure == "released"))
     return pairs.ravel(), pairs[:, ::-1].ravel()
 
 
@@ -133,9 +146,9 @@ def _model(comparison: str, speakers: str, swapped: bool) -> str:
     return speakers if not swapped else comparison if speakers == "english" else "english"
 
 
-def _fit_study_2(procedure: Procedure, swapped: bool) -> RangeMatchedFit:
+def _fit_study_2(procedure: Procedure, swapped: bool) -> list[RangeMatchedFit]:
     panels = []
-    for (comparison, speakers), observed in paper.STUDY_2_OBSERVED.items():
+    for (comparison, speakers), observed in STUDY_2_OBSERVED.items():
         target, distractor = np.hstack(
             [_both_orders(2, boundary, procedure) for boundary in ("english", comparison)]
         )
@@ -148,7 +161,6 @@ def _fit_study_2(procedure: Procedure, swapped: bool) -> RangeMatchedFit:
 
 def _study_fit(
     found: RangeMatchedFit,
-    at: int,
     procedure: Procedure,
     comparison: str | None,
     speakers: str,
@@ -163,10 +175,10 @@ def _study_fit(
         model=None if baseline else model,
         memory_sd=None if baseline else found.memory_sd,
         on_bound=found.on_bound,
-        mse=found.mse[at],
+        mse=found.mse,
         printed=printed if procedure == "released" else None,
-        raw=found.raw[at].tolist(),
-        range_matched=found.matched[at].tolist(),
+        raw=found.raw.tolist(),
+        range_matched=found.matched.tolist(),
     )
 
 
@@ -179,28 +191,31 @@ def _mse_row(fit: StudyFit, where: str, note: str | None = None) -> CibelliRow:
     )
 
 
-def _study_2(request: CibelliRequest, presets: list[Preset], work: Work) -> Study2Result:
+@analysis
+def study2() -> Study2Result:
+    """Recompute Study 2 of Cibelli et al. (2016): discrimination across languages.
+
+    The table `rows` has each `label` with its `published` and `computed` value, and whether it `agrees`.
+    `fits` has each model's `memory_sd` and `mse` (Table 2), `means` the `observed`, `raw` and `range_matched`
+    accuracies (Fig 7), and `applicability` each term's by `position` (Fig 6).
+    """
     rows, fits = [], []
     for procedure in get_args(Procedure):
         for swapped in (False,) if procedure == "no categories" else (False, True):
             found = _fit_study_2(procedure, swapped)
-            for at, (comparison, speakers) in enumerate(paper.STUDY_2_OBSERVED):
+            for panel, (comparison, speakers) in zip(found, STUDY_2_OBSERVED, strict=True):
                 model = _model(comparison, speakers, swapped)
                 cell = _model(comparison, speakers, True), _model(comparison, model, True)
-                fits.append(
-                    _study_fit(
-                        found, at, procedure, comparison, speakers, model, paper.TABLE_2[comparison][cell]
-                    )
-                )
+                printed = TABLE_2[comparison][cell]
+                fits.append(_study_fit(panel, procedure, comparison, speakers, model, printed))
                 where = f"Printed under {cell[0].title()} data, {cell[1].title()} model."
                 rows.append(_mse_row(fits[-1], "Table 2", where if fits[-1].printed else None))
             if procedure != "no categories":
                 label = f"{procedure.capitalize()}, {'swapped' if swapped else 'native'} models: memory SD"
-                rows.append(
-                    beside(label, found.memory_sd, note="At the end of the grid." if found.on_bound else None)
-                )
+                note = "At the end of the grid." if found[0].on_bound else None
+                rows.append(beside(label, found[0].memory_sd, note=note))
 
-    languages = [_curves(preset) for preset in presets]
+    languages = [_curves(preset) for preset in _PRESETS]
     rows += [row for language in languages for row in _boundary_rows(language)]
     spans = (np.array(_both_orders(2, language, "as stated")) for language in ("berinmo", "english"))
     return Study2Result(
@@ -215,9 +230,9 @@ def _study_2(request: CibelliRequest, presets: list[Preset], work: Work) -> Stud
                     for kind in ("across", "within")
                 ],
                 observed=observed.tolist(),
-                se=None if (se := paper.STUDY_2_SE.get((comparison, speakers))) is None else se.tolist(),
+                se=None if (se := STUDY_2_SE.get((comparison, speakers))) is None else se.tolist(),
             )
-            for (comparison, speakers), observed in paper.STUDY_2_OBSERVED.items()
+            for (comparison, speakers), observed in STUDY_2_OBSERVED.items()
         ],
         fits=fits,
         notes=[
@@ -231,7 +246,7 @@ def _study_2(request: CibelliRequest, presets: list[Preset], work: Work) -> Stud
             "stimuli, with no categories at all, fits those data best.",
             _RANGE_MATCHING,
         ],
-        spectrum=view_spectrum(presets[0].spectrum()),
+        spectrum=view_spectrum(_PRESETS[0].spectrum()),
         languages=languages,
         probed=[(span.min(), span.max()) for span in spans],
     )
@@ -273,7 +288,12 @@ def _curves(preset: Preset) -> LanguageCurves:
     )
 
 
-def _study_3(request: CibelliRequest, presets: list[Preset], work: Work) -> Study3Result:
+@analysis
+def study3() -> Study3Result:
+    """Recompute Study 3 of Cibelli et al. (2016): good and poor exemplars.
+
+    The tables `rows`, `fits` and `means` are as in `study2`, and hold Fig 9.
+    """
     classes = get_args(PairClass)
     observed = [
         StudyAccuracy(
@@ -283,30 +303,23 @@ def _study_3(request: CibelliRequest, presets: list[Preset], work: Work) -> Stud
             observed=list((preset.observed or {}).values()),
             se=list((preset.observed_se or {}).values()),
         )
-        for preset in presets
+        for preset in _PRESETS
     ]
     fits = []
     for procedure in get_args(Procedure):
         panels = []
-        for preset, data in zip(presets, observed, strict=True):
+        for preset, data in zip(_PRESETS, observed, strict=True):
             target, distractor = _both_orders(3, preset.name, procedure)
             index = np.array(
                 [classes.index(c) for c in classify_pairs(preset.categories(), target, distractor)]
             )
-            panels.append(
-                Panel(
-                    _categories(preset.name, procedure),
-                    target,
-                    distractor - target,
-                    index,
-                    np.array(data.observed),
-                )
-            )
+            categories = _categories(preset.name, procedure)
+            panels.append(Panel(categories, target, distractor - target, index, np.array(data.observed)))
         # Nothing is fitted here: the memory SD is the one that Study 2 found for the native models.
-        found = fit_range_matched(panels, np.array([_fit_study_2(procedure, swapped=False).memory_sd]))
+        found = fit_range_matched(panels, np.array([_fit_study_2(procedure, swapped=False)[0].memory_sd]))
         fits += [
-            _study_fit(found, at, procedure, None, name, name, paper.FIGURE_9_MSE[name])
-            for at, name in enumerate(_LANGUAGES)
+            _study_fit(panel, procedure, None, each.name, each.name, FIGURE_9_MSE[each.name])
+            for panel, each in zip(found, _PRESETS, strict=True)
         ]
     notes = [
         "The memory SD is Study 2's, for the native models under the same procedure.",
@@ -316,27 +329,3 @@ def _study_3(request: CibelliRequest, presets: list[Preset], work: Work) -> Stud
     return Study3Result(
         rows=[_mse_row(fit, "Fig 9") for fit in fits], observed=observed, fits=fits, notes=notes
     )
-
-
-def _load(request: CibelliRequest, library: Library) -> list[Preset]:
-    return [PRESETS[language] for language in _LANGUAGES]
-
-
-STUDY_2 = Analysis(
-    kind="cibelli-2",
-    summary="Cibelli et al. (2016), Study 2, recomputed: discrimination across languages",
-    request=CibelliRequest,
-    result=Study2Result,
-    load=_load,
-    run=_study_2,
-    route="GET /studies/cibelli-2",
-)
-STUDY_3 = Analysis(
-    kind="cibelli-3",
-    summary="Cibelli et al. (2016), Study 3, recomputed: good and poor exemplars",
-    request=CibelliRequest,
-    result=Study3Result,
-    load=_load,
-    run=_study_3,
-    route="GET /studies/cibelli-3",
-)

@@ -12,7 +12,7 @@ from chromalex.color.spectrum import STUDY_1
 from chromalex.errors import ConflictError, NotFoundError
 from chromalex.experiments.plan import Task
 from chromalex.io.settings import ImportSettings
-from chromalex.memory.category_sources import CategorySource
+from chromalex.service.kinds.memory import CategorySource
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import Datasets
 from chromalex.service.store.experiments import AnswerFilter, Experiment, ExperimentStore

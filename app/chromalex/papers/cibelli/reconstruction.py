@@ -1,34 +1,38 @@
 """Study 1 of Cibelli et al. (2016), recomputed: color reconstruction by English speakers."""
 
-from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats
 from chromalex.color.spaces import Line
-from chromalex.errors import MissingSourceError
-from chromalex.io.observations import Reconstructions
-from chromalex.legacy import Analysis
-from chromalex.library import Library
+from chromalex.errors import InputError, MissingSourceError
+from chromalex.io.public import read_study1
 from chromalex.memory import paper
 from chromalex.memory.axis import Axis
-from chromalex.memory.category_sources import CURVE_POINTS, CategoryCurves, from_rating_curves
-from chromalex.memory.comparison import rival_categories
+from chromalex.memory.category_fits import CURVE_POINTS, CategoryCurves, from_rating_curves
+from chromalex.memory.data import Trials
 from chromalex.memory.estimation import Samples
-from chromalex.memory.fitting import BiasCurve, ObservedBias, curve_rows
-from chromalex.memory.geometry import LINE, HueCategories
-from chromalex.memory.likelihood import Errors, Form, ReconstructionLikelihood
+from chromalex.memory.fitting import BiasCurve, ObservedBias, bias_tables, on_axis
 from chromalex.memory.magnitude_tests import NO_TESTS, MagnitudeTests, magnitude_tests
+from chromalex.memory.models.reconstruction import Errors, Form, ReconstructionLikelihood
 from chromalex.memory.presets import PRESETS
-from chromalex.memory.statistics import levels
 from chromalex.memory.stimuli import CategoryView, SpectrumView, view_spectrum
-from chromalex.papers.cibelli.published import CibelliRequest, CibelliRow, beside
-from chromalex.result import Result, Table
+from chromalex.papers.cibelli.published import ANOVA_F, TABLE_1_LL, TABLE_1_MSE, CibelliRow, agreement, beside
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.work import Work
+from chromalex.tables import frame
 
 _SOURCE = "cibelli"
-_TITLES = {"null": "null", "only green": "green", "only blue": "blue", "all": "2-category"}
+# The columns of Table 1: each model's title there, and which of green and blue it has.
+_COLUMNS = {
+    "null": ("null", ()),
+    "only green": ("green", (0,)),
+    "only blue": ("blue", (1,)),
+    "all": ("2-category", (0, 1)),
+}
 
 
 class Study1Fit(Record):
@@ -60,33 +64,39 @@ class Study1Result(Result, MagnitudeTests):
     """The public data set that the ANOVA, the t-tests and the mixture need, until it has been added."""
     notes: list[str]
 
-    def tables(self) -> dict[str, Table]:
-        listed = self.model_dump(
-            include={"rows", "fits", "categories", "observed", *MagnitudeTests.model_fields}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        names = ("rows", *MagnitudeTests.model_fields, "categories", "observed", "fits")
+        return {name: frame(getattr(self, name)) for name in names} | bias_tables(
+            self.curves, self.category_curves
         )
-        naming = [point.model_dump() for point in self.category_curves.observed]
-        return {"rows": listed.pop("rows"), **listed, "curves": curve_rows(self.curves), "naming": naming}
+
+    def headlines(self) -> list[str]:
+        return agreement(self.rows)
 
 
-@dataclass(frozen=True)
-class _Inputs:
-    summary: paper.Study1Summary
-    trials: Reconstructions | None
+def read_study1_trials(folder: str | Path) -> Trials:
+    """Reads the responses of Study 1 from a folder that holds the authors' S1Data.mat."""
+    return Trials.of(read_study1(Path(folder)).reconstructions)
 
 
-def _load(request: CibelliRequest, library: Library) -> _Inputs:
-    return _Inputs(
-        paper.study1_summary(), library.study1().reconstructions if library.has_source(_SOURCE) else None
-    )
+@analysis
+def study1(trials: Trials | None = None) -> Study1Result:
+    """Recompute Study 1 of Cibelli et al. (2016): reconstruction by English speakers.
 
+    Positions are in lengths of the spectrum from 5Y to 10P. The table `rows` has each `label` with its
+    `published` and `computed` value, and whether it `agrees`. `fits` is Table 1, and the other tables are
+    those of `memory.fit`.
 
-def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Result:
-    summary, trials = inputs.summary, inputs.trials
+    Args:
+        trials: The authors' responses, from `read_study1_trials`. Table 1 needs only the shipped summary of
+            them, but the ANOVA, the t tests and the likelihood as stated need these.
+    """
+    summary = paper.study1_summary()
     axis = Axis(Line(), PRESETS["study1-english"].spectrum())
     named = from_rating_curves(summary.ratings, axis)
     targets = summary.position[summary.conditions["delayed"].index[paper.FOCUSED]]
     along = np.linspace(targets[0], targets[-1], CURVE_POINTS)
-    fits, curves = [], []
+    fits, curves, rows = [], [], _focused(trials, axis, targets[-1]) if trials else None
 
     def fit(
         condition: str, name: str, model: ReconstructionLikelihood, weight: Floats, *printed: str | None
@@ -112,14 +122,22 @@ def _recompute(request: CibelliRequest, inputs: _Inputs, work: Work) -> Study1Re
 
     for condition, by_hue in summary.conditions.items():
         errors, weight = _stand_ins(targets, by_hue)
-        printed = zip(paper.TABLE_1_LL[condition], paper.TABLE_1_MSE[condition], strict=True)
-        for (name, rival), values in zip(rival_categories(named).items(), printed, strict=True):
-            fit(condition, name, ReconstructionLikelihood(errors, rival, "paper"), weight, *values)
-        if trials:
-            mixture = _mixture(trials, condition, targets[-1], named.categories)
-            fit(condition, "all", mixture, np.ones(len(mixture.errors.error)), None, None)
+        printed = zip(_COLUMNS.items(), TABLE_1_LL[condition], TABLE_1_MSE[condition], strict=True)
+        for (name, (_, kept)), ll, mse in printed:
+            fit(
+                condition,
+                name,
+                ReconstructionLikelihood(errors, named.categories.only(*kept), "paper"),
+                weight,
+                ll,
+                mse,
+            )
+        if rows is not None:
+            errors = Errors.of(rows[rows["condition"] == condition].sort_values("target"))
+            mixture = ReconstructionLikelihood(errors, named.categories)
+            fit(condition, "all", mixture, np.ones(len(errors.error)), None, None)
 
-    tests = _tests(trials, targets[-1]) if trials else NO_TESTS
+    tests = NO_TESTS if rows is None else magnitude_tests(rows, axis.geometry)
     categories, floor = named.view(axis), summary.conditions["simultaneous"]
     return Study1Result(
         rows=_rows(categories, fits, tests),
@@ -154,28 +172,14 @@ def _stand_ins(targets: Floats, by_hue: paper.BiasSummary) -> tuple[Errors, Floa
     return Errors(targets, np.arange(len(targets)).repeat(2), error.ravel()), n.repeat(2) / 2
 
 
-def _mixture(
-    trials: Reconstructions, condition: str, last: float, categories: HueCategories
-) -> ReconstructionLikelihood:
-    (rows,) = np.nonzero((trials.condition == condition) & (trials.target < last + 1e-6))
-    rows = rows[np.argsort(trials.target[rows])]
-    targets, index = np.unique(trials.target[rows], return_inverse=True)
-    return ReconstructionLikelihood(
-        Errors(targets, index, (trials.response - trials.target)[rows]), categories
-    )
-
-
-def _tests(trials: Reconstructions, last: float) -> MagnitudeTests:
-    rows = trials.target < last + 1e-6
-    subject, delayed = levels(trials.subject[rows])[1], (trials.condition[rows] == "delayed").astype(int)
-    return magnitude_tests(
-        ("simultaneous", "delayed"),
-        subject,
-        delayed,
-        trials.target[rows],
-        (trials.response - trials.target)[rows],
-        LINE,
-    )
+def _focused(trials: Trials, axis: Axis, last: float) -> pd.DataFrame:
+    """The trials that the paper analyzes, with the simultaneous condition first."""
+    rows = on_axis(trials, axis) if trials.space == Line() else None
+    if rows is None or set(rows["condition"][kept := rows["target"] < last + 1e-6]) != set(paper.CONDITIONS):
+        raise InputError(
+            "trials: these are not Study 1's. Read those with `read_study1_trials`, or use `memory.fit`."
+        )
+    return rows[kept].sort_values("condition", ascending=False, kind="stable")
 
 
 def _rows(categories: list[CategoryView], fits: list[Study1Fit], tests: MagnitudeTests) -> list[CibelliRow]:
@@ -183,14 +187,14 @@ def _rows(categories: list[CategoryView], fits: list[Study1Fit], tests: Magnitud
     rows, needs = [], None if anova else str(MissingSourceError(_SOURCE))
     for fit in fits:
         where = "Table 1" if fit.likelihood == "paper" else "As stated (Eq 11)"
-        title = f"{where}, {fit.condition}, {_TITLES[fit.model]}"
+        title = f"{where}, {fit.condition}, {_COLUMNS[fit.model][0]}"
         rows += [
             beside(f"{title}: LL", fit.ll, fit.printed_ll),
             beside(f"{title}: MSE", fit.mse, fit.printed_mse),
             beside(f"{title}: memory SD", fit.memory_sd),
         ]
     f_values = {effect.effect: effect.f for effect in anova}
-    rows += [beside(f"ANOVA, {name}: F", f_values.get(name), f, needs) for name, f in paper.ANOVA_F.items()]
+    rows += [beside(f"ANOVA, {name}: F", f_values.get(name), f, needs) for name, f in ANOVA_F.items()]
     significant = sum(test.significant for test in t_tests) if t_tests else None
     rows.append(beside("Paired t-tests: hues with p < 0.05 after Bonferroni", significant, note=needs))
     for category in categories:
@@ -199,14 +203,3 @@ def _rows(categories: list[CategoryView], fits: list[Study1Fit], tests: Magnitud
             beside(f"Category {category.name}: SD", category.sd),
         ]
     return rows
-
-
-STUDY_1 = Analysis(
-    kind="cibelli-1",
-    summary="Cibelli et al. (2016), Study 1, recomputed: reconstruction by English speakers",
-    request=CibelliRequest,
-    result=Study1Result,
-    load=_load,
-    run=_recompute,
-    route="GET /studies/cibelli-1",
-)

@@ -43,10 +43,10 @@ class ChoiceLikelihood:
     pair_index: Ints  # of each row
     correct: Bools
     span: float
+    parameters: tuple[str, ...] = ("similarity_scale", "memory_sd")
 
-    @property
-    def parameters(self) -> tuple[str, ...]:
-        return ("similarity_scale", "memory_sd") if len(self.categories) else ("similarity_scale",)
+    def estimates(self, values: Floats, unit: float) -> dict[str, Floats]:
+        return dict(zip(self.parameters, (values[:, 0] / unit, values[:, -1] * unit), strict=False))
 
     def accuracy(self, values: Floats) -> Floats:
         """For each distinct pair."""
@@ -70,7 +70,7 @@ class ChoiceLikelihood:
             scale, converged = cells.best_scale(lead, scale, largest)
             return cells.log_likelihood(lead, scale)
 
-        if not len(self.categories):
+        if "memory_sd" not in self.parameters:
             log_sd: Floats = np.zeros(samples.count)
         elif near and near.guide and resampled:
             log_sd = near.guide.best_log_sd(samples, largest)

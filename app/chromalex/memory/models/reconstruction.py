@@ -7,6 +7,7 @@ from itertools import product
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
 from chromalex.arrays import Floats, Ints
 from chromalex.memory.estimation import Fits, Samples
@@ -45,6 +46,11 @@ class Errors:
     target_index: Ints
     error: Floats
 
+    @classmethod
+    def of(cls, trials: pd.DataFrame) -> Self:
+        """`trials` has a `target`, by which it is sorted, and an `error`."""
+        return cls(*np.unique(trials["target"], return_inverse=True), trials["error"].to_numpy())
+
 
 @dataclass(frozen=True)
 class ReconstructionLikelihood:
@@ -58,12 +64,20 @@ class ReconstructionLikelihood:
     errors: Errors
     categories: HueCategories
     form: Form = "mixture"
-    free_weight: bool = False
-    lapses: bool = False
+    parameters: tuple[str, ...] = ("memory_precision",)  # then `category_weight` and `lapse`, if fitted
 
     @property
-    def parameters(self) -> tuple[str, ...]:
-        return tuple(self._parameters)
+    def free_weight(self) -> bool:
+        return "category_weight" in self.parameters
+
+    @property
+    def lapses(self) -> bool:
+        return "lapse" in self.parameters
+
+    def estimates(self, values: Floats, unit: float) -> dict[str, Floats]:
+        others = dict(zip(self.parameters[1:], values.T[1:], strict=True))
+        concentration = {"concentration": values[:, 0]} if self.categories.geometry.circular else {}
+        return {"memory_sd": unit * values[:, 0] ** -0.5, **others, **concentration}
 
     def bias(self, values: Floats, stimuli: Floats) -> Floats:
         named = dict(zip(self.parameters, values.tolist(), strict=True))

@@ -1,0 +1,54 @@
+"""Notes on reconstruction trials that would mislead a fit."""
+
+import numpy as np
+import pandas as pd
+
+from chromalex.memory.statistics import bins
+
+_TARGET_RUNS = 60
+# In SDs of the bulk of the errors. Normal errors never get this far.
+_WILD = 8
+
+
+def trial_notes(trials: pd.DataFrame, circular: bool) -> list[str]:
+    """`trials` has a `condition`, and a `target` and an `error` in the model's units."""
+    if not circular:
+        return _wild_responses(trials) + _clipped_responses(trials)
+    if np.cos(trials["error"]).mean() >= 0.1:
+        return []
+    return [
+        "The responses are hardly related to the targets. Check each angle column's period, and that "
+        "target and response are measured from the same zero."
+    ]
+
+
+def _wild_responses(trials: pd.DataFrame) -> list[str]:
+    """On a line there is no lapse rate to absorb them."""
+    error, condition = trials["error"], trials["condition"]
+    apart = (error - error.groupby(condition, observed=True).transform("median")).abs()
+    spread = apart.groupby(condition, observed=True).transform("quantile", 0.68)
+    wild = (apart > _WILD * spread) & (spread > 0)
+    if not wild.any():
+        return []
+    farthest = (trials["target"] + error)[error[wild].abs().idxmax()]
+    return [
+        f"{wild.sum():,} of {len(wild):,} responses are over {_WILD} SDs from the rest (one is "
+        f"{farthest:.6g}), and inflate the memory SD. If they are codes for no answer, filter them on import."
+    ]
+
+
+def _clipped_responses(trials: pd.DataFrame) -> list[str]:
+    notes, response = [], (trials["target"] + trials["error"]).to_numpy()
+    cell = pd.factorize(trials["condition"])[0] * _TARGET_RUNS + bins(
+        trials["target"].to_numpy(), _TARGET_RUNS
+    )
+    for end, limit in (("lowest", response.min()), ("highest", response.max())):
+        piled = np.bincount(cell, np.abs(response - limit) <= 1e-9 * np.ptp(response))
+        worst = piled.argmax()
+        if piled[worst] >= max(5, 0.25 * (cell == worst).sum()):
+            notes.append(
+                f"At one target, {piled[worst]:.0f} of {(cell == worst).sum()} responses equal the {end} "
+                f"that anyone gave ({limit:.4g}). If responses were clipped there, the bias is forced "
+                "inward; a target range can leave those trials out."
+            )
+    return notes
