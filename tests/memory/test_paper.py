@@ -110,6 +110,6 @@ def test_the_tests_agree_with_statsmodels_and_scipy():
     theirs = AnovaRM(frame, "y", "s", within=["c", "h"]).fit().anova_table
     ours = [[each.f, each.df, each.df_error, each.p] for each in repeated_measures_anova(values).values()]
     assert ours == pytest.approx(theirs.to_numpy())
-    assert paired_t_tests(values[:, 0], values[:, 1]).p == pytest.approx(
+    assert paired_t_tests(values[:, 0], values[:, 1]).p.to_numpy() == pytest.approx(
         ttest_rel(values[:, 0], values[:, 1]).pvalue
     )

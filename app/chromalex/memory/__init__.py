@@ -5,8 +5,7 @@ from chromalex.memory.category_sources import Categories
 from chromalex.memory.choice_fitting import FitChoicesResult, fit_choices
 from chromalex.memory.example import fit_example
 from chromalex.memory.fitting import FitResult, fit
-from chromalex.memory.preset_list import PresetsResult, list_presets
-from chromalex.memory.presets import PRESETS
+from chromalex.memory.presets import PRESETS, PresetsResult, list_presets
 from chromalex.memory.reconstruction import ReconstructResult, reconstruct
 from chromalex.memory.simulation import SubjectSimulation, TwoAfcResult, simulate_2afc
 from chromalex.memory.stimuli import HueRange, MemoryCategory, Prototype

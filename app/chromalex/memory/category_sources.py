@@ -86,6 +86,7 @@ class Categories:
     settings: CategorySettings
 
     def __init__(self, source: Source, **settings: Any) -> None:
+        kind: str
         if isinstance(source, Ratings | Naming):
             kind, self.answers = source.kind, source
         elif isinstance(source, str | list | tuple):
@@ -106,18 +107,15 @@ class Categories:
 CategoriesLike = Categories | Source
 
 
-def as_categories(given: CategoriesLike, field: str) -> Categories:
-    with in_field(field):
-        return given if isinstance(given, Categories) else Categories(given)
-
-
 def place_categories(
-    sources: Mapping[str, Categories], space: StimulusSpace, stimuli: Floats, hues: HueRange | None
+    given: Mapping[str, CategoriesLike], space: StimulusSpace, stimuli: Floats, hues: HueRange | None
 ) -> tuple[Axis, dict[str, NamedCategories]]:
     """The axis for trials with these `stimuli`, and each source's categories on it, under the same key."""
     spectrum, covered = hues.build() if hues else None, [stimuli]
-    for name, source in sources.items():
+    sources = {}
+    for name, each in given.items():
         with in_field(name):
+            source = sources[name] = each if isinstance(each, Categories) else Categories(each)
             if preset := source.settings.preset:
                 own = PRESETS[preset].spectrum()
                 if spectrum and HueRange.of(spectrum) != HueRange.of(own):

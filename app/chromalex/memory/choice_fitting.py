@@ -27,7 +27,7 @@ from chromalex.memory.comparison import (
 )
 from chromalex.memory.comparison_result import ComparisonResult, PooledFit
 from chromalex.memory.data import Choices
-from chromalex.memory.range_matching import PAPER_GRID, fit_range_matched
+from chromalex.memory.discrimination import PAPER_GRID, fit_range_matched
 from chromalex.memory.statistics import cell_means
 from chromalex.memory.stimuli import CategoryView, HueRange, defined
 from chromalex.running import working
@@ -122,10 +122,10 @@ def fit_choices(
     method = method or ("binomial" if counted else "range-matched")
 
     groups, stimuli = rows["group"].unique().tolist(), rows[["target", "distractor"]].to_numpy().ravel()
-    fields, sources = categories_of_groups(choices, groups, categories, group_categories)
-    axis, found = place_categories(sources, choices.space, stimuli, spectrum)
-    named = {group: found[fields[group]] for group in groups}
-    differ = len(groups) == 2 and len({data_sha256(source) for source in sources.values()}) == 2
+    sources = categories_of_groups(choices, groups, categories, group_categories or {})
+    axis, found = place_categories(dict(sources.values()), choices.space, stimuli, spectrum)
+    named = {group: found[field] for group, (field, _) in sources.items()}
+    differ = len(groups) == 2 and len({data_sha256(source) for _, source in sources.values()}) == 2
     swapped = {
         group: named[other].categories for group, other in zip(groups, groups[::-1], strict=True) if differ
     }
@@ -133,7 +133,7 @@ def fit_choices(
     span = float(np.ptp(domain))
 
     factors = ["group"] if means_by == "condition" else ["condition", "group"]
-    cells = rows.groupby([in_order_met(rows[name]) for name in factors], observed=True)
+    cells = in_order_met(rows, *factors).groupby(factors, observed=True)
     check_size(cells.ngroups, len(rows), max(len(each.names) for each in named.values()))
     comparisons = [
         choice_comparison(own, named[group], swapped.get(group), axis, span, means_by, counted)

@@ -12,15 +12,14 @@ from chromalex.color.munsell import format_hue
 from chromalex.errors import InputError
 from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import NamedCategories
-from chromalex.memory.category_sources import Categories, CategoriesLike, as_categories
+from chromalex.memory.category_sources import CategoriesLike
 from chromalex.memory.comparison import Comparison
 from chromalex.memory.data import Choices
-from chromalex.memory.discrimination import classify_pairs
+from chromalex.memory.discrimination import Panel, classify_pairs
 from chromalex.memory.estimation import Design
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.models import models_for
 from chromalex.memory.models.choice import FEW_PAIRS, ChoiceLikelihood
-from chromalex.memory.range_matching import Panel
 from chromalex.memory.statistics import Means, summarize, sums
 from chromalex.memory.stimuli import listed
 
@@ -52,30 +51,21 @@ class ChoiceComparison(Comparison[ChoiceLikelihood]):
 
 
 def categories_of_groups(
-    choices: Choices,
-    groups: list[str],
-    shared: CategoriesLike | None,
-    own: Mapping[str, CategoriesLike] | None,
-) -> tuple[dict[str, str], dict[str, Categories]]:
-    """The name of the argument that holds each group's categories, and those arguments' values."""
-    own, known = {} if own is None else own, sorted(choices.frame["group"].unique())
+    choices: Choices, groups: list[str], shared: CategoriesLike | None, own: Mapping[str, CategoriesLike]
+) -> dict[str, tuple[str, CategoriesLike]]:
+    """For each group, the name of the argument that holds its categories, and that argument."""
+    known, found = sorted(choices.frame["group"].unique()), {}
     if not isinstance(own, Mapping):
         raise InputError("group_categories: give a dictionary from each group's name to its categories.")
     if unknown := [name for name in own if name not in known]:
-        raise InputError(
-            f"group_categories: the data have no group {listed(unknown)}. They have {listed(known)}."
-        )
-    fields, sources = (
-        {name: f"group_categories.{name}" if name in own else "categories" for name in groups},
-        {},
-    )
+        raise InputError(f"group_categories: there is no group {listed(unknown)}, only {listed(known)}.")
     for name in groups:
         if (given := own.get(name, shared)) is None:
             raise InputError(
                 f"categories: the group {name!r} has none. Give `categories` or `group_categories`."
             )
-        sources[fields[name]] = as_categories(given, fields[name])
-    return fields, sources
+        found[name] = f"group_categories.{name}" if name in own else "categories", given
+    return found
 
 
 def choice_comparison(

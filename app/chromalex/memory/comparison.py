@@ -85,9 +85,9 @@ def in_conditions(rows: pd.DataFrame, conditions: list[str] | None) -> pd.DataFr
     return rows[rows["condition"].isin(conditions)]
 
 
-def in_order_met(labels: "pd.Series[str]") -> pd.Categorical:
-    """The labels as a factor whose levels sort in the order of their first rows."""
-    return pd.Categorical.from_codes(*pd.factorize(labels))
+def in_order_met(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    """Makes those columns factors, whose levels sort in the order of their first rows."""
+    return rows.assign(**{name: pd.Categorical.from_codes(*pd.factorize(rows[name])) for name in columns})
 
 
 def check_size(comparisons: int, rows: int, categories: int) -> None:

@@ -116,8 +116,9 @@ def title(group: str | None, condition: str) -> str:
 
 def _table(fits: Sequence[_Estimates]) -> pd.DataFrame:
     """The table has an interval as two columns, and lacks the columns that no row fills."""
-    rows = [{"subject": None} | fit.model_dump() | {"on_bound": " ".join(fit.on_bound)} for fit in fits]
-    for row in rows:
-        for name, (low, high) in row.pop("intervals", {}).items():
+    rows = [{"subject": None} | fit.model_dump(exclude={"intervals"}) for fit in fits]
+    for row, fit in zip(rows, fits, strict=True):
+        row["on_bound"] = " ".join(fit.on_bound)
+        for name, (low, high) in getattr(fit, "intervals", {}).items():
             row |= {f"{name}_low": low, f"{name}_high": high}
     return frame(rows).dropna(axis="columns", how="all")

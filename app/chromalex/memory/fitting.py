@@ -7,7 +7,7 @@ from chromalex.analysis import analysis
 from chromalex.errors import InputError
 from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import CURVE_POINTS, CategoryCurves, NamedCategories
-from chromalex.memory.category_sources import CategoriesLike, as_categories, place_categories
+from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.comparison import (
     Comparison,
     Conditions,
@@ -122,7 +122,7 @@ def fit(
     >>> fit(Trials(rows, Line()), [{"name": "middle", "mean": 25, "sd": 4}]).verdicts[0].best["bic"]
     'all'
     """
-    sources = {} if categories is None else {"categories": as_categories(categories, "categories")}
+    sources = {} if categories is None else {"categories": categories}
     axis, found = place_categories(sources, trials.space, trials.stimuli("target"), spectrum)
     named = found.get("categories") or NamedCategories((), HueCategories.of(axis.geometry, [], []))
     circular = axis.geometry.circular
@@ -149,7 +149,7 @@ def fit(
     check_size(rows["condition"].nunique(), len(rows), len(named.names))
 
     with working("Fitting") as work:
-        rows = rows.assign(subject=in_order_met(rows["subject"]), condition=in_order_met(rows["condition"]))
+        rows = in_order_met(rows, "subject", "condition")
         by_condition = rows.sort_values("target", kind="stable").groupby("condition", observed=True)
         comparisons = [_comparison(own, named, likelihood, fixed) for _, own in by_condition]
         notes += trial_notes(rows, circular)

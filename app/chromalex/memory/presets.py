@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from chromalex.arrays import Floats
+from chromalex.analysis import analysis
 from chromalex.color.munsell import parse_hue
 from chromalex.color.spectrum import STUDIES_2_AND_3, STUDY_1, HueLine, build_spectrum
 from chromalex.memory.discrimination import PairGroup
 from chromalex.memory.gaussian import GaussianCategories, Rule
-from chromalex.memory.stimuli import MemoryCategory
+from chromalex.memory.stimuli import HueRange, MemoryCategory
+from chromalex.result import Result
+from chromalex.schema import Record
 
 PresetName = Literal["study1-english", "english", "berinmo", "himba"]
 HuePairs = tuple[tuple[str, str], ...]
@@ -40,9 +40,6 @@ class Preset:
 
     def position(self, stimulus: str | float) -> float:
         return float(self.spectrum().position(parse_hue(stimulus))) if isinstance(stimulus, str) else stimulus
-
-    def positions(self, pairs: HuePairs) -> Floats:
-        return self.spectrum().position(np.array([[parse_hue(hue) for hue in pair] for pair in pairs]))
 
     def typed(self) -> list[MemoryCategory]:
         """The categories as a user would type them, with their prototypes as positions."""
@@ -124,3 +121,39 @@ PRESETS: dict[str, Preset] = {
         ),
     )
 }
+
+
+class PresetView(Record):
+    name: str
+    title: str
+    source: str
+    spectrum: HueRange
+    categories: list[MemoryCategory]
+    memory_sd: float
+    boundary: str | None
+    """The hue at which speakers' naming changes."""
+    pairs: list[tuple[str, str]]
+    observed: dict[PairGroup, float] | None
+    """Speakers' 2AFC accuracy on those pairs."""
+    observed_se: dict[PairGroup, float] | None
+
+
+class PresetsResult(Result):
+    presets: list[PresetView]
+
+    def headlines(self) -> list[str]:
+        return [
+            f"{each.name}: {', '.join(category.name for category in each.categories)}"
+            for each in self.presets
+        ]
+
+
+@analysis
+def list_presets() -> PresetsResult:
+    """List the languages that the memory model knows by name, which are those of Cibelli et al. (2016)."""
+    views = [
+        {name: value for name, value in vars(preset).items() if name in PresetView.model_fields}
+        | {"spectrum": HueRange.of(preset.spectrum()), "categories": preset.typed()}
+        for preset in PRESETS.values()
+    ]
+    return PresetsResult(presets=[PresetView(**view) for view in views])

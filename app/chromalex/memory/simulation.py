@@ -1,7 +1,7 @@
 """The model's accuracy at telling a remembered target from a distractor, and simulated subjects."""
 
 from dataclasses import replace
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -143,25 +143,19 @@ def simulate_2afc(
         classify_pairs(replace(model.categories, rule="peak"), target, distractor) if model.names else None
     )
 
-    colors = colors_at(model.spectrum, target)
-    hues = [stimulus if isinstance(stimulus, str) else None for stimulus in stimuli]
-    labels = [None] * len(p) if classes is None else classes.tolist()
+    columns: dict[tuple[str, str], Any] = {
+        ("target", "distractor"): target,
+        ("target_hue", "distractor_hue"): [each if isinstance(each, str) else None for each in stimuli],
+        ("target_hex", "distractor_hex"): colors_at(model.spectrum, target),
+        ("reconstruction", "reconstruction_reversed"): remembered,
+        ("p_correct", "p_reversed"): p,
+        ("pair_class", "class_reversed"): [None] * len(p) if classes is None else classes.tolist(),
+    }
     accuracies = [
         PairAccuracy(
-            target=target[at],
-            distractor=distractor[at],
-            target_hue=hues[at],
-            distractor_hue=hues[at + 1],
-            target_hex=colors[at],
-            distractor_hex=colors[at + 1],
-            reconstruction=remembered[at],
-            reconstruction_reversed=remembered[at + 1],
-            p_correct=p[at],
-            p_reversed=p[at + 1],
+            **{names[order]: values[at + order] for names, values in columns.items() for order in (0, 1)},
             p_mean=(p[at] + p[at + 1]) / 2,
             p_baseline=baseline[at],
-            pair_class=labels[at],
-            class_reversed=labels[at + 1],
         )
         for at in range(0, len(p), 2)
     ]

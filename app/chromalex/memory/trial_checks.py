@@ -30,7 +30,7 @@ def _wild_responses(trials: pd.DataFrame) -> list[str]:
     wild = (apart > _WILD * spread) & (spread > 0)
     if not wild.any():
         return []
-    farthest = (trials["target"] + error)[error[wild].abs().idxmax()]
+    farthest = (trials["target"] + error).iloc[np.argmax(error.abs() * wild)]
     return [
         f"{wild.sum():,} of {len(wild):,} responses are over {_WILD} SDs from the rest (one is "
         f"{farthest:.6g}), and inflate the memory SD. If they are codes for no answer, filter them on import."

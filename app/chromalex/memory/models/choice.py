@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
-from chromalex.memory.discrimination import choice_probability
+from chromalex.memory.discrimination import advantage, choice_probability
 from chromalex.memory.estimation import Fits, Samples
-from chromalex.memory.geometry import Encoding, Geometry, HueCategories
+from chromalex.memory.geometry import Encoding, HueCategories
 from chromalex.memory.statistics import bins, sums
 from chromalex.stopping import stop_if_abandoned
 
@@ -22,11 +22,6 @@ _AROUND_THE_BEST = np.sinh(np.linspace(-3, 3, 31)) / 16  # in log SD, closest to
 _LARGEST_SCALE = 1e4  # per span
 _GOLDEN = (np.sqrt(5) - 1) / 2
 _TARGET_BINS, _STEP_BINS = 160, 8
-
-
-def advantage(geometry: Geometry, step: Floats, bias: Floats) -> Floats:
-    """How much nearer the reconstruction is to the target than to a distractor `step` away from it."""
-    return np.abs(geometry.difference(step, bias)) - np.abs(bias)
 
 
 @dataclass(frozen=True)

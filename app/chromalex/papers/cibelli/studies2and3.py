@@ -1,31 +1,29 @@
 """Studies 2 and 3 of Cibelli et al. (2016), recomputed: 2AFC in English, Berinmo and Himba."""
 
-from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from chromalex.analysis import analysis
 from chromalex.arrays import Floats
 from chromalex.memory.category_fits import sds_from_boundaries
-from chromalex.memory.discrimination import PairClass, classify_pairs
-from chromalex.memory.gaussian import GaussianCategories
+from chromalex.memory.discrimination import (
+    PAPER_GRID,
+    PairClass,
+    Panel,
+    RangeMatchedFit,
+    classify_pairs,
+    fit_range_matched,
+)
+from chromalex.memory.gaussian import GaussianCategories, Rule
 from chromalex.memory.geometry import LINE, HueCategories
 from chromalex.memory.line_model import boundaries
 from chromalex.memory.presets import PRESETS, Preset
-from chromalex.memory.range_matching import PAPER_GRID, Panel, RangeMatchedFit, fit_range_matched
-from chromalex.memory.stimuli import CategoryView, SpectrumView, view_categories, view_spectrum
-from chromalex.papers.cibelli.published import (
-    FIGURE_9_MSE,
-    STUDY_2_OBSERVED,
-    STUDY_2_SE,
-    TABLE_2,
-    CibelliRow,
-    agreement,
-    beside,
-    stimulus_pairs,
-)
+from chromalex.memory.stimuli import CategoryView, SpectrumView, positions, view_categories, view_spectrum
+from chromalex.papers.cibelli import published
+from chromalex.papers.cibelli.published import CibelliRow, agreement, beside
 from chromalex.result import Result
 from chromalex.schema import Record
 from chromalex.tables import frame
@@ -130,33 +128,40 @@ class Study3Result(_DiscriminationResult):
     """`observed` and `fits` are Fig 9."""
 
 
-def _categories(language: str, procedure: Procedure) -> HueCategories:
-    categories = HueCategories.from_gaussians(PRESETS[language].categories())
-    if procedure == "no categories":
-        return categories.only()
-    return replace(categories, rule="released" if procedure == "released" else "peak")
+def _panel(
+    model: str, procedure: Procedure, pairs: Floats, mean_index: ArrayLike, observed: ArrayLike
+) -> Panel:
+    """Means over `pairs`, as the categories of the language `model` predict them under a procedure."""
+    rule: Rule = "released" if procedure == "released" else "peak"
+    categories = HueCategories.from_gaussians(PRESETS[model].categories(rule))
+    categories = categories.only() if procedure == "no categories" else categories
+    return Panel(categories, pairs[0], pairs[1] - pairs[0], np.asarray(mean_index), np.asarray(observed))
 
 
-def _both_orders(study: int, language: str, procedure: Procedure) -> tuple[Floats, Floats]:
-    pairs = PRESETS[language].positions(stimulus_pairs(study, language, procedure == "released"))
-    return pairs.ravel(), pairs[:, ::-1].ravel()
+def _both_orders(study: int, language: str, procedure: Procedure) -> Floats:
+    """The targets and the distractors at a language's boundary."""
+    hues = [
+        hue for pair in published.stimulus_pairs(study, language, procedure == "released") for hue in pair
+    ]
+    target = positions(hues, PRESETS[language].spectrum(), "pairs")
+    return np.array([target, target.reshape(-1, 2)[:, ::-1].ravel()])
 
 
-def _model(comparison: str, speakers: str, swapped: bool) -> str:
-    return speakers if not swapped else comparison if speakers == "english" else "english"
+def _other(comparison: str, language: str) -> str:
+    return comparison if language == "english" else "english"
 
 
-def _fit_study_2(procedure: Procedure, swapped: bool) -> list[RangeMatchedFit]:
-    panels = []
-    for (comparison, speakers), observed in STUDY_2_OBSERVED.items():
-        target, distractor = np.hstack(
-            [_both_orders(2, boundary, procedure) for boundary in ("english", comparison)]
-        )
+def _fit_study_2(procedure: Procedure, swapped: bool) -> list[StudyFit]:
+    panels, names = [], []
+    for (comparison, speakers), observed in published.STUDY_2_OBSERVED.items():
+        pairs = np.hstack([_both_orders(2, boundary, procedure) for boundary in ("english", comparison)])
+        model = _other(comparison, speakers) if swapped else speakers
         # Each boundary's pairs come within first, and its means come across first.
-        mean_index = np.repeat([1, 0, 3, 2], 8)
-        categories = _categories(_model(comparison, speakers, swapped), procedure)
-        panels.append(Panel(categories, target, distractor - target, mean_index, observed))
-    return fit_range_matched(panels, PAPER_GRID[:1] if procedure == "no categories" else PAPER_GRID)
+        panels.append(_panel(model, procedure, pairs, np.repeat([1, 0, 3, 2], 8), observed))
+        printed = published.TABLE_2[comparison][_other(comparison, speakers), _other(comparison, model)]
+        names.append((comparison, speakers, model, printed))
+    found = fit_range_matched(panels, PAPER_GRID[:1] if procedure == "no categories" else PAPER_GRID)
+    return [_study_fit(fit, procedure, *each) for fit, each in zip(found, names, strict=True)]
 
 
 def _study_fit(
@@ -182,10 +187,13 @@ def _study_fit(
     )
 
 
-def _mse_row(fit: StudyFit, where: str, note: str | None = None) -> CibelliRow:
+def _mse_row(fit: StudyFit, where: str) -> CibelliRow:
     comparison = f", {fit.comparison.title()}-English comparison" if fit.comparison else ""
     model = f", {fit.model.title()} model" if fit.model else ""
-    procedure = f"{where} (released)" if fit.printed else fit.procedure.capitalize()
+    procedure, note = f"{where} (released)" if fit.printed else fit.procedure.capitalize(), None
+    if fit.printed and fit.comparison and fit.model:
+        row, column = (_other(fit.comparison, each).title() for each in (fit.speakers, fit.model))
+        note = f"Printed under {row} data, {column} model."
     return beside(
         f"{procedure}{comparison}, {fit.speakers.title()} data{model}: MSE", fit.mse, fit.printed, note
     )
@@ -203,13 +211,8 @@ def study2() -> Study2Result:
     for procedure in get_args(Procedure):
         for swapped in (False,) if procedure == "no categories" else (False, True):
             found = _fit_study_2(procedure, swapped)
-            for panel, (comparison, speakers) in zip(found, STUDY_2_OBSERVED, strict=True):
-                model = _model(comparison, speakers, swapped)
-                cell = _model(comparison, speakers, True), _model(comparison, model, True)
-                printed = TABLE_2[comparison][cell]
-                fits.append(_study_fit(panel, procedure, comparison, speakers, model, printed))
-                where = f"Printed under {cell[0].title()} data, {cell[1].title()} model."
-                rows.append(_mse_row(fits[-1], "Table 2", where if fits[-1].printed else None))
+            fits += found
+            rows += [_mse_row(fit, "Table 2") for fit in found]
             if procedure != "no categories":
                 label = f"{procedure.capitalize()}, {'swapped' if swapped else 'native'} models: memory SD"
                 note = "At the end of the grid." if found[0].on_bound else None
@@ -217,7 +220,7 @@ def study2() -> Study2Result:
 
     languages = [_curves(preset) for preset in _PRESETS]
     rows += [row for language in languages for row in _boundary_rows(language)]
-    spans = (np.array(_both_orders(2, language, "as stated")) for language in ("berinmo", "english"))
+    spans = (_both_orders(2, language, "as stated") for language in ("berinmo", "english"))
     return Study2Result(
         rows=rows,
         observed=[
@@ -230,9 +233,9 @@ def study2() -> Study2Result:
                     for kind in ("across", "within")
                 ],
                 observed=observed.tolist(),
-                se=None if (se := STUDY_2_SE.get((comparison, speakers))) is None else se.tolist(),
+                se=None if (se := published.STUDY_2_SE.get((comparison, speakers))) is None else se.tolist(),
             )
-            for (comparison, speakers), observed in STUDY_2_OBSERVED.items()
+            for (comparison, speakers), observed in published.STUDY_2_OBSERVED.items()
         ],
         fits=fits,
         notes=[
@@ -307,20 +310,15 @@ def study3() -> Study3Result:
     ]
     fits = []
     for procedure in get_args(Procedure):
-        panels = []
-        for preset, data in zip(_PRESETS, observed, strict=True):
-            target, distractor = _both_orders(3, preset.name, procedure)
-            index = np.array(
-                [classes.index(c) for c in classify_pairs(preset.categories(), target, distractor)]
-            )
-            categories = _categories(preset.name, procedure)
-            panels.append(Panel(categories, target, distractor - target, index, np.array(data.observed)))
         # Nothing is fitted here: the memory SD is the one that Study 2 found for the native models.
-        found = fit_range_matched(panels, np.array([_fit_study_2(procedure, swapped=False)[0].memory_sd]))
-        fits += [
-            _study_fit(panel, procedure, None, each.name, each.name, FIGURE_9_MSE[each.name])
-            for panel, each in zip(found, _PRESETS, strict=True)
-        ]
+        memory_sd = _fit_study_2(procedure, swapped=False)[0].memory_sd or PAPER_GRID[0]
+        for preset, data in zip(_PRESETS, observed, strict=True):
+            name, pairs = preset.name, _both_orders(3, preset.name, procedure)
+            index = [classes.index(each) for each in classify_pairs(preset.categories(), *pairs)]
+            (found,) = fit_range_matched(
+                [_panel(name, procedure, pairs, index, data.observed)], np.array([memory_sd])
+            )
+            fits.append(_study_fit(found, procedure, None, name, name, published.FIGURE_9_MSE[name]))
     notes = [
         "The memory SD is Study 2's, for the native models under the same procedure.",
         "Without categories the order of a pair does not matter, so good and poor exemplars come out equal.",
