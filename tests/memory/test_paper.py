@@ -6,8 +6,8 @@ from scipy.stats import ttest_rel
 
 from chromalex.io.public import read_study1
 from chromalex.memory import paper
+from chromalex.memory.magnitude_tests import paired_t_tests, repeated_measures_anova
 from chromalex.memory.presets import PRESETS
-from chromalex.memory.statistics import paired_t_tests, repeated_measures_anova
 from tests.memory.simulated import by_model, csv_of, upload
 
 MODELS = {"null": "null", "green": "only green", "blue": "only blue", "two": "all"}
@@ -110,6 +110,6 @@ def test_the_tests_agree_with_statsmodels_and_scipy():
     theirs = AnovaRM(frame, "y", "s", within=["c", "h"]).fit().anova_table
     ours = [[each.f, each.df, each.df_error, each.p] for each in repeated_measures_anova(values).values()]
     assert ours == pytest.approx(theirs.to_numpy())
-    assert paired_t_tests(values[:, 0], values[:, 1]).p == pytest.approx(
+    assert paired_t_tests(values[:, 0], values[:, 1]).p.to_numpy() == pytest.approx(
         ttest_rel(values[:, 0], values[:, 1]).pvalue
     )

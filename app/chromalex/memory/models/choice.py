@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
-from chromalex.memory.discrimination import choice_probability
+from chromalex.memory.discrimination import advantage, choice_probability
 from chromalex.memory.estimation import Fits, Samples
-from chromalex.memory.geometry import Encoding, Geometry, HueCategories
+from chromalex.memory.geometry import Encoding, HueCategories
 from chromalex.memory.statistics import bins, sums
 from chromalex.stopping import stop_if_abandoned
 
@@ -22,11 +22,6 @@ _AROUND_THE_BEST = np.sinh(np.linspace(-3, 3, 31)) / 16  # in log SD, closest to
 _LARGEST_SCALE = 1e4  # per span
 _GOLDEN = (np.sqrt(5) - 1) / 2
 _TARGET_BINS, _STEP_BINS = 160, 8
-
-
-def advantage(geometry: Geometry, step: Floats, bias: Floats) -> Floats:
-    """How much nearer the reconstruction is to the target than to a distractor `step` away from it."""
-    return np.abs(geometry.difference(step, bias)) - np.abs(bias)
 
 
 @dataclass(frozen=True)
@@ -43,10 +38,10 @@ class ChoiceLikelihood:
     pair_index: Ints  # of each row
     correct: Bools
     span: float
+    parameters: tuple[str, ...] = ("similarity_scale", "memory_sd")
 
-    @property
-    def parameters(self) -> tuple[str, ...]:
-        return ("similarity_scale", "memory_sd") if len(self.categories) else ("similarity_scale",)
+    def estimates(self, values: Floats, unit: float) -> dict[str, Floats]:
+        return dict(zip(self.parameters, (values[:, 0] / unit, values[:, -1] * unit), strict=False))
 
     def accuracy(self, values: Floats) -> Floats:
         """For each distinct pair."""
@@ -70,7 +65,7 @@ class ChoiceLikelihood:
             scale, converged = cells.best_scale(lead, scale, largest)
             return cells.log_likelihood(lead, scale)
 
-        if not len(self.categories):
+        if "memory_sd" not in self.parameters:
             log_sd: Floats = np.zeros(samples.count)
         elif near and near.guide and resampled:
             log_sd = near.guide.best_log_sd(samples, largest)
