@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-import chromalex
 from benchmarks.harness import Report, duration
 from chromalex.color.chips import chips
+from chromalex.partitions import optimize
 from chromalex.partitions.finds import Finds
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.search import greedy_restarts, search
@@ -30,7 +30,7 @@ def reliability() -> None:
     )
     for k, best in BEST_KNOWN.items():
         start = time.perf_counter()
-        reached = sum(chromalex.run("optimize", k=k, seed=seed).w >= best - ROUNDING for seed in range(100))
+        reached = sum(optimize(k=k, seed=seed).w >= best - ROUNDING for seed in range(100))
         report.row(
             k, f"{reached}{' **missed**' * (reached < 99)}", duration((time.perf_counter() - start) / 100)
         )

@@ -4,19 +4,19 @@ import json
 
 import numpy as np
 
-import chromalex
 from chromalex.assets import asset_path
 from chromalex.naming.language import encode_labels
 from chromalex.naming.shipped import METHOD_SIZES, METHODS
+from chromalex.partitions import optimize
+from chromalex.partitions.methods import Method, default_starts
 
 # As Jraissati and Douven (2017) report them. The other methods keep their default budgets.
 STARTS = {"rkk": 20, "pam": 2500}
 
 
-def record(method: str, k: int) -> dict[str, object]:
-    result = chromalex.run("optimize", k=k, method=method, starts=STARTS.get(method), seed=0)
-    settings = {name: result.provenance.request[name] for name in ("method", "k", "starts", "seed")}
-    return settings | {"labels": encode_labels(np.array(result.labels))}
+def record(method: Method, k: int) -> dict[str, object]:
+    settings = {"method": method, "k": k, "starts": STARTS.get(method, default_starts(method, k)), "seed": 0}
+    return settings | {"labels": encode_labels(np.array(optimize(**settings).labels))}
 
 
 if __name__ == "__main__":

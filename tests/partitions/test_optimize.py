@@ -24,7 +24,7 @@ def test_and_on_the_wcs_table(k, sourced_client, run_job, reference):
 
 
 def test_a_result_describes_its_partition(client, run_job):
-    result = run_job(client, kind="optimize", k=6)
+    result = run_job(client, kind="optimize", k=6, starts=methods.default_starts("search", 6))
     labels, lab = np.array(result["labels"]), chips().lab
     assert (result["w"], result["s"], result["d"]) == pytest.approx(Objective(lab).score(labels))
     for category in result["categories"]:

@@ -10,11 +10,12 @@ import pytest
 
 from chromalex.errors import ConflictError, InputError
 from chromalex.service.jobs.cluster import connect, scheduler_address
+from chromalex.service.registry import ANALYSES
 from chromalex.service.settings import Settings
-from chromalex.sweeps.grid import SweepRequest
-from chromalex.sweeps.sweep import SWEEP
 from chromalex.work import Work
 from tests.sweeps.dask_cluster import DaskCluster
+
+SWEEP = ANALYSES["sweep"]
 
 
 @pytest.fixture
@@ -92,7 +93,7 @@ def test_errors_come_back_as_they_are_and_versions_must_agree(cluster, tls):
 
 
 def test_a_sweep_is_the_same_on_a_cluster_that_loses_a_worker(cluster, tls, client):
-    request = SweepRequest(
+    request = SWEEP.request(
         k=[3, 4, 5], s_weight=[0.5, 1, 2, 4], similarity_scale=[5e-4, 1e-3, 2e-3, 4e-3, 8e-3]
     )
     killed_at = []

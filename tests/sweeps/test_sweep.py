@@ -4,16 +4,19 @@ import json
 from unittest import mock
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
+import chromalex as cx
 from chromalex.color.chips import chips
+from chromalex.errors import InputError
+from chromalex.service.registry import ANALYSES
 from chromalex.sweeps import cells
-from chromalex.sweeps.grid import SweepRequest
-from chromalex.sweeps.sweep import SWEEP
 from chromalex.work import Work
 from tests.servers import finished_job
 
+SWEEP = ANALYSES["sweep"]
 GRID = {"k": [3, 6], "s_weight": [1, 2], "color_space": ["cielab", "oklab"]}
 
 
@@ -67,7 +70,7 @@ def test_a_thorough_cell_is_what_optimize_finds(client, run_job):
 
 
 def test_finished_cells_survive_a_crash_and_are_not_run_again(client):
-    request = SweepRequest(k=[3, 4], s_weight=np.linspace(0.5, 2, 13).tolist())
+    request = SWEEP.request(k=[3, 4], s_weight=np.linspace(0.5, 2, 13).tolist())
     library = client.services.library
 
     def crash(progress, live):
@@ -125,3 +128,40 @@ def test_bad_grids_are_refused_at_once(client, fields, status, message):
     answer = client.post("/jobs", json={"kind": "sweep", **fields})
     assert answer.status_code == status
     assert message in answer.json()["detail"]
+
+
+def test_python_gives_the_services_numbers_and_prints_briefly(client, run_job):
+    result = cx.sweeps.sweep(k=np.array([4, 3]), s_weight=(2, 1))
+    served = run_job(client, kind="sweep", k=[4, 3], s_weight=[2, 1])
+    assert result.model_dump(mode="json") | {"provenance": None} == served | {"provenance": None}
+    assert [(mean.row, mean.column) for mean in result.means[:4]] == [(4, 2), (4, 1), (3, 2), (3, 1)]
+    assert f"mean ARI of {result.assumptions[0].ari:.3f}" in repr(result) and len(repr(result)) < 400
+
+
+def naming_of(terms):
+    return cx.Naming(pd.DataFrame({"chip": range(1, 331), "term": [f"term {term}" for term in terms]}))
+
+
+def test_frames_of_naming_and_of_colors_go_in_by_name():
+    optimal, arbitrary = naming_of(cx.partitions.optimize(k=3).labels), naming_of(np.arange(330) % 3)
+    palettes = {"all": cx.Palette.wcs(), "half": cx.Palette(cx.Palette.wcs().frame[::2])}
+    result = cx.sweeps.sweep({"arbitrary": arbitrary, "optimal": optimal}, palettes, k=[3])
+    assert result.table("cells")["nearest"].tolist() == ["optimal"] * 2
+    assert result.table().set_index(["palette", "language"]).loc[("all", "optimal"), "ari"] == 1
+    assert cx.sweeps.sweep(optimal, k=[3]).cells[0].ari == 1
+    with pytest.raises(InputError, match="two different ones have the same name"):
+        cx.sweeps.sweep([arbitrary, optimal], k=[3])
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"languages": ["wcs-16"]}, "languages: give a Naming or a Language"),
+        ({"languages": []}, "languages: give a Naming or a Language"),
+        ({"palettes": "munsell"}, "palettes: give a Palette"),
+        ({"palettes": {"gray": cx.Palette([[50, 0, 0]])}}, "gray has 1 points; this needs 3"),
+    ],
+)
+def test_python_refuses_what_is_not_data(data, message):
+    with pytest.raises(InputError, match=message):
+        cx.sweeps.sweep(**data, k=[3])

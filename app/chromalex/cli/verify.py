@@ -1,6 +1,5 @@
 """`chromalex verify`."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -50,25 +49,13 @@ def verify(
 
 def _check_certificate(certificate: Path, points: Path | None) -> None:
     from chromalex import checker
-    from chromalex.color.chips import CHIP_COUNT, chips
+    from chromalex.verification import check_certificate
 
-    colors = None if points is None else _read_points(points)
     try:
-        arrays = checker.read(certificate)
-        verdict = checker.check(arrays)
-        if colors is not None or (len(verdict.points) == CHIP_COUNT and not verdict.on_chips):
-            from chromalex.partitions.proofs.colors import check_on_colors
-
-            if colors is not None:
-                verdict = check_on_colors(arrays, colors)
-            else:
-                # They may be the chips in another space. If not, what holds for the bare coordinates stands.
-                with suppress(checker.RejectedError):
-                    verdict = check_on_colors(arrays, chips().lab)
+        print(check_certificate(certificate, None if points is None else _read_points(points), "--points"))
     except checker.RejectedError as error:
         typer.echo(f"Rejected: {error}.", err=True)
         raise typer.Exit(1) from None
-    print(verdict)
 
 
 def _recheck_optima(chosen: list[int], certificates: Path | None) -> None:
@@ -97,13 +84,12 @@ def _read_points(path: Path) -> list[list[float]]:
     from chromalex.io.files import read_paths
     from chromalex.io.importing import import_files
     from chromalex.io.settings import ImportSettings
-    from chromalex.library import Points
+    from chromalex.io.tidy import tidy_frame
 
     triples = TypeAdapter(list[tuple[float, float, float]])
     if path.suffix.lower() != ".json":
         content = import_files(read_paths(path), ImportSettings(kind="points")).content
-        assert isinstance(content, Points)
-        return content.lab.tolist()
+        return tidy_frame(content)[list("Lab")].to_numpy().tolist()
     try:
         return [list(each) for each in triples.validate_json(path.read_text(encoding="utf-8-sig"))]
     except (ValidationError, UnicodeError):

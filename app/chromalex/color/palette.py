@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from chromalex.arrays import Floats, Ints
-from chromalex.color.chips import ROWS, chips
+from chromalex.color.chips import CHIP_COUNT, ROWS, chips
 from chromalex.color.display import lab_to_hex
 from chromalex.color.renotation import real_colors
 from chromalex.errors import InputError
@@ -26,7 +26,7 @@ class Palette:
     >>> Palette([[50, 60, 40], [50, -50, 40]])
     Palette of 2 colors
     >>> Palette.wcs().frame.loc[0, "munsell"]
-    '7.5G 5/10'
+    '2.5PB 6/10'
     """
 
     lab: Floats = field()
@@ -39,6 +39,8 @@ class Palette:
             lab = np.empty(0)
         if lab.ndim != 2 or lab.shape[1] != 3 or not lab.size or not np.isfinite(lab).all():
             raise InputError("colors: give the columns L, a and b, or a list of such triples, with no gaps.")
+        if grid is not None and len(lab) != CHIP_COUNT:
+            raise InputError(f"grid: it is for the {CHIP_COUNT} chips, and these are {len(lab):,} colors.")
         lab.flags.writeable = False
         object.__setattr__(self, "lab", lab)
         object.__setattr__(self, "grid", grid)
@@ -57,16 +59,19 @@ class Palette:
 
     @property
     def frame(self) -> pd.DataFrame:
-        """A row for each color: `L`, `a`, `b` and sRGB `hex`, after a chip's number, row, column and notation."""
+        """A row for each color: `L`, `a`, `b` and sRGB `hex`, after the place and notation of a chip."""
         colors = pd.DataFrame(self.lab, columns=list("Lab")).assign(hex=lab_to_hex(self.lab))
-        if self.grid is None:
-            return colors
-        table = chips()
-        places = {"chip": table.number, "row": np.array(list(ROWS))[table.row], "column": table.column}
-        return pd.DataFrame({**places, "munsell": table.munsell}).join(colors)
+        return colors if self.grid is None else chip_places().join(colors)
 
     def __len__(self) -> int:
         return len(self.lab)
 
     def __repr__(self) -> str:
         return f"Palette of {len(self):,} colors{' on the WCS grid' * (self.grid is not None)}"
+
+
+def chip_places() -> pd.DataFrame:
+    """A row for each of the survey's chips: its number, its row and column in the chart, and its notation."""
+    table = chips()
+    rows = np.array(list(ROWS))[table.row]
+    return pd.DataFrame({"chip": table.number, "row": rows, "column": table.column, "munsell": table.munsell})

@@ -1,15 +1,14 @@
 """The 330 chips."""
 
-from chromalex.color.chips import ROWS, Chips, chips
-from chromalex.legacy import Analysis, Request
-from chromalex.partitions.description import lab_columns
-from chromalex.result import Result, Table
+import pandas as pd
+
+from chromalex.analysis import analysis
+from chromalex.color.chips import chips
+from chromalex.color.palette import chip_places
+from chromalex.partitions.description import with_lab_columns
+from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.work import Work
-
-
-class ChipsRequest(Request):
-    pass
+from chromalex.tables import frame
 
 
 class Chip(Record):
@@ -29,33 +28,16 @@ class Chip(Record):
 class ChipsResult(Result):
     chips: list[Chip]
 
-    def tables(self) -> dict[str, Table]:
-        return {"chips": [chip.model_dump(exclude={"lab"}) | lab_columns(chip.lab) for chip in self.chips]}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"chips": with_lab_columns(frame(self.chips), "lab")}
 
 
-def _run(_: ChipsRequest, table: Chips, __: Work) -> ChipsResult:
-    return ChipsResult(
-        chips=[
-            Chip(
-                number=number,
-                row=ROWS[table.row[index]],
-                column=int(table.column[index]),
-                munsell=table.munsell[index],
-                lab=table.lab[index].tolist(),
-                hex=table.hex[index],
-                in_gamut=bool(table.in_gamut[index]),
-            )
-            for index, number in enumerate(table.number.tolist())
-        ]
-    )
+@analysis
+def list_chips() -> ChipsResult:
+    """Lists the 330 chips of the World Color Survey.
 
-
-CHIPS = Analysis(
-    kind="chips",
-    summary="The 330 World Color Survey chips",
-    request=ChipsRequest,
-    result=ChipsResult,
-    load=lambda request, library: chips(),
-    run=_run,
-    route="GET /chips",
-)
+    The table `chips` has `number`, `row`, `column`, `munsell`, `hex`, `in_gamut`, `L`, `a` and `b`.
+    """
+    table = chips()
+    rows = chip_places().assign(lab=table.lab.tolist(), hex=table.hex, in_gamut=table.in_gamut)
+    return ChipsResult.model_validate({"chips": rows.rename(columns={"chip": "number"}).to_dict("records")})

@@ -1,14 +1,17 @@
 """A partition as results show it: its categories, their colors, and the points they hold."""
 
+from typing import Any
+
 import numpy as np
+import pandas as pd
 
 from chromalex.arrays import Floats, Ints
-from chromalex.color.chips import ROWS, chips
+from chromalex.color.chips import chips
 from chromalex.color.display import lab_to_hex
-from chromalex.partitions.problem import Palette
+from chromalex.color.palette import Palette, chip_places
 from chromalex.partitions.summary import canonical, centroids, nearest
-from chromalex.result import Table
 from chromalex.schema import Record
+from chromalex.tables import frame
 
 
 class PartitionCategory(Record):
@@ -33,7 +36,7 @@ def lightest_first(lab: Floats, labels: Ints) -> Ints:
 
 
 def describe_categories(lab: Floats, labels: Ints) -> list[PartitionCategory]:
-    """Labels run from 0, with none empty."""
+    """Gives each category's size, centroid and color. Labels run from 0, with none empty."""
     centers = centroids(lab, labels)
     sizes, shown_as = np.bincount(labels).tolist(), nearest(centers, chips().lab).tolist()
     return [
@@ -45,31 +48,29 @@ def describe_categories(lab: Floats, labels: Ints) -> list[PartitionCategory]:
 
 
 def describe_points(palette: Palette) -> list[PalettePoint] | None:
-    """None for the chips, which a client has from /chips."""
-    if palette.is_chips:
+    """Lists a palette's colors, unless they are the chips, which a client already has."""
+    if palette.grid is not None:
         return None
     pairs = zip(palette.lab.tolist(), lab_to_hex(palette.lab), strict=True)
     return [PalettePoint(lab=lab, hex=color) for lab, color in pairs]
 
 
-def lab_columns(lab: list[float]) -> dict[str, float]:
-    return dict(zip("Lab", lab, strict=True))
-
-
-def point_table(points: list[PalettePoint] | None, **columns: list[int]) -> Table:
+def point_table(points: list[PalettePoint] | None, **columns: list[Any]) -> pd.DataFrame:
     """A row for each point, or each chip, with its entry in every column."""
-    rows: Table
     if points is None:
-        rows = [
-            {"chip": index + 1, "row": ROWS[row], "column": int(column), "munsell": munsell}
-            for index, (row, column, munsell) in enumerate(
-                zip(chips().row, chips().column, chips().munsell, strict=True)
-            )
-        ]
+        places = chip_places()
     else:
-        rows = [{"point": index + 1, **lab_columns(point.lab)} for index, point in enumerate(points)]
-    return [row | {name: values[index] for name, values in columns.items()} for index, row in enumerate(rows)]
+        places = pd.DataFrame([point.lab for point in points], columns=list("Lab"))
+        places.insert(0, "point", places.index + 1)
+    return places.join(
+        frame(dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    )
 
 
-def category_table(categories: list[PartitionCategory]) -> Table:
-    return [each.model_dump(exclude={"centroid"}) | lab_columns(each.centroid) for each in categories]
+def category_table(categories: list[PartitionCategory]) -> pd.DataFrame:
+    return with_lab_columns(frame(categories), "centroid")
+
+
+def with_lab_columns(table: pd.DataFrame, triples: str) -> pd.DataFrame:
+    """The table with the columns `L`, `a` and `b` in place of its column of CIELAB triples."""
+    return table.drop(columns=triples).join(pd.DataFrame(table[triples].tolist(), columns=list("Lab")))

@@ -1,17 +1,18 @@
-"""The job `optimize`: the partition with the highest W that a method can find."""
+"""Finds the partition with the highest W that a method can reach."""
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, Self
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, model_validator
+import pandas as pd
+from pydantic import Field
 
+from chromalex.analysis import analysis
 from chromalex.arrays import Floats, Ints
+from chromalex.color.palette import Palette
 from chromalex.errors import InputError
-from chromalex.legacy import Analysis
-from chromalex.library import Library
 from chromalex.partitions import methods
 from chromalex.partitions.description import (
     PalettePoint,
@@ -24,11 +25,13 @@ from chromalex.partitions.description import (
 )
 from chromalex.partitions.finds import Finds
 from chromalex.partitions.objective import Objective
-from chromalex.partitions.problem import Lab, Palette, Problem
+from chromalex.partitions.problem import WCS, Lab, Variant, check_size
 from chromalex.partitions.rivals import points_apart
-from chromalex.result import Result, Table
+from chromalex.result import Result
+from chromalex.running import progress_bar, working
 from chromalex.schema import Record, Seed
 from chromalex.stopping import while_time_remains
+from chromalex.tables import frame
 from chromalex.work import Work
 
 MAX_K = 500
@@ -38,41 +41,6 @@ _SAME_W = 1e-4
 _ENOUGH_CHAINS = 3
 # Past the time limit, runners-up are scored for this long. On thousands of points that is not all of them.
 _SCORING_SECONDS = 0.25
-
-
-class OptimizeRequest(Problem):
-    k: int = Field(ge=1, le=MAX_K)
-    """The most categories to use."""
-    method: methods.Method = "search"
-    """`search` (iterated descent), `rkk` (greedy restarts), `pso`, `pam` or `cec` (cross-entropy)."""
-    seed: Seed = 0
-    starts: int | None = Field(None, ge=1, le=1_000_000)
-    """The budget: descents (search, rkk), swarms (pso) or random starts (pam, cec). Each has its default."""
-    persist: bool | None = None
-    """Let the search go over its budget while its chains disagree. The default, without `starts`."""
-    pso_start: Literal["random", "medoids", "centers"] = "random"
-    """PSO's first particle: the best of 100 random ones, PAM's medoids, or `start_centers`."""
-    start_centers: Annotated[list[Lab], Field(max_length=MAX_K)] | None = None
-    """k CIELAB triples, such as a language's focal colors."""
-    time_limit: float | None = Field(None, gt=0, le=86_400)
-    """Seconds after which to stop with the best so far."""
-
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        if self.method in ("pso", "pam", "cec") and self.k > MAX_CENTERS:
-            raise ValueError(f"k: {self.method} takes at most {MAX_CENTERS} categories. Use search")
-        if self.persist is None:
-            self.persist = self.starts is None and self.method == "search"
-        if self.persist and self.method != "search":
-            raise ValueError("method: persist is for the method search")
-        self.starts = self.starts or methods.default_starts(self.method, self.k)
-        if self.start_centers is not None and self.pso_start == "random":
-            self.pso_start = "centers"
-        if self.pso_start != "random" and self.method != "pso":
-            raise ValueError("method: pso_start and start_centers are for the method pso")
-        if len(self.start_centers or []) != (self.k if self.pso_start == "centers" else 0):
-            raise ValueError(f"start_centers: give {self.k} CIELAB triples, with pso_start set to centers")
-        return self
 
 
 class ScoredPartition(Record):
@@ -108,22 +76,127 @@ class OptimizeResult(ScoredPartition, Result):
     """Null on the chips."""
     stopped_by: Literal["budget", "time_limit"]
 
-    def tables(self) -> dict[str, Table]:
-        rivals = {f"runner_up_{rank}": each.labels for rank, each in enumerate(self.runners_up, 1)}
+    def headlines(self) -> list[str]:
+        chains = f", in {self.chains_agreeing} of {methods.CHAINS} chains" if self.chains_agreeing else ""
+        return [
+            f"W = {self.w:,.4f} (S = {self.s:,.4f}, D = {self.d:,.4f}), {self.categories_used} categories",
+            f"found by {self.method}{chains}, and stopped by its {self.stopped_by.replace('_', ' ')}",
+        ]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        ranked = list(enumerate(self.runners_up, 1))
+        labels = {f"runner_up_{rank}": each.labels for rank, each in ranked}
         return {
-            "labels": point_table(self.points, label=self.labels, **rivals),
+            "labels": point_table(self.points, label=self.labels, **labels),
             "categories": category_table(self.categories),
-            "trace": [point.model_dump() for point in self.trace],
-            "runners_up": [
-                {"rank": rank, **each.model_dump(exclude={"labels", "categories"})}
-                for rank, each in enumerate(self.runners_up, 1)
-            ],
+            "trace": frame(self.trace),
+            "runners_up": frame(
+                {"rank": rank, **each.model_dump(exclude={"labels", "categories"})} for rank, each in ranked
+            ),
         }
 
 
+@analysis
+def optimize(
+    palette: Palette = WCS,
+    *,
+    k: Annotated[int, Field(ge=1, le=MAX_K)],
+    variant: Variant = Variant(),
+    method: methods.Method = "search",
+    seed: Seed = 0,
+    starts: Annotated[int | None, Field(ge=1, le=1_000_000)] = None,
+    persist: bool | None = None,
+    pso_start: Literal["random", "medoids", "centers"] = "random",
+    start_centers: Annotated[list[Lab], Field(max_length=MAX_K)] | None = None,
+    time_limit: Annotated[float | None, Field(gt=0, le=86_400)] = None,
+) -> OptimizeResult:
+    """Finds the partition into at most k categories with the highest well-formedness, W.
+
+    W is that of Regier, Kay and Khetarpal (2007), in pairs of colors. Every method is a heuristic, and
+    `certify` proves a partition optimal. The tables are `labels` (each color, its `label`, and `runner_up_1`
+    and so on), `categories` (`label`, `size`, `hex`, `nearest_chip`, and the centroid's `L`, `a` and `b`),
+    `trace` (`work`, `w`) and `runners_up` (`rank`, `w`, `s`, `d`, `moved`).
+
+    Args:
+        palette: The colors to partition. By default, the 330 chips of the World Color Survey.
+        k: The most categories to use.
+        variant: The weight of S, the similarity scale and the color space.
+        method: `search` (iterated descent), `rkk` (greedy restarts), `pso`, `pam` or `cec` (cross-entropy).
+        starts: The budget: descents (search, rkk), swarms (pso) or random starts (pam, cec). Each has its
+            default.
+        persist: Let the search go over its budget while its chains disagree. The default, without `starts`.
+        pso_start: PSO's first particle: the best of 100 random ones, PAM's medoids, or `start_centers`.
+        start_centers: k CIELAB triples, such as a language's focal colors.
+        time_limit: Seconds after which to stop with the best so far.
+
+    >>> round(optimize(k=3).w, 2)
+    39509.36
+    """
+    _check_method(method, k, len(palette), persist)
+    centers = _swarm_start(method, k, pso_start, start_centers, variant)
+    check_size(palette, k)
+    objective = variant.objective(palette.lab)
+    if persist is None:
+        persist = starts is None and method == "search"
+    budgets = methods.plan_starts(method, starts or methods.default_starts(method, k), len(palette), k)
+    planned = budgets * (1 + methods.spare_budgets(len(palette), k)) if persist else budgets
+
+    with working("Searching") as work:
+        deadline, found = time.monotonic() + (time_limit or np.inf), _BestSoFar()
+        objective = work.call(_with_constant, objective)
+        first = methods.Stretch(method, objective, k, (seed, 0), planned[0], centers=centers)
+        for done, outcome in enumerate(_outcomes(first, planned, work, deadline), 1):
+            found.add(outcome)
+            live = found.live(palette.lab, objective) if _is_drawn(work) else {}
+            work.report(min(done, len(budgets)) / (len(budgets) + 1), **live)
+            if time.monotonic() > deadline or (done % len(budgets) == 0 and found.agreeing >= _ENOUGH_CHAINS):
+                break
+        scored_by = max(deadline, time.monotonic() + _SCORING_SECONDS)
+        best, *runners_up = work.call(_score_the_best, (palette.lab, objective, found.finds), scored_by)
+    return OptimizeResult(
+        **best.model_dump(exclude={"moved"}),
+        k=k,
+        categories_used=len(best.categories),
+        method=method,
+        trace=found.trace(best.w),
+        runners_up=runners_up,
+        stopped_by="time_limit" if time.monotonic() > deadline else "budget",
+        points=describe_points(palette),
+        chains_agreeing=int(found.agreeing) if method == "search" else None,
+    )
+
+
+def _check_method(method: methods.Method, k: int, points: int, persist: bool | None) -> None:
+    if method in ("pso", "pam", "cec") and k > MAX_CENTERS:
+        raise InputError(f"k: {method} takes at most {MAX_CENTERS} categories. Use search.")
+    if method == "pso" and points > MAX_SWARM_POINTS:
+        raise InputError(f"method: pso takes at most {MAX_SWARM_POINTS:,} points. Use search.")
+    if persist and method != "search":
+        raise InputError("method: persist is for the method search.")
+
+
+def _swarm_start(
+    method: methods.Method, k: int, start: str, centers: list[Lab] | None, variant: Variant
+) -> Floats | Literal["medoids"] | None:
+    if centers is not None and start == "random":
+        start = "centers"
+    if start != "random" and method != "pso":
+        raise InputError("method: pso_start and start_centers are for the method pso.")
+    if len(centers or []) != (k if start == "centers" else 0):
+        raise InputError(f"start_centers: give {k} CIELAB triples, with pso_start set to centers.")
+    if centers:
+        return variant.objective(np.array(centers)).points
+    return "medoids" if start == "medoids" else None
+
+
+def _is_drawn(work: Work) -> bool:
+    """Whether anything takes the live picture. A progress bar takes only the share done."""
+    return work.on_progress is not None and work.on_progress.__module__ != progress_bar.__module__
+
+
 @dataclass
-class _Standing:
-    """The best so far, over the stretches in their planned order."""
+class _BestSoFar:
+    """Follows the best partition through the stretches, in their planned order."""
 
     finds: list[Finds] = field(default_factory=list)
     steps: list[tuple[int, float]] = field(default_factory=list)
@@ -144,7 +217,7 @@ class _Standing:
         return sum(finds.merit[0] >= self.merit - _SAME_W for finds in self.finds[-methods.CHAINS :])
 
     def trace(self, w: float) -> list[TracePoint]:
-        """Anchored at the leader's W."""
+        """Gives W by work done, from the leader's exact W and the steps up to it."""
         steps = dict([*self.steps, (self.work, self.steps[-1][1])])
         return [TracePoint(work=work, w=w + (within - steps[self.work])) for work, within in steps.items()]
 
@@ -159,62 +232,16 @@ class _Standing:
         }
 
 
-def _load(request: OptimizeRequest, library: Library) -> Palette:
-    palette = request.load(library, request.k)
-    if request.method == "pso" and len(palette.lab) > MAX_SWARM_POINTS:
-        raise InputError(f"method: pso takes at most {MAX_SWARM_POINTS:,} points. Use search.")
-    return palette
-
-
-def _run(request: OptimizeRequest, palette: Palette, work: Work) -> OptimizeResult:
-    deadline = time.monotonic() + (request.time_limit or np.inf)
-    objective = work.call(_with_constant, palette.objective)
-    budgets = methods.plan_starts(request.method, request.starts or 1, len(palette.lab), request.k)
-    spare = methods.spare_budgets(len(palette.lab), request.k) if request.persist else 0
-    planned, standing = budgets * (1 + spare), _Standing()
-    for done, outcome in enumerate(_outcomes(request, objective, planned, work, deadline), 1):
-        standing.add(outcome)
-        if work.on_progress:  # a sweep's cells have no watcher
-            work.report(min(done, len(budgets)) / (len(budgets) + 1), **standing.live(palette.lab, objective))
-        if time.monotonic() > deadline or (done % len(budgets) == 0 and standing.agreeing >= _ENOUGH_CHAINS):
-            break
-    scored_by = max(deadline, time.monotonic() + _SCORING_SECONDS)
-    best, *runners_up = work.call(_score_the_best, (palette.lab, objective, standing.finds), scored_by)
-    out_of_time = time.monotonic() > deadline
-    return OptimizeResult(
-        **best.model_dump(exclude={"moved"}),
-        k=request.k,
-        categories_used=len(best.categories),
-        method=request.method,
-        trace=standing.trace(best.w),
-        runners_up=runners_up,
-        points=describe_points(palette),
-        stopped_by="time_limit" if out_of_time else "budget",
-        chains_agreeing=int(standing.agreeing) if request.method == "search" else None,
-    )
-
-
 def _outcomes(
-    request: OptimizeRequest, objective: Objective, budgets: list[int], work: Work, deadline: float
+    first: methods.Stretch, budgets: list[int], work: Work, deadline: float
 ) -> Iterator[methods.Outcome]:
-    """In rounds, so that each of the search's chains can go on from its best."""
-    centers: Floats | Literal["medoids"] | None = "medoids" if request.pso_start == "medoids" else None
-    if request.start_centers is not None:
-        centers = request.objective(np.array(request.start_centers)).points
-    size = methods.CHAINS if request.method == "search" else len(budgets)
+    """Runs a stretch for each budget, in rounds, so that each of the search's chains resumes its best."""
+    size = methods.CHAINS if first.method == "search" else len(budgets)
     resume: dict[int, Ints] = {}
-    for first in range(0, len(budgets), size):
+    for done in range(0, len(budgets), size):
         stretches = (
-            methods.Stretch(
-                request.method,
-                objective,
-                request.k,
-                (request.seed, first + chain),
-                starts,
-                resume.get(chain),
-                centers,
-            )
-            for chain, starts in enumerate(budgets[first : first + size])
+            replace(first, seed=(first.seed[0], done + chain), starts=starts, resume=resume.get(chain))
+            for chain, starts in enumerate(budgets[done : done + size])
         )
         for chain, outcome in enumerate(work.map(methods.run_stretch, stretches, deadline)):
             resume[chain] = outcome.best.labels[0]
@@ -241,13 +268,3 @@ def _score_the_best(task: tuple[Floats, Objective, list[Finds]]) -> list[RunnerU
             )
         )
     return scored
-
-
-OPTIMIZE = Analysis(
-    kind="optimize",
-    summary="Find the partition into at most k categories with the highest W",
-    request=OptimizeRequest,
-    result=OptimizeResult,
-    load=_load,
-    run=_run,
-)

@@ -1,20 +1,25 @@
 """Solves a sweep's cells in chunks, and keeps each finished chunk as a checkpoint."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
+from itertools import groupby, product
 from statistics import fmean
-from typing import TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from chromalex.arrays import Floats
-from chromalex.color.chips import CHIP_COUNT, chips
+from chromalex.arrays import Ints
+from chromalex.color.chips import CHIP_COUNT
+from chromalex.color.colorimetry import ColorSpace
+from chromalex.color.palette import Palette
+from chromalex.naming.language import Language
 from chromalex.partitions.indices import INDICES, compare
-from chromalex.partitions.optimization import OPTIMIZE, OptimizeRequest, OptimizeResult
-from chromalex.partitions.problem import Palette
+from chromalex.partitions.optimization import OptimizeResult, optimize
+from chromalex.partitions.problem import WCS, Variant
 from chromalex.partitions.search import default_descents
 from chromalex.partitions.summary import nearest
-from chromalex.sweeps.grid import Cell, SweepInputs, SweepRequest, Yardsticks
+from chromalex.running import using
 from chromalex.work import Work
 
 # On the chips. A search costs more with the square of the points.
@@ -22,8 +27,28 @@ _CELLS_IN_A_CHUNK = 5
 _QUICKER = 3
 
 
+class Cell(NamedTuple):
+    palette: str
+    color_space: ColorSpace
+    similarity_scale: float
+    s_weight: float
+    k: int
+
+
+@dataclass(frozen=True)
+class Grid:
+    axes: dict[str, list[Any]]  # in the order of a cell's fields
+    palettes: dict[str, Palette]
+    languages: list[Language]
+    matching: dict[int, list[int]]  # for each k, the positions of the languages to compare with
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return [Cell._make(values) for values in product(*self.axes.values())]
+
+
 class Solved(TypedDict):
-    """Plain JSON, so that a cell read back from a checkpoint equals one just solved."""
+    """A solved cell is plain JSON, so that one read back from a checkpoint equals one just solved."""
 
     w: float
     s: float
@@ -40,13 +65,14 @@ class Solved(TypedDict):
 class _Chunk:
     key: str
     cells: list[Cell]
-    lab: Floats
-    languages: Yardsticks
-    request: SweepRequest
+    palette: Palette
+    maps: Mapping[int, Ints]  # for each k, the matching languages by chips
+    seed: int
+    thorough: bool
 
 
-def solve_cells(cells: list[Cell], inputs: SweepInputs, request: SweepRequest, work: Work) -> list[Solved]:
-    chunks = _plan(cells, inputs, request)
+def solve_cells(grid: Grid, seed: int, thorough: bool, work: Work) -> list[Solved]:
+    cells, chunks = grid.cells, _plan(grid, seed, thorough)
     saved = {chunk.key for chunk in chunks if chunk.key in work.checkpoints}
     fresh = work.map(_solve_chunk, [chunk for chunk in chunks if chunk.key not in saved])
     solved: list[Solved] = []
@@ -68,26 +94,28 @@ def _mean_ari(solved: Solved) -> float | None:
     return round(fmean(values), 4) if values else None
 
 
-def _plan(cells: list[Cell], inputs: SweepInputs, request: SweepRequest) -> list[_Chunk]:
+def _plan(grid: Grid, seed: int, thorough: bool) -> list[_Chunk]:
+    labels = np.array([language.labels for language in grid.languages], dtype=np.int16)
+    maps = {k: labels[positions] for k, positions in grid.matching.items()}
     chunks = []
-    for (palette, group), lab in zip(groupby(cells, lambda cell: cell.palette), inputs.palettes, strict=True):
-        members = list(group)
-        size = int(np.clip(_CELLS_IN_A_CHUNK * (CHIP_COUNT / len(lab)) ** 2, 1, _CELLS_IN_A_CHUNK))
-        chunks += [
-            _Chunk(f"{palette} {first}+{size}", members[first : first + size], lab, inputs.languages, request)
-            for first in range(0, len(members), size)
-        ]
+    for name, group in groupby(grid.cells, lambda cell: cell.palette):
+        members, palette = list(group), grid.palettes[name]
+        size = int(np.clip(_CELLS_IN_A_CHUNK * (CHIP_COUNT / len(palette)) ** 2, 1, _CELLS_IN_A_CHUNK))
+        for first in range(0, len(members), size):
+            cells = members[first : first + size]
+            needed = {cell.k: maps[cell.k] for cell in cells}
+            chunks.append(_Chunk(f"{name} {first}+{size}", cells, palette, needed, seed, thorough))
     return chunks
 
 
 def _solve_chunk(chunk: _Chunk) -> list[Solved]:
     # On another palette, a chip is in the category of the color nearest to it.
-    stand_ins = nearest(chips().lab, chunk.lab)
+    stand_ins = nearest(WCS.lab, chunk.palette.lab)
     solved = []
     for cell in chunk.cells:
         found = _optimize(cell, chunk)
         labels = np.array(found.labels)[stand_ins]
-        indices = compare(labels, chunk.languages.labels[chunk.languages.matching(cell.k)])
+        indices = compare(labels, chunk.maps[cell.k])
         by_language = np.stack([indices[name] for name in INDICES], axis=1).tolist()
         solved.append(
             Solved(
@@ -105,15 +133,11 @@ def _solve_chunk(chunk: _Chunk) -> list[Solved]:
 
 
 def _optimize(cell: Cell, chunk: _Chunk) -> OptimizeResult:
-    request = OptimizeRequest(
-        k=cell.k,
-        s_weight=cell.s_weight,
-        similarity_scale=cell.similarity_scale,
-        color_space=cell.color_space,
-        seed=chunk.request.seed,
-        starts=default_descents(cell.k) // (1 if chunk.request.thorough else _QUICKER),
-        persist=True,
+    variant = Variant(
+        s_weight=cell.s_weight, similarity_scale=cell.similarity_scale, color_space=cell.color_space
     )
-    # Called the chips whatever they are, so that the result does not list the points.
-    palette = Palette(chunk.lab, request.objective(chunk.lab), is_chips=True)
-    return OPTIMIZE.run(request, palette, Work())
+    starts = default_descents(cell.k) // (1 if chunk.thorough else _QUICKER)
+    with using(Work()):
+        return optimize(
+            chunk.palette, k=cell.k, variant=variant, seed=chunk.seed, starts=starts, persist=True
+        )

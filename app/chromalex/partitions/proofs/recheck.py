@@ -1,15 +1,14 @@
 """Proves an optimum of the chips afresh, to build the stored table or to hold the table to the proof."""
 
-import io
 from pathlib import Path
 
 import numpy as np
 
 from chromalex import checker
-from chromalex.color.chips import chips
 from chromalex.partitions.bounds.optima import StoredOptimum, stored_optima
-from chromalex.partitions.problem import Palette
-from chromalex.partitions.proofs.certify import CERTIFICATE, CERTIFY, CertifyRequest
+from chromalex.partitions.problem import Variant
+from chromalex.partitions.proofs.certify import CERTIFICATE, certify
+from chromalex.running import using
 from chromalex.work import Work
 
 TIME_LIMIT = 1800.0
@@ -21,18 +20,17 @@ def prove_optimum(k: int, certificates: Path | None = None, time_limit: float = 
 
     The certificate is kept under `certificates`, if that is given. Raises RejectedError if it does not hold.
     """
-    request, work, lab = CertifyRequest(k=k, time_limit=time_limit), Work(), chips().lab
     if certificates:
         (certificates / f"k{k}").mkdir(parents=True, exist_ok=True)
-    steps = CERTIFY.run(request, Palette(lab, request.objective(lab), is_chips=True), work).steps
+    with using(Work()):
+        proof = certify(k=k, time_limit=time_limit)
     if certificates:
-        (certificates / f"k{k}" / CERTIFICATE).write_bytes(work.files[CERTIFICATE])
-    verdict = checker.check(checker.read(io.BytesIO(work.files[CERTIFICATE])))
-    problem = verdict.on_chips, verdict.k, verdict.s_weight, verdict.similarity_scale
-    checker.require(
-        problem == (True, k, request.s_weight, request.similarity_scale), "the proof is of another problem"
-    )
-    return StoredOptimum(k, verdict.w, verdict.upper_bound, verdict.leaves, steps, verdict.labels)
+        proof.save_certificate(certificates / f"k{k}" / CERTIFICATE)
+    verdict, usual = proof.verify(), Variant()
+    problem = verdict.on_chips, verdict.checked_spaces, verdict.k, verdict.s_weight, verdict.similarity_scale
+    intended = True, (usual.color_space,), k, usual.s_weight, usual.similarity_scale
+    checker.require(problem == intended, "the proof is of another problem")
+    return StoredOptimum(k, verdict.w, verdict.upper_bound, verdict.leaves, proof.steps, verdict.labels)
 
 
 def recheck_optimum(k: int, certificates: Path | None = None) -> str:

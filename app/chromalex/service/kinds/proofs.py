@@ -1,7 +1,22 @@
 """Proofs of optimality."""
 
-from chromalex.legacy import AnyAnalysis
-from chromalex.partitions.proofs.certify import CERTIFY
-from chromalex.partitions.proofs.optima import OPTIMA
+from functools import wraps
+from typing import Any
 
-ANALYSES: tuple[AnyAnalysis, ...] = (CERTIFY, OPTIMA)
+from chromalex.color.palette import Palette
+from chromalex.library import Library
+from chromalex.partitions.proofs.certify import certify, check_provable
+from chromalex.partitions.proofs.optima import optima
+from chromalex.service.kind import Kind
+from chromalex.service.kinds.partitions import chosen_palette
+
+
+@wraps(chosen_palette)
+def provable_palette(library: Library, **fields: Any) -> Palette:
+    # Checked here too, so that the refusal names the field that gave the colors.
+    palette = chosen_palette(library, **fields)
+    check_provable(palette, "points" if fields["points"] else "dataset" if fields["dataset"] else "palette")
+    return palette
+
+
+ANALYSES = (Kind("certify", certify, palette=provable_palette), Kind("optima", optima, "GET /optima"))

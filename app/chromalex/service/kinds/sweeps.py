@@ -1,6 +1,47 @@
 """Sweeps over W's assumptions."""
 
-from chromalex.legacy import AnyAnalysis
-from chromalex.sweeps.sweep import SWEEP
+from dataclasses import replace
+from typing import Annotated
 
-ANALYSES: tuple[AnyAnalysis, ...] = (SWEEP,)
+from pydantic import Field
+
+from chromalex.color.palette import Palette
+from chromalex.library import Library
+from chromalex.naming.language import Language
+from chromalex.schema import Name
+from chromalex.service.kind import Kind
+from chromalex.service.kinds.partitions import find_palette
+from chromalex.service.languages import LanguageId, all_languages, resolve_language
+from chromalex.sweeps import sweep
+
+
+def swept_languages(
+    library: Library,
+    *,
+    languages: Annotated[list[LanguageId] | None, Field(min_length=1, max_length=300)] = None,
+) -> list[Language]:
+    """Finds the languages of a sweep.
+
+    Args:
+        languages: What the optima are compared with. By default, the WCS's languages, English and Russian.
+    """
+    if languages is None:
+        return all_languages(library, sources=("wcs", "marjieh"))
+    # A sweep reads only the mode maps, so its hash must not depend on whether the answers are at hand.
+    return [replace(resolve_language(each, library), data=None) for each in dict.fromkeys(languages)]
+
+
+def swept_palettes(
+    library: Library,
+    *,
+    palette: Annotated[list[Name], Field(min_length=1, max_length=10)] = ["chips"],  # noqa: B006
+) -> dict[str, Palette]:
+    """Finds the palettes of a sweep.
+
+    Args:
+        palette: `chips`, `wcs-table`, `munsell`, or the id of up to 5,000 uploaded points.
+    """
+    return {name: find_palette(name, library) for name in palette}
+
+
+ANALYSES = (Kind("sweep", sweep, languages=swept_languages, palettes=swept_palettes),)

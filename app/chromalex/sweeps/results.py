@@ -1,0 +1,168 @@
+"""A sweep's result: each comparison of an optimum with a language, and their means."""
+
+from collections import Counter
+from collections.abc import Hashable
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+
+from chromalex.color.colorimetry import ColorSpace
+from chromalex.naming.language import Language
+from chromalex.partitions.indices import INDICES
+from chromalex.result import Result
+from chromalex.schema import Record
+from chromalex.sweeps.cells import Grid, Solved
+from chromalex.tables import frame
+
+
+class SweepIndices(Record):
+    """The indices of an optimum against a language, or their means, are null with nothing to compare."""
+
+    ari: float | None = None
+    sj: float | None = None
+    nmi: float | None = None
+    vi: float | None = None
+    jaccard: float | None = None
+    fm: float | None = None
+
+
+class _Assumptions(Record):
+    palette: str
+    color_space: ColorSpace
+    similarity_scale: float
+    s_weight: float
+
+
+class SweepAssumptions(SweepIndices, _Assumptions):
+    comparisons: int = 0
+
+
+class SweepCell(SweepAssumptions):
+    k: int
+    categories_used: int
+    chains_agreeing: int
+    """How many of the search's four independent chains reached this W."""
+    w: float
+    s: float
+    d: float
+    nearest: str | None
+    """The id of the compared language with the highest ARI."""
+    nearest_name: str | None
+    labels: list[int]
+    """Of the 330 chips. On another palette, a chip has the label of the color nearest to it."""
+    colors: list[str]
+
+
+class SweepComparison(SweepIndices, _Assumptions):
+    k: int
+    language: str
+    name: str
+    terms: int
+    chips: int
+
+
+class SweepMean(SweepIndices):
+    """One square of the heat map of two axes: the mean over all the others."""
+
+    row_axis: str
+    row: str | int | float
+    column_axis: str
+    column: str | int | float
+    comparisons: int
+
+
+class SweepAxis(Record):
+    name: str
+    values: list[str | int | float]
+    labels: list[str]
+
+
+class SweepResult(Result):
+    comparisons: list[SweepComparison]
+    """The tidy table: a row for each cell and language."""
+    cells: list[SweepCell]
+    assumptions: list[SweepAssumptions]
+    """Means over k and languages, by ARI, the most like the languages first."""
+    axes: list[SweepAxis]
+    """Those with more than one value, and the languages."""
+    means: list[SweepMean]
+
+    def headlines(self) -> list[str]:
+        return [f"{len(self.cells):,} cells, and {len(self.comparisons):,} comparisons with languages"] + [
+            f"most like them, with a mean ARI of {best.ari:.3f}: s_weight {best.s_weight:g}, "
+            f"similarity_scale {best.similarity_scale:g}, {best.color_space}, {best.palette}"
+            for best in self.assumptions[:1]
+        ]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {
+            name: frame(row.model_dump(exclude={"labels", "colors"}) for row in getattr(self, name))
+            for name in ("comparisons", "cells", "assumptions", "means")
+        }
+
+
+def summarize(grid: Grid, solved: list[Solved]) -> SweepResult:
+    """Sets each cell's optimum beside its languages, and averages their indices over the grid's axes."""
+    # As categories, an axis's values keep the order in which they were given.
+    cells = pd.DataFrame(grid.cells).astype(
+        {name: pd.CategoricalDtype(pd.Index(values)) for name, values in grid.axes.items()}
+    )
+    languages = frame(
+        {"language": each.id, "name": each.name, "terms": each.k, "chips": each.named.sum()}
+        for each in grid.languages
+    )
+    languages["language"] = pd.Categorical(languages["language"], languages["language"].unique())
+    rows = [
+        (number, position, *indices)
+        for number, (cell, each) in enumerate(zip(grid.cells, solved, strict=True))
+        for position, indices in zip(grid.matching[cell.k], each["indices"], strict=True)
+    ]
+    table = pd.DataFrame(rows, columns=["cell", "position", *INDICES]).astype(dict.fromkeys(INDICES, float))
+    table = table.join(cells, on="cell").join(languages, on="position")
+
+    defined = table.dropna()
+    nearest = defined.loc[defined.groupby("cell")["ari"].idxmax()].set_index("cell")
+    cells = cells.join(pd.DataFrame(solved).drop(columns="indices")).join(_means(defined, "cell"))
+    cells = cells.assign(nearest=nearest["language"], nearest_name=nearest["name"]).fillna({"comparisons": 0})
+    assumptions = _means(defined, *_Assumptions.model_fields).sort_values(
+        "ari", ascending=False, kind="stable"
+    )
+    axes = [*_varied_axes(grid), _language_axis(grid.languages, sorted(table["position"].unique()))]
+    means = [
+        {"row_axis": row.name, "column_axis": column.name, **mean}
+        for row, column in combinations(axes, 2)
+        for mean in _records(_means(defined, row.name, column.name).reset_index(names=["row", "column"]))
+    ]
+    return SweepResult.model_validate(
+        {
+            "comparisons": _records(table.drop(columns=["cell", "position"])),
+            "cells": _records(cells),
+            "assumptions": _records(assumptions.reset_index()),
+            "axes": axes,
+            "means": means,
+        }
+    )
+
+
+def _means(comparisons: pd.DataFrame, *by: str) -> pd.DataFrame:
+    groups = comparisons.groupby(list(by), observed=True)
+    return groups[list(INDICES)].mean().assign(comparisons=groups.size())
+
+
+def _records(table: pd.DataFrame) -> list[dict[Hashable, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
+
+
+def _varied_axes(grid: Grid) -> list[SweepAxis]:
+    varied = {name: values for name, values in reversed(grid.axes.items()) if len(values) > 1}
+    return [
+        SweepAxis(name=name, values=values, labels=[str(value).removesuffix(".0") for value in values])
+        for name, values in (varied or {"k": grid.axes["k"]}).items()
+    ]
+
+
+def _language_axis(languages: list[Language], compared: list[int]) -> SweepAxis:
+    repeats, shown = Counter(each.name for each in languages), [languages[position] for position in compared]
+    labels = [each.name if repeats[each.name] == 1 else f"{each.name} ({each.id})" for each in shown]
+    return SweepAxis(name="language", values=[each.id for each in shown], labels=labels)
