@@ -5,6 +5,10 @@ RUN python -m venv /opt/chromalex \
     && /opt/chromalex/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.11-slim-bookworm
+# Figures as PNG and PDF need fonts for the scripts that color terms are written in.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fonts-noto-core fonts-noto-cjk \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home chromalex \
     && install --directory --owner chromalex --mode 700 /data
 COPY --from=build /opt/chromalex /opt/chromalex

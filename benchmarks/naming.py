@@ -18,7 +18,7 @@ from chromalex.partitions.indices import compare
 from chromalex.partitions.objective import Objective
 from chromalex.partitions.rotations import score_rotations
 from chromalex.service.store.database import Database
-from chromalex.service.store.library import StoredLibrary
+from chromalex.service.store.library import Library
 from tests.browser.driving import open_browser, wait_until_drawn
 from tests.servers import Server
 
@@ -37,7 +37,7 @@ TIME_TO_DRAW = """async (route) => {
 
 def import_wcs() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        library = StoredLibrary(Database(Path(folder)), Path(folder))
+        library = Library(Database(Path(folder)), Path(folder))
         library.sources.add(next(source_data().rglob("WCS-Data-*.zip")))
         assert len(library.survey("wcs")) == 110
 

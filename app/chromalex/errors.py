@@ -2,6 +2,8 @@
 
 
 class ChromalexError(Exception):
+    """Every refusal is one of these, and its text says what is wrong and what to do."""
+
     status = 400
 
 

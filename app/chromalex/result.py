@@ -13,8 +13,6 @@ from chromalex.figures import Drawable
 from chromalex.schema import Record
 from chromalex.tables import frame
 
-Table = list[dict[str, Any]]
-
 _LINE_LENGTH = 200
 _NOTES_SHOWN, _ROWS_SHOWN = 3, 12
 
@@ -55,8 +53,7 @@ class Result(Drawable):
             raise InputError("format: this result has no table. Ask for JSON.")
         if name is not None and name not in tables:
             raise InputError(f"table: this result has no table {name!r}. Use one of: {', '.join(tables)}.")
-        table = tables[name or next(iter(tables))]
-        return table if isinstance(table, pd.DataFrame) else frame(table)
+        return tables[name or next(iter(tables))]
 
     def headlines(self) -> list[str]:
         """The result in a line or a few. Unless overridden, this lists its scalars."""

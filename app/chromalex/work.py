@@ -37,8 +37,6 @@ class Work:
     cancelled: threading.Event = field(default_factory=threading.Event)
     # JSON values that outlive a crash: a job that runs again finds what it had put here.
     checkpoints: MutableMapping[str, Any] = field(default_factory=dict)
-    # Downloads that belong to the result, by file name.
-    files: dict[str, bytes] = field(default_factory=dict)
     # The chunks that each unfinished `map` has submitted, by the name that they run under.
     _submitted: dict[str, deque[Future[Any]]] = field(default_factory=dict, init=False)
 

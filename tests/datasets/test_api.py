@@ -9,9 +9,8 @@ import pytest
 
 import chromalex
 from chromalex.errors import InputError, MissingSourceError, NotFoundError
-from chromalex.io.observations import NamingCounts, Reconstructions
+from chromalex.io.observations import NamingCounts, Points, Reconstructions
 from chromalex.io.settings import ImportSettings
-from chromalex.library import Points
 from chromalex.service.store.sources import Sources
 from tests.conftest import in_process_client
 from tests.mirror import local_mirror

@@ -10,7 +10,7 @@ from chromalex.experiments.crossover import Speakers, crossover_p
 from chromalex.experiments.prediction.plan import StudyOptions, plan_study
 from chromalex.service.kinds.prediction import first_language, second_language
 from chromalex.service.store.database import Database
-from chromalex.service.store.library import StoredLibrary
+from chromalex.service.store.library import Library
 
 _MARJIEH = {"a": "marjieh-russian", "b": "marjieh-english"}
 _SHORT_LINE = {"pairs": 6, "match_within": 2}
@@ -56,7 +56,7 @@ class _Lapsing(Speakers):
 
 def planned(home, a, b, **options):
     with closing(Database(home)) as database:
-        library = StoredLibrary(database, home)
+        library = Library(database, home)
         return plan_study(
             first_language(library, a=a), second_language(library, b=b), StudyOptions(**options)
         )

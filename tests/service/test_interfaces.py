@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import chromalex
 from chromalex.digest import data_sha256
-from chromalex.library import Points
+from chromalex.io.observations import Points
 
 
 def command(*arguments, stdin=b""):

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import typer
 
 from chromalex.errors import InputError
-from chromalex.tables import to_csv
 
 
 def run(
@@ -35,16 +34,14 @@ def run(
     from chromalex.figures.drawable import draw, parse_options
     from chromalex.figures.output import FigureFormat
     from chromalex.service import workbench
+    from chromalex.tables import to_csv
 
     names: dict[FigureFormat, str | None] = {"svg": svg, "png": png, "pdf": pdf, "vega-lite": vega_lite}
     formats, figure_options = [format for format, name in names.items() if name], parse_options(options)
     if len(formats) > 1:
         raise InputError("Give only one of --svg, --png, --pdf and --vega-lite.")
 
-    shown = sys.stderr.isatty()
-    result = workbench.run_request(fields, files, _show_progress if shown else None)
-    if shown:
-        print("\r    \r", end="", file=sys.stderr)
+    result = workbench.run_request(fields, files)
     for note in result.provenance.import_notes if result.provenance else []:
         print(note, file=sys.stderr)
     if formats:
@@ -63,7 +60,3 @@ def _read(content: bytes) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise InputError('The request must be a JSON object, such as {"kind": "optimize", "k": 6}.')
     return fields
-
-
-def _show_progress(progress: float, _: dict[str, Any]) -> None:
-    print(f"\r{progress:4.0%}", end="", file=sys.stderr, flush=True)

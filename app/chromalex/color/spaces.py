@@ -14,7 +14,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Circle:
-    """Stimuli are angles on a color wheel whose full turn is `period`: 360 for degrees, `math.tau` for radians."""
+    """Stimuli are angles on a color wheel whose full turn is `period`, such as 360 or `math.tau`."""
 
     kind: ClassVar[Literal["circle"]] = "circle"
     period: float

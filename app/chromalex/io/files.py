@@ -77,7 +77,7 @@ def read_paths(paths: Paths) -> list[File]:
 
 
 def frame_file(frame: pd.DataFrame, name: str = "data frame.csv") -> File:
-    """A data frame as a file to import with `FRAME_FORMAT`. Unlike an export, it leaves every text as it is."""
+    """A data frame as a file to import with `FRAME_FORMAT`. Unlike an export, it changes no text."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(
             f"frame: give a pandas data frame, not {type(frame).__name__}. For a file, use `read`."

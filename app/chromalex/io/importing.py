@@ -27,7 +27,7 @@ from chromalex.io.limits import (
     check_limit,
 )
 from chromalex.io.naming import read_naming
-from chromalex.io.observations import Choices, NamingCounts, Ratings, Reconstructions
+from chromalex.io.observations import Choices, NamingCounts, Points, Prior, Ratings, Reconstructions
 from chromalex.io.palettes import as_points, as_prior, read_points, read_prior
 from chromalex.io.records import Records
 from chromalex.io.report import ImportReport, LeftOut
@@ -38,7 +38,6 @@ from chromalex.io.sheets import read_tables
 from chromalex.io.spaces import check_not_radians, find_space
 from chromalex.io.table import Table
 from chromalex.io.trials import read_choices, read_ratings, read_reconstructions
-from chromalex.library import Points, Prior
 
 Content = Reconstructions | Ratings | Choices | NamingCounts | Points | Prior | list[NamingData]
 

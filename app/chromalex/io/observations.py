@@ -1,4 +1,4 @@
-"""Observations from memory experiments, as parallel arrays with one entry for each row.
+"""Imported data as parallel arrays, with one entry for each row.
 
 These are what an import leaves and the database keeps. Stimuli are positions on a line, Munsell hue numbers
 in (0, 100], or radians in [0, 2π).
@@ -63,3 +63,17 @@ class Study1Data:
 
     reconstructions: Reconstructions
     ratings: Ratings
+
+
+@dataclass(frozen=True)
+class Points:
+    """Colors in CIELAB, n by 3."""
+
+    lab: Floats
+
+
+@dataclass(frozen=True)
+class Prior:
+    """A probability for each of the 330 chips, in chip-number order."""
+
+    probability: Floats

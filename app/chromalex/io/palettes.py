@@ -5,9 +5,9 @@ import numpy as np
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import InputError
 from chromalex.io.chip_codes import chip_indices
+from chromalex.io.observations import Points, Prior
 from chromalex.io.records import Records
 from chromalex.io.rows import Rows
-from chromalex.library import Points, Prior
 
 _LAB_RANGES = {"L": (0, 100), "a": (-200, 200), "b": (-200, 200)}
 

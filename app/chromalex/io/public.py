@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import scipy
@@ -14,9 +15,10 @@ from chromalex.io.catalogue import SOURCES
 from chromalex.io.cells import number
 from chromalex.io.files import File
 from chromalex.io.importing import Import, import_files
-from chromalex.io.observations import Ratings, Reconstructions, Study1Data
+from chromalex.io.observations import Points, Ratings, Reconstructions, Study1Data
 from chromalex.io.settings import ImportSettings
-from chromalex.library import Points, Survey
+
+Survey = Literal["wcs", "berlin-kay", "marjieh"]
 
 # In the order of the book's first appendix, which is how the data number them.
 _BERLIN_KAY_LANGUAGES = (

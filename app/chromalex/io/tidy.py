@@ -14,9 +14,8 @@ from chromalex.color.munsell import format_hue
 from chromalex.color.spaces import StimulusSpace
 from chromalex.io.answers import NamingData
 from chromalex.io.importing import Content
-from chromalex.io.observations import NamingCounts, Reconstructions
+from chromalex.io.observations import NamingCounts, Points, Prior, Reconstructions
 from chromalex.io.spaces import HUE_TURN
-from chromalex.library import Points, Prior
 
 Columns = dict[str, NDArray[Any]]
 Row = dict[str, str | int | float | None]

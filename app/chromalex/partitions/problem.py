@@ -1,6 +1,6 @@
 """What is partitioned, and how W weighs it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -50,7 +50,3 @@ def check_size(palette: Palette, k: int = 1, field: str = "palette") -> None:
         raise InputError(
             f"k: {k} is more than the number of points, {len(palette)}. Ask for fewer categories."
         )
-
-
-def palette_lab(name: Literal["chips", "wcs-table"], library: Any) -> Floats:
-    return library.wcs_table().lab if name == "wcs-table" else WCS.lab

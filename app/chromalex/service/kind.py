@@ -5,6 +5,7 @@ parameters, such as a dataset's id, are fields of the request too.
 """
 
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
@@ -12,10 +13,10 @@ from typing import Any
 from pydantic import create_model
 
 from chromalex.analysis import Options, data_parameters, setting_fields, setting_parameters
-from chromalex.library import Library
 from chromalex.result import Provenance, Result
 from chromalex.running import checks_only, using
 from chromalex.schema import Record, validated
+from chromalex.service.store.library import Library
 from chromalex.work import Work
 
 Resolver = Callable[..., Any]
@@ -41,7 +42,9 @@ class Kind:
     ) -> None:
         self.kind, self.function, self.route, self._resolvers = kind, function, route, resolvers
         self.result: type[Result] = inspect.signature(function).return_annotation
-        self.summary = " ".join((inspect.getdoc(function) or "").partition("\n\n")[0].split())
+        summary, _, rest = (inspect.getdoc(function) or "").partition("\n\n")
+        self.summary = " ".join(summary.split())
+        self.description = re.split(r"^Args:|^>>>", rest, flags=re.MULTILINE)[0].strip()
 
     @cached_property
     def resolvers(self) -> dict[str, Resolver]:

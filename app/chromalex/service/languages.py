@@ -10,11 +10,11 @@ from pydantic import Field
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import NotFoundError
 from chromalex.io.answers import NamingData
-from chromalex.library import Library
 from chromalex.naming.language import LABEL_CHARACTERS, Language, Source, decode_labels
 from chromalex.naming.mapping import MapSettings, apply_settings, partition_language, under_rules
 from chromalex.naming.modemap import Rules
 from chromalex.naming.shipped import named_optimum, shipped_languages
+from chromalex.service.store.library import Library
 
 LanguageId = Annotated[
     str,

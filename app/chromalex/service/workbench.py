@@ -1,7 +1,7 @@
-"""The Python API: any analysis in one call, with no server."""
+"""The service from Python: any kind of request, and the home's datasets, with no server."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
@@ -21,12 +21,12 @@ from chromalex.service.registry import find_analysis
 from chromalex.service.settings import Settings, load_settings
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import DatasetInfo, DatasetPage
-from chromalex.service.store.library import StoredLibrary
+from chromalex.service.store.library import Library
 from chromalex.work import Work
 
 
 def run(kind: str, *, files_to: str | os.PathLike[str] | None = None, **fields: Any) -> Any:
-    """Run the analysis `kind` on its request's fields, and return its result model.
+    """Runs the analysis `kind` on its request's fields, as HTTP would, and returns its result.
 
     Ids refer to what is stored in CHROMALEX_HOME. Files that come with the result, such as a proof's
     certificate, are written to the folder `files_to`.
@@ -37,11 +37,7 @@ def run(kind: str, *, files_to: str | os.PathLike[str] | None = None, **fields: 
     return run_request({"kind": kind, **fields}, files_to)
 
 
-def run_request(
-    fields: Mapping[str, Any],
-    files_to: str | os.PathLike[str] | None = None,
-    on_progress: Callable[[float, dict[str, Any]], None] | None = None,
-) -> Result:
+def run_request(fields: Mapping[str, Any], files_to: str | os.PathLike[str] | None = None) -> Result:
     analysis = find_analysis(fields.get("kind"))
     request = validated(analysis.request, {name: value for name, value in fields.items() if name != "kind"})
     settings = _settings()
@@ -70,8 +66,8 @@ def _work(settings: Settings) -> Iterator[Work]:
 
 
 @cache
-def _library(home: Path) -> StoredLibrary:
-    return StoredLibrary(Database(home), home)
+def _library(home: Path) -> Library:
+    return Library(Database(home), home)
 
 
 def add_dataset(paths: Paths | pd.DataFrame, **settings: Any) -> DatasetInfo:
@@ -93,24 +89,26 @@ def _upload(given: Paths | pd.DataFrame, settings: dict[str, Any]) -> tuple[list
 
 
 def list_datasets(**filters: Any) -> DatasetPage:
+    """Lists the stored datasets, newest first. The filters are `kind`, `space`, `limit` and `offset`."""
     return _own_library().datasets.page(**filters)
 
 
 def delete_dataset(dataset_id: str) -> None:
+    """Deletes a stored dataset with its original files."""
     _own_library().datasets.delete(dataset_id)
 
 
 def add_source(path: str | Path) -> list[str]:
-    """Add the public data files in a folder, or one of them. Returns the sources they belong to."""
+    """Adds the public data files in a folder, or one of them, and returns the names of their sources."""
     return _own_library().sources.add(Path(path))
 
 
 def fetch_source(name: str) -> None:
-    """Download a public data set."""
+    """Downloads a public data set, such as `wcs`, from its publishers."""
     _own_library().sources.fetch(name, _settings().source_mirror)
 
 
-def _own_library() -> StoredLibrary:
+def _own_library() -> Library:
     return _library(_settings().home)
 
 

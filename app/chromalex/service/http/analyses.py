@@ -8,15 +8,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import create_model
 
-from chromalex.legacy import AnyAnalysis
 from chromalex.schema import validated
 from chromalex.service.http.dependencies import Services, ServicesDep
-from chromalex.service.http.responses import ALSO_CSV_AND_SVG, Format, result_response
+from chromalex.service.http.responses import ALSO_CSV_AND_FIGURES, Format, result_response
+from chromalex.service.kind import Kind
 from chromalex.service.registry import AREAS
 from chromalex.work import Work
 
 
-def _endpoint(analysis: AnyAnalysis, method: str, path: str) -> Callable[..., Response]:
+def _endpoint(analysis: Kind, method: str, path: str) -> Callable[..., Response]:
     """A POST takes the request as its body. A GET takes its fields from the path and the query."""
 
     def respond(services: Services, query: Format, body: Any = None, **in_path: Any) -> Response:
@@ -54,11 +54,11 @@ def _router() -> APIRouter:
             _endpoint(analysis, method, path),
             methods=[method],
             summary=analysis.summary,
-            description=f"The analysis `{analysis.kind}`.",
+            description=f"The analysis `{analysis.kind}`.\n\n{analysis.description}",
             operation_id=analysis.kind,
             tags=[area],
             response_model=analysis.result,
-            responses=ALSO_CSV_AND_SVG,
+            responses=ALSO_CSV_AND_FIGURES,
         )
     return router
 

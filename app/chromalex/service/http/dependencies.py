@@ -13,14 +13,14 @@ from chromalex.service.settings import Settings
 from chromalex.service.store.database import Database
 from chromalex.service.store.home import claim_home, kept_token
 from chromalex.service.store.jobs import JobStore
-from chromalex.service.store.library import StoredLibrary
+from chromalex.service.store.library import Library
 
 
 @dataclass(frozen=True)
 class Services:
     settings: Settings
     database: Database
-    library: StoredLibrary
+    library: Library
     runner: JobRunner
     token: str | None
 
@@ -32,7 +32,7 @@ def open_services(settings: Settings) -> Iterator[Services]:
         token = None
         if settings.needs_token:
             token = settings.token.get_secret_value() if settings.token else kept_token(settings.home)
-        library = StoredLibrary(database, settings.home)
+        library = Library(database, settings.home)
         with closing(open_workers(settings)) as workers:
             runner = JobRunner(JobStore(database), library, workers, settings.max_queued_jobs)
             runner.start()

@@ -8,15 +8,15 @@ from chromalex.experiments.outline import ExperimentOutline, outline_experiment
 from chromalex.experiments.settings import ExperimentDesign, LanguageTag, PresetName, design_template
 from chromalex.experiments.stimuli import build_stimuli
 from chromalex.schema import Record
-from chromalex.service.http.dependencies import ServicesDep
-from chromalex.service.http.responses import ALSO_CSV, csv_response, json_response
-from chromalex.service.jobs.erasure import erase
-from chromalex.service.registry import ANALYSES
-from chromalex.service.store.experiment_datasets import (
+from chromalex.service.experiment_datasets import (
     DatasetKind,
     ExperimentDatasets,
     ExperimentFitOptions,
 )
+from chromalex.service.http.dependencies import ServicesDep
+from chromalex.service.http.responses import ALSO_CSV, csv_response, json_response
+from chromalex.service.jobs.erasure import erase
+from chromalex.service.registry import ANALYSES
 from chromalex.service.store.experiments import AnswerFilter, Experiment, ExperimentStore
 
 router = APIRouter(prefix="/experiments", tags=["Experiments"])

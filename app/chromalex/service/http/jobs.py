@@ -14,12 +14,11 @@ from pydantic import BaseModel, Discriminator, Field, create_model
 from pydantic_core import from_json
 
 from chromalex.errors import ConflictError, NotFoundError
-from chromalex.legacy import AnyAnalysis
 from chromalex.schema import Record
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.responses import (
     ALSO_CSV,
-    ALSO_CSV_AND_SVG,
+    ALSO_CSV_AND_FIGURES,
     Format,
     csv_response,
     download,
@@ -27,6 +26,7 @@ from chromalex.service.http.responses import (
     result_response,
 )
 from chromalex.service.jobs.runner import JobRunner
+from chromalex.service.kind import Kind
 from chromalex.service.registry import ANALYSES
 from chromalex.service.store.jobs import UNFINISHED, Status
 
@@ -35,7 +35,7 @@ router = APIRouter(prefix="/jobs", tags=["Jobs"])
 _EVENT_INTERVAL_SECONDS = 0.03
 
 
-def _with_kind(analysis: AnyAnalysis) -> type[BaseModel]:
+def _with_kind(analysis: Kind) -> type[BaseModel]:
     kind: Any = Literal[analysis.kind]
     return create_model(f"{analysis.request.__name__}Job", __base__=analysis.request, kind=(kind, ...))
 
@@ -101,7 +101,7 @@ def list_jobs(query: Annotated[JobFilter, Query()], services: ServicesDep) -> Re
 
 
 @router.get(
-    "/{id}", response_model=Job, responses=ALSO_CSV_AND_SVG, summary="Get a job, waiting for it if asked"
+    "/{id}", response_model=Job, responses=ALSO_CSV_AND_FIGURES, summary="Get a job, waiting for it if asked"
 )
 async def get_job(id: str, query: Annotated[JobQuery, Query()], services: ServicesDep) -> Response:
     async with aclosing(_states(id, services.runner)) as states:

@@ -3,12 +3,13 @@
 from typing import Any, Literal
 from urllib.parse import quote
 
+import pandas as pd
 from fastapi import Response
 from pydantic import BaseModel, Field
 
 from chromalex.figures.drawable import draw, parse_options
 from chromalex.figures.output import Figure, FigureFormat
-from chromalex.result import Result, Table
+from chromalex.result import Result
 from chromalex.schema import Record
 from chromalex.tables import to_csv
 
@@ -21,7 +22,7 @@ _MEDIA_TYPES = {
     "vega-lite": "application/vnd.vegalite+json",
 }
 FIGURE_FILES: dict[str, Any] = {media_type: {} for media_type in _MEDIA_TYPES.values()}
-ALSO_CSV_AND_SVG: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}} | FIGURE_FILES}}
+ALSO_CSV_AND_FIGURES: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}} | FIGURE_FILES}}
 
 
 class Format(Record):
@@ -52,7 +53,7 @@ def figure_response(figure: Figure, format: FigureFormat, stem: str) -> Response
     return download(figure.to_bytes(format), f"{stem}.{ending}", _MEDIA_TYPES[format])
 
 
-def csv_response(rows: Table, filename: str) -> Response:
+def csv_response(rows: pd.DataFrame | list[dict[str, Any]], filename: str) -> Response:
     return download(to_csv(rows), filename, "text/csv")
 
 

@@ -1,9 +1,9 @@
 """Erases a participant's answers, or a whole experiment's, with everything that was computed from them."""
 
+from chromalex.service.experiment_datasets import COPYING_ANSWERS
 from chromalex.service.jobs.runner import JobRunner
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import datasets_under
-from chromalex.service.store.experiment_datasets import COPYING_ANSWERS
 from chromalex.service.store.experiments import Experiment, ExperimentStore
 from chromalex.service.store.jobs import jobs_naming
 

@@ -14,12 +14,12 @@ from functools import partial
 from typing import Any
 
 from chromalex.errors import ChromalexError, StorageError
-from chromalex.legacy import AnyAnalysis, Request
-from chromalex.library import Library
-from chromalex.schema import validated
+from chromalex.schema import Record, validated
 from chromalex.service.jobs.executors import Workers
+from chromalex.service.kind import Kind
 from chromalex.service.registry import find_analysis
 from chromalex.service.store.jobs import JobStore
+from chromalex.service.store.library import Library
 from chromalex.stopping import AbandonedError
 from chromalex.work import Work
 
@@ -68,7 +68,7 @@ class JobRunner:
             thread.join(_SHUTDOWN_SECONDS)
         self.store.requeue(blameless=True)
 
-    def submit(self, analysis: AnyAnalysis, request: Request) -> dict[str, Any]:
+    def submit(self, analysis: Kind, request: Record) -> dict[str, Any]:
         analysis.check(request, self._library)
         fields = request.model_dump(mode="json", exclude={"kind"})
         job = self.store.add(analysis.kind, fields, self._max_queued)

@@ -1,10 +1,10 @@
 """The resolvers that turn an uploaded dataset's id into a data object."""
 
 from chromalex.io import observations
-from chromalex.library import Library
 from chromalex.memory.data import Choices, Trials
 from chromalex.schema import Name
 from chromalex.service.kind import usual_resolver
+from chromalex.service.store.library import Library
 
 
 @usual_resolver

@@ -8,7 +8,8 @@ from chromalex import naming
 from chromalex.arrays import Floats
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import InputError
-from chromalex.library import Library, Prior, Survey
+from chromalex.io.observations import Prior
+from chromalex.io.public import Survey
 from chromalex.naming.information.scores import Selection
 from chromalex.naming.information.shipped import PRIOR_LANGUAGES
 from chromalex.naming.language import Language
@@ -16,6 +17,7 @@ from chromalex.schema import Name
 from chromalex.service.kind import Kind
 from chromalex.service.kinds.naming import chip_palette
 from chromalex.service.languages import LanguageId, resolve_language
+from chromalex.service.store.library import Library
 
 _SURVEYS: tuple[Survey, ...] = ("wcs", "marjieh")
 _Ids = Annotated[list[LanguageId] | None, Field(max_length=300)]

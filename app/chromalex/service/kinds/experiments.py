@@ -10,10 +10,10 @@ from chromalex.experiments.curves import ParticipantProgress, results, with_pair
 from chromalex.experiments.interaction import crossover_test
 from chromalex.experiments.outline import StimulusHue
 from chromalex.experiments.settings import ExperimentDesign
-from chromalex.library import Library
 from chromalex.schema import Name
 from chromalex.service.kind import Kind
 from chromalex.service.store.experiments import AnswerFilter
+from chromalex.service.store.library import Library
 
 ExperimentId = Annotated[Name, Field(description="The experiment's id.")]
 

@@ -6,7 +6,6 @@ from pydantic import Field, model_validator
 
 from chromalex import memory
 from chromalex.io import observations
-from chromalex.library import Library
 from chromalex.memory.category_sources import Categories, CategorySettings
 from chromalex.memory.comparison import MOST_COMPARISONS
 from chromalex.memory.data import Ratings, Trials
@@ -15,6 +14,7 @@ from chromalex.naming.data import Naming
 from chromalex.papers import cibelli
 from chromalex.schema import Name
 from chromalex.service.kind import Kind
+from chromalex.service.store.library import Library
 
 _SOURCES = ("ratings", "naming", "prototypes", "typed", "preset")
 

@@ -8,13 +8,13 @@ from chromalex import naming
 from chromalex.color.chips import CHIP_COUNT
 from chromalex.color.palette import Palette
 from chromalex.errors import InputError
-from chromalex.library import Library
 from chromalex.naming.language import Language, LanguageSource
 from chromalex.naming.mapping import MapSettings, partition_language
 from chromalex.naming.shipped import shipped_wcs
 from chromalex.papers.jraissati_douven import study
 from chromalex.service.kind import Kind
 from chromalex.service.languages import LanguageId, all_languages, resolve_language
+from chromalex.service.store.library import Library
 
 _MAX_LABELS, _MAX_CATEGORIES = 50_000, 1000
 _USUAL_SOURCES: list[LanguageSource] = ["wcs", "marjieh"]

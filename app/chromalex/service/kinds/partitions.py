@@ -6,11 +6,12 @@ from pydantic import Field
 
 from chromalex.color.palette import Palette
 from chromalex.errors import InputError
-from chromalex.library import Library, Points
+from chromalex.io.observations import Points
 from chromalex.partitions import list_chips, optimize
 from chromalex.partitions.problem import MAX_POINTS, WCS, Lab, check_size
 from chromalex.schema import Name
 from chromalex.service.kind import Kind
+from chromalex.service.store.library import Library
 
 
 def find_palette(name: str, library: Library) -> Palette:

@@ -10,13 +10,13 @@ from chromalex.color.chips import CHIP_COUNT
 from chromalex.errors import InputError, NotFoundError
 from chromalex.experiments import design, power, predict
 from chromalex.experiments.prediction.check import check_prediction
-from chromalex.library import Library
 from chromalex.memory.paper import FOCUSED, study1_summary
 from chromalex.memory.presets import PRESETS
 from chromalex.naming.language import Language
 from chromalex.naming.mapping import partition_language
 from chromalex.service.kind import Kind
 from chromalex.service.languages import LanguageId, resolve_language
+from chromalex.service.store.library import Library
 
 _Label = Annotated[int, Field(ge=0, lt=CHIP_COUNT)]
 _Labels = Annotated[list[_Label | None] | None, Field(min_length=CHIP_COUNT, max_length=CHIP_COUNT)]

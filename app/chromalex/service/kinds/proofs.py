@@ -4,11 +4,11 @@ from functools import wraps
 from typing import Any
 
 from chromalex.color.palette import Palette
-from chromalex.library import Library
 from chromalex.partitions.proofs.certify import certify, check_provable
 from chromalex.partitions.proofs.optima import optima
 from chromalex.service.kind import Kind
 from chromalex.service.kinds.partitions import chosen_palette
+from chromalex.service.store.library import Library
 
 
 @wraps(chosen_palette)

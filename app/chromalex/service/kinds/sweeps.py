@@ -6,12 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from chromalex.color.palette import Palette
-from chromalex.library import Library
 from chromalex.naming.language import Language
 from chromalex.schema import Name
 from chromalex.service.kind import Kind
 from chromalex.service.kinds.partitions import find_palette
 from chromalex.service.languages import LanguageId, all_languages, resolve_language
+from chromalex.service.store.library import Library
 from chromalex.sweeps import sweep
 
 

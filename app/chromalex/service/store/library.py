@@ -4,16 +4,26 @@ from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from functools import lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from chromalex.errors import InputError
 from chromalex.io.answers import NamingData
-from chromalex.io.observations import Choices, NamingCounts, Ratings, Reconstructions, Study1Data
-from chromalex.library import Content, Points, Prior, Survey
+from chromalex.io.observations import (
+    Choices,
+    NamingCounts,
+    Points,
+    Prior,
+    Ratings,
+    Reconstructions,
+    Study1Data,
+)
+from chromalex.io.public import Survey
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import Datasets
 from chromalex.service.store.experiments import ExperimentStore
 from chromalex.service.store.sources import Sources
+
+Content = TypeVar("Content")
 
 _CACHED_LANGUAGES = 1024
 _DESCRIPTIONS: dict[type, str] = {
@@ -27,7 +37,9 @@ _DESCRIPTIONS: dict[type, str] = {
 }
 
 
-class StoredLibrary:
+class Library:
+    """The library turns ids into data. It refuses an unknown id, or a source that has not been added."""
+
     def __init__(self, database: Database, home: Path) -> None:
         self.datasets = Datasets(database)
         self.experiments = ExperimentStore(database)
@@ -38,6 +50,7 @@ class StoredLibrary:
         self._note: Callable[[list[str]], None] = lambda _: None
 
     def noting(self, notes: list[str]) -> Self:
+        """The same library, which adds to `notes` the import notes of every upload that it gives out."""
         library = copy(self)
         library._note = notes.extend
         return library
@@ -59,6 +72,7 @@ class StoredLibrary:
         return self.sources.has(name)
 
     def survey(self, name: Survey) -> Mapping[str, NamingData]:
+        """By language id: `wcs-1`..`wcs-110`; `bk-1`..`bk-20`; `marjieh-english` and `marjieh-russian`."""
         return self.sources.parsed(name)
 
     def wcs_table(self) -> Points:

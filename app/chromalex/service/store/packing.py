@@ -12,7 +12,7 @@ import numpy as np
 from chromalex.color.spaces import Circle, Line, Spectrum
 from chromalex.io import observations
 from chromalex.io.answers import Answers, NamingData
-from chromalex.library import Points, Prior
+from chromalex.io.observations import Points, Prior
 
 _CLASSES = {
     kind.__name__: kind
