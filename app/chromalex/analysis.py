@@ -24,7 +24,7 @@ Parameters = ParamSpec("Parameters")
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 _ARGUMENT = re.compile(r"^    (\w+): (.*(?:\n {8}.*)*)", re.MULTILINE)
-_running: ContextVar[bool] = ContextVar("analysis_running", default=False)
+_derived: ContextVar[dict[str, Any] | None] = ContextVar("derived_settings", default=None)
 
 
 class Options(Record):
@@ -46,14 +46,15 @@ def analysis(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, 
         given = data.arguments
         _check_data(function, given)
         settings = validated(_settings_record(function), {n: v for n, v in kwargs.items() if n not in names})
-        if _running.get():
-            return function(**given, **dict(settings))  # type: ignore[call-arg]
-        token = _running.set(True)
+        derived: dict[str, Any] = {}
+        is_nested, token = _derived.get() is not None, _derived.set(derived)
         try:
             result = function(**given, **dict(settings))  # type: ignore[call-arg]
         finally:
-            _running.reset(token)
-        request = {"analysis": function.__name__, **settings.model_dump(mode="json")}
+            _derived.reset(token)
+        if is_nested:
+            return result
+        request = {"analysis": function.__name__, **settings.model_dump(mode="json"), **derived}
         provenance = Provenance(
             request=request,
             seed=request.get("seed"),
@@ -64,6 +65,12 @@ def analysis(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, 
         return result.with_provenance(provenance)
 
     return checked
+
+
+def record_settings(**settings: float | str) -> None:
+    """Puts in the running analysis's provenance the defaults that it has derived from other settings."""
+    if (derived := _derived.get()) is not None:
+        derived.update(settings)
 
 
 @cache

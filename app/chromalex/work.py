@@ -35,6 +35,8 @@ class Work:
     workers: int = 1
     on_progress: Callable[[float, dict[str, Any]], object] | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
+    # Whether `on_progress` shows the live findings too, and not only the share done.
+    watched: bool = False
     # JSON values that outlive a crash: a job that runs again finds what it had put here.
     checkpoints: MutableMapping[str, Any] = field(default_factory=dict)
     # The chunks that each unfinished `map` has submitted, by the name that they run under.

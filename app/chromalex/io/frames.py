@@ -1,4 +1,4 @@
-"""What the data objects share: a data frame under the usual column names, its stimulus space, and its import."""
+"""What the data objects share: a data frame under the usual column names, its space, and its import."""
 
 import math
 from copy import copy

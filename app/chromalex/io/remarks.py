@@ -49,7 +49,7 @@ def on_matches(rows: Rows) -> Iterator[str]:
 
 def _unlike_people(column: Column) -> bool:
     """A person's rows come in long runs, where an item's are scattered or few."""
-    return len(column.codes) >= 10 and np.count_nonzero(np.diff(column.codes)) > len(column.codes) / 5
+    return len(column.codes) >= 10 and bool(np.count_nonzero(np.diff(column.codes)) > len(column.codes) / 5)
 
 
 def on_answers(records: Records, parts: Sequence[Rows]) -> Iterator[str]:

@@ -78,7 +78,7 @@ class LanguageResult(NamingMap, Result):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         chips = chip_table(term=self.by_chip(), word=self.by_chip(self.words))
-        categories = pd.DataFrame(category_table(list(self.categories))).drop(columns="focus_lab")
+        categories = category_table(list(self.categories)).drop(columns="focus_lab")
         if not (answers := self.answers):
             return {"chips": chips, "categories": categories}
         tied = chips["chip"].isin(answers.tied_chips)

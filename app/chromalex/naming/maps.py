@@ -67,4 +67,4 @@ def to_json(labels: Ints) -> list[int | None]:
 
 def chip_table(**columns: Any) -> pd.DataFrame:
     """A row for each chip: its number, row, column and Munsell notation, then `columns`."""
-    return pd.DataFrame(point_table(None)).assign(**columns)
+    return point_table(None).assign(**columns)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from chromalex.analysis import analysis
+from chromalex.analysis import analysis, record_settings
 from chromalex.arrays import Floats, Ints
 from chromalex.color.palette import Palette
 from chromalex.errors import InputError
@@ -28,7 +28,7 @@ from chromalex.partitions.objective import Objective
 from chromalex.partitions.problem import WCS, Lab, Variant, check_size
 from chromalex.partitions.rivals import points_apart
 from chromalex.result import Result
-from chromalex.running import progress_bar, working
+from chromalex.running import working
 from chromalex.schema import Record, Seed
 from chromalex.stopping import while_time_remains
 from chromalex.tables import frame
@@ -138,7 +138,9 @@ def optimize(
     objective = variant.objective(palette.lab)
     if persist is None:
         persist = starts is None and method == "search"
-    budgets = methods.plan_starts(method, starts or methods.default_starts(method, k), len(palette), k)
+    starts = starts or methods.default_starts(method, k)
+    record_settings(starts=starts, persist=persist, pso_start="centers" if start_centers else pso_start)
+    budgets = methods.plan_starts(method, starts, len(palette), k)
     planned = budgets * (1 + methods.spare_budgets(len(palette), k)) if persist else budgets
 
     with working("Searching") as work:
@@ -147,7 +149,7 @@ def optimize(
         first = methods.Stretch(method, objective, k, (seed, 0), planned[0], centers=centers)
         for done, outcome in enumerate(_outcomes(first, planned, work, deadline), 1):
             found.add(outcome)
-            live = found.live(palette.lab, objective) if _is_drawn(work) else {}
+            live = found.live(palette.lab, objective) if work.watched else {}
             work.report(min(done, len(budgets)) / (len(budgets) + 1), **live)
             if time.monotonic() > deadline or (done % len(budgets) == 0 and found.agreeing >= _ENOUGH_CHAINS):
                 break
@@ -187,11 +189,6 @@ def _swarm_start(
     if centers:
         return variant.objective(np.array(centers)).points
     return "medoids" if start == "medoids" else None
-
-
-def _is_drawn(work: Work) -> bool:
-    """Whether anything takes the live picture. A progress bar takes only the share done."""
-    return work.on_progress is not None and work.on_progress.__module__ != progress_bar.__module__
 
 
 @dataclass

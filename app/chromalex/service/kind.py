@@ -74,8 +74,11 @@ class Kind:
         with using(work):
             result = self._call(request, library.noting(import_notes))
         assert result.provenance is not None
+        fields = request.model_dump(mode="json", exclude={"kind"})
+        # The function's own record of its settings has the defaults that it derived.
+        fields |= {name: value for name, value in result.provenance.request.items() if name in fields}
         provenance = Provenance(
-            request={"kind": self.kind, **request.model_dump(mode="json", exclude={"kind"})},
+            request={"kind": self.kind, **fields},
             seed=getattr(request, "seed", None),
             version=result.provenance.version,
             data_sha256=result.provenance.data_sha256,

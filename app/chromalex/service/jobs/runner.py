@@ -143,7 +143,12 @@ class JobRunner:
         executor = self._workers.executor
         try:
             work = Work(
-                executor, self._workers.count, on_progress, job.cancelled, self.store.checkpoints(job_id)
+                executor,
+                self._workers.count,
+                on_progress,
+                job.cancelled,
+                watched=True,
+                checkpoints=self.store.checkpoints(job_id),
             )
             analysis = find_analysis(kind)
             with closing(work):
