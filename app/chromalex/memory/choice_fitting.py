@@ -136,7 +136,7 @@ def fit_choices(
     cells = in_order_met(rows, *factors).groupby(factors, observed=True)
     check_size(cells.ngroups, len(rows), max(len(each.names) for each in named.values()))
     comparisons = [
-        choice_comparison(own, named[group], swapped.get(group), axis, span, means_by, counted)
+        choice_comparison(own, named[str(group)], swapped.get(str(group)), axis, span, means_by, counted)
         for (*_, group), own in cells
     ]
     notes = axis.notes() + [note for each in named.values() for note in each.notes]

@@ -133,13 +133,9 @@ def repeated_measures_anova(values: Floats) -> dict[str, AnovaEffect]:
 
 
 def paired_t_tests(first: Floats, second: Floats) -> pd.DataFrame:
-    """Tests `second` less `first`, two-sided, in each column of subjects by hues.
-
-    The Fit page's example runs this, and could not load within a second if it had to import scipy.stats.
-    """
-    difference, df = second - first, len(first) - 1
-    t = ratio(difference.mean(axis=0), difference.std(axis=0, ddof=1) / np.sqrt(len(first)))
-    p = 2 * scipy.special.stdtr(df, -np.abs(t))
+    """Tests `second` less `first`, two-sided, in each column of subjects by hues whose differences vary."""
+    difference = second - first
+    t, p = scipy.stats.ttest_1samp(np.where(np.ptp(difference, axis=0) > 0, difference, np.nan), 0)
     corrected = np.minimum(p * len(p), 1)
-    tests = pd.DataFrame({"difference": difference.mean(axis=0), "t": t, "df": df, "p": p})
+    tests = pd.DataFrame({"difference": difference.mean(axis=0), "t": t, "df": len(first) - 1, "p": p})
     return tests.assign(p_bonferroni=corrected, significant=corrected < 0.05)
