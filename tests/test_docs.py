@@ -7,11 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 import chromalex
 from chromalex.service.registry import ANALYSES
 from chromalex.service.settings import Settings
+from scripts.build_reference import PAGE, reference
 from tests.servers import Server
 
 ROOT = Path(__file__).parents[1]
@@ -78,7 +81,7 @@ def test_links_lead_somewhere(page):
     [
         ("docs/deployment.md", [f"`CHROMALEX_{setting.upper()}`" for setting in Settings.model_fields]),
         ("docs/api.md", [f"`{kind}`" for kind in ANALYSES]),
-        ("docs/api.md", [each for each in chromalex.__all__ if not each.startswith("_")]),
+        ("docs/python.md", [each for each in chromalex.__all__ if not each.startswith("_")]),
         ("data/README.md", [f"`{file.name}`" for file in (ROOT / "data").iterdir() if file.suffix != ".md"]),
         ("README.md", [f"({name(page)})" for page in PAGES[1:]]),
     ],
@@ -87,3 +90,39 @@ def test_links_lead_somewhere(page):
 def test_nothing_is_left_out(page, names):
     text = (ROOT / page).read_text(encoding="utf-8")
     assert [each for each in names if each not in text] == []
+
+
+def test_the_reference_is_that_of_the_docstrings():
+    assert PAGE.read_text(encoding="utf-8") == reference(), "Run python -m scripts.build_reference"
+
+
+def test_the_notebook_runs_with_no_home_and_shows_figures_and_tables(tmp_path, monkeypatch):
+    monkeypatch.setenv("CHROMALEX_HOME", str(tmp_path / "home"))
+    notebook = nbformat.read(ROOT / "docs" / "example.ipynb", 4)
+    NotebookClient(notebook, timeout=200, resources={"metadata": {"path": tmp_path}}).execute()
+    shown = [output["data"] for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output]
+    pages = [each["text/html"] for each in shown if "<svg" in each.get("text/html", "")]
+    assert len(pages) == 4 and all("<table" in page for page in pages)
+    assert max(len(each["text/plain"]) for each in shown) < 1500
+    assert {path.name for path in tmp_path.iterdir()} == {"map.pdf", "fits.csv"}
+
+
+def test_the_example_analysis_needs_one_file_and_one_line(tmp_path, monkeypatch):
+    """They are added to a copy of the source, just as the page says."""
+    page = ROOT / "docs" / "architecture.md"
+    (file,), (line,) = blocks(page, "python"), blocks(page, "text")
+    package = shutil.copytree(ROOT / "app", tmp_path / "app") / "chromalex"
+    for assets in ("data", "frontend", "migrations"):
+        (tmp_path / assets).symlink_to(ROOT / assets)
+    (package / "memory" / "errors.py").write_text(file, encoding="utf-8")
+    with (package / "service" / "kinds" / "memory.py").open("a", encoding="utf-8") as kinds:
+        kinds.write(f"from chromalex.memory.errors import errors\nANALYSES += ({line})\n")
+    monkeypatch.setenv("PYTHONPATH", str(package.parent))
+
+    with Server(tmp_path / "home") as server:
+        trials = "subject,target,response\na,10,13\na,350,1\nb,90,88\n"
+        upload = {"files": {"file": ("a.csv", trials)}, "data": {"kind": "reconstruction", "period": 360}}
+        request = {"dataset": server.client.post("/datasets", **upload).json()["id"]}
+        assert server.client.post("/errors?format=csv", json=request).text.split() == ["subject,error", "a,7.0", "b,2.0"]
+        assert "Absolute error" in server.client.post("/errors?format=svg", json=request).text
+        assert "quantile" in server.client.post("/errors", json=request | {"quantile": 2}).json()["detail"]
