@@ -12,6 +12,7 @@ from pydantic import BaseModel
 import chromalex
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
+_INTERNAL = ("hashed", "of", "with_provenance")
 _INTRODUCTION = """# Python reference
 
 The public names, from their docstrings; `python -m scripts.build_reference` writes this page.
@@ -72,6 +73,7 @@ def _methods(owner: type) -> Iterator[str]:
         )
         if (
             name[0] != "_"
+            and name not in _INTERNAL
             and getattr(function, "__module__", "").startswith("chromalex")
             and function.__doc__
         ):

@@ -100,7 +100,9 @@ def test_the_notebook_runs_with_no_home_and_shows_figures_and_tables(tmp_path, m
     monkeypatch.setenv("CHROMALEX_HOME", str(tmp_path / "home"))
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", 4)
     NotebookClient(notebook, timeout=200, resources={"metadata": {"path": tmp_path}}).execute()
-    shown = [output["data"] for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output]
+    shown = [
+        output["data"] for cell in notebook.cells for output in cell.get("outputs", []) if "data" in output
+    ]
     pages = [each["text/html"] for each in shown if "<svg" in each.get("text/html", "")]
     assert len(pages) == 4 and all("<table" in page for page in pages)
     assert max(len(each["text/plain"]) for each in shown) < 1500
@@ -123,6 +125,10 @@ def test_the_example_analysis_needs_one_file_and_one_line(tmp_path, monkeypatch)
         trials = "subject,target,response\na,10,13\na,350,1\nb,90,88\n"
         upload = {"files": {"file": ("a.csv", trials)}, "data": {"kind": "reconstruction", "period": 360}}
         request = {"dataset": server.client.post("/datasets", **upload).json()["id"]}
-        assert server.client.post("/errors?format=csv", json=request).text.split() == ["subject,error", "a,7.0", "b,2.0"]
+        assert server.client.post("/errors?format=csv", json=request).text.split() == [
+            "subject,error",
+            "a,7.0",
+            "b,2.0",
+        ]
         assert "Absolute error" in server.client.post("/errors?format=svg", json=request).text
         assert "quantile" in server.client.post("/errors", json=request | {"quantile": 2}).json()["detail"]
