@@ -18,6 +18,15 @@ def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _usual_home() -> Path:
+    try:
+        return platformdirs.user_data_path("chromalex")
+    except RuntimeError:
+        raise InputError(
+            "CHROMALEX_HOME: this user has no home folder. Set it to a folder for the data."
+        ) from None
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
@@ -32,7 +41,7 @@ def fits_a_header(token: str) -> bool:
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="CHROMALEX_", env_ignore_empty=True)
 
-    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("chromalex"))
+    home: Path = Field(default_factory=_usual_home)
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     workers: int = Field(default_factory=lambda: min(_usable_cores(), 8), ge=1, le=256)

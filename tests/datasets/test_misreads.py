@@ -125,6 +125,9 @@ def test_joined_exports_in_any_order_of_columns_equal_the_separate_files(orders,
         (-99, 0, WHEEL),
         (999, 0, WHEEL),
         (0, 0.5, WHEEL),
+        (666, 0, WHEEL),
+        (361, 0, WHEEL),
+        (-5, 0, WHEEL),
         (-1, -179.5, WHEEL),
         (-1, 0, {"kind": "reconstruction", "space": "line"}),
         (999, 0, {"kind": "reconstruction", "space": "line"}),
@@ -144,6 +147,55 @@ def test_a_code_for_no_answer_is_refused_until_it_is_declared(code, shift, decla
         assert (rows_of(imported), left_out(imported)) == (rows_of(answered), {"no answer": 30})
     filtered = read(content, **declared, filters=[{"column": "response", "test": "is not", "values": [code]}])
     assert rows_of(filtered) == rows_of(answered)
+
+
+def test_one_code_does_not_hide_another():
+    subject, target, response = simulated()
+    content = trials_text(
+        subject, target, np.select([np.arange(300) % 10 == 3, np.arange(300) % 60 == 5], [-1, -2], response)
+    )
+    for declared, code in ((["*"], -1), ([-1], -2)):
+        with pytest.raises(InputError, match=rf"'{code}\.0' could be a code"):
+            read(content, **WHEEL, no_answer=declared)
+    assert left_out(read(content, **WHEEL, no_answer=[-1, -2])) == {"no answer": 35}
+
+
+def test_piles_that_have_an_ordinary_reason_are_answers():
+    subject, _, noisy = simulated()
+    target = np.arange(300) % 8 * 45
+    exact = trials_text(subject, target, np.where(np.arange(300) % 7 < 5, target, noisy))
+    clipped = trials_text(subject, noisy, noisy.clip(100, 250))
+    centered = text("stimulus,term,rating", ((0.5, "blue", step % 5 - 2) for step in range(50)))
+    unwrapped = trials_text(subject, noisy, np.where(noisy == 0, -1, noisy + np.arange(300) % 7))
+    assert read(exact, **WHEEL).report.rows_kept == read(unwrapped, **WHEEL).report.rows_kept == 300
+    assert read(clipped, kind="reconstruction", space="line").report.rows_kept == 300
+    assert read(centered, kind="ratings").report.rows_kept == 50
+
+
+def test_a_joined_export_in_other_units_or_with_another_separator_is_refused():
+    subject, target, response = simulated()
+    degrees = trials_text(subject, target, response)
+    with pytest.raises(InputError, match="rows 303 to 602, every target is within ±2π"):
+        read(degrees + trials_text(subject + 3, np.radians(target), np.radians(response)), **WHEEL)
+    with pytest.raises(InputError, match="separated unlike the rest"):
+        read(degrees + "subject;target;response\n4;10;12\n", **WHEEL)
+
+
+def test_a_doubtful_column_of_subjects_is_pointed_out():
+    subject, target, response = simulated()
+    items = text("id,who,target,response", zip(target % 29, subject, target, response, strict=True))
+    assert "read from 'id', which gives 29" in read(items, **WHEEL).report.notes[0]
+    sessions = text("subject,id,target,response", zip(subject * 0, subject, target, response, strict=True))
+    assert "If it is in 'id'" in read(sessions, **WHEEL).report.notes[0]
+
+
+def test_an_earlier_or_sorted_export_of_the_same_trials_is_read_once():
+    trials = np.array(simulated())
+    whole = File("all.csv", trials_text(*trials).encode())
+    for part in (trials[:, :100], trials[:, np.argsort(trials[1])]):
+        assert sorted(rows_of(read(trials_text(*part), whole, **WHEEL))) == sorted(
+            rows_of(read(whole, **WHEEL))
+        )
 
 
 def test_codes_among_errors_ratings_and_targets():

@@ -15,8 +15,6 @@ from tests.servers import Server
 from tests.stored.test_stored import restore
 
 MEGABYTE = 2**20
-# An eighth of what is freed goes back to the reserve, and a little to the log.
-SLACK = 2**18
 
 
 def upload(client, megabytes, seed=0):
@@ -74,7 +72,7 @@ def test_deleting_works_on_a_full_disk(small_disk):
 
     fill(disk)
     assert server.client.delete(f"/datasets/{ids[0]}").status_code == 204
-    assert shutil.disk_usage(disk).free > 5 * MEGABYTE * 7 / 8 - SLACK
+    assert shutil.disk_usage(disk).free > 4.5 * MEGABYTE
 
     fill(disk)
     assert server.client.delete(f"/experiments/{experiment['id']}").status_code == 204
@@ -83,7 +81,15 @@ def test_deleting_works_on_a_full_disk(small_disk):
     server.stop()
     fill(disk)
     assert server.start().client.delete(f"/datasets/{ids[1]}").status_code == 204
-    assert shutil.disk_usage(disk).free > 5 * MEGABYTE * 7 / 8 - SLACK
+    assert shutil.disk_usage(disk).free > 4.5 * MEGABYTE
     assert upload(server.client, 1).status_code == 201
     for kept in ids[2:]:
         assert len(server.client.get(f"/datasets/{kept}/files/0").content) > 5 * MEGABYTE
+
+
+def test_the_reserve_does_not_wear_away_on_a_disk_that_keeps_filling(small_disk):
+    disk, server = small_disk
+    for dataset in [upload(server.client, 0).json()["id"] for _ in range(12)]:
+        fill(disk)
+        assert server.client.delete(f"/datasets/{dataset}").status_code == 204
+    assert (disk / "reserve").stat().st_size > MEGABYTE

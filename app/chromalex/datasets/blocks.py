@@ -36,7 +36,8 @@ def split_at_headers(table: Table, known: Collection[str]) -> Iterator[Table]:
             repeated.append(np.full(len(rows), content in seen))
             seen.add(content)
         part = table.only(np.concatenate(spans_of_run))
-        yield replace(part, head=same_heads[0], repeated=np.concatenate(repeated))
+        numbers = np.repeat(np.arange(len(spans_of_run)), list(map(len, spans_of_run)))
+        yield replace(part, head=same_heads[0], blocks=numbers, repeated=np.concatenate(repeated))
 
 
 def _is_header(table: Table, known: Collection[str]) -> Bools:

@@ -85,7 +85,8 @@ def _check_cells(rows: Rows, row: Floats, place: Floats, shown: Column) -> None:
             rows.refuse(
                 here & (place > 0),
                 shown,
-                f"is in row {name}, which in the WCS is the one {color} chip, {name}0. {_OWN_CODES}",
+                f"is in row {name}, which in the WCS is the one {color} chip, {name}0. {_OWN_CODES}"
+                + f" If it does mean {color}, set `space` to chips." * (len(places) == 1),
             )
 
 

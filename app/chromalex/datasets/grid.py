@@ -105,4 +105,5 @@ def _as_table(sheet: Sheet, body: Lines, rows: dict[int, int], columns: dict[int
     numbers, *texts = zip(*answers, strict=True)
     long = Columns([Column.of(values, np.arange(len(numbers))) for values in texts])
     head, lengths = Head(["chip", "term"], 0, 0, 2), np.full(len(numbers), 2)
-    return Table(sheet, head, long, np.array(numbers), lengths, np.zeros(len(numbers), bool), from_grid=True)
+    blocks = np.zeros_like(lengths)
+    return Table(sheet, head, long, np.array(numbers), lengths, blocks, blocks > 0, from_grid=True)

@@ -10,7 +10,7 @@ from chromalex.datasets.cells import BLANKS
 from chromalex.datasets.records import Records
 from chromalex.datasets.roles import ROLES, by_role, other_candidates
 from chromalex.datasets.rows import EVERYONE, Rows
-from chromalex.datasets.table import Table
+from chromalex.datasets.table import Column, Table, header_key
 
 _MANY_TERMS = 50
 _SHOWN = 8
@@ -36,15 +36,25 @@ def on_reading(table: Table) -> Iterator[str]:
 def on_matches(rows: Rows) -> Iterator[str]:
     mapped = by_role(rows.settings, "columns")
     for chosen, role in rows.uses.items():
-        if role in _EASILY_MISTAKEN and role not in mapped:
+        is_person = role in ("subject", "speaker") and role not in mapped
+        if is_person and header_key(chosen) == "id" and _unlike_people(rows.table.column(chosen)):
+            count = len(rows.table.column(chosen)[:].values)
+            yield f"The {role} was read from {chosen!r}, which gives {count:,}. If not, say so in `columns`."
+        one_person = is_person and len(rows.table.column(chosen)[:].values) == 1
+        if (role in _EASILY_MISTAKEN and role not in mapped) or one_person:
             for other in other_candidates(rows.table, rows.settings, role, chosen):
                 if other not in rows.uses:
                     yield f"The {role} was read from {chosen!r}. If it is in {other!r}, say so in `columns`."
 
 
+def _unlike_people(column: Column) -> bool:
+    """A person's rows come in long runs, where an item's are scattered or few."""
+    return len(column.codes) >= 10 and np.count_nonzero(np.diff(column.codes)) > len(column.codes) / 5
+
+
 def on_answers(records: Records, parts: Sequence[Rows]) -> Iterator[str]:
     """Of naming data."""
-    if blanks := BLANKS.intersection(records.labels["term"].values):
+    if blanks := {*BLANKS, "*", "?"}.intersection(records.labels["term"].values):
         yield f"{min(blanks)!r} was read as a term. If it means no answer, add it to `no_answer`."
     language, speaker = records.labels["language"], records.labels["speaker"]
     if all(speaker.values) and all(rows.layout == "long" and not rows.has("count") for rows in parts):
@@ -68,7 +78,7 @@ def on_missing_people(parts: Sequence[Rows]) -> Iterator[str]:
         return
     note = f"No column of {role}s was found in {nameless[0].table.label}{' and others' * several_files}"
     note += (
-        ", so speakers are not told apart." if role == "speaker" else ", so all rows count as one person's."
+        ", so speakers are not told apart." if role == "speaker" else ", so its rows count as one person's."
     )
     if unused:
         names = ", ".join(map(repr, unused[:40])) + ", ..." * (len(unused) > 40)

@@ -40,7 +40,7 @@ CHIP_HEADERS = tuple(f"{_numbered('chip', 'wcschip', 'wcs')} cnum".split())
 SHARE_HEADERS = ("pcorrect", "propcorrect", "proportioncorrect", "proportion", "accuracy", "acc")
 _PEOPLE = (
     f"{_numbered('subject', 'participant', 'subj', 'sub', 'observer', 'person', 'respondent')} "
-    f"{_numbered('ppt', 'pp', 'vp')} subjectname participantname "
+    f"{_numbered('ppt', 'pp', 'vp')} subjectname participantname vpname "
     "pid pnum sid snum prolificpid prolificid workerid userid id"
 )
 _NOTATIONS = f"{_numbered('munsell', 'munsellchip', 'colorchip', 'colourchip')} munsellnotation notation"

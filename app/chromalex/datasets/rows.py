@@ -130,18 +130,28 @@ class Rows:
         column = self.column(role)
         return self.require(self.parse(column), column, role, "a number")
 
-    def answers(self, column: Column, role: str, *, zero_may_be_a_code: bool = False) -> Floats:
+    def answers(self, column: Column, role: str, *, signed: bool = False) -> Floats:
         """Numbers that a person gave. What may be a code for no answer is refused until it is declared."""
         self.leave_out_no_answer(column)
         values = self.require(self.parse(column), column, role, "a number")
         if self.settings.no_answer:
+            errors = self._errors(values)[self.kept] if role == "response" else None
+            angles = role != "rating" and self.settings.period is not None
+            codes = likely_codes(values[self.kept], errors, angles=angles, signed=signed)
             self.refuse(
-                np.isin(values, likely_codes(values[self.kept], zero_too=zero_may_be_a_code)),
+                np.isin(values, codes),
                 column,
                 f"could be a code for no answer, not a real {role}. If so, add it to `no_answer`; if nothing "
                 "here is such a code, make `no_answer` empty.",
             )
         return values
+
+    def _errors(self, responses: Floats) -> Floats:
+        """In turns on a circle, where the two columns may have different units."""
+        targets, period = self.parse(self.column("target")), self.period("response")
+        if period is None:
+            return responses - targets
+        return (responses / period - targets / (self.period("target") or period) + 0.5) % 1 - 0.5
 
     def leave_out_no_answer(self, column: Column) -> None:
         self.leave_out(self.is_among(column, self.settings.no_answer), "no answer", column)

@@ -18,7 +18,7 @@ from chromalex.memory.observations import StimulusSpace
 
 HUE_TURN = 100
 _USUAL_VALUE, _USUAL_CHROMA = 6.0, 8.0
-_FULL_TURN_ROUNDED, _FINE_PERIOD = 6.3, 30
+_FULL_TURN_ROUNDED, _FINE_PERIOD, _LEAST_ANGLES = 6.3, 30, 5
 _DEGREES = re.compile(r"(deg(ree)?s?|°)\W*$", re.IGNORECASE)
 _RADIANS = re.compile(r"(?<!g)rad(ian)?s?\W*$", re.IGNORECASE)
 DECLARE = "Set `space` to line, munsell, or circle with its `period` (360 for degrees)"
@@ -91,14 +91,12 @@ def stimuli(rows: Rows, role: str, space: StimulusSpace) -> Floats:
         if is_answer:
             rows.leave_out_no_answer(column)
         return rows.require(column.apply(cells.hue), column, role, "a Munsell hue such as 7.5BG")
-    on_circle = space.kind == "circle"
-    # On a line, answers pile up at 0 when it is the end of the scale.
-    values = rows.answers(column, role, zero_may_be_a_code=on_circle) if is_answer else rows.numbers(role)
-    if not on_circle:
+    values = rows.answers(column, role) if is_answer else rows.numbers(role)
+    if space.kind == "line":
         return values
     if not is_answer and rows.settings.no_answer:
         rows.refuse(
-            np.isin(values, likely_codes(values[rows.kept])) & (values < 0),
+            np.isin(values, np.intersect1d(likely_codes(values[rows.kept]), (-1, -9, -99))),
             column,
             f"could be a code for a row with no {role}. Filter such rows out or, if it is an angle, make "
             "`no_answer` empty.",
@@ -133,20 +131,28 @@ def _check_heading(rows: Rows, role: str, period: float) -> None:
 
 def check_not_radians(rows: Rows) -> None:
     """Angles that all lie within 2π of 0 are not degrees, unless `periods` says so of their very role."""
-    angles = [(role, values[rows.kept]) for role, values in rows.angles]
-    small = [(role, values) for role, values in angles if np.abs(values).max(initial=0) <= _FULL_TURN_ROUNDED]
-    for role, values in small:
-        period = rows.period(role) or 0
-        if role in by_role(rows.settings, "periods") or period < _FINE_PERIOD or not values.any():
-            continue
-        # Beside larger angles, a few small ones can be chance; errors are small by nature.
-        enough = len(np.unique(values)) >= (20 if role == "error" else 5)
-        if len(small) == len(angles) or enough:
-            setting = "`period`" if len(small) == len(angles) else "its own, in `periods`,"
-            raise InputError(
-                f"period: in {rows.table.label} every {role} is within ±2π, as radians are, but the period "
-                f"is {period:g}. Set {setting} to radians. If {period:g} is right, give it in `periods`."
-            )
+    kept = np.flatnonzero(rows.kept)
+    blocks = np.split(kept, np.flatnonzero(np.diff(rows.table.blocks[kept])) + 1) if rows.angles else []
+    # Each of several joined exports may have its own units, but a short one shows nothing by itself.
+    for block in [kept, *(block for block in blocks if len(kept) > len(block) >= _LEAST_ANGLES)]:
+        angles = [(role, values[block]) for role, values in rows.angles]
+        small = [each for each in angles if np.abs(each[1]).max(initial=0) <= _FULL_TURN_ROUNDED]
+        for role, values in small:
+            period = rows.period(role) or 0
+            if role in by_role(rows.settings, "periods") or period < _FINE_PERIOD or not values.any():
+                continue
+            # Beside larger angles, a few small ones can be chance; errors are small by nature.
+            least = _LEAST_ANGLES * (4 if role == "error" else 1)
+            if len(small) == len(angles) or (
+                len(np.unique(values)) >= least and (block is kept or role != "error")
+            ):
+                first, last = rows.table.row_numbers[block[[0, -1]]]
+                setting = "`period`" if len(small) == len(angles) else "its own, in `periods`,"
+                raise InputError(
+                    f"period: in {rows.table.sheet.label}, rows {first} to {last}, every {role} is within "
+                    f"±2π, as radians are, but the period is {period:g}. Set {setting} to radians, if all "
+                    f"rows are in them. If {period:g} is right, give it in `periods`."
+                )
 
 
 def _check_coverage(rows: Rows, role: str, turns: float) -> None:

@@ -133,7 +133,8 @@ class Table:
     row_numbers: Ints
     # How many cells each row was written with.
     lengths: Ints
-    # The rows of a block that stands earlier in the sheet too.
+    # Of joined exports, the one that each row is from, and whether that one stands earlier in the sheet too.
+    blocks: Ints
     repeated: Bools
     from_grid: bool = False
 
@@ -142,9 +143,8 @@ class Table:
 
     def only(self, rows: Ints | Bools) -> "Table":
         columns = Columns([column[rows] for column in self.columns.raw])
-        return Table(
-            self.sheet, self.head, columns, self.row_numbers[rows], self.lengths[rows], self.repeated[rows]
-        )
+        by_row = (self.row_numbers[rows], self.lengths[rows], self.blocks[rows], self.repeated[rows])
+        return Table(self.sheet, self.head, columns, *by_row)
 
     @property
     def label(self) -> str:
@@ -236,7 +236,7 @@ def read_table(sheet: Sheet, head: Head) -> Table:
         problem = "has a header but no rows under it" if head.names else "is empty"
         raise InputError(f"{sheet.label}: the file {problem}. Export the data again.")
     numbers = np.arange(len(lengths)) + head.skip + 1
-    table = Table(sheet, head, Columns(raw), numbers, lengths, np.zeros_like(blank))
+    table = Table(sheet, head, Columns(raw), numbers, lengths, np.zeros_like(lengths), np.zeros_like(blank))
     return table.only(~blank) if blank.any() else table
 
 
@@ -252,6 +252,16 @@ def fitted_to_header(table: Table) -> Table:
             "Put quotation marks around any cell that holds the separator, such as a decimal comma, "
             "or set `separator`."
         )
+    # A joined export with another separator has each of its rows in one cell.
+    for separator in ",;\t|" if len(raw) > 1 and (table.lengths == 1).any() else "":
+        unsplit = [
+            text for text in raw[0][table.lengths == 1].values if text.count(separator) == len(raw) - 1
+        ]
+        if len(unsplit) > 1:
+            raise InputError(
+                f"separator: in {table.sheet.label}, rows such as {unsplit[0][:60]!r} are "
+                "separated unlike the rest. Import each export as a file of its own."
+            )
     return replace(table, columns=Columns(raw))
 
 

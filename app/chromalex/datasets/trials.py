@@ -53,7 +53,7 @@ def _errors(rows: Rows, space: StimulusSpace) -> Floats:
         values = (
             rows.require(rows.parse(column), column, name, "a number")
             if position
-            else rows.answers(column, name)
+            else rows.answers(column, name, signed=given is None)
         )
         units = "target" if name == rows.matches.get("target") else "error"
         terms.append(in_radians(rows, units, values, column) if space.kind == "circle" else values)

@@ -103,12 +103,16 @@ class Database:
                         connection.scalars(select(rowid).select_from(table).where(where).order_by(rowid))
                     )
                 count += len(rowids)
-                space.delete(table.name, rowids)
-            if not space.reclaim() and erase:
-                raise ConflictError(
-                    "The answers are deleted, but another program is reading the database, which keeps a "
-                    "copy of them in its log. Close that program and restart Chromalex."
-                )
+                try:
+                    space.delete(table.name, rowids)
+                except sqlite3.OperationalError as error:
+                    if not is_full(error):
+                        raise
+                    raise StorageError(
+                        "The disk is so full that the deletion stopped partway. Make room, and repeat it."
+                    ) from error
+            if (obstacle := space.reclaim()) and erase:
+                raise ConflictError(f"The answers are deleted, but a copy is still on the disk: {obstacle}.")
         return count
 
     def prepare(self) -> None:

@@ -119,7 +119,7 @@ class Datasets:
         dataset_id: str,
         settings: ImportSettings,
         rows: Sequence[Mapping[str, object]],
-        notes: Sequence[str],
+        notes: Sequence[str] = (),
     ) -> DatasetInfo:
         """Creates or refreshes a dataset from rows under the usual headers."""
         declared = settings.model_copy(update={"separator": ",", "decimal": ".", "encoding": "utf-8"})

@@ -44,8 +44,8 @@ class Space:
         """Makes `reclaim` rewrite the file, now or after a crash."""
         self._in_steps(lambda _: self._pragma(f"user_version={_ERASED}"))
 
-    def reclaim(self) -> bool:
-        """Shrinks the file. False if another program's reading keeps erased rows in the log."""
+    def reclaim(self) -> str | None:
+        """Shrinks the file. If erased rows can still be read in it, says why and what to do."""
         erased = self._pragma("user_version") == _ERASED
         rewritten = (erased or self._pragma("auto_vacuum") != _INCREMENTAL) and self._rewrite()
         # A few free pages are soon used again, and are not worth a wait for the disk.
@@ -56,12 +56,16 @@ class Space:
         emptied = not worthwhile or self.empty_log()
         if erased and rewritten and emptied:
             self._pragma("user_version=0")
-        elif erased and not rewritten:
+        self._keep_reserve()
+        if erased and not emptied:
+            return "another program is reading the database. Close that program and restart Chromalex"
+        if erased and not rewritten and self._pragma("auto_vacuum") != _INCREMENTAL:
+            return "there is no room to rewrite the database. Free twice its size and restart Chromalex"
+        if erased and not rewritten:
             logger.warning(
                 "There is no room to rewrite %s after an erasure. It will be tried again.", self._path
             )
-        self._keep_reserve()
-        return emptied
+        return None
 
     def empty_log(self) -> bool:
         with suppress(sqlite3.OperationalError):
@@ -76,7 +80,7 @@ class Space:
 
     def _rewrite(self) -> bool:
         """Leaves no copy of a deleted row in any page's unused bytes, and lets an older file shrink."""
-        if self._free() > 2 * self._path.stat().st_size:
+        if self._free() > 2 * (self._pragma("page_count") - self._pragma("freelist_count")) * _PAGE_BYTES:
             with suppress(sqlite3.OperationalError):
                 self._connection.executescript(f"PRAGMA auto_vacuum={_INCREMENTAL}; VACUUM")
                 return True
@@ -102,10 +106,12 @@ class Space:
             self.empty_log()
 
     def _keep_reserve(self) -> None:
-        reserve, size = _reserve(self._path), min(_RESERVE_BYTES, self._free() // 8)
-        with suppress(OSError):
-            if not reserve.exists() or 2 * reserve.stat().st_size < size:
-                reserve.write_bytes(os.urandom(size))  # zeros take no room on a disk that compresses
+        """Takes back what the reserve lacks, before anything else can fill the disk again."""
+        disk = shutil.disk_usage(self._path.parent)
+        with suppress(OSError), _reserve(self._path).open("ab") as reserve:
+            lacking = min(_RESERVE_BYTES, disk.total // 16) - reserve.tell()
+            # Zeros would take no room on a disk that compresses.
+            reserve.write(os.urandom(max(min(lacking, disk.free), 0)))
 
     def _free(self) -> int:
         return shutil.disk_usage(self._path.parent).free
