@@ -131,7 +131,7 @@ def test_munsell_hues_may_cross_10rp_or_fill_the_circle(client, run_job):
 )
 def test_degenerate_trials_give_a_result_and_not_a_failure(client, run_job, space, target, response):
     if space is CIRCLE:
-        response = np.mod(response, 360)
+        response, space = np.mod(response, 360), space | {"periods": {"target": 360, "response": 360}}
     dataset = upload_trials(client, np.array(target), np.array(response), len(target), **space)
     typed = [{"name": "a", "mean": 1, "sd": 1e-6}, {"name": "b", "mean": 300, "sd": 1e6}]
     result = run_job(

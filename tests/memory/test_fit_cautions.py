@@ -65,7 +65,9 @@ def test_codes_for_no_answer_are_pointed_out(client, run_job):
         categories={"typed": LINE},
     )["notes"]
     response[:3] = 999
-    result = run_job(client, kind="fit", dataset=upload_trials(client, POSITIONS, response, space="line"))
+    result = run_job(
+        client, kind="fit", dataset=upload_trials(client, POSITIONS, response, space="line", no_answer=[])
+    )
     assert says(result, "3 of 600 responses") and says(result, "999")
 
 

@@ -176,7 +176,8 @@ def test_every_long_chunk_stops_partway(request, kind, function, fields):
 
 
 INTERRUPTED = """
-import threading, chromalex, numpy as np
+import signal, threading, chromalex, numpy as np
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it as ignored
 points = np.random.default_rng(0).uniform(0, 100, (3000, 3)).tolist()
 run = chromalex.run
 try:
