@@ -11,6 +11,7 @@ from alembic.migration import MigrationContext
 from chromalex.assets import asset_path
 from chromalex.service.store.database import metadata
 from tests.conftest import in_process_client
+from tests.figures.drawn import parsed, texts
 from tests.servers import finished_job
 
 HERE = Path(__file__).parent
@@ -48,6 +49,11 @@ def test_everything_opens(schema, tmp_path):
                 assert client.get(f"{path}/files/0").raise_for_status().content
             if path.startswith("/jobs"):
                 assert client.get(path, params={"format": "csv"}).raise_for_status().content
+                stored = {"kind": now["kind"], "result": now["result"], "figures": []}
+                names = client.post("/figures", json=stored).raise_for_status().json()["names"]
+                assert names, path
+                for name in names:
+                    assert texts(parsed(client.get(path, params={"format": "svg", "figure": name}))), name
                 assert all(client.get(f"{path}/files/{name}").is_success for name in now["files"])
                 if now["kind"] == "power" and schema == "0003":
                     # It was simulated from bare mode maps, which no longer give a sample size.
