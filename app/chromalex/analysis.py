@@ -6,7 +6,8 @@ declared once, in the signature, and described once, under `Args:` in the docstr
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
 from types import NoneType, UnionType
@@ -24,7 +25,8 @@ Parameters = ParamSpec("Parameters")
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 _ARGUMENT = re.compile(r"^    (\w+): (.*(?:\n {8}.*)*)", re.MULTILINE)
-_derived: ContextVar[dict[str, Any] | None] = ContextVar("derived_settings", default=None)
+_depth: ContextVar[int] = ContextVar("running_analyses", default=0)
+_listeners: ContextVar[tuple[dict[str, Any], ...]] = ContextVar("derived_settings", default=())
 
 
 class Options(Record):
@@ -46,13 +48,13 @@ def analysis(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, 
         given = data.arguments
         _check_data(function, given)
         settings = validated(_settings_record(function), {n: v for n, v in kwargs.items() if n not in names})
-        derived: dict[str, Any] = {}
-        is_nested, token = _derived.get() is not None, _derived.set(derived)
+        token = _depth.set(_depth.get() + 1)
         try:
-            result = function(**given, **dict(settings))  # type: ignore[call-arg]
+            with derived_settings() as derived:
+                result = function(**given, **dict(settings))  # type: ignore[call-arg]
         finally:
-            _derived.reset(token)
-        if is_nested:
+            _depth.reset(token)
+        if _depth.get():
             return result
         request = {"analysis": function.__name__, **settings.model_dump(mode="json"), **derived}
         provenance = Provenance(
@@ -69,8 +71,19 @@ def analysis(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, 
 
 def record_settings(**settings: float | str) -> None:
     """Puts in the running analysis's provenance the defaults that it has derived from other settings."""
-    if (derived := _derived.get()) is not None:
+    for derived in _listeners.get() if _depth.get() == 1 else ():
         derived.update(settings)
+
+
+@contextmanager
+def derived_settings() -> Iterator[dict[str, Any]]:
+    """Collects what the outermost analysis called within gives to `record_settings`."""
+    derived: dict[str, Any] = {}
+    token = _listeners.set((*_listeners.get(), derived))
+    try:
+        yield derived
+    finally:
+        _listeners.reset(token)
 
 
 @cache

@@ -124,7 +124,7 @@ class AbandonsOnceBegun(ThreadPoolExecutor):
         self.function_name, self.finished = function_name, 0
 
     def submit(self, runner, name, function, chunk):
-        if function.__name__ == self.function_name:
+        if getattr(function, "func", function).__name__ == self.function_name:
             function = partial(self.begin, name, function)
         return super().submit(runner, name, function, chunk)
 
@@ -157,10 +157,10 @@ def memory_dataset(client, kind):
         ("fit", "_refit", {"bootstrap": 5}),
         ("fit-choices", "_fit", {}),
         ("fit-choices", "_refit", {"bootstrap": 5}),
-        ("fit-choices", "_match", {"method": "range-matched"}),
+        ("fit-choices", "fit_range_matched", {"method": "range-matched"}),
         ("resample", "_resample", {"language": "wcs-16"}),
-        ("language-optimum", "_search", {"language": "wcs-16"}),
-        ("frontier", "_capacity", {"prior": "inferred", "prior_languages": ["wcs-16"]}),
+        ("language-optimum", "best_partition", {"language": "wcs-16"}),
+        ("frontier", "capacity_prior", {"prior": "inferred", "prior_languages": ["wcs-16"]}),
         ("frontier", "_anneal", {"steps": 20}),
         ("frontier", "_describe", {"steps": 20}),
     ],

@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import create_model
 
-from chromalex.analysis import Options, data_parameters, setting_fields, setting_parameters
+from chromalex.analysis import Options, data_parameters, derived_settings, setting_fields, setting_parameters
 from chromalex.result import Provenance, Result
 from chromalex.running import checks_only, using
 from chromalex.schema import Record, validated
@@ -63,22 +63,20 @@ class Kind:
                 )
         return create_model(f"{self.kind.title().replace('-', '')}Request", __base__=Record, **fields)
 
-    def check(self, request: Record, library: Library) -> None:
-        """Refuses now what would otherwise fail only once the job runs."""
-        with checks_only():
+    def check(self, request: Record, library: Library) -> dict[str, Any]:
+        """Refuses now what would otherwise fail only once the job runs, and gives the fields to queue."""
+        with derived_settings() as derived, checks_only():
             self._call(request, library)
+        return request.model_dump(mode="json", exclude={"kind"}) | derived
 
     def execute(self, request: Record, library: Library, work: Work) -> Result:
         """The one path from a request to a result, whichever interface it came through."""
         import_notes: list[str] = []
-        with using(work):
+        with derived_settings() as derived, using(work):
             result = self._call(request, library.noting(import_notes))
         assert result.provenance is not None
-        fields = request.model_dump(mode="json", exclude={"kind"})
-        # The function's own record of its settings has the defaults that it derived.
-        fields |= {name: value for name, value in result.provenance.request.items() if name in fields}
         provenance = Provenance(
-            request={"kind": self.kind, **fields},
+            request={"kind": self.kind, **request.model_dump(mode="json"), **derived},
             seed=getattr(request, "seed", None),
             version=result.provenance.version,
             data_sha256=result.provenance.data_sha256,

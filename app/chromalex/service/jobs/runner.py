@@ -69,9 +69,7 @@ class JobRunner:
         self.store.requeue(blameless=True)
 
     def submit(self, analysis: Kind, request: Record) -> dict[str, Any]:
-        analysis.check(request, self._library)
-        fields = request.model_dump(mode="json", exclude={"kind"})
-        job = self.store.add(analysis.kind, fields, self._max_queued)
+        job = self.store.add(analysis.kind, analysis.check(request, self._library), self._max_queued)
         with self._queue:
             self._queue.notify()
         return job
