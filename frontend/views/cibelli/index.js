@@ -22,10 +22,15 @@ import {
   useStyles,
 } from "../../ui/index.js";
 import { magnitudeCard, tableCard } from "../fit/tables.js";
-import { accuracyBars, capital, dataName, figure4, figure5, figure6, MODELS, sameData } from "./charts.js";
 
 useStyles(new URL("../fit/fit.css", import.meta.url));
 
+const MODELS = { null: "Null", "only green": "Green", "only blue": "Blue", all: "2-category" };
+
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const sameData = (data) => (fit) => fit.comparison === data.comparison && fit.speakers === data.speakers;
+const dataName = ({ speakers, comparison }) =>
+  `${capital(speakers)} speakers${comparison && comparison !== speakers ? ` (${capital(comparison)} comparison)` : ""}`;
 const mse = (value) => fmt.fixed(value, 5);
 const hint = (...text) => h("p", { class: "hint" }, text);
 const differences = (title, notes) => notice("info", h("p", h("strong", title)), noteList(notes));
@@ -102,7 +107,8 @@ const study1 = (study, reload) =>
       caption:
         "Top: goodness ratings and the fitted Gaussians; the hues that were reconstructed are shaded. Bottom: mean bias; the hues that were analyzed are shaded. " +
         `${study.missing_source ? "" : "Stars mark where |mean bias|, which noise also raises, differs between conditions (Bonferroni p < 0.05). "}Error bars are standard errors over subjects.`,
-      chart: figure4(study),
+      result: study,
+      name: "bias",
       sources: [
         { label: "ratings", result: study, table: "naming" },
         { label: "bias", result: study, table: "observed" },
@@ -111,7 +117,8 @@ const study1 = (study, reload) =>
     figure({
       title: "Fig 5. Bias and model fits",
       caption: "The same data under each of the four models. Only the memory SD is fitted to them.",
-      chart: figure5(study),
+      result: study,
+      name: "models",
       sources: [
         { label: "observed", result: study, table: "observed" },
         { label: "models", result: study, table: "curves" },
@@ -164,11 +171,10 @@ function accuracyFigure(study, state, { title, caption, swappable }) {
       swappable && checkbox({ label: "The other language's categories", ...state.bind("swapped") }),
     ),
     result: study,
+    name: "accuracy",
     table: "means",
   });
-  state.watch(({ raw, swapped }) =>
-    drawn.show({ chart: accuracyBars(study, { raw, swapped: swappable && swapped }) }),
-  );
+  state.watch(({ raw, swapped }) => drawn.show({ options: swappable ? { raw, swapped } : { raw } }));
   return drawn;
 }
 
@@ -180,8 +186,8 @@ const study2 = (study, state) =>
       title: "Fig 6. Naming across languages",
       caption:
         "How applicable each category is, with the prototypes named and the speakers' boundary dashed. The pairs come from the shaded hues.",
-      chart: figure6(study),
       result: study,
+      name: "naming",
       table: "applicability",
     }),
     accuracyFigure(study, state, {

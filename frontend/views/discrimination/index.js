@@ -20,9 +20,8 @@ import {
   toolbar,
   workspace,
 } from "../../ui/index.js";
-import { CLASS_NAMES } from "../memory/charts.js";
 import { MODEL_DEFAULTS, modelControls, modelRequest, presetOf } from "../memory/model.js";
-import { matchedChart, pairChart, rawChart, stimulusName } from "./charts.js";
+import { CLASS_NAMES } from "../memory/parts.js";
 
 const ROUTE = "/simulate-2afc";
 const MODEL_KEYS = [...Object.keys(MODEL_DEFAULTS), "pairs", "scale"];
@@ -49,7 +48,7 @@ function pairTable(result) {
         "span",
         { class: "nowrap" },
         pair[`${role}_hex`] && swatch(pair[`${role}_hex`]),
-        stimulusName(pair, role),
+        pair[`${role}_hue`] ?? fmt.number(pair[role], 4),
       ),
   });
   const accuracy = (label, key) => ({ label, key, format: (p) => fmt.fixed(p, 4) });
@@ -102,7 +101,7 @@ export default async function discrimination(view) {
       const request = own ? chosenRequest(values) : { preset: preset.name, ...shared };
       const result = await api.post(ROUTE, { ...request, ...(observed && { observed }) }, { signal });
       const edited = own && (values.categories || values.pairs || values.spectrum);
-      return { preset, own, observed, result, title: edited ? `${preset.title}, edited` : preset.title };
+      return { own, observed, result, title: edited ? `${preset.title}, edited` : preset.title };
     }
     return Promise.all(presets.filter((preset) => preset === chosen || preset.observed).map(simulate));
   }
@@ -125,11 +124,13 @@ export default async function discrimination(view) {
       shown.map((language) => ({ label: language.title, result: language.result, table: "groups" }));
     const grouped = languages.filter((language) => language.result.groups.length);
     const compared = grouped.filter(({ observed }) => observed);
+    const results = Object.fromEntries(languages.map((language) => [language.title, language.result]));
+    const together = { kind: "AccuracyByLanguage", result: { results } };
     return [
       result.note && notice("info", result.note),
-      matched.show({ sources: sources(compared), chart: matchedChart(compared) }),
-      raw.show({ sources: sources(grouped), chart: rawChart(grouped) }),
-      byPair.show({ title: `Accuracy by pair: ${title}`, result, table: "pairs", chart: pairChart(result) }),
+      matched.show({ ...together, name: "range-matched", sources: sources(compared) }),
+      raw.show({ ...together, name: "accuracy", sources: sources(grouped) }),
+      byPair.show({ title: `Accuracy by pair: ${title}`, result, table: "pairs", name: "pairs" }),
       pairTable(result),
     ];
   }

@@ -1,6 +1,5 @@
 // One page for the result of a fit, to reconstructions or to choices.
 
-import { facets } from "../../charts/index.js";
 import {
   button,
   card,
@@ -14,13 +13,15 @@ import {
   notice,
   stats,
 } from "../../ui/index.js";
-import { accuracyChart, categoryChart, modelName, sameTrials, subjectChart, titleOf } from "./charts.js";
 import {
   magnitudeCard,
   categoryTable,
   comparisonTables,
+  modelName,
+  sameTrials,
   subjectTable,
   tableCard,
+  titleOf,
   winnerOf,
 } from "./tables.js";
 import { column } from "../memory/parts.js";
@@ -62,8 +63,6 @@ function dataFigure(result, models) {
   const shown = models.filter(
     (model) => (!isChoices && models.length <= 4) || !model.startsWith("only ") || winners.includes(model),
   );
-  const chart = (chosen) =>
-    isChoices ? accuracyChart(result, chosen) : { result, name: "bias", options: { models: chosen } };
   const units = [...new Set(column(result.verdicts, "resampled"))];
   const errors = `Error bars are standard errors over ${units.length > 1 ? "subjects, or over trials where subjects are few" : units[0]}.`;
   const drawn = figure({
@@ -77,9 +76,11 @@ function dataFigure(result, models) {
         label: "Models drawn",
         options: models.map((value) => ({ value, label: modelName(value) })),
         value: shown,
-        onChange: (chosen) => drawn.show({ chart: chart(chosen) }),
+        onChange: (chosen) => drawn.show({ options: { models: chosen } }),
       }),
-    chart: chart(shown),
+    result,
+    name: isChoices ? "accuracy" : "bias",
+    options: { models: shown },
     sources: [
       { label: "observed", result, table: "observed" },
       { label: "models", result, table: isChoices ? "predicted" : "curves" },
@@ -114,10 +115,6 @@ function comparison(result, addIntervals) {
 function categoriesFigure(result) {
   const sets = (result.groups ?? [result]).filter(({ categories }) => categories.length);
   if (!sets.length) return null;
-  const panels = sets.map(({ group, categories, category_curves: curves }) => ({
-    title: sets.length > 1 ? group : null,
-    chart: categoryChart(result.axis, categories, curves),
-  }));
   const { measure } = sets[0].category_curves;
   return figure({
     title: "Categories",
@@ -129,7 +126,8 @@ function categoriesFigure(result) {
         categoryTable(categories, result.axis),
       ]),
     ),
-    chart: facets(panels, { minWidth: 340 }),
+    result,
+    name: "categories",
     sources: [
       { label: "categories", result, table: "categories" },
       { label: "answers", result: measure && !result.groups ? result : null, table: "naming" },
@@ -145,15 +143,10 @@ function subjectsFigure(result, models) {
     title: "By subject",
     caption: `Each subject fitted alone: the log likelihood of “${modelName(model)}” less that of the null model.`,
     controls: disclosure("Every subject's fits", subjectTable(result)),
-    chart: subjectChart(result, model),
     result,
+    name: "subjects",
     table: "subjects",
   });
-}
-
-function magnitudeTests(result) {
-  if (!result.anova?.length) return null;
-  return magnitudeCard(result, { spectrum: result.axis.spectrum });
 }
 
 export function fitResults(result, addIntervals) {
@@ -167,6 +160,6 @@ export function fitResults(result, addIntervals) {
     comparison(result, addIntervals),
     categoriesFigure(result),
     subjectsFigure(result, models),
-    magnitudeTests(result),
+    result.anova?.length > 0 && magnitudeCard(result, { spectrum: result.axis.spectrum }),
   ];
 }

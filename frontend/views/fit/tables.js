@@ -1,9 +1,7 @@
 // The tables of a fit.
 
 import { badge, card, columns, disclosure, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
-import { nearestHue } from "../memory/charts.js";
-import { modelName, sameTrials, titleOf } from "./charts.js";
-import { column } from "../memory/parts.js";
+import { column, nearestHue } from "../memory/parts.js";
 
 const MOST_OPEN_TABLES = 6;
 
@@ -23,6 +21,23 @@ const MEASURES = [
   { key: "subjects_best", label: "Best for", print: fmt.integer },
 ];
 const BOUND_NAMES = { memory_sd: "SD", category_weight: "weight", lapse: "lapse", similarity_scale: "scale" };
+
+const MODEL_NAMES = {
+  null: "Null",
+  all: "All categories",
+  "all weighted": "All, weighted",
+  swapped: "Swapped",
+};
+
+export const modelName = (model) => MODEL_NAMES[model] ?? model.replace(/^only/, "Only");
+// A bare number, such as a set size, does not say what it is.
+const named = (what, label) => (/^[\d.,-]+$/.test(label) ? `${what} ${label}` : label);
+export const titleOf = ({ group, condition }) =>
+  [named("Group", group), named("Condition", condition)]
+    .filter((part) => part && part !== "all")
+    .join(", ") || "All trials";
+export const sameTrials = (one) => (other) =>
+  one.condition === other.condition && (one.group ?? null) === (other.group ?? null);
 
 export const tableCard = (title, result, name, ...children) =>
   card({ title, actions: [exportMenu({ result, table: name, name: title })] }, children);

@@ -14,8 +14,8 @@ import {
   toolbar,
   workspace,
 } from "../../ui/index.js";
-import { categoryChart, distinctnessChart, nearestHue, orderChart, posteriorChart } from "./charts.js";
 import { MODEL_DEFAULTS, modelControls, modelRequest, presetOf } from "./model.js";
+import { nearestHue } from "./parts.js";
 
 const POSITION = { min: 0, max: 1, step: 0.001 };
 // Until they are moved, the two pairs follow the model.
@@ -122,7 +122,7 @@ export default async function memory(view) {
   }
 
   function draw({ model, choices }, values) {
-    const [across, within] = choices.pairs;
+    const [across] = choices.pairs;
     const apart = (a, b) => fmt.fixed(Math.abs(a - b), 3);
     pairCenters(model, state.values).forEach((center, index) => centers[index].setValue(center));
     const sources = [
@@ -132,15 +132,16 @@ export default async function memory(view) {
     return [
       summary(model),
       bias.show({ result: model, table: "curve", name: "bias", options: { fit_axis: values.fit }, onPick }),
-      model.categories.length > 0 &&
-        categories.show({ result: model, table: "curve", chart: categoryChart(model) }),
-      posterior.show({ result: model, table: "densities", chart: posteriorChart(model, onPick) }),
+      model.categories.length > 0 && categories.show({ result: model, table: "curve", name: "categories" }),
+      posterior.show({ result: model, table: "densities", name: "posterior", onPick }),
       distinctness.show({
         sources,
-        chart: distinctnessChart(model, across),
+        result: choices,
+        name: "distinctness",
+        options: { pair: 0 },
         caption: `A and B are ${apart(across.target, across.distractor)} apart, and are remembered ${apart(across.reconstruction, across.reconstruction_reversed)} apart. After the paper's Fig\u00a02.`,
       }),
-      order.show({ sources, chart: orderChart(model, within) }),
+      order.show({ sources, result: choices, name: "both-orders", options: { pair: 1 } }),
       credit(model, values.categories ? "The categories are your own." : presetOf(presets, values).source),
     ];
   }

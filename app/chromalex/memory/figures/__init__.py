@@ -1,3 +1,3 @@
-"""The figures of this topic's results."""
+"""The figures of this topic's results. Defining a figure attaches it to its result."""
 
-from chromalex.memory.figures import fits, reconstruction  # noqa: F401 (defining a figure attaches it)
+from chromalex.memory.figures import discrimination, fits, reconstruction  # noqa: F401

@@ -2,26 +2,56 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from chromalex.errors import InputError
-from chromalex.figures import Axis, Chart, Mark, dots, figure, line, panels, plot, rule_y, text
+from chromalex.figures import (
+    DASHES,
+    INK,
+    SHAPES,
+    Axis,
+    Chart,
+    Mark,
+    Marks,
+    dots,
+    figure,
+    line,
+    panels,
+    plot,
+    rule_y,
+    text,
+)
+from chromalex.memory.category_fits import CategoryCurves
+from chromalex.memory.choice_fitting import FitChoicesResult, MeanAccuracy, PredictedAccuracy
+from chromalex.memory.comparison_result import ComparisonResult, FitVerdict, SubjectFit
 from chromalex.memory.figures.parts import (
+    CLASS_NAMES,
+    category_color,
+    category_names,
     model_name,
     model_style,
     prototype_rules,
+    share_axis,
     stimulus_axis,
     trials_title,
 )
 from chromalex.memory.fitting import BiasCurve, FitResult, ObservedBias
+from chromalex.memory.stimuli import CategoryView
+
+Row = TypeVar("Row", MeanAccuracy, PredictedAccuracy, SubjectFit)
 
 
-def observed_bias(rows: Sequence[ObservedBias], label: str = "Observed") -> Mark:
+def observed_bias(
+    rows: Sequence[ObservedBias], label: str = "Observed", color: str = INK, shape: str = "circle"
+) -> Mark:
     """The mean bias at each target, with its standard error."""
     return dots(
         [row.target for row in rows],
         [row.bias for row in rows],
         error=[row.se for row in rows],
         r=2.5 if len(rows) > 30 else 3.25,
+        color=color,
+        shape=shape,
         label=label,
         tips=[
             f"Bias {text.number(row.bias)} ± {text.number(row.se, 2)}\n{text.count(row.n, 'trial')}"
@@ -38,6 +68,52 @@ def bias_domain(observed: Sequence[ObservedBias], curves: Sequence[BiasCurve]) -
     return min(values) - 0.04 * span, max(values) + 0.16 * span
 
 
+def category_plot(
+    categories: Sequence[CategoryView], curves: CategoryCurves, x: Axis, *marks: Marks
+) -> Chart:
+    """The categories' own curves, over the answers that they came from."""
+    naming = curves.measure == "naming"
+
+    def series(index: int, category: CategoryView) -> Marks:
+        color, name = category_color(category), category.name
+        points = [point for point in curves.observed if point.term == name]
+        curve = (curves.applicability if naming else curves.goodness)[index]
+        answers = dots(
+            [point.stimulus for point in points],
+            [point.value for point in points],
+            error=[point.se for point in points],
+            r=1.75 if len(points) > 40 else 3,
+            shape=SHAPES[index % len(SHAPES)],
+            color=color,
+            label=name,
+        )
+        return answers, line(curves.x, curve, color=color, dash=DASHES[index % len(DASHES)], label=name)
+
+    return plot(
+        marks,
+        [series(*each) for each in enumerate(categories)],
+        category_names(categories, lift=12),
+        x=x,
+        y=share_axis("Share of answers" if naming else "Goodness"),
+        height=220,
+        legend=False,
+    )
+
+
+def _chosen(result: ComparisonResult, fitted: list[str], models: list[str] | None) -> list[str]:
+    """The models asked for, or else all but those of one category that are nowhere the best."""
+    if models is None:
+        best = {verdict.best.get("bic", verdict.best.get("mse")) for verdict in result.verdicts}
+        return [model for model in fitted if not model.startswith("only ") or model in best]
+    if unknown := set(models) - set(fitted):
+        raise InputError(f"models: {min(unknown)!r} was not fitted. Use any of: {', '.join(fitted)}.")
+    return [model for model in fitted if model in models]
+
+
+def _rows_of(verdict: FitVerdict, rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if (row.group, row.condition) == (verdict.group, verdict.condition)]
+
+
 @figure(FitResult, name="bias")
 def fitted_bias(result: FitResult, *, models: list[str] | None = None) -> Chart:
     """The observed bias in each condition, under the curves of the fitted models.
@@ -45,11 +121,7 @@ def fitted_bias(result: FitResult, *, models: list[str] | None = None) -> Chart:
     `models` chooses the curves. By default, of more than four, those of one category are drawn only if best.
     """
     fitted = list(dict.fromkeys(curve.model for curve in result.curves))
-    if models is None:
-        best = {verdict.best.get("bic") for verdict in result.verdicts}
-        models = [each for each in fitted if len(fitted) <= 4 or not each.startswith("only ") or each in best]
-    elif unknown := set(models) - set(fitted):
-        raise InputError(f"models: {min(unknown)!r} was not fitted. Use any of: {', '.join(fitted)}.")
+    models = _chosen(result, fitted, fitted if models is None and len(fitted) <= 4 else models)
     curves, axis = [curve for curve in result.curves if curve.model in models], result.axis
     x, targets = stimulus_axis(axis), [target for curve in result.curves for target in curve.target]
     if not axis.period and (margin := 0.03 * (max(targets) - min(targets))):
@@ -75,3 +147,94 @@ def fitted_bias(result: FitResult, *, models: list[str] | None = None) -> Chart:
 
     titled = [(trials_title(verdict), panel(verdict.condition)) for verdict in result.verdicts]
     return panels(titled, min_width=520 if axis.period else 340)
+
+
+@figure(FitChoicesResult)
+def accuracy(result: FitChoicesResult, *, models: list[str] | None = None) -> Chart:
+    """The observed accuracy in each group and condition, beside that of the fitted models.
+
+    `models` chooses among them. By default, those of one category are drawn only if best.
+    """
+    fitted = list(dict.fromkeys(row.model for row in result.predicted))
+    models = _chosen(result, fitted, models)
+    predicted = [row for row in result.predicted if row.model in models]
+    by_class = result.provenance and result.provenance.request.get("means_by") == "class"
+    names = CLASS_NAMES if by_class else {}
+
+    def value(row: PredictedAccuracy) -> float | None:
+        return row.p_correct if result.method == "binomial" else row.range_matched
+
+    values = [row.accuracy + side * (row.se or 0) for row in result.observed for side in (-1, 1)]
+    values += [each for each in map(value, predicted) if each is not None]
+    y = Axis("Proportion correct", (min(values) - 0.01, max(values) + 0.01))
+
+    def panel(verdict: FitVerdict) -> Chart:
+        seen, own = _rows_of(verdict, result.observed), _rows_of(verdict, predicted)
+        x, crowded = [names.get(row.label, row.label) for row in seen], len(seen) > 20
+        shown, r = list(dict.fromkeys(row.model for row in own)), 2.5 if crowded else 4
+        dodges = [(0, 1) if crowded else (place, len(shown) + 1) for place in range(len(shown) + 1)]
+        errors = [row.se for row in seen]
+        marks = [
+            dots(x, [row.accuracy for row in seen], error=errors, r=r, label="Observed", dodge=dodges[0])
+        ]
+        for model, dodge in zip(shown, dodges[1:], strict=True):
+            color, _, shape = model_style(model, fitted)
+            means, label = [value(row) for row in own if row.model == model], model_name(model)
+            marks.append(
+                dots(x, means, color=color, shape=shape, hollow=model != "all", r=r, label=label, dodge=dodge)
+            )
+        return plot(marks, y=y, height=240)
+
+    titled = [(trials_title(verdict), panel(verdict)) for verdict in result.verdicts]
+    return panels(titled, min_width=640 if len(result.observed) > 6 * len(titled) else 300)
+
+
+@figure(FitResult, when=lambda result: result.categories)
+def categories(result: FitResult) -> Chart:
+    """The categories of the fit, over the ratings or the naming that they came from."""
+    return category_plot(result.categories, result.category_curves, stimulus_axis(result.axis))
+
+
+@figure(
+    FitChoicesResult, name="categories", when=lambda result: any(each.categories for each in result.groups)
+)
+def group_categories(result: FitChoicesResult) -> Chart:
+    """Each group's categories, over the ratings or the naming that they came from."""
+    groups, x = [each for each in result.groups if each.categories], stimulus_axis(result.axis)
+    titled = [
+        (each.group if len(groups) > 1 else "", category_plot(each.categories, each.category_curves, x))
+        for each in groups
+    ]
+    return panels(titled, min_width=340)
+
+
+def _fullest_fits(result: ComparisonResult) -> list[SubjectFit]:
+    """The subjects' fits of the model that has every category, with a fitted weight if there is one."""
+    by_model = ([row for row in result.subjects if row.model == model] for model in ("all weighted", "all"))
+    return next(filter(None, by_model), [])
+
+
+@figure(ComparisonResult, when=_fullest_fits)
+def subjects(result: ComparisonResult) -> Chart:
+    """Each subject's gain in log likelihood over the null model, under the model that has every category."""
+
+    def panel(rows: list[SubjectFit]) -> Chart:
+        named = len(rows) <= 30 and all(len(row.subject) <= 8 for row in rows)
+        tips = [
+            f"{row.subject}\nGain {text.signed(row.ll_gain, 1)}\nMemory SD {text.number(row.memory_sd)}"
+            for row in rows
+        ]
+        x = [row.subject for row in rows] if named else range(len(rows))
+        return plot(
+            rule_y(0),
+            dots(x, [row.ll_gain for row in rows], tips=tips),
+            x="Subject" if named else Axis("Subjects, in order of gain", ticks=[]),
+            y=Axis("LL gain over null", zero=True),
+            height=210,
+        )
+
+    ranked = sorted(_fullest_fits(result), key=lambda row: row.ll_gain or 0)
+    titled = [
+        (trials_title(each), panel(rows)) for each in result.verdicts if (rows := _rows_of(each, ranked))
+    ]
+    return panels(titled, min_width=340)

@@ -16,6 +16,7 @@ from chromalex.figures import (
     Dash,
     HueStrip,
     Mark,
+    labels,
     rule_x,
     text,
 )
@@ -32,6 +33,7 @@ class ModelStyle(NamedTuple):
     shape: str = "circle"
 
 
+CLASS_NAMES = {"across": "Across", "good": "Good exemplar", "poor": "Poor exemplar"}
 _MODEL_NAMES = {"all": "All categories", "all weighted": "All, weighted"}
 _MODEL_STYLES = {
     "null": ModelStyle("#8c8c8c", DASHED, "square"),
@@ -73,6 +75,18 @@ def stimulus_axis(axis: FitAxis) -> Axis:
     return Axis(f"Hue ({axis.unit})", axis.domain, ticks=ticks, format=text.number)
 
 
+def share_axis(label: str) -> Axis:
+    """Values from 0 to 1, with room above for the names of the categories."""
+    return Axis(label, (0, 1.16), ticks=[0, 0.5, 1])
+
+
+def category_names(categories: Sequence[CategoryView], lift: float = 9) -> Mark:
+    """Each category's name at its prototype, `lift` pixels above the height 1."""
+    return labels(
+        [each.mean for each in categories], 1, [each.name for each in categories], dy=-lift, size=12
+    )
+
+
 def category_color(category: CategoryView) -> str:
     """The prototype's color, or else the color that the category's name stands for."""
     return category.hex or _TERM_COLORS.get(category.name.lower(), MUTED)
@@ -84,6 +98,11 @@ def prototype_rules(categories: Sequence[CategoryView]) -> list[Mark]:
         rule_x(each.mean, color=category_color(each), dash=DOTTED, text=each.name, row=index % 2)
         for index, each in enumerate(categories)
     ]
+
+
+def class_name(kind: str | None, unclassed: str) -> str:
+    """A class of pairs as a heading or a legend gives it. Without categories, pairs have no class."""
+    return "Across the boundary" if kind == "across" else CLASS_NAMES.get(kind or "", unclassed)
 
 
 def model_name(model: str) -> str:

@@ -1,0 +1,91 @@
+"""The figures of Study 1."""
+
+from dataclasses import replace
+
+from chromalex.figures import (
+    DASHED,
+    INK,
+    SERIES,
+    SOLID,
+    Axis,
+    Chart,
+    Marks,
+    figure,
+    labels,
+    line,
+    panels,
+    plot,
+    rule_y,
+    span_x,
+)
+from chromalex.memory.figures.fits import bias_domain, category_plot, observed_bias
+from chromalex.memory.figures.parts import hue_axis, prototype_rules
+from chromalex.papers.cibelli.reconstruction import Study1Result
+
+_CONDITIONS = {"simultaneous": (INK, "circle"), "delayed": (SERIES[2], "square")}
+_MODELS = {"null": "Null", "only green": "Green", "only blue": "Blue", "all": "2-category"}
+
+
+@figure(Study1Result)
+def bias(result: Study1Result) -> Chart:
+    """Fig 4: the goodness of each hue as green and as blue, and the bias in its reconstruction."""
+    x, targets = hue_axis(result.spectrum), [row.target for row in result.observed]
+    low, high = bias_domain(result.observed, [])
+
+    def series(condition: str) -> Marks:
+        rows, name = [row for row in result.observed if row.condition == condition], condition.capitalize()
+        color, shape = _CONDITIONS[condition]
+        curve = line(
+            [row.target for row in rows], [row.bias for row in rows], color=color, width=1.25, name=name
+        )
+        return curve, observed_bias(rows, name, color, shape)
+
+    reconstructed = span_x(min(targets), max(targets), opacity=0.05)
+    above = category_plot(result.categories, result.category_curves, x, reconstructed)
+    below = plot(
+        span_x(*result.focused_range, opacity=0.05),
+        rule_y(0, color="#bbbbbb"),
+        prototype_rules(result.categories),
+        map(series, _CONDITIONS),
+        labels([test.target for test in result.t_tests if test.significant], low, "∗", size=16, dy=-8),
+        x=x,
+        y=Axis("Bias", (low, high)),
+    )
+    # The legend is the lower panel's.
+    return replace(panels([("", above), ("", below)], columns=1), legend_below=True)
+
+
+@figure(Study1Result)
+def models(result: Study1Result) -> Chart:
+    """Fig 5: the bias in each condition, under each of the four models."""
+    first, last = result.focused_range
+    focused = [row for row in result.observed if row.target <= last]
+    x = replace(hue_axis(result.spectrum), label="", domain=(first - 0.015, last + 0.015))
+    y = Axis("Bias", bias_domain(focused, result.curves))
+
+    def panel(model: str, condition: str) -> Chart:
+        styles = {
+            model: ("Model, released likelihood", SERIES[1], SOLID),
+            f"{model}, as stated": ("Model, as stated", SERIES[2], DASHED),
+        }
+        return plot(
+            rule_y(0, color="#cccccc"),
+            prototype_rules(result.categories),
+            observed_bias([row for row in focused if row.condition == condition]),
+            [
+                line(curve.target, curve.bias, width=2, label=label, color=color, dash=dash)
+                for name, (label, color, dash) in styles.items()
+                for curve in result.curves
+                if (curve.model, curve.condition) == (name, condition)
+            ],
+            x=x,
+            y=y,
+            height=190,
+        )
+
+    titled = [
+        (f"{name} model, {condition}", panel(model, condition))
+        for model, name in _MODELS.items()
+        for condition in _CONDITIONS
+    ]
+    return panels(titled, columns=2, min_width=300)
