@@ -11,10 +11,13 @@ def test_the_paper_is_redrawn_beside_its_printed_values(visit, page, settle, sou
     expect(page.get_by_role("table", name="Repeated-measures ANOVA")).to_contain_text("61.61")
 
     seventh = figure(page, "Fig 7.")
-    native = seventh.locator(".chart").inner_html()
+    bars = seventh.locator("[data-tip*=Matched]")
+    tips = "bars => bars.map((bar) => bar.dataset.tip)"
+    native = bars.evaluate_all(tips)
     seventh.get_by_label("The other language's categories").check()
     settle()
-    assert seventh.locator(".chart").inner_html() != native
+    assert bars.count() == len(native) == 48
+    assert bars.evaluate_all(tips) != native
     assert "range_matched" in export(page, seventh, "Data as CSV").read_text(encoding="utf-8")
 
 

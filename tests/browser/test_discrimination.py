@@ -18,6 +18,8 @@ def test_each_language_is_shown_raw_and_range_matched(page, visit, server):
     assert [float(row["p_correct"]) for row in csv.DictReader(saved.splitlines())] == [
         group["p_correct"] for group in answer["groups"]
     ]
+    drawn = export(page, figure(page, "Model and speakers"), "Figure as SVG").read_text(encoding="utf-8")
+    assert all(f"{language}: MSE" in drawn for language in ("English", "Berinmo", "Himba"))
 
 
 def test_own_pairs_are_tabled_sorted_and_simulated(page, visit):

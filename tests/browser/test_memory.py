@@ -29,6 +29,8 @@ def test_it_opens_on_the_servers_numbers_and_follows_the_controls(page, visit, s
 
     figure(page, "Memory bias").locator("svg").click(position={"x": 700, "y": 60})
     assert 0.7 < float(page.get_by_label("Stimulus, exact value").input_value()) < 0.9
+    figure(page, "Remembering one stimulus").locator(".chart").click(position={"x": 200, "y": 100})
+    assert 0.1 < float(page.get_by_label("Stimulus, exact value").input_value()) < 0.3
 
 
 def test_categories_can_be_added_and_all_removed(page, visit):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from chromalex import memory
+from chromalex import Choices, Line, memory
 from chromalex.errors import InputError
 from chromalex.figures import SERIES
 from chromalex.memory.figures.discrimination import AccuracyByLanguage
@@ -84,6 +84,24 @@ def test_fig_7_draws_the_native_or_the_swapped_model(swapped):
     )
     drawn = rows(study.plot(raw=True, swapped=swapped), "panel0_rect", fill=SERIES[1])
     assert [bar["y2"] for bar in drawn] == fit.raw
+
+
+@pytest.mark.parametrize(("means_by", "method"), [("class", "binomial"), ("pair", "range-matched")])
+def test_a_fit_of_choices_draws_its_means_and_the_chosen_models(means_by, method):
+    trials = memory.simulate_2afc(preset="himba", similarity_scale=20, simulation={}).table("trials")
+    fit = memory.fit_choices(Choices(trials, Line()), "himba", means_by=means_by, method=method)
+    figure, measure = fit.plot(models=["all"]), "p_correct" if method == "binomial" else "range_matched"
+    predicted = [getattr(row, measure) for row in fit.predicted if row.model == "all"]
+    drawn = [dot["y"] for dot in rows(figure, "panel0_point") if dot.get("tip")]
+    assert drawn == [row.accuracy for row in fit.observed] + predicted
+    assert ("subjects" in fit.figures()) == (method == "binomial")
+
+
+def test_subjects_are_drawn_in_order_of_gain():
+    fit = memory.fit_example()
+    first = fit.verdicts[0].condition
+    gains = [row.ll_gain for row in fit.subjects if (row.condition, row.model) == (first, "all")]
+    assert [dot["y"] for dot in rows(fit.plot("subjects"), "panel0_point")] == sorted(gains)
 
 
 def test_the_released_versions_fits_draw(tmp_path):

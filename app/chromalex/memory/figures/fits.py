@@ -201,11 +201,8 @@ def categories(result: FitResult) -> Chart:
 def group_categories(result: FitChoicesResult) -> Chart:
     """Each group's categories, over the ratings or the naming that they came from."""
     groups, x = [each for each in result.groups if each.categories], stimulus_axis(result.axis)
-    titled = [
-        (each.group if len(groups) > 1 else "", category_plot(each.categories, each.category_curves, x))
-        for each in groups
-    ]
-    return panels(titled, min_width=340)
+    titled = [(each.group, category_plot(each.categories, each.category_curves, x)) for each in groups]
+    return panels(titled, min_width=340) if len(titled) > 1 else titled[0][1]
 
 
 def _fullest_fits(result: ComparisonResult) -> list[SubjectFit]:

@@ -152,8 +152,8 @@ def posterior(result: ReconstructResult, *, index: int = 0) -> Chart:
 
 def _over_goodness(result: TwoAfcResult, height: int, *marks: Marks) -> Chart:
     mean, sd = (np.array([getattr(each, name) for each in result.categories]) for name in ("mean", "sd"))
-    ends = (0, 1) if result.spectrum or not mean.size else (min(mean - 3 * sd), max(mean + 3 * sd))
-    x = np.linspace(*ends, 201)
+    low, high = (0, 1) if result.spectrum or not mean.size else (min(mean - 3 * sd), max(mean + 3 * sd))
+    x = np.linspace(low, high, 201)
     goodness = GaussianCategories.on_line(mean, sd).goodness(x).T
     return plot(
         _curves(result.categories, x.tolist(), goodness.tolist(), 1.25),
