@@ -1,7 +1,6 @@
 // Any two partitions side by side, with their differences marked.
 
 import { api } from "../../api.js";
-import { facets, INK, withLegend } from "../../charts/index.js";
 import {
   card,
   columns,
@@ -19,53 +18,22 @@ import {
 } from "../../ui/index.js";
 import { languagePath, partitionId } from "../languages/ids.js";
 import { formatIndex, formatW, INDICES, standingsCard, standingsFigure } from "../languages/indices.js";
-import {
-  chipMarks,
-  hasWords,
-  languageLink,
-  mapChart,
-  sizeOf,
-  swatched,
-  termNames,
-} from "../languages/maps.js";
+import { languageLink, swatched, termNames } from "../languages/maps.js";
 import { languagePicker } from "../languages/picker.js";
 import { mapControlsPane, mapDefaults, mapFields } from "../languages/settings.js";
 
 const SIDES = ["a", "b"];
-const FADED = 0.25;
 
-function sideBySide(chips, result) {
-  const { a, b, differing, shared_chips } = result;
-  const opacity = chips.map((_, index) => (a.labels[index] === null || b.labels[index] === null ? FADED : 1));
-  const names = [a, b].map(termNames);
-  const tips = (index) =>
-    [a, b].map((map, side) => `${map.name}: ${names[side][map.labels[index]] ?? "unnamed"}`).join("\n");
-  const panels = [a, b].map((map, side) => ({
-    title: hasWords(map) ? `${map.name} (${sizeOf(map)})` : map.name,
-    chart: mapChart(chips, map, {
-      marks: chipMarks(differing, "dot"),
-      opacity,
-      tips,
-      // Names on the map would cover the dots.
-      names: undefined,
-      legend: hasWords(map) && names[side].map((label, index) => ({ label, color: map.colors[index] })),
-    }),
-  }));
-  return {
-    result,
-    table: "chips",
-    title: `${a.name} and ${b.name}`,
-    chart: withLegend(
-      facets(panels, { minWidth: 520 }),
-      [{ label: `Differs (${fmt.count(differing.length, "chip")})`, symbol: "circle", color: INK }],
-      { below: true },
-    ),
-    caption: [
-      "Categories are paired one to one so as to agree on the most chips. A dot marks a chip whose two categories are not a pair.",
-      shared_chips < chips.length && " Faded chips are named on one side only, and are left out.",
-    ],
-  };
-}
+const sideBySide = (result) => ({
+  result,
+  name: "differences",
+  table: "chips",
+  title: `${result.a.name} and ${result.b.name}`,
+  caption: [
+    "Categories are paired one to one so as to agree on the most chips. A dot marks a chip whose two categories are not a pair.",
+    result.shared_chips < 330 && " Faded chips are named on one side only, and are left out.",
+  ],
+});
 
 function matchesCard(result) {
   const category = (side) => {
@@ -117,12 +85,12 @@ async function fetchComparison(values, signal) {
   const against = body.b === values.b ? values.b : partitionId(result.b.labels);
   const baseline =
     against && api.get(`${languagePath(values.a)}/baseline`, { ...first, against }, { signal });
-  return [await api.cached("/chips"), result, await baseline];
+  return [result, await baseline];
 }
 
 export default function compare(view) {
   const state = view.state({ a: "wcs-16", b: "optimum-6", ...mapDefaults("a_"), ...mapDefaults("b_") });
-  const maps = figure();
+  const [maps, standings] = [figure(), figure()];
   const results = pane(view);
   const settings = {};
 
@@ -139,7 +107,7 @@ export default function compare(view) {
     return controlGroup(null, picker, more);
   }
 
-  function draw([{ chips }, result, baseline]) {
+  function draw([result, baseline]) {
     for (const side of SIDES) settings[side].showTerms(result[side].terms);
     const notes = new Set(
       SIDES.map((side) => result[side].note && `${result[side].name}: ${result[side].note}`),
@@ -147,9 +115,9 @@ export default function compare(view) {
     return [
       [...notes].map((note) => note && notice("warning", note)),
       headline(result),
-      maps.show(sideBySide(chips, result)),
+      maps.show(sideBySide(result)),
       columns(baseline && standingsCard(baseline), matchesCard(result)),
-      baseline && figure(standingsFigure(baseline, result.b.name)),
+      baseline && standings.show(standingsFigure(baseline, result.b.name)),
     ];
   }
 

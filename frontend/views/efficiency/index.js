@@ -18,7 +18,6 @@ import {
   workspace,
 } from "../../ui/index.js";
 import { languagePicker } from "../languages/picker.js";
-import { frontierChart, priorChart } from "./charts.js";
 import { mapResults } from "./maps.js";
 import { languageTable, summary } from "./scores.js";
 
@@ -91,10 +90,13 @@ export default async function efficiency(view) {
   });
   const frontier = figure({
     title: "Accuracy against complexity",
+    name: "frontier",
+    onClick: (language) => choose(language),
     caption: "The curve is the best trade-off found. Click a point to see its map beside the optimal one.",
   });
   const prior = figure({
     title: "The prior",
+    name: "prior",
     table: "prior",
     caption: "How often each chip is assumed to be talked about.",
   });
@@ -134,18 +136,14 @@ export default async function efficiency(view) {
   function drawFrontier() {
     if (!shown) return;
     const { optima, range } = state.values;
-    const chart = frontierChart({
-      result: shown,
-      optima,
-      whole: range === "all",
-      system: current,
-      onLanguage: choose,
-    });
+    const { optimal: system, score: language } = current ?? {};
+    const optimal = system && [system.beta, system.complexity, system.accuracy];
+    const options = { optima, whole: range === "all", language, optimal };
     const sources = [
       { label: "Frontier", result: shown, table: "frontier" },
       shown.languages.length > 0 && { label: "Languages", result: shown, table: "languages" },
     ];
-    frontier.show({ sources: sources.filter(Boolean), chart });
+    frontier.show({ result: shown, options, sources: sources.filter(Boolean) });
   }
 
   function loadMaps() {
@@ -163,18 +161,17 @@ export default async function efficiency(view) {
     }
     if (traced && !shown.systems.length) return maps.show();
     return maps.load(
-      (signal) => Promise.all([traced ? nearestSystem() : fetchSystem(signal), api.cached("/chips")]),
-      ([system, { chips }]) => {
+      (signal) => (traced ? nearestSystem() : fetchSystem(signal)),
+      (system) => {
         current = system;
         if (state.values.beta === null) betas.showBeta(system.optimal.beta);
         drawFrontier();
-        return drawMaps(system, chips);
+        return drawMaps(system);
       },
     );
   }
 
-  async function draw(result, job) {
-    const { chips } = await api.cached("/chips");
+  function draw(result, job) {
     [shown, current, traced] = [result, null, Boolean(job)];
     if (typeof job?.request.prior === "string") state.set({ prior: job.request.prior });
     drawFrontier();
@@ -200,7 +197,7 @@ export default async function efficiency(view) {
       result.missing_sources.length === 1 &&
         result.missing_sources[0] !== "wcs" &&
         offerSource(result.missing_sources[0]),
-      prior.show({ result, chart: priorChart(result, chips) }),
+      prior.show({ result }),
     ];
   }
 
@@ -220,7 +217,7 @@ export default async function efficiency(view) {
       const [bare, scored] = [{ languages: [] }, { optima: true }].map((body) =>
         api.post("/efficiency", body, { signal }),
       );
-      [shown] = await Promise.all([Promise.race([scored, bare]), api.cached("/chips")]);
+      shown = await Promise.race([scored, bare]);
       drawFrontier();
       results.update(frontier);
       return scored;

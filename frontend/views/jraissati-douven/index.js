@@ -3,6 +3,7 @@
 import { api } from "../../api.js";
 import {
   controlGroup,
+  figure,
   fmt,
   h,
   href,
@@ -18,7 +19,6 @@ import {
 } from "../../ui/index.js";
 import { languagePicker } from "../languages/picker.js";
 import { changedFields, mapControlsPane, mapDefaults, seedInput } from "../languages/settings.js";
-import { chipsFigure, mapsFigure, rotationsFigure, spaceFigure, trendFigure } from "./figures.js";
 import { closerCard, elevenTermCard, methodsCard, sixTermCard, textCard } from "./tables.js";
 
 const DEFAULTS = { french: "", solutions: "optimum", wcs_min_chips: 1, ...mapDefaults() };
@@ -44,13 +44,30 @@ const headline = ({ figure10, table2, trends: [trend] }) =>
     },
   ]);
 
-function content(chips, result) {
-  const maps = (number, title, caption) => mapsFigure(chips, result, number, title, caption);
+const trendCaption = ({ trends }) => [
+  "The paper finds little change from 6 to 9 and a jump at 10. Maps with unnamed chips are left out. ",
+  trends.map(
+    ({ blocks, statistic, maximum, p }) =>
+      `Page's test (blocks: ${blocks}): L = ${fmt.number(statistic, 4)} of at most ${maximum}, one-sided p = ${fmt.number(p, 2)}. `,
+  ),
+  "The indices measure the same partitions, so p counts every order of k with all six reordered together.",
+];
+
+/** `figures` holds the figures by number, from one result to the next. */
+function content(result, figures) {
+  const fig = (number, title, caption) =>
+    (figures[number] ??= figure()).show({
+      result,
+      name: `figure${number}`,
+      table: number > 2 ? `figure${number}` : "chips",
+      title: `Fig ${number}. ${title}`,
+      caption,
+    });
   const { name } = result.french;
   const [{ note }] = result.figure6;
   return [
     headline(result),
-    trendFigure(result),
+    fig(10, "Random clusterings closer to the solution than the languages are", trendCaption(result)),
     notice(
       "info",
       `The French answers and the values in the paper's three tables are not available here, so the tables hold our values alone, and ${name} stands in French's place. `,
@@ -59,17 +76,26 @@ function content(chips, result) {
     ),
     note && notice("warning", `${name}: ${note}`),
     textCard(result),
-    section("The stimuli", null, chipsFigure(chips, result), spaceFigure(result)),
+    section(
+      "The stimuli",
+      null,
+      fig(1, "The 330 Munsell chips", "Chips outside sRGB are clipped to fit a screen."),
+      fig(
+        2,
+        "The chips in CIELAB",
+        "The solid is irregular: it reaches far out at yellow and red, and little at blue-green.",
+      ),
+    ),
     section(
       "Up to six categories",
       "Different optimizers find nearly the same partitions.",
       methodsCard(result),
-      maps(
+      fig(
         3,
         "Solutions for k = 6",
         "The RKK panels are our run of their procedure, not their published partitions.",
       ),
-      maps(4, "RKK and PSO solutions for k = 3, 4 and 5", [
+      fig(4, "RKK and PSO solutions for k = 3, 4 and 5", [
         "The paper also met a rival for k = 3, with yellow-green in place of red. It is among the ",
         h("a", { href: href("/partitions", { k: 3 }) }, "runners-up for k = 3"),
         ".",
@@ -79,24 +105,29 @@ function content(chips, result) {
     section(
       "Eleven categories",
       "The paper's claim: the optimum for eleven categories is no closer to a real language than to a random clustering.",
-      maps(
+      fig(
         5,
         "The solution for k = 11",
         "The paper shows what its PSO found, which it describes as having no red. A partition of nearly the same W can differ by whole categories.",
       ),
-      maps(6, `Mode map of ${name}, in French's place`),
+      fig(6, `Mode map of ${name}, in French's place`),
       elevenTermCard(result),
       closerCard(result),
-      maps(7, `Four rotations of ${name}`),
-      rotationsFigure(result),
+      fig(7, `Four rotations of ${name}`),
+      fig(
+        8,
+        "W at the 40 rotations",
+        `${name}, then the six-term languages. The dot is the peak: filled if the map is best unrotated, hollow if not.`,
+      ),
     ),
-    section("From six to eleven", null, maps(9, "Solutions for k = 7 to 10")),
+    section("From six to eleven", null, fig(9, "Solutions for k = 7 to 10")),
   ];
 }
 
 export default function paper(view) {
   const state = view.state(DEFAULTS);
   const results = pane(view);
+  const figures = {};
   const mapSettings = mapControlsPane(view, state, "french");
   view.root.append(
     pageHeader(
@@ -142,14 +173,10 @@ export default function paper(view) {
   );
   state.watch((values) =>
     results.load(
-      (signal) =>
-        Promise.all([
-          api.cached("/chips"),
-          api.get("/studies/jraissati-douven", changedFields(values, DEFAULTS), { signal }),
-        ]),
-      ([{ chips }, result]) => {
+      (signal) => api.get("/studies/jraissati-douven", changedFields(values, DEFAULTS), { signal }),
+      (result) => {
         mapSettings.showTerms(result.figure6[0].terms);
-        return content(chips, result);
+        return content(result, figures);
       },
     ),
   );

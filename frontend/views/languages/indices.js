@@ -1,6 +1,5 @@
 // The six indices of likeness, as table columns and against their random baselines.
 
-import { facets, histogram, INK, plot, ruleX } from "../../charts/index.js";
 import { card, exportMenu, fmt, h, table } from "../../ui/index.js";
 
 export const INDICES = {
@@ -50,23 +49,6 @@ const standingsTable = ({ indices }) =>
     ],
   });
 
-const standingsChart = ({ indices, language }) =>
-  facets(
-    indices.map(({ measure, value, edges, counts }) => ({
-      chart: plot({
-        height: 150,
-        legend: false,
-        x: { label: INDICES[measure].name },
-        y: { label: "Count" },
-        marks: [
-          histogram({ edges, counts, label: "Random clusterings" }),
-          ruleX({ x: value, color: INK, width: 2, label: language.name }),
-        ],
-      }),
-    })),
-    { minWidth: 220, columns: 3, legend: true },
-  );
-
 /** `result` is the answer of /languages/{id}/baseline. */
 export const standingsCard = (result) =>
   card(
@@ -86,6 +68,6 @@ export const standingsFigure = (result, other) => ({
   title: `${other}: how close ${result.language.name} and random clusterings come`,
   result,
   table: "histograms",
-  chart: standingsChart(result),
+  name: "indices",
   caption: `The random clusterings have ${fmt.count(result.language.k, "center")}. Split/join and variation of information are distances: for those two, lower is more alike.`,
 });

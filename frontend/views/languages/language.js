@@ -120,7 +120,7 @@ export default async function languagePage(view) {
   const fill = (name, ...children) => setChildren(slots[name], children);
   // Figures last from one answer to the next, so that those out of sight can wait for a control to rest.
   const figures = Object.fromEntries(FIGURES.map((name) => [name, figure()]));
-  const drawLikeness = likeness(chips, compareWith);
+  const drawLikeness = likeness(compareWith);
   const parts = {};
   // The baseline with an optimum that was searched for, which then stands in for the plain one.
   let searched = null;
@@ -154,7 +154,7 @@ export default async function languagePage(view) {
         kind: "resample",
         fields: PARTS.rotations[1],
         idle: (start) => h("div", button(`Resample the ${unit}`, start, { kind: "primary" })),
-        draw: (result) => resamplingResults(chips, result),
+        draw: resamplingResults,
       }),
     );
   const offer = sourceOffer(base);
@@ -197,8 +197,8 @@ export default async function languagePage(view) {
       fill(
         "terms",
         termsCard(chips, language),
-        hasManyVoices(language) && figures.agreement.show(agreementFigure(chips, language)),
-        language.answers && figures.extents.show(extentsFigure(chips, language)),
+        hasManyVoices(language) && figures.agreement.show(agreementFigure(language)),
+        language.answers && figures.extents.show(extentsFigure(language)),
       );
       fill("resampling", hasManyVoices(language) && resampling);
     },

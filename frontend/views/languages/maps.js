@@ -1,7 +1,6 @@
-// A naming map on the Munsell grid, and the words that go with one.
+// The words that go with a naming map, and its card.
 
-import { chartBox, munsellGrid } from "../../charts/index.js";
-import { fmt, h, href, swatch, useStyles } from "../../ui/index.js";
+import { chartBox, fmt, h, href, swatch, useStyles } from "../../ui/index.js";
 import { languagePath } from "./ids.js";
 
 useStyles(new URL("./languages.css", import.meta.url));
@@ -20,24 +19,13 @@ export const extentNames = (extents) =>
 
 export const hasWords = ({ source }) => !["optimum", "partition"].includes(source);
 
-export const mapChart = (chips, map, options) =>
-  munsellGrid({
-    chips,
-    labels: map.labels,
-    colors: map.colors,
-    ...(hasWords(map) ? { names: termNames(map) } : { legend: false }),
-    ...options,
-  });
-
 export const swatched = (hex, text) => h("span", { class: "swatched" }, swatch(hex), text);
-
-export const chipMarks = (numbers, shape) => numbers.map((number) => ({ index: number - 1, shape }));
 
 export const languageLink = ({ id, name }) => h("a", { href: href(languagePath(id)) }, name);
 
 export const sizeOf = ({ k, chips }) => fmt.count(k, "term") + (chips < 330 ? `, ${chips} chips` : "");
 
-/** A thumbnail of one of the languages of `result`,, which links to `target`. It is drawn when it scrolls into view. */
+/** A thumbnail of one of the languages of `result`, which links to `target`. It is drawn when it scrolls into view. */
 export const mapCard = (result, map, target, about) =>
   h(
     "a",

@@ -1,11 +1,8 @@
 // What a `resample` job found.
 
-import { band, line, plot, ruleY } from "../../charts/index.js";
 import { card, columns, exportMenu, figure, fmt, h, table } from "../../ui/index.js";
-import { shareChart } from "./answers.js";
 import { formatIndex, formatW, indexName } from "./indices.js";
 import { swatched, termNames } from "./maps.js";
-import { leftToRight, ROTATION_AXIS } from "./rotation.js";
 
 function intervalTable(result, name, heading, format) {
   const number = (label, render) => ({ label, numeric: true, render });
@@ -33,13 +30,9 @@ const formatMeasure = ({ measure }, value) =>
       ? fmt.number(value)
       : formatIndex(measure, value);
 
-export function resamplingResults(chips, result) {
-  const { language, rotations, samples, unit, level } = result;
+export function resamplingResults(result) {
+  const { language, samples, unit } = result;
   const names = termNames(language);
-  const [x, estimate, low, high] = leftToRight(
-    result.shifts,
-    ...["estimate", "low", "high"].map((key) => rotations.map((row) => row[key])),
-  );
   const termName = ({ measure }) => {
     const label = language.terms.indexOf(measure);
     return swatched(language.colors[label], names[label]);
@@ -66,32 +59,13 @@ export function resamplingResults(chips, result) {
       ),
     ),
     columns(
-      figure().show({
-        title: "Stability of each chip",
-        result,
-        table: "stability",
-        chart: shareChart(
-          chips,
-          language,
-          result.stability,
-          "Share of resamples in which the chip keeps its term",
-        ),
-      }),
-      figure().show({
+      figure({ title: "Stability of each chip", result, name: "stability", table: "stability" }),
+      figure({
         title: "Rotation curve, resampled",
         result,
+        name: "rotations",
         table: "rotations",
         caption: `The map is best unrotated in ${fmt.percent(result.best_unrotated)} of the resamples.`,
-        chart: plot({
-          height: 220,
-          x: ROTATION_AXIS,
-          y: { label: "Change in W" },
-          marks: [
-            ruleY({ y: 0, dash: true }),
-            band({ x, low, high, label: `Estimate and ${fmt.percent(level)} interval` }),
-            line({ x, y: estimate, label: `Estimate and ${fmt.percent(level)} interval` }),
-          ],
-        }),
       }),
     ),
   ];

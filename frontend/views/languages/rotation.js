@@ -3,14 +3,6 @@
 import { columns, figure, fmt, slider } from "../../ui/index.js";
 import { formatW } from "./indices.js";
 
-export const ROTATION_AXIS = { label: "Rotation (hue columns)", domain: [-20, 20] };
-
-/** Lists that follow `shifts`, reordered from left to right. */
-export function leftToRight(shifts, ...lists) {
-  const order = shifts.map((_, index) => index).sort((a, b) => shifts[a] - shifts[b]);
-  return [shifts, ...lists].map((list) => order.map((index) => list[index]));
-}
-
 const describeShift = (shift) =>
   shift === 0 ? "unrotated" : `${fmt.count(Math.abs(shift), "column")} ${shift > 0 ? "right" : "left"}`;
 

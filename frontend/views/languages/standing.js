@@ -1,6 +1,5 @@
 // A language against chance, against the optimum and among other languages.
 
-import { histogram, INK, plot, ruleX } from "../../charts/index.js";
 import {
   card,
   columns,
@@ -17,7 +16,7 @@ import {
 } from "../../ui/index.js";
 import { languagePath } from "./ids.js";
 import { formatIndex, formatW, indexColumns, INDICES, standingsCard, standingsFigure } from "./indices.js";
-import { languageLink, mapCard, mapChart } from "./maps.js";
+import { languageLink, mapCard } from "./maps.js";
 
 const NEAREST_MAPS = 6;
 
@@ -66,17 +65,7 @@ export function baselineFigure(result) {
       share !== null &&
         ` This map is ${fmt.percent(share)} of the way from their mean (${formatW(w.random_mean)}) to the ${optimum} (${formatW(optimum_w)}).`,
     ],
-    chart: plot({
-      height: 300,
-      x: { label: "Well-formedness, W" },
-      y: { label: "Random clusterings" },
-      marks: [
-        histogram({ edges: w.edges, counts: w.counts }),
-        ruleX({ x: w.random_mean, dash: "2 3", label: "Random mean" }),
-        ruleX({ x: w.value, color: INK, width: 2, label: language.name }),
-        optimum_w !== null && ruleX({ x: optimum_w, color: INK, dash: true, label: "Optimum" }),
-      ],
-    }),
+    name: "baseline",
   };
 }
 
@@ -98,7 +87,7 @@ export function rankFigure(result) {
 }
 
 /** A function from each new baseline to the section's contents. */
-export function likeness(chips, compareWith) {
+export function likeness(compareWith) {
   const [other, standings] = [figure({ table: false }), figure()];
   const pair = columns();
   return (result) => {
@@ -111,7 +100,7 @@ export function likeness(chips, compareWith) {
       { href: compareWith(against.id) },
       "See the two side by side, with their differences marked",
     );
-    other.show({ title: against.name, result, chart: mapChart(chips, against), caption: link });
+    other.show({ title: against.name, result, name: "other-map", caption: link });
     setChildren(pair, other, standingsCard(result));
     return [pair, standings.show(standingsFigure(result, against.name))];
   };

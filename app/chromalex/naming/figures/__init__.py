@@ -2,6 +2,6 @@
 
 from chromalex.figures import include_figures
 from chromalex.naming.assessment import AssessResult
-from chromalex.naming.figures import maps, standing  # noqa: F401 (defining a figure attaches it)
+from chromalex.naming.figures import answers, efficiency, likeness, maps, standing  # noqa: F401
 
 include_figures(AssessResult, "language", "rotations", "baseline", "rank", "nearest")

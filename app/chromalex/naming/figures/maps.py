@@ -1,10 +1,12 @@
 """Naming maps on the Munsell grid."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from chromalex.errors import InputError
-from chromalex.figures import Chart, Key, figure, munsell_grid, text
+from chromalex.figures import Chart, Key, figure, munsell_grid, panels, text
 from chromalex.naming.description import LanguageResult
 from chromalex.naming.listing import LanguagesResult
 from chromalex.naming.maps import NamingMap
@@ -22,9 +24,14 @@ def term_names(terms: Sequence[str], words: Sequence[str]) -> list[str]:
     ]
 
 
+def has_words(language: NamingMap) -> bool:
+    """Whether its categories have names, which those of a bare partition do not."""
+    return language.source not in ("optimum", "partition")
+
+
 def naming_grid(language: NamingMap, labels: Sequence[int | None] | None = None, **options: Any) -> Chart:
-    """A language's map, or other labels in its terms. The categories of a bare partition have no names."""
-    worded = language.source not in ("optimum", "partition")
+    """A language's map, or other labels in its terms."""
+    worded = has_words(language)
     names = term_names(language.terms, language.words) if worded else None
     options.setdefault("legend", worded)
     return munsell_grid(labels or language.labels, language.colors, names, **options)
@@ -54,7 +61,20 @@ def mode_map(result: LanguageResult, *, foci: bool = True, ties: bool = False) -
     return chart.titled(f"Mode map of {result.name}")
 
 
-@figure(LanguagesResult, NearestResult, when=lambda result: result.languages and result.languages[0].labels)
+def _has_maps(result: LanguagesResult | NearestResult) -> bool:
+    return bool(result.languages and result.languages[0].labels)
+
+
+@figure(LanguagesResult, NearestResult, when=_has_maps)
+def gallery(
+    result: LanguagesResult | NearestResult, *, limit: Annotated[int, Field(ge=1, le=120)] = 12
+) -> Chart:
+    """The bare mode maps of the first languages listed, up to `limit` of them."""
+    grids = [(listed.name, naming_grid(listed, compact=True)) for listed in result.languages[:limit]]
+    return panels(grids, min_width=220)
+
+
+@figure(LanguagesResult, NearestResult, when=_has_maps)
 def thumbnail(result: LanguagesResult | NearestResult, *, language: str | None = None) -> Chart:
     """The bare mode map of the listed language with that id, or of the first."""
     for listed in result.languages:

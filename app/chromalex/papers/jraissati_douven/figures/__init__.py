@@ -1,1 +1,128 @@
-"""The figures of this topic's results."""
+"""The paper's ten figures, redrawn. Fig 10 has its conclusion, and so comes first."""
+
+from collections.abc import Sequence
+
+from chromalex.figures import (
+    DASHES,
+    DOTTED,
+    SERIES,
+    SHAPES,
+    Axis,
+    Chart,
+    dots,
+    figure,
+    line,
+    munsell_grid,
+    panels,
+    plot,
+    rule_x,
+    rule_y,
+    text,
+)
+from chromalex.naming.figures.maps import naming_grid
+from chromalex.papers.jraissati_douven.models import ChipPoint, MapPanel, NamingStudyResult, RotationCurve
+
+_INDEX_LABELS = {"ari": "ARI", "sj": "SJ", "nmi": "NMI", "vi": "VI", "jaccard": "Jaccard", "fm": "FM"}
+_LAB_AXES = (Axis("L*", ticks=[0, 50, 100]), Axis("a*"), Axis("b*"))
+
+
+@figure(NamingStudyResult)
+def figure10(result: NamingStudyResult) -> Chart:
+    """Random clusterings that are closer to the solution than the languages are, by number of categories."""
+    ticks = {row.k: f"{row.k} ({row.languages})" for row in result.figure10}
+    marks = [rule_y(500, dash=DOTTED, text="chance")]
+    for i, (index, label) in enumerate(_INDEX_LABELS.items()):
+        y = [getattr(row, index) for row in result.figure10]
+        marks += [
+            line(ticks, y, color=SERIES[i], dash=DASHES[i % 4], width=1.5, label=label),
+            dots(ticks, y, color=SERIES[i], shape=SHAPES[i % 4], hollow=i >= 4, label=label),
+        ]
+    return plot(
+        marks,
+        x=Axis("Number of categories (and of WCS languages with as many terms)", ticks=ticks),
+        y=Axis("Random clusterings, of 1,000", (0, 1000)),
+        height=300,
+    )
+
+
+@figure(NamingStudyResult)
+def figure1(_: NamingStudyResult) -> Chart:
+    """The 330 Munsell chips."""
+    return munsell_grid()
+
+
+def _projection(chips: list[ChipPoint], across: int, up: int) -> Chart:
+    depth = 3 - across - up
+    # Far chips first, so that near ones cover them. Blue is the negative end of b*.
+    drawn = sorted(chips, key=lambda chip: chip.lab[depth], reverse=depth == 2)
+    x, y = ([chip.lab[axis] for chip in drawn] for axis in (across, up))
+    points = dots(x, y, color=[chip.hex for chip in drawn], tips=[f"Chip {chip.number}" for chip in drawn])
+    return plot(points, x=_LAB_AXES[across], y=_LAB_AXES[up], aspect=1, height=440 if up else 240)
+
+
+@figure(NamingStudyResult)
+def figure2(result: NamingStudyResult) -> Chart:
+    """The chips in CIELAB, seen from two sides and from above."""
+    views = {"From the blue side": (1, 0), "From the red side": (2, 0), "From above": (1, 2)}
+    return panels([(name, _projection(result.chips, *axes)) for name, axes in views.items()], columns=2)
+
+
+def _maps(maps: Sequence[MapPanel]) -> Chart:
+    grids = [(f"{each.name} · W = {text.fixed(each.w, 1)}", naming_grid(each)) for each in maps]
+    return panels(grids, min_width=300, columns=3 if len(maps) == 3 else 2, legend=len(maps) == 1)
+
+
+@figure(NamingStudyResult)
+def figure3(result: NamingStudyResult) -> Chart:
+    """Three optimizers' solutions for k = 6."""
+    return _maps(result.figure3)
+
+
+@figure(NamingStudyResult)
+def figure4(result: NamingStudyResult) -> Chart:
+    """RKK and PSO solutions for k = 3, 4 and 5."""
+    return _maps(result.figure4)
+
+
+@figure(NamingStudyResult)
+def figure5(result: NamingStudyResult) -> Chart:
+    """The solution for k = 11."""
+    return _maps(result.figure5)
+
+
+@figure(NamingStudyResult)
+def figure6(result: NamingStudyResult) -> Chart:
+    """The mode map of the language in French's place."""
+    return _maps(result.figure6)
+
+
+@figure(NamingStudyResult)
+def figure7(result: NamingStudyResult) -> Chart:
+    """Four rotations of the language in French's place."""
+    return _maps(result.figure7)
+
+
+def _rotation_curve(curve: RotationCurve, best: int) -> Chart:
+    return plot(
+        rule_x(0, dash=DOTTED),
+        line(*zip(*sorted(zip(curve.shifts, curve.w, strict=True)), strict=True), width=1.25),
+        dots([best], [curve.w[curve.shifts.index(best)]], hollow=best != 0),
+        x=Axis("Rotation (columns)", (-20, 20), ticks=[-20, 0, 20]),
+        y="W",
+        height=145,
+    )
+
+
+@figure(NamingStudyResult)
+def figure8(result: NamingStudyResult) -> Chart:
+    """W at the 40 rotations of each language. The peak's dot is filled if the map is best unrotated."""
+    pairs = zip(result.figure8, [result.french, *result.table2], strict=True)
+    return panels(
+        [(curve.name, _rotation_curve(curve, row.best_shift)) for curve, row in pairs], min_width=160
+    )
+
+
+@figure(NamingStudyResult)
+def figure9(result: NamingStudyResult) -> Chart:
+    """Solutions for k = 7 to 10."""
+    return _maps(result.figure9)

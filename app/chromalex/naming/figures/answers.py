@@ -1,0 +1,105 @@
+"""What the single answers add to a mode map: agreement, each term's extent, and stability when resampled."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chromalex.color.chips import CHIP_COUNT
+from chromalex.figures import (
+    DASHED,
+    INK,
+    WHITE,
+    Chart,
+    Marks,
+    Ramp,
+    band,
+    chip_center,
+    dots,
+    figure,
+    line,
+    munsell_grid,
+    panels,
+    plot,
+    rule_y,
+    text,
+)
+from chromalex.naming.description import LanguageResult, TermExtent
+from chromalex.naming.figures.maps import term_names
+from chromalex.naming.figures.standing import ROTATION_AXIS
+from chromalex.naming.intervals import ResampleResult
+from chromalex.naming.maps import NamingMap
+
+_MOST_EXTENTS = 24
+_NOTABLE_SHARE = 0.01
+_EXTENT_RAMP = Ramp(0, 1, "Share of the chip's answers that went to the term")
+
+
+def _share_grid(language: NamingMap, shares: Sequence[float | None], label: str) -> Chart:
+    """A share for each chip, shaded under the outlines of the language's map."""
+    ramp, names = Ramp(0, 1, label), language.by_chip(term_names(language.terms, language.words))
+    tips = [
+        "unnamed" if share is None else f"{name}: {text.percent(share)}"
+        for name, share in zip(names, shares, strict=True)
+    ]
+    fills = [None if share is None else ramp(share) for share in shares]
+    return munsell_grid(language.labels, fills=fills, tips=tips, legend=False).with_ramp(ramp)
+
+
+@figure(LanguageResult, when=lambda result: result.answers)
+def agreement(result: LanguageResult) -> Chart:
+    """The share of each chip's answers that gave it its term, under the mode map's boundaries."""
+    assert result.answers
+    chart = _share_grid(result, result.answers.agreement, "Share of answers that gave the chip its term")
+    return chart.titled(f"Agreement among speakers of {result.name}")
+
+
+def _extent_grid(extent: TermExtent) -> Chart:
+    def foci(size: float) -> Marks:
+        x, y = zip(*(chip_center(chip - 1) for chip in extent.focus_chips), strict=True)
+        radii = size * (0.1 + 0.32 * np.sqrt(np.divide(extent.focus_counts, max(extent.focus_counts))))
+        return dots(x, y, r=radii.round(2), color=WHITE, outline=INK, tips="")
+
+    fills = [_EXTENT_RAMP(0)] * CHIP_COUNT
+    for chip, share in zip(extent.chips, extent.proportions, strict=True):
+        fills[chip - 1] = _EXTENT_RAMP(share)
+    return munsell_grid(fills=fills, overlay=foci if extent.focus_chips else None, compact=True)
+
+
+@figure(LanguageResult, when=lambda result: result.answers)
+def extents(result: LanguageResult) -> Chart:
+    """Where each term is used, with circles on the chips picked as its best example.
+
+    It shows the map's terms, then any other that has 1% of all the answers, up to 24 in all.
+    """
+    assert result.answers
+    least = _NOTABLE_SHARE * result.answers.count
+    shown = [each for each in result.answers.extents if each.label is not None or each.answers >= least]
+    names = term_names([each.term for each in shown], [each.word for each in shown])
+    grids = [
+        (f"{name} (not in the map)" if extent.label is None else name, _extent_grid(extent))
+        for name, extent in zip(names, shown[:_MOST_EXTENTS], strict=False)
+    ]
+    title = f"The extents of {len(grids)} of the {result.answers.terms_used} terms of {result.name}"
+    return panels(grids, min_width=260).with_ramp(_EXTENT_RAMP).titled(title)
+
+
+@figure(ResampleResult)
+def stability(result: ResampleResult) -> Chart:
+    """The share of the resamples in which each chip keeps its term."""
+    label = "Share of resamples in which the chip keeps its term"
+    return _share_grid(result.language, result.stability, label)
+
+
+@figure(ResampleResult, name="rotations")
+def resampled_rotations(result: ResampleResult) -> Chart:
+    """The change in W at each rotation of the map, with its interval from resampling."""
+    x, rows = zip(*sorted(zip(result.shifts, result.rotations, strict=True)), strict=True)
+    label = f"Estimate and {result.level * 100:g}% interval"
+    return plot(
+        rule_y(0, dash=DASHED),
+        band(x, [row.low for row in rows], [row.high for row in rows], label=label),
+        line(x, [row.estimate for row in rows], label=label, name="Estimate"),
+        x=ROTATION_AXIS,
+        y="Change in W",
+        height=220,
+    )
