@@ -144,8 +144,8 @@ def optimal_system(result: OptimalSystemResult) -> Chart:
 @figure(OptimalSystemResult, when=lambda result: result.language)
 def language_system(result: OptimalSystemResult) -> Chart:
     """The language's soft naming system. Each chip blends the colors of its words."""
-    assert result.language
-    return _soft_grid(result.language, named=True)
+    assert result.language and result.score
+    return _soft_grid(result.language, named=True).titled(f"The naming system of {result.score.name}")
 
 
 @figure(
