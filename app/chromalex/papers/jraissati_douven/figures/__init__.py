@@ -1,7 +1,5 @@
 """The paper's ten figures, redrawn. Fig 10 has its conclusion, and so comes first."""
 
-from collections.abc import Sequence
-
 from chromalex.figures import (
     DASHES,
     DOTTED,
@@ -20,7 +18,7 @@ from chromalex.figures import (
     text,
 )
 from chromalex.naming.figures.maps import naming_grid
-from chromalex.papers.jraissati_douven.models import ChipPoint, MapPanel, NamingStudyResult, RotationCurve
+from chromalex.papers.jraissati_douven.models import ChipPoint, NamingStudyResult, RotationCurve
 
 _INDEX_LABELS = {"ari": "ARI", "sj": "SJ", "nmi": "NMI", "vi": "VI", "jaccard": "Jaccard", "fm": "FM"}
 _LAB_AXES = (Axis("L*", ticks=[0, 50, 100]), Axis("a*"), Axis("b*"))
@@ -67,39 +65,25 @@ def figure2(result: NamingStudyResult) -> Chart:
     return panels([(name, _projection(result.chips, *axes)) for name, axes in views.items()], columns=2)
 
 
-def _maps(maps: Sequence[MapPanel]) -> Chart:
-    grids = [(f"{each.name} · W = {text.fixed(each.w, 1)}", naming_grid(each)) for each in maps]
-    return panels(grids, min_width=300, columns=3 if len(maps) == 3 else 2, legend=len(maps) == 1)
+def _define_maps(field: str, description: str) -> None:
+    """Define the figure that draws the maps in a field of the result, under that field's name."""
+
+    def maps(result: NamingStudyResult) -> Chart:
+        grids = [
+            (f"{one.name} · W = {text.fixed(one.w, 1)}", naming_grid(one)) for one in getattr(result, field)
+        ]
+        return panels(grids, min_width=300, columns=3 if len(grids) == 3 else 2, legend=len(grids) == 1)
+
+    maps.__doc__ = description
+    figure(NamingStudyResult, name=field)(maps)
 
 
-@figure(NamingStudyResult)
-def figure3(result: NamingStudyResult) -> Chart:
-    """Three optimizers' solutions for k = 6."""
-    return _maps(result.figure3)
-
-
-@figure(NamingStudyResult)
-def figure4(result: NamingStudyResult) -> Chart:
-    """RKK and PSO solutions for k = 3, 4 and 5."""
-    return _maps(result.figure4)
-
-
-@figure(NamingStudyResult)
-def figure5(result: NamingStudyResult) -> Chart:
-    """The solution for k = 11."""
-    return _maps(result.figure5)
-
-
-@figure(NamingStudyResult)
-def figure6(result: NamingStudyResult) -> Chart:
-    """The mode map of the language in French's place."""
-    return _maps(result.figure6)
-
-
-@figure(NamingStudyResult)
-def figure7(result: NamingStudyResult) -> Chart:
-    """Four rotations of the language in French's place."""
-    return _maps(result.figure7)
+_define_maps("figure3", "Three optimizers' solutions for k = 6.")
+_define_maps("figure4", "RKK and PSO solutions for k = 3, 4 and 5.")
+_define_maps("figure5", "The solution for k = 11.")
+_define_maps("figure6", "The mode map of the language in French's place.")
+_define_maps("figure7", "Four rotations of the language in French's place.")
+_define_maps("figure9", "Solutions for k = 7 to 10.")
 
 
 def _rotation_curve(curve: RotationCurve, best: int) -> Chart:
@@ -120,9 +104,3 @@ def figure8(result: NamingStudyResult) -> Chart:
     return panels(
         [(curve.name, _rotation_curve(curve, row.best_shift)) for curve, row in pairs], min_width=160
     )
-
-
-@figure(NamingStudyResult)
-def figure9(result: NamingStudyResult) -> Chart:
-    """Solutions for k = 7 to 10."""
-    return _maps(result.figure9)
