@@ -1,7 +1,6 @@
 // Proved optima: the best partition of the chips for each k, with the bound that shows it to be the best.
 
 import { api, jobPath } from "../../api.js";
-import { dots, facets, line, munsellGrid, plot } from "../../charts/index.js";
 import {
   card,
   errorNotice,
@@ -17,49 +16,27 @@ import {
   table,
   toolbar,
 } from "../../ui/index.js";
-import { colorsOf, mapChart } from "../partitions/charts.js";
 import { isStandard, problemOf, SEARCH_DEFAULTS, settingsOf } from "../partitions/settings.js";
 import { printBound, printW, provedMark } from "./bounds.js";
 import { proofPanel } from "./proof-panel.js";
 
 const CENTROID_COLORS = "Each category has the color of the chip nearest its centroid.";
 
-const partitionChart = (points, { labels, categories }) =>
-  mapChart(points, { labels, colors: colorsOf(categories) }, {});
-
 const titleOf = ({ k, proved }) =>
   `${proved ? "The optimal partition" : "The best partition found"}, k = ${k}`;
 
-function gallery(chips, result) {
-  const panels = result.optima.map(({ k, w, labels, categories, proved }) => ({
-    title: `k = ${k}, W = ${fmt.fixed(w, 1)}${proved ? "" : " (not proved)"}`,
-    chart: munsellGrid({ chips, labels, colors: colorsOf(categories), compact: true }),
-  }));
-  return figure().show({
-    title: "Every k",
-    caption: CENTROID_COLORS,
-    result,
-    table: "labels",
-    chart: facets(panels, { minWidth: 260 }),
-  });
-}
+const gallery = (result) =>
+  figure({ title: "Every k", caption: CENTROID_COLORS, result, name: "maps", table: "labels" });
 
-function growth(result, choose) {
-  const [x, y] = ["k", "w"].map((key) => result.optima.map((optimum) => optimum[key]));
-  const tips = result.optima.map(({ k, w }) => `k = ${k}\nW = ${printW(w)}`);
-  const hollow = result.optima.map(({ proved }) => !proved);
-  return figure().show({
+const growth = (result, onClick) =>
+  figure({
     title: "The highest W, by number of categories",
-    caption: `No language that names every chip with k terms lies above this curve.${hollow.includes(true) ? " Hollow points are not proved." : ""}`,
+    caption: `No language that names every chip with k terms lies above this curve.${result.optima.every(({ proved }) => proved) ? "" : " Hollow points are not proved."}`,
     result,
+    name: "growth",
     table: "optima",
-    chart: plot({
-      x: { label: "Categories, k" },
-      y: { label: "W" },
-      marks: [line({ x, y, name: "W" }), dots({ x, y, tips, hollow, onClick: (index) => choose(x[index]) })],
-    }),
+    onClick,
   });
-}
 
 function boundsTable(result) {
   const title = "Partitions and their bounds";
@@ -82,17 +59,11 @@ function boundsTable(result) {
 }
 
 /** A proof about other colors or another W, which has no place in the table. */
-function showOwnProblem(view, state, chips, job) {
+function showOwnProblem(view, state, job) {
   const map = h("div");
   const onResult = (result) =>
     map.replaceChildren(
-      figure().show({
-        title: titleOf(result),
-        caption: CENTROID_COLORS,
-        result,
-        table: "labels",
-        chart: partitionChart(result.points ?? chips, result),
-      }),
+      figure({ title: titleOf(result), caption: CENTROID_COLORS, result, name: "map", table: "labels" }),
     );
   const proof = proofPanel(view, { onResult, onJob: (id) => state.set({ job: id }) });
   proof.show({ request: proof.reopen(job) });
@@ -109,8 +80,7 @@ export default async function provedOptima(view) {
       linkButton("Other colors or another W", href("/partitions")),
     ),
   );
-  const [{ chips }, stored, job] = await Promise.all([
-    api.cached("/chips"),
+  const [stored, job] = await Promise.all([
     api.cached("/optima"),
     linked && api.get(jobPath(linked), null, view).catch((error) => error),
   ]);
@@ -121,7 +91,7 @@ export default async function provedOptima(view) {
   else if (job && job.kind !== "certify")
     view.root.append(notice("error", `That is a ${job.kind} job, not a proof.`));
   else if (job && !(isStandard(settingsOf(job.request)) && byK.has(job.request.k)))
-    return showOwnProblem(view, state, chips, job);
+    return showOwnProblem(view, state, job);
   else if (job) {
     proof.reopen(job);
     state.set({ k: job.request.k });
@@ -131,22 +101,20 @@ export default async function provedOptima(view) {
   const map = figure({
     caption: `Hue runs across and lightness down, with the neutrals at left. ${CENTROID_COLORS}`,
     controls: toolbar(control),
+    result: stored,
+    name: "map",
+    table: "labels",
   });
   function choose(k) {
     state.set({ k });
     map.scrollIntoView({ block: "nearest" });
   }
-  view.root.append(map, proof.element, gallery(chips, stored), growth(stored, choose), boundsTable(stored));
+  view.root.append(map, proof.element, gallery(stored), growth(stored, choose), boundsTable(stored));
   state.watch(
     ({ k }) => {
       const optimum = byK.get(k);
       if (!optimum) return state.set({ k: Math.min(Math.max(Math.round(k), least), most) });
-      map.show({
-        title: titleOf(optimum),
-        result: stored,
-        table: "labels",
-        chart: partitionChart(chips, optimum),
-      });
+      map.show({ title: titleOf(optimum), options: { k } });
       proof.show({ request: problemOf({ ...SEARCH_DEFAULTS, k }), w: optimum.w });
     },
     ["k"],

@@ -17,7 +17,7 @@ import {
   toolbar,
 } from "../../ui/index.js";
 import { isStandard, problemOf, settingsOf } from "../partitions/settings.js";
-import { closingChart, printBound, printW, provedMark, SAME_W } from "./bounds.js";
+import { printBound, printW, provedMark, SAME_W } from "./bounds.js";
 
 const CERTIFICATE = "certificate.npz";
 const DEFAULT_TIME_LIMIT = 600;
@@ -78,6 +78,8 @@ export function proofPanel(view, { onJob, onResult }) {
   const results = pane(view);
   const closing = figure({
     title: "The two bounds closing",
+    name: "bounds",
+    table: "trace",
     caption:
       "A partition bounds the optimum from below, and the proof from above. Both hold at every step. A gap under 0.0001 is drawn at 0.0001.",
   });
@@ -112,14 +114,14 @@ export function proofPanel(view, { onJob, onResult }) {
     function live(bounds) {
       if (!bounds.trace) return null;
       learn(key, bounds);
-      return closing.show({ result: undefined, chart: closingChart(bounds.trace) });
+      return closing.show({ result: { trace: bounds.trace }, kind: "ProofProgress", sources: [] });
     }
     function finish(result, job) {
       learn(key, result);
       onResult?.(result);
       return [
         certificateNotice(result, job, result.w > shown.w + SAME_W),
-        closing.show({ result, table: "trace", chart: closingChart(result.trace) }),
+        closing.show({ result, kind: null, sources: null }),
       ];
     }
     results.job(jobs.get(key), finish, { onLive: live, onSubmit: (job) => remember(key, job) });

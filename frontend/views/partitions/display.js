@@ -1,6 +1,5 @@
 // Draws a partition at any stage: stored, still being searched for, or finished.
 
-import { makeRotatable } from "../../charts/solid.js";
 import {
   card,
   columns,
@@ -21,16 +20,7 @@ import {
 } from "../../ui/index.js";
 import { SAME_W } from "../optima/bounds.js";
 import { languagePath, partitionId } from "../languages/ids.js";
-import {
-  colorsOf,
-  convergenceChart,
-  isChips,
-  mapChart,
-  MOST_POINTS,
-  rankName,
-  rivalsChart,
-  solidChart,
-} from "./charts.js";
+import { labSolid, makeRotatable, MOST_POINTS } from "./solid.js";
 
 export const DISPLAY_DEFAULTS = { rank: 0, paint: "category", turn: 25, tilt: 20 };
 
@@ -40,6 +30,9 @@ const PAINTS = [
   { value: "category", label: "By category" },
   { value: "own", label: "Own colors" },
 ];
+
+const rankName = (rank) => (rank ? `Runner-up ${rank}` : "The best");
+const colorsOf = ({ colors, categories }) => colors ?? categories.map(({ hex }) => hex);
 
 function summary({ w, s, d, labels }, { k, optimum, stage }) {
   const used = new Set(labels).size;
@@ -57,7 +50,7 @@ function summary({ w, s, d, labels }, { k, optimum, stage }) {
   ]);
 }
 
-function categoryTable({ categories }, source) {
+function categoryTable(categories, chips, source) {
   const coordinate = (label, index) => ({
     label,
     value: ({ centroid }) => centroid[index],
@@ -72,7 +65,11 @@ function categoryTable({ categories }, source) {
     },
     { label: "Size", key: "size" },
     ...["L*", "a*", "b*"].map(coordinate),
-    { label: "Chip nearest the centroid", key: "nearest", numeric: false },
+    {
+      label: "Chip nearest the centroid",
+      value: ({ nearest_chip: chip }) => `${chips[chip - 1].munsell} (chip ${chip})`,
+      numeric: false,
+    },
   ];
   return card(
     { title: "Categories and their centroids", actions: source.result && exportMenu(source) },
@@ -103,15 +100,19 @@ export function createDisplay(state, chips, proof) {
   const rank = select({ label: "Partition", options: [], ...state.bind("rank") });
   const links = h("div", { class: "row push" });
   const map = figure({
+    name: "map",
+    table: "labels",
     controls: toolbar(segmented({ label: "Paint", options: PAINTS, ...state.bind("paint") }), rank, links),
   });
   const solid = figure({
     title: "In CIELAB",
+    table: "labels",
     caption: "Drag or use the arrow keys to turn it. Numbers mark centroids.",
   });
-  const convergence = figure({ title: "Convergence" });
+  const convergence = figure({ title: "Convergence", name: "convergence", table: "trace" });
   const rivals = figure({
     title: "Runners-up",
+    name: "runners-up",
     caption:
       "The next best partitions that the search met and that differ, from the best and from each other, on a tenth of the colors or more. Choose one under the map to see it in full.",
   });
@@ -119,15 +120,10 @@ export function createDisplay(state, chips, proof) {
   let shown = null;
 
   function drawSolid(moving = false) {
-    const { turn, tilt, paint } = state.values;
-    const { points, partition, stage } = shown;
+    const { points, partition, result, stage } = shown;
     solid.show({
-      chart: solidChart(points, partition, {
-        own: paint === "own",
-        moving: moving || stage === "live",
-        turn,
-        tilt,
-      }),
+      result,
+      chart: labSolid(points, partition, { ...state.values, moving: moving || stage === "live" }),
     });
   }
 
@@ -142,46 +138,45 @@ export function createDisplay(state, chips, proof) {
 
   /** `stage` is "stored", "live" or "done"; `found` is the stored optimum, the job's progress or its result. */
   return function draw(found, about) {
-    const { k, stage, optimum, workUnit } = about;
+    const { k, stage, optimum, method } = about;
     const points = found.points ?? (about.onChips ? chips : null);
     const result = stage === "done" ? found : undefined;
-    convergence.show({
-      result,
-      table: "trace",
-      caption: reached(found, workUnit),
-      chart: convergenceChart(found.trace, workUnit, optimum),
-    });
+    const progress = {
+      method: method.value,
+      labels: found.labels,
+      colors: colorsOf(found),
+      trace: found.trace,
+    };
+    const drawn = result
+      ? { result, kind: null, sources: null }
+      : { result: progress, kind: "SearchProgress", sources: [] };
+    convergence.show({ ...drawn, options: { optimum }, caption: reached(found, method.work) });
     setChildren(pair, points && solid, convergence);
     // Colors other than the chips arrive only with the result.
     if (!points) return [summary(found, about), pair];
     const others = result?.runners_up ?? [];
     const rival = others[state.values.rank - 1];
     const chosen = rival ?? found;
-    const partition = { ...chosen, colors: chosen.colors ?? colorsOf(chosen.categories) };
-    const nearest = (category) => ({
-      ...category,
-      nearest: `${chips[category.nearest_chip - 1].munsell} (chip ${category.nearest_chip})`,
-    });
-    const own = state.values.paint === "own";
-    const what = isChips(points) ? "the chips" : fmt.count(points.length, "color");
-    const labelTable = { result, table: "labels" };
+    const partition = { ...chosen, colors: colorsOf(chosen) };
+    const { paint } = state.values;
+    const isChips = points === chips;
+    const what = isChips ? "the chips" : fmt.count(points.length, "color");
 
-    shown = { points, partition, stage };
+    shown = { points, partition, result, stage };
     rank.setOptions([found, ...others].map((_, value) => ({ value, label: rankName(value) })));
     rank.setValue(rival ? state.values.rank : 0);
-    setChildren(links, isChips(points) && languageLinks(partition.labels));
+    setChildren(links, isChips && languageLinks(partition.labels));
     map.show({
-      ...labelTable,
+      ...drawn,
+      options: rival ? { paint, rank: state.values.rank } : { paint },
       title: `${rival ? rankName(state.values.rank) : "Best partition"} of ${what}, k = ${k}`,
       caption: [
-        isChips(points) && "Hue runs across and lightness down, with the neutrals at left. ",
+        isChips && "Hue runs across and lightness down, with the neutrals at left. ",
         points.length > MOST_POINTS &&
           "The figures show a sample of the colors; the numbers and the CSV are for all. ",
-        !own && "Each category has the color of the chip nearest its centroid.",
+        paint !== "own" && "Each category has the color of the chip nearest its centroid.",
       ],
-      chart: mapChart(points, partition, { own, moving: stage === "live" }),
     });
-    solid.show(labelTable);
     drawSolid();
 
     return [
@@ -203,17 +198,14 @@ export function createDisplay(state, chips, proof) {
       pair,
       others.length > 0 &&
         rivals.show({
+          result,
           sources: [
             { label: "scores", result, table: "runners_up" },
             { label: "labels", result, table: "labels" },
           ],
-          chart: rivalsChart(points, result),
         }),
       partition.categories &&
-        categoryTable(
-          { categories: partition.categories.map(nearest) },
-          { result: rival ? null : result, table: "categories" },
-        ),
+        categoryTable(partition.categories, chips, { result: rival ? null : result, table: "categories" }),
     ];
   };
 }

@@ -68,7 +68,7 @@ export default async function partitions(view) {
       k: values.k,
       onChips: onChips(values),
       optimum: stored?.proved ? stored.w : undefined,
-      workUnit: METHODS.find(({ value }) => value === values.method)?.work,
+      method: METHODS.find(({ value }) => value === values.method),
     };
     function show(found, stage) {
       redraw = () => draw(found, { ...about, stage });

@@ -17,9 +17,8 @@ export default async function sweeps(view) {
   });
   const asked = Object.keys(GRID).some((key) => String(state.values[key]) !== String(GRID[key]));
   const results = pane(view);
-  const drawResults = sweepResults(state);
+  const draw = sweepResults(state);
   const size = h("p", { class: "hint", role: "status" });
-  const draw = async (result) => drawResults(result, (await api.cached("/chips")).chips);
   const hooks = { onSubmit: ({ id }) => state.set({ job: id }), onLive: sweepProgress() };
   const follow = (job) => results.job(job, draw, hooks);
   const start = () => follow({ kind: "sweep", ...requestOf(state.values) });

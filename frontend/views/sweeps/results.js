@@ -1,6 +1,5 @@
 // A finished sweep: the heat map, the assumptions ranked, and every cell.
 
-import { dots, facets, heatmap, munsellGrid, plot } from "../../charts/index.js";
 import {
   card,
   exportMenu,
@@ -25,13 +24,11 @@ const MEASURES = {
   vi: { label: "VI", closer: "lower" },
   sj: { label: "Split/join", closer: "lower", digits: 0 },
 };
-const ASSUMPTIONS = ["s_weight", "similarity_scale", "color_space", "palette"];
 const TABLES = [
   { label: "Each cell and language", table: "comparisons" },
   { label: "Cells", table: "cells" },
   { label: "Assumptions", table: "assumptions" },
 ];
-const MOST_MAPS = 12;
 
 const named = (value) => NAMES[value] ?? String(value);
 const print = (measure) => (value) => fmt.fixed(value, MEASURES[measure].digits ?? 3);
@@ -69,53 +66,6 @@ function summary(result, measure) {
       note: fmt.count(result.comparisons.length, "comparison"),
     },
   ]);
-}
-
-function heatChart(result, rows, columns, measure) {
-  const [y, x] = [rows, columns].map((name) => result.axes.find((axis) => axis.name === name));
-  const means = new Map(
-    result.means.flatMap((mean) => [
-      [[mean.row_axis, mean.row, mean.column_axis, mean.column].join("\n"), mean],
-      [[mean.column_axis, mean.column, mean.row_axis, mean.row].join("\n"), mean],
-    ]),
-  );
-  const grid = y.values.map((row) =>
-    x.values.map((column) => means.get([rows, row, columns, column].join("\n"))),
-  );
-  const { label, closer } = MEASURES[measure];
-  const [across, down] = [x, y].map((axis) => axis.labels.map(named));
-  const tip = (mean, row, column) =>
-    `${down[row]}, ${across[column]}\n${label} ${print(measure)(mean[measure])} over ${fmt.count(mean.comparisons, "comparison")}`;
-  return plot({
-    x: { label: AXES[columns] },
-    y: { label: AXES[rows] },
-    height: Math.max(200, y.values.length * (y.values.length > 12 ? 16 : 40) + 60),
-    marks: [
-      heatmap({
-        x: across,
-        y: down,
-        values: grid.map((cells) => cells.map((mean) => mean?.[measure] ?? null)),
-        label: `Mean ${label} (${closer} is closer)`,
-        format: print(measure),
-        tips: grid.map((cells, row) => cells.map((mean, column) => mean && tip(mean, row, column))),
-      }),
-    ],
-  });
-}
-
-function bestMaps(result, best, chips) {
-  const cells = result.cells.filter((cell) => ASSUMPTIONS.every((key) => cell[key] === best[key]));
-  const panels = cells.slice(0, MOST_MAPS).map(({ k, labels, colors }) => ({
-    title: `k = ${k}`,
-    chart: munsellGrid({ chips, labels, colors, compact: true }),
-  }));
-  return figure({
-    result,
-    table: "cells",
-    title: "The optima under the best assumptions",
-    caption: `With ${describe(best)}. They were chosen on these same languages, so their lead is a description, not a test.`,
-    chart: facets(panels, { minWidth: 260 }),
-  });
 }
 
 function cellTable(result, measure) {
@@ -164,21 +114,22 @@ function cellTable(result, measure) {
 
 /** A function that draws the cells that a running sweep has finished. */
 export function sweepProgress() {
-  const live = figure({ title: "The cells so far" });
+  const live = figure({ title: "The cells so far", name: "cells", kind: "SweepProgress", sources: [] });
   return ({ cells, k, ari }) =>
     live.show({
       caption: `${fmt.integer(k.length)} of ${fmt.count(cells, "cell")}. Each dot is one cell's optimum, against the languages.`,
-      chart: plot({
-        x: { label: AXES.k },
-        y: { label: "Mean ARI (higher is closer)" },
-        marks: [dots({ x: k.map(String), y: ari, opacity: 0.5 })],
-      }),
+      result: { k, ari },
     });
 }
 
 /** A function that draws a result, which then follows the choice of measure and axes. */
 export function sweepResults(state) {
-  const heat = figure({ title: "How much the optima resemble the languages", table: "means" });
+  const heat = figure({
+    title: "How much the optima resemble the languages",
+    name: "heat-map",
+    table: "means",
+  });
+  const maps = figure({ title: "The optima under the best assumptions", name: "best-maps", table: "cells" });
   const [above, below] = [h("div"), h("div", { class: "stack" })];
   const measures = Object.entries(MEASURES).map(([value, { label }]) => ({ value, label }));
   const rowChoice = select({ label: "Down", ...state.bind("rows") });
@@ -188,7 +139,7 @@ export function sweepResults(state) {
     rowChoice,
     columnChoice,
   );
-  let shown = null;
+  let result = null;
 
   function offer(choice, names, value) {
     choice.setOptions(names.map((name) => ({ value: name, label: AXES[name] })));
@@ -196,8 +147,7 @@ export function sweepResults(state) {
   }
 
   function draw() {
-    if (!shown) return;
-    const { result, chips } = shown;
+    if (!result) return;
     const axes = result.axes.map((axis) => axis.name);
     const measure = state.values.measure in MEASURES ? state.values.measure : "ari";
     const rows = axes.includes(state.values.rows)
@@ -213,15 +163,19 @@ export function sweepResults(state) {
     const caption = rest.length
       ? `Each square is the mean over every ${new Intl.ListFormat("en").format(rest)}.`
       : "Each square is one comparison.";
-    heat.show({ result, caption, chart: heatChart(result, rows, columns, measure) });
+    heat.show({ result, caption, options: { measure, rows, columns } });
     const [best] = ranked(result, measure);
     setChildren(above, summary(result, measure));
-    setChildren(below, best && bestMaps(result, best, chips), cellTable(result, measure));
+    if (best) {
+      const caveat = "They were chosen on these same languages, so their lead is a description, not a test.";
+      maps.show({ result, caption: `With ${describe(best)}. ${caveat}`, options: { measure } });
+    }
+    setChildren(below, best && maps, cellTable(result, measure));
   }
 
   state.watch(draw, ["measure", "rows", "columns"]);
-  return (result, chips) => {
-    shown = { result, chips };
+  return (finished) => {
+    result = finished;
     draw();
     return [above, choices, heat, below];
   };

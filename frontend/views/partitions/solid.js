@@ -1,10 +1,11 @@
 // Points in CIELAB, seen from any side. The projection is orthographic, with equal units on all three axes.
 
-import { s } from "../ui/dom.js";
-import { INK } from "./palette.js";
-import { extent } from "./scales.js";
-import { haloText, round, segment, svgRoot, symbol } from "./svg.js";
+import { s } from "../../ui/index.js";
 
+// Beyond these, the view draws a sample of the points: more would only cover one another, and slowly.
+export const MOST_POINTS = 5000;
+const MOST_MOVING_POINTS = 1200;
+const INK = "#1c1c1c";
 const DEGREES_PER_PIXEL = 0.5;
 const KEY_TURNS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
 const REST_MS = 500;
@@ -19,7 +20,31 @@ const LEAST_RANGES = [
 const AXIS_OVERSHOOT = 1.12;
 const MARGIN = 6;
 
-export const solidHeight = (width) => Math.min(width, 400);
+const round = (value) => Math.round(value * 100) / 100;
+const highest = (values) => values.reduce((most, value) => Math.max(most, value));
+const circle = ([cx, cy], r, props) => s("circle", { cx, cy, r, ...props });
+
+/** Over a white outline of itself, and centered by an offset because drawing programs ignore `dominant-baseline`. */
+function haloText([x, y], text, size) {
+  const place = { x, y: round(y + 0.35 * size) };
+  return s(
+    "g",
+    { "pointer-events": "none", "text-anchor": "middle", "font-size": size, "font-weight": "bold" },
+    s(
+      "text",
+      {
+        ...place,
+        fill: "#fff",
+        stroke: "#fff",
+        "stroke-width": 3,
+        "stroke-linejoin": "round",
+        opacity: 0.85,
+      },
+      text,
+    ),
+    s("text", place, text),
+  );
+}
 
 /** From [L*, a*, b*] to [across, up, toward the viewer], about the point `pivot`. */
 function camera(turn, tilt, pivot) {
@@ -36,59 +61,68 @@ function camera(turn, tilt, pivot) {
 }
 
 /**
- * `points` are {lab, hex, tip}; `centers` are {lab, hex, name}, and are drawn larger and on top.
- * The view holds all of `bounds`, so that it keeps still when `points` are only a sample of them.
+ * A function from a width to an <svg>, styled by attributes so that it can be exported. `points` are {lab, hex} and may
+ * be chips. The view holds them all, so that it keeps still when it draws only a sample.
  */
-export function labSolid({ points, bounds = points, centers = [], turn, tilt }) {
-  const ranges = LEAST_RANGES.map((least, axis) => extent([...least, ...bounds.map(({ lab }) => lab[axis])]));
+export function labSolid(points, { labels, colors, categories = [] }, { paint, turn, tilt, moving }) {
+  const stride = Math.ceil(points.length / (moving ? MOST_MOVING_POINTS : MOST_POINTS));
+  const sample = points.flatMap((point, index) => (index % stride ? [] : { ...point, label: labels[index] }));
+  const ranges = LEAST_RANGES.map((least, axis) => {
+    const values = [...least, ...points.map(({ lab }) => lab[axis])];
+    return [-highest(values.map((value) => -value)), highest(values)];
+  });
   const pivot = ranges.map(([low, high]) => (low + high) / 2);
   const axes = ["L*", "a*", "b*"].map((name, axis) => {
     const [low, high] = ranges[axis];
     return [name, MID_GRAY.with(axis, low), MID_GRAY.with(axis, high * AXIS_OVERSHOOT)];
   });
-  const extremes = [...bounds.map(({ lab }) => lab), ...axes.flatMap(([, ...ends]) => ends)];
-  const [, reach] = extent(
-    extremes.map((lab) => Math.hypot(...lab.map((value, axis) => value - pivot[axis]))),
-  );
+  const extremes = [...points.map(({ lab }) => lab), ...axes.flatMap(([, ...ends]) => ends)];
+  const reach = highest(extremes.map((lab) => Math.hypot(...lab.map((value, axis) => value - pivot[axis]))));
   const project = camera(turn, tilt, pivot);
   const seen = (items) =>
     items
-      .map((item) => ({ ...item, at: project(item.lab) }))
+      .map((item) => ({ ...item, at: project(item.lab ?? item.centroid) }))
       .sort((first, second) => first.at[2] - second.at[2]);
 
   return (width) => {
-    const tall = solidHeight(width);
+    const tall = Math.min(width, 400);
     // One scale for every angle, so that the solid turns without swelling.
     const unit = (tall / 2 - MARGIN) / reach;
     const pixel = ([across, up]) => [round(width / 2 + across * unit), round(tall / 2 - up * unit)];
     const place = (lab) => pixel(project(lab));
-    const radius = round(Math.max(1.5, Math.min(5, (tall * 0.22) / Math.sqrt(points.length))));
+    const radius = round(Math.max(1.5, Math.min(5, (tall * 0.22) / Math.sqrt(sample.length))));
     const ring = Array.from({ length: 72 }, (_, step) =>
       place([50, RING * Math.cos((step * Math.PI) / 36), RING * Math.sin((step * Math.PI) / 36)]),
     );
-    const svg = svgRoot(
-      width,
-      tall,
+    return s(
+      "svg",
+      {
+        width,
+        height: tall,
+        viewBox: `0 0 ${width} ${tall}`,
+        "font-family": "Helvetica, Arial, sans-serif",
+        fill: INK,
+        "aria-label": `${sample.length} colors in CIELAB, turned ${turn}° and tilted ${tilt}°`,
+      },
       s("polygon", { points: ring.join(" "), fill: "none", stroke: "#c8c8c8" }),
-      axes.map(([, from, to]) => segment(...place(from), ...place(to), { stroke: "#a0a0a0" })),
+      axes.map(([, ...ends]) => s("polyline", { points: ends.map(place).join(" "), stroke: "#a0a0a0" })),
       s(
         "g",
         { stroke: INK, "stroke-opacity": 0.45, "stroke-width": radius > 2 ? 0.5 : 0.2 },
-        seen(points).map(({ at, hex, tip }) =>
-          symbol("circle", ...pixel(at), radius, { fill: hex, "data-tip": tip }),
+        seen(sample).map(({ at, hex, munsell, label }) =>
+          circle(pixel(at), radius, {
+            fill: paint === "own" ? hex : colors[label],
+            "data-tip": `${munsell ? `${munsell} · ` : ""}category ${label}`,
+          }),
         ),
       ),
-      axes.map(([name, , to]) =>
-        haloText(...place(to), name, { "text-anchor": "middle", "font-weight": "bold" }),
-      ),
-      seen(centers).map(({ at, hex, name }) => [
-        symbol("circle", ...pixel(at), 9, { fill: "#fff", stroke: hex, "stroke-width": 3 }),
-        symbol("circle", ...pixel(at), 10.5, { fill: "none", stroke: INK, "stroke-width": 0.6 }),
-        haloText(...pixel(at), name, { "text-anchor": "middle", "font-size": 10, "font-weight": "bold" }),
+      axes.map(([name, , to]) => haloText(place(to), name, 12)),
+      seen(categories).map(({ at, hex, label }) => [
+        circle(pixel(at), 9, { fill: "#fff", stroke: hex, "stroke-width": 3 }),
+        circle(pixel(at), 10.5, { fill: "none", stroke: INK, "stroke-width": 0.6 }),
+        haloText(pixel(at), String(label), 10),
       ]),
     );
-    svg.ariaLabel = `${points.length} colors in CIELAB, turned ${turn}° and tilted ${tilt}°`;
-    return svg;
   };
 }
 

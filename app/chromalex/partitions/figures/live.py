@@ -1,0 +1,21 @@
+"""What can be drawn of a job that is still running."""
+
+from chromalex.figures import Drawable
+from chromalex.partitions.methods import Method
+from chromalex.partitions.optimization import TracePoint
+from chromalex.partitions.proofs.certify import BoundsPoint
+
+
+class SearchProgress(Drawable):
+    """The best partition that a search has found so far."""
+
+    method: Method
+    labels: list[int]
+    colors: list[str]
+    trace: list[TracePoint]
+
+
+class ProofProgress(Drawable):
+    """The bounds that a proof has reached so far."""
+
+    trace: list[BoundsPoint]
