@@ -117,7 +117,7 @@ export function createDisplay(state, chips, proof) {
       "The next best partitions that the search met and that differ, from the best and from each other, on a tenth of the colors or more. Choose one under the map to see it in full.",
   });
   const pair = columns();
-  let shown = null;
+  let [shown, latest] = [null, null];
 
   function drawSolid(moving = false) {
     const { points, partition, result, stage } = shown;
@@ -150,7 +150,10 @@ export function createDisplay(state, chips, proof) {
     const drawn = result
       ? { result, kind: null, sources: null }
       : { result: progress, kind: "SearchProgress", sources: [] };
-    convergence.show({ ...drawn, options: { optimum }, caption: reached(found, method.work) });
+    // Paint and rank change only the map and the solid.
+    const isNew = found !== latest;
+    latest = found;
+    if (isNew) convergence.show({ ...drawn, options: { optimum }, caption: reached(found, method.work) });
     setChildren(pair, points && solid, convergence);
     // Colors other than the chips arrive only with the result.
     if (!points) return [summary(found, about), pair];
@@ -178,6 +181,14 @@ export function createDisplay(state, chips, proof) {
       ],
     });
     drawSolid();
+    if (isNew && others.length)
+      rivals.show({
+        result,
+        sources: [
+          { label: "scores", result, table: "runners_up" },
+          { label: "labels", result, table: "labels" },
+        ],
+      });
 
     return [
       result?.stopped_by === "time_limit" &&
@@ -196,14 +207,7 @@ export function createDisplay(state, chips, proof) {
       map,
       proof,
       pair,
-      others.length > 0 &&
-        rivals.show({
-          result,
-          sources: [
-            { label: "scores", result, table: "runners_up" },
-            { label: "labels", result, table: "labels" },
-          ],
-        }),
+      others.length > 0 && rivals,
       partition.categories &&
         categoryTable(partition.categories, chips, { result: rival ? null : result, table: "categories" }),
     ];

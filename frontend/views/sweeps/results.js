@@ -124,12 +124,8 @@ export function sweepProgress() {
 
 /** A function that draws a result, which then follows the choice of measure and axes. */
 export function sweepResults(state) {
-  const heat = figure({
-    title: "How much the optima resemble the languages",
-    name: "heat-map",
-    table: "means",
-  });
-  const maps = figure({ title: "The optima under the best assumptions", name: "best-maps", table: "cells" });
+  const heat = figure({ title: "How much the optima resemble the languages", name: "heat-map" });
+  const maps = figure({ title: "The optima under the best assumptions", name: "best-maps" });
   const [above, below] = [h("div"), h("div", { class: "stack" })];
   const measures = Object.entries(MEASURES).map(([value, { label }]) => ({ value, label }));
   const rowChoice = select({ label: "Down", ...state.bind("rows") });
@@ -163,12 +159,21 @@ export function sweepResults(state) {
     const caption = rest.length
       ? `Each square is the mean over every ${new Intl.ListFormat("en").format(rest)}.`
       : "Each square is one comparison.";
-    heat.show({ result, caption, options: { measure, rows, columns } });
+    // A figure sends its result back to the server, and the rows that it does not draw can run to megabytes.
+    const drawing = (table, unused) => ({
+      result: { ...result, comparisons: [], [unused]: [] },
+      sources: [{ result, table }],
+    });
+    heat.show({ ...drawing("means", "cells"), caption, options: { measure, rows, columns } });
     const [best] = ranked(result, measure);
     setChildren(above, summary(result, measure));
     if (best) {
       const caveat = "They were chosen on these same languages, so their lead is a description, not a test.";
-      maps.show({ result, caption: `With ${describe(best)}. ${caveat}`, options: { measure } });
+      maps.show({
+        ...drawing("cells", "means"),
+        caption: `With ${describe(best)}. ${caveat}`,
+        options: { measure },
+      });
     }
     setChildren(below, best && maps, cellTable(result, measure));
   }

@@ -134,7 +134,7 @@ def optimum_map(result: OptimaResult, *, k: int = 7, paint: Paint = "category") 
 
 
 @figure(ChipsResult, name="map")
-def chip_map(result: ChipsResult, *, gamut: bool = True) -> Chart:
+def chip_map(result: ChipsResult, *, gamut: bool = False) -> Chart:
     """The 330 chips of the World Color Survey.
 
     With `gamut`, dots mark those that sRGB cannot show, whose colors are clipped.
