@@ -15,6 +15,8 @@ def test_the_page_opens_on_a_proved_partition_and_follows_k(visit):
     expect(page.get_by_text("This one has 48,027.5319")).to_be_visible()
     labels = export(page, figure(page, "The optimal partition, k = 8"), "CSV")
     assert len(labels.read_text(encoding="utf-8").splitlines()) == 331
+    figure(page, "The highest W").locator("[data-tip^='k = 12']").click()
+    expect(figure(page, "The optimal partition, k = 12")).to_be_in_viewport()
 
 
 def test_prove_download_and_reopen(visit, server, check_page):
@@ -43,7 +45,7 @@ def test_a_running_proof_draws_its_bounds_and_can_be_cancelled(visit):
     page = visit("/optima?k=9")
     prove = page.get_by_role("button", name="Prove", exact=True)
     prove.click()
-    expect(figure(page, "The two bounds closing")).to_be_visible()
+    expect(figure(page, "The two bounds closing")).to_contain_text("Upper bound")
     expect(prove).to_be_disabled()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("The job was cancelled.")).to_be_visible()

@@ -4,10 +4,21 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from chromalex.figures import chip_center
 from tests.browser.driving import export, figure
 from tests.servers import finished_job
 
 LONG_SEARCH = "/partitions?k=12&method=rkk&starts=1000000"
+CENTERS = [list(chip_center(index)) for index in range(330)]
+# Points at each chip in turn. The grid's frames span 41.5 chips by 10.
+CHIP_TIPS = """(box, centers) => {
+    const { left, top, width, height } = box.querySelector(".mark-rect").getBoundingClientRect();
+    return centers.map(([x, y]) => {
+        const at = { clientX: left + (x * width) / 41.5, clientY: top + (y * height) / 10 };
+        box.dispatchEvent(new PointerEvent("pointermove", at));
+        return box.dataset.tip;
+    });
+}"""
 
 
 def shown_job(page, server):
@@ -46,13 +57,8 @@ def test_k_moves_the_map_and_the_runners_up_can_be_seen(page, visit, settle, ser
     expect(page.locator(".stats").first).to_contain_text(f"{result['w']:,.2f}the proved optimum")
 
     saved = export(page, figure(page, "k = 3"), "Data as CSV").read_text("utf-8-sig")
-    on_map = (
-        figure(page, "k = 3")
-        .locator("rect[data-tip]")
-        .evaluate_all("all => all.map(chip => chip.dataset.tip)")
-    )
     assert [f"Category {row['label']}" for row in csv.DictReader(saved.splitlines())] == [
-        tip.splitlines()[-1] for tip in on_map
+        tip.splitlines()[-1] for tip in figure(page, "k = 3").locator(".chart").evaluate(CHIP_TIPS, CENTERS)
     ]
 
     page.get_by_label("Partition", exact=True).select_option(label="Runner-up 1")
@@ -71,6 +77,10 @@ def test_the_solid_turns_by_keyboard_and_by_mouse(page, visit):
     page.mouse.move(corner["x"] + 160, corner["y"] + 140)
     page.mouse.up()
     expect(solid.locator("svg")).to_have_attribute("aria-label", re.compile("turned 65° and tilted 40°"))
+    saved = export(page, solid, "Figure as SVG").read_text("utf-8")
+    assert "turned 65° and tilted 40°" in saved
+    assert saved.count("<circle") == 330 + 2 * 2
+    assert export(page, solid, "Figure as PNG").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_long_search_is_watched_and_ends_when_replaced_or_cancelled(page, server):
@@ -80,7 +90,8 @@ def test_a_long_search_is_watched_and_ends_when_replaced_or_cancelled(page, serv
     assert first["status"] == "running"
 
     page.get_by_role("slider", name="Categories, k").fill("13")
-    expect(figure(page, "k = 13")).to_be_visible()
+    expect(figure(page, "k = 13").locator("svg")).to_contain_text("12")
+    expect(figure(page, "Convergence").locator("svg")).to_contain_text("Restarts")
     assert server.client.get(f"/jobs/{first['id']}").json()["status"] == "cancelled"
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Run it again")).to_be_visible()
@@ -97,7 +108,7 @@ def test_a_job_on_other_points_reopens_and_can_be_varied(page, visit, server):
     assert server.client.get("/jobs").json()["jobs"][0]["id"] == job["id"]
 
     page.get_by_role("slider", name="Categories, k").fill("2")
-    expect(figure(page, "40 colors, k = 2").locator("circle[data-tip]")).to_have_count(80)
+    expect(figure(page, "40 colors, k = 2").locator("path[data-tip]")).to_have_count(80)
 
 
 def test_a_hasty_search_of_many_colors_is_not_passed_off_as_the_optimum(page, visit):
