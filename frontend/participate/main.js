@@ -15,6 +15,8 @@ import {
 } from "./server.js";
 import { runTrial } from "./trials.js";
 
+const LEAST_FIGURE_WIDTH = 240;
+
 let offlineText = "No connection. Trying again.";
 const status = document.querySelector("#connection");
 connection.addEventListener("offline", () => (status.textContent = offlineText));
@@ -80,16 +82,15 @@ async function finish(session, texts) {
   await allStored();
   kept.remove("session");
   kept.remove("begun");
-  if (!session.show_bias) return showScreen(texts.title, paragraphs(texts.thanks));
+  const hasCurve = session.show_bias && session.blocks.some(({ task }) => task === "reconstruction");
+  if (!hasCurve) return showScreen(texts.title, paragraphs(texts.thanks));
 
-  const [curves, { biasChart }] = await Promise.all([
-    call("GET", `/sessions/${session.key}/bias`),
-    import("../views/experiments/charts.js"),
-  ]);
-  const chart = biasChart(curves, { x: texts.bias_shown, y: texts.bias_axis });
-  const box = h("div", { class: "result", role: "img", "aria-label": texts.bias_axis });
+  const box = h("div", { class: "result" });
   showScreen(texts.title, paragraphs(texts.thanks), box, paragraphs(texts.bias));
-  new ResizeObserver(([{ contentRect }]) => box.replaceChildren(chart(contentRect.width))).observe(box);
+  // Drawn at the width that it will have, so that its text is as large on a phone as anywhere.
+  const width = Math.max(box.clientWidth, LEAST_FIGURE_WIDTH);
+  const curve = await call("GET", `/sessions/${session.key}/bias?format=svg&width=${width}`);
+  box.append(h("img", { src: URL.createObjectURL(curve), alt: texts.bias_axis }));
 }
 
 try {

@@ -35,7 +35,8 @@ async function attempt(method, path, body) {
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
-  return [response, await response.json()];
+  const isImage = response.headers.get("Content-Type")?.startsWith("image/");
+  return [response, await (isImage ? response.blob() : response.json())];
 }
 
 /** Keeps trying until the server answers. Every call here is safe to repeat. */

@@ -125,13 +125,24 @@ def test_a_session_survives_a_dropped_connection_and_a_reload_and_ends_on_the_bi
     page.goto(experiment["url"])
     keyboard.press("Continue where I stopped")
     meant += answer_on_page(keyboard, participant, session, range(3, 5))
-    expect(page.get_by_role("img", name="Drift of your answers").locator("svg")).to_be_visible()
+    curve = page.get_by_role("img", name="Drift of your answers")
+    expect(curve).to_be_visible()
+    expect(curve).to_have_js_property("naturalWidth", curve.bounding_box()["width"])
 
     trials = stored(server, experiment)
     assert [(trial["subject"], trial["step"]) for trial in trials] == [
         (1, answer["step"]) for answer in meant
     ]
     assert [trial["interrupted"] for trial in trials] == [False, False, False, True, False]
+
+
+def test_an_experiment_without_a_wheel_ends_on_no_curve(page, server):
+    design = {**QUICK, "preset": "choice", "pairs": PAIRS[:1], "choice_repetitions": 1, "show_bias": True}
+    keyboard = Keyboard(page)
+    participant, session = start(page, create(server, **design), keyboard)
+    answer_on_page(keyboard, participant, session, range(len(session["trials"])))
+    expect(page.get_by_text("Your answers are saved")).to_be_visible()
+    expect(page.get_by_text("This is your bias curve")).to_be_hidden()
 
 
 def test_the_next_person_at_a_shared_computer_starts_anew(page, server):

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 from playwright.sync_api import expect
@@ -17,7 +18,11 @@ def test_predicted_bias_follows_its_controls_and_links_to_its_check(visit, settl
     settle()
     assert float(mean.inner_text().split()[0]) > before
 
-    figure(page, "Predicted memory bias").locator("[data-tip^='G12 ']").click()
+    grid = figure(page, "Predicted memory bias").locator("svg")
+    grid.scroll_into_view_if_needed()
+    row, column = (grid.get_by_text(text, exact=True).bounding_box() for text in ("G", "12"))
+    page.mouse.click(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
+    expect(page.locator(".tooltip")).to_have_text(re.compile(r"^G12 .*bias \d", re.DOTALL))
     assert "chip,row,column" in export(page, figure(page, "along row G"), "Data as CSV").read_text("utf-8")
     page.get_by_role("link", name="See the check").click()
     expect(page.get_by_text("r = 0.86")).to_be_in_viewport()
@@ -57,7 +62,7 @@ def test_without_single_answers_there_are_pairs_and_a_download_but_no_sample_siz
     )
     with local_mirror(mirrored) as mirror, Server(home, source_mirror=mirror) as server:
         page.goto(f"{server.url}/#/design?job={stored['id']}")
-        expect(figure(page, "Simulated power")).to_be_visible()
+        expect(figure(page, "Simulated power").locator("svg")).to_contain_text("power wanted")
         expect(page.get_by_text("do not plan a study on them")).to_be_visible()
 
         page.get_by_label("Only colors inside sRGB").check()
@@ -67,7 +72,7 @@ def test_without_single_answers_there_are_pairs_and_a_download_but_no_sample_siz
         expect(page.get_by_text("Predicted interaction")).to_be_hidden()
 
         page.get_by_role("button", name="Download it").click()
-        expect(figure(page, "When the effect can be detected")).to_be_visible()
+        expect(figure(page, "When the effect can be detected").locator("svg")).to_be_visible()
         expect(simulate).to_be_enabled()
         assert int(subjects.inner_text()) > 1
         page.goto("about:blank")

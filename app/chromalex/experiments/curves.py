@@ -11,6 +11,7 @@ from chromalex.experiments.outline import StimulusHue, stimulus_hues
 from chromalex.experiments.scores import scored_trials, subject_means
 from chromalex.experiments.settings import ExperimentDesign
 from chromalex.experiments.stimuli import build_stimuli
+from chromalex.figures import Drawable
 from chromalex.result import Result
 from chromalex.schema import Record
 from chromalex.tables import frame
@@ -41,7 +42,7 @@ class MeanForSet(MeanAnswer):
     pair_set: str
 
 
-class AnswerCurves(Record):
+class AnswerCurves(Drawable):
     hues: list[StimulusHue]
     bias: list[MeanAtHue]
     """Response minus target, along the spectrum from 0 to 1."""

@@ -7,6 +7,7 @@ from chromalex.color.spectrum import STUDY_1, build_spectrum
 from chromalex.experiments.plan import Task, TrialBlock, block_orders
 from chromalex.experiments.settings import ExperimentDesign
 from chromalex.experiments.stimuli import STEPS_PER_HUE, ColorWheel, ExperimentStimuli, PairColor
+from chromalex.figures import Drawable
 from chromalex.schema import Record
 
 # An experiment's answers are exported and fitted in memory.
@@ -35,7 +36,7 @@ _PROJECTION_NOTE = SetupNote(
 )
 
 
-class ExperimentOutline(Record):
+class ExperimentOutline(Drawable):
     value: float
     chroma: float
     highest_chroma: float

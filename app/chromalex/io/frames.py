@@ -1,7 +1,8 @@
-"""What the data objects share: a data frame under the usual column names, its stimulus space, and its import."""
+"""What the data objects share: a frame under the usual column names, its stimulus space, and its import."""
 
 import math
 from copy import copy
+from functools import singledispatch
 from typing import Any, ClassVar, Self, Unpack
 
 import numpy as np
@@ -10,11 +11,13 @@ import pandas as pd
 from chromalex.arrays import Bools, Floats, Texts
 from chromalex.color.spaces import Circle, Spectrum, StimulusSpace
 from chromalex.errors import InputError
+from chromalex.figures import Drawable, Figure
+from chromalex.io.figures import SAMPLE_ROWS, DatasetSample
 from chromalex.io.files import FRAME_FORMAT, Paths, frame_file, read_paths, with_named_index
 from chromalex.io.importing import Content, Imported, import_files
 from chromalex.io.report import ImportReport
 from chromalex.io.settings import ImportOptions, Kind, import_settings, space_settings
-from chromalex.io.tidy import tidy_frame
+from chromalex.io.tidy import tidy_frame, tidy_rows
 
 _FIRST_ROW = 2
 _LEVELS = ("language", "speaker", "subject", "group", "condition", "term")
@@ -72,6 +75,10 @@ class Observations:
         )
         return values / self.space.period % 1 * math.tau if isinstance(self.space, Circle) else values
 
+    def plot(self, **options: Any) -> Figure:
+        """A first look at the data, from up to 1,000 rows drawn at random. It takes `width`, in pixels."""
+        return first_look(self).plot(**options)
+
     def __getitem__(self, keep: "pd.Series[bool] | Bools") -> Self:
         """The rows for which `keep` is true, as in `trials[trials.frame["rt"] < 3]`."""
         mask = np.asarray(keep)
@@ -104,9 +111,17 @@ class Observations:
 
     def _hold(self, content: Content) -> None:
         self.frame, self.space = tidy_frame(content), getattr(content, "space", None)
+        self._usual_columns = self.frame.columns
 
     def _take(self, imported: Imported, others: pd.DataFrame) -> None:
         self._hold(imported.content)
         self.report = imported.report
         taken = {name: f"{name} (as given)" for name in self.frame.columns}
         self.frame = self.frame.join(others.rename(columns=taken).reset_index(drop=True))
+
+
+@singledispatch
+def first_look(data: Observations) -> Drawable:
+    """What `plot` draws from. A topic registers its own for data that it can show better."""
+    columns = {name: data.frame[name].to_numpy() for name in data._usual_columns}
+    return DatasetSample(period=data.space and data.space.period, sample=tidy_rows(columns, SAMPLE_ROWS))

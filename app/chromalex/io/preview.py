@@ -5,6 +5,7 @@ from typing import Any
 
 from chromalex.errors import InputError
 from chromalex.io.catalogue import SOURCES
+from chromalex.io.figures import SAMPLE_ROWS, DatasetSample
 from chromalex.io.files import File
 from chromalex.io.importing import Import, Imported
 from chromalex.io.report import ImportReport
@@ -12,10 +13,9 @@ from chromalex.io.roles import ROLES, likely_kind
 from chromalex.io.rows import Rows
 from chromalex.io.settings import ImportSettings, Kind, Space
 from chromalex.io.table import Table
-from chromalex.io.tidy import Row, levels, tidy_columns, tidy_rows
+from chromalex.io.tidy import levels, tidy_columns, tidy_rows
 from chromalex.schema import Record
 
-_SAMPLE_ROWS = 1000
 _FIRST_ROWS = 6
 _SHOWN_TABLES = 10
 _SHOWN_LENGTH = 80
@@ -35,10 +35,8 @@ class DatasetOutline(Record):
     """The languages, speakers, subjects, groups, conditions and terms: the first 200 of each."""
 
 
-class DatasetReading(DatasetOutline):
+class DatasetReading(DatasetSample, DatasetOutline):
     report: ImportReport
-    sample: list[Row]
-    """Up to 1,000 rows as understood. A Munsell hue also has a number: 10R is 10, 10RP is 100."""
 
 
 class RolePreview(Record):
@@ -92,7 +90,7 @@ def describe(imported: Imported) -> DatasetReading:
         rows=imported.report.rows_kept,
         levels=levels(columns),
         report=imported.report,
-        sample=tidy_rows(columns, _SAMPLE_ROWS),
+        sample=tidy_rows(columns, SAMPLE_ROWS),
     )
 
 

@@ -20,7 +20,7 @@ import {
   shellQuoted,
 } from "../../ui/index.js";
 import { languagePath } from "../languages/ids.js";
-import { languageLink, mapChart } from "../languages/maps.js";
+import { languageLink } from "../languages/maps.js";
 import { fileSize, formValue, KINDS, nextStep } from "./kinds.js";
 import { deleteDataset } from "./overview.js";
 import { findings, glance, sampleTable, summary } from "./reading.js";
@@ -33,15 +33,13 @@ const LAYOUTS = {
 };
 
 async function modeMap(id, signal) {
-  const [{ chips }, language] = await Promise.all([
-    api.cached("/chips"),
-    api.get(languagePath(id), null, { signal }),
-  ]);
+  const language = await api.get(languagePath(id), null, { signal });
   return figure({
     title: `Mode map of ${language.name}`,
     caption: "Each chip has the term that it was given most often. Crossed chips were not named.",
-    chart: mapChart(chips, language),
     result: language,
+    name: "map",
+    options: { foci: false },
   });
 }
 
@@ -123,9 +121,7 @@ export function datasetPage(view, id) {
       summary(dataset),
       findings(report),
       languages.length > 1 && languageList(dataset),
-      await (languages.length
-        ? modeMap(languages[0], view.signal).catch(errorNotice)
-        : glance(kind, dataset, dataset)),
+      languages.length ? await modeMap(languages[0], view.signal).catch(errorNotice) : glance(kind, dataset),
       card(
         "How it was read",
         h(

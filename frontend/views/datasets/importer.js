@@ -7,6 +7,7 @@ import {
   card,
   checkbox,
   controlGroup,
+  figure,
   fmt,
   h,
   message,
@@ -131,7 +132,8 @@ export function importer(view, initialFiles, initialKind, onLeave) {
     set({ ignore: ignored ? [...others, name] : others });
   }
 
-  async function draw(answer) {
+  const firstLook = figure();
+  function draw(answer) {
     preview = answer;
     const suggested = suggestion(answer);
     if (suggested) return void replace(suggested);
@@ -159,7 +161,7 @@ export function importer(view, initialFiles, initialKind, onLeave) {
       summary(result),
       findings(result.report),
       cards,
-      await glance(draft.kind, result),
+      glance(draft.kind, result, firstLook),
       sampleTable(result),
     ];
   }

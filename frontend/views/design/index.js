@@ -25,11 +25,10 @@ export default async function design(view) {
   );
   const load = () =>
     results.load(
-      (signal) =>
-        Promise.all([api.post("/design", requestOf(state.values), { signal }), api.cached("/chips")]),
-      ([result, { chips }]) => {
+      (signal) => api.post("/design", requestOf(state.values), { signal }),
+      (result) => {
         power.offer(!result.no_sample_size);
-        return drawPairs(result, chips);
+        return drawPairs(result);
       },
     );
   await state.watch(load, DESIGN_KEYS);

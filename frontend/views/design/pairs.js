@@ -1,6 +1,5 @@
 // The chosen pairs: what they need, where they lie, and the stimulus list.
 
-import { dots, INK, line, munsellGrid, MUTED, plot, ruleX, SERIES, symbol } from "../../charts/index.js";
 import {
   button,
   card,
@@ -13,7 +12,6 @@ import {
   href,
   linkButton,
   notice,
-  s,
   stats,
   swatch,
   table,
@@ -24,15 +22,10 @@ import { sourceNotes } from "../predict/source-notes.js";
 const FEASIBLE = 200;
 const RANKING_ONLY =
   "Without single answers, these accuracies only rank the pairs: expect smaller differences.";
-const STYLE = { a: { color: SERIES[1], shape: "circle" }, b: { color: SERIES[2], shape: "square" } };
 
 function groupNames({ a, b }) {
   return a.name === b.name ? { a: `${a.name} (first)`, b: `${b.name} (second)` } : { a: a.name, b: b.name };
 }
-
-const chartHeight = (pairs) => Math.max(pairs.length * 22 + 56, 280);
-
-const pairName = ({ first, second }) => `${first.munsell} – ${second.munsell}`;
 
 const groupSize = (count) => (count === null ? "over a million" : fmt.integer(count));
 
@@ -125,79 +118,8 @@ function summary(result, state, onAdded) {
   ];
 }
 
-function pairMap(result, chips, names) {
-  function overlay({ center, size }) {
-    const links = result.pairs.map(({ first, second, favors }) => {
-      const ends = [first, second].map(({ chip }) => center(chip - 1));
-      const [[x1, y1], [x2, y2]] = ends;
-      // Hue wraps around, so a pair that spans the grid's edge is drawn as two stubs.
-      const wraps =
-        chips[first.chip - 1].column && chips[second.chip - 1].column && Math.abs(x2 - x1) > 20 * size;
-      const turn = Math.sign(x2 - x1) * 40 * size;
-      const [dx, dy] = [(x2 - turn - x1) / 2, (y2 - y1) / 2];
-      const d = wraps ? `M${x1} ${y1}l${dx} ${dy}M${x2} ${y2}l${-dx} ${-dy}` : `M${x1} ${y1}L${x2} ${y2}`;
-      const { color, shape } = STYLE[favors];
-      return [
-        s("path", { d, stroke: "#fff", "stroke-width": size / 4.5, fill: "none" }),
-        s("path", { d, stroke: color, "stroke-width": size / 9, fill: "none" }),
-        ends.map((end) => symbol(shape, ...end, size / 5, { fill: color, stroke: "#fff" })),
-      ];
-    });
-    return s("g", { "pointer-events": "none" }, links);
-  }
-  const used = new Set(result.pairs.flatMap(({ first, second }) => [first.chip, second.chip]));
-  return munsellGrid({
-    chips,
-    overlay,
-    opacity: chips.map((chip) => (used.has(chip.number) ? 1 : 0.45)),
-    legend: ["a", "b"].map((side) => ({
-      label: `Favors ${names[side]}`,
-      color: STYLE[side].color,
-      symbol: STYLE[side].shape,
-    })),
-  });
-}
-
-function accuracyChart({ pairs }, names) {
-  const ordered = pairs.toSorted((first, second) => second.difference - first.difference);
-  return plot({
-    x: { label: "Predicted proportion correct" },
-    y: { grid: true },
-    height: chartHeight(pairs),
-    marks: ["a", "b"].map((side) =>
-      dots({
-        x: ordered.map((pair) => pair[`p_${side}`]),
-        y: ordered.map(pairName),
-        label: names[side],
-        ...STYLE[side],
-      }),
-    ),
-  });
-}
-
-function uncertaintyChart({ by_uncertainty, memory_sd, pairs }) {
-  const x = by_uncertainty.map((point) => point.memory_sd);
-  const y = by_uncertainty.map((point) => point.subjects_needed);
-  return plot({
-    x: { label: "Memory SD (ΔE)", zero: true },
-    y: { label: "Subjects in each group", type: "log" },
-    height: Math.min(chartHeight(pairs), 480),
-    marks: [
-      ruleX({ x: memory_sd, text: "assumed", dash: true }),
-      line({ x, y, color: INK, label: "As predicted" }),
-      line({
-        x,
-        y: by_uncertainty.map((point) => point.subjects_if_half),
-        color: MUTED,
-        dash: true,
-        label: "Half the effect",
-      }),
-      dots({ x, y, color: INK, r: 2.5 }),
-    ],
-  });
-}
-
-function stimulusList(result, names, state) {
+function stimulusList(result, state) {
+  const names = groupNames(result);
   const color = (key) => ({
     label: key === "first" ? "One color" : "The other",
     render: (pair) =>
@@ -254,28 +176,29 @@ function stimulusList(result, names, state) {
 export function pairResults(state, onSourceAdded) {
   const map = figure({
     title: "Where the pairs lie",
+    name: "pairs",
     table: "pairs",
     caption: "Each link joins the two chips of a pair.",
   });
-  const accuracy = figure({ title: "Predicted accuracy", table: "pairs" });
+  const accuracy = figure({ title: "Predicted accuracy", name: "accuracy", table: "pairs" });
   const uncertainty = figure({
     title: "When the effect can be detected",
+    name: "sample-size",
     table: "by_uncertainty",
     caption:
       "The same pairs, had memory been more or less certain. Where over a million are needed, nothing is drawn.",
   });
-  return (result, chips) => {
-    const names = groupNames(result);
+  return (result) => {
     const [caveats] = sourceNotes([result.a, result.b]);
     const caption = `The median speaker's, over both orders. ${result.no_sample_size ? RANKING_ONLY : "The study tests whether the two groups cross over."}`;
-    const accuracies = accuracy.show({ result, caption, chart: accuracyChart(result, names) });
+    const accuracies = accuracy.show({ result, caption });
     return [
       summary(result, state, onSourceAdded),
-      result.a.fitted_to !== "preset" && map.show({ result, chart: pairMap(result, chips, names) }),
+      result.a.fitted_to !== "preset" && map.show({ result }),
       result.by_uncertainty.some((point) => point.subjects_needed)
-        ? columns(accuracies, uncertainty.show({ result, chart: uncertaintyChart(result) }))
+        ? columns(accuracies, uncertainty.show({ result }))
         : accuracies,
-      stimulusList(result, names, state),
+      stimulusList(result, state),
       caveats,
     ];
   };

@@ -1,55 +1,7 @@
 // The designed study, simulated many times.
 
-import { DASHES, dots, line, MUTED, plot, ruleY } from "../../charts/index.js";
 import { button, card, exportMenu, figure, fmt, h, notice, pane, section, table } from "../../ui/index.js";
 import { DESIGN_KEYS, requestOf } from "./settings.js";
-
-const LEAST_SHOWN = 16;
-
-function powerChart({ cells, provenance }) {
-  // Larger groups than the first that is all but sure to succeed would only add flat lines.
-  const unsure = Math.max(
-    LEAST_SHOWN,
-    ...cells.filter((cell) => cell.power < 0.99).map((cell) => cell.subjects),
-  );
-  const last = Math.min(...cells.map((cell) => cell.subjects).filter((size) => size > unsure));
-  const curves = [
-    ...Map.groupBy(
-      cells.filter((cell) => cell.subjects <= last),
-      (cell) => cell.trials,
-    ),
-  ];
-  const curve = (rows, key) => ({ x: rows.map((cell) => cell.subjects), y: rows.map((cell) => cell[key]) });
-  const { power, alpha } = provenance.request;
-  return plot({
-    x: { label: "Subjects in each group", type: "log" },
-    y: { label: "Share of studies that are significant", domain: [0, 1] },
-    height: 320,
-    marks: [
-      ruleY({ y: [power, alpha], text: ["power wanted", `α = ${alpha}`], dash: DASHES[2] }),
-      curves.map(([trials, rows], index) =>
-        line({
-          ...curve(rows, "power"),
-          label: `${fmt.integer(trials)} trials`,
-          dash: DASHES[index % DASHES.length],
-        }),
-      ),
-      // One group size makes no line.
-      provenance.request.subjects.length === 1 &&
-        curves.map(([trials, rows]) =>
-          dots({ ...curve(rows, "power"), label: `${fmt.integer(trials)} trials` }),
-        ),
-      curves.map(([, rows]) =>
-        line({
-          ...curve(rows, "false_positive_rate"),
-          label: "Same language in both groups",
-          color: MUTED,
-          width: 0.75,
-        }),
-      ),
-    ],
-  });
-}
 
 function draw(result) {
   const { simulations, subjects } = result.provenance.request;
@@ -70,7 +22,7 @@ function draw(result) {
       table: "cells",
       title: "Simulated power",
       caption: `${fmt.integer(simulations)} simulated studies for each point. ${same}, ${fmt.percent(result.false_positive_rate, 1)} were significant.`,
-      chart: powerChart(result),
+      name: "power",
     }),
     card(
       { title: "Subjects needed in each group", actions: [exportMenu({ result, table: "needed" })] },

@@ -21,7 +21,6 @@ import {
   table,
   toolbar,
 } from "../../ui/index.js";
-import { biasChart, pairChart, ratingChart, setChart } from "./charts.js";
 import { fetchInteraction, interactionCard } from "./interaction.js";
 
 const NEEDS_SETTINGS = 422;
@@ -120,21 +119,15 @@ function answerFigures() {
   };
   const grid = columns();
   return (answers) => {
-    const [{ result }] = answers;
-    const groups = (table) => answers.map(({ label, result }) => ({ label, means: result[table] }));
-    const charts = {
-      bias: () => biasChart(result),
-      ratings: () => ratingChart(result),
-      choices: () => pairChart(groups("choices")),
-      sets: () => setChart(groups("sets")),
-    };
+    const [{ result }, second] = answers;
     const answered = Object.keys(figures).filter((table) => result[table].length);
-    const compared = (table) => answers.length > 1 && ["choices", "sets"].includes(table);
-    const sources = (table) => (compared(table) ? answers : [{ result }]).map((each) => ({ ...each, table }));
-    setChildren(
-      grid,
-      answered.map((table) => figures[table].show({ sources: sources(table), chart: charts[table]() })),
-    );
+    function show(table) {
+      const compared = second && ["choices", "sets"].includes(table);
+      const options = compared ? { other: second.result, names: answers.map(({ label }) => label) } : {};
+      const sources = (compared ? answers : [{ result }]).map((each) => ({ ...each, table }));
+      return figures[table].show({ result, name: table, options, sources });
+    }
+    setChildren(grid, answered.map(show));
     return answered.length > 0 && grid;
   };
 }

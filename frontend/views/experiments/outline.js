@@ -1,7 +1,6 @@
 // What a design comes to: shown while it is set up, and again beside its answers.
 
 import { card, columns, figure, fmt, h, notice, stats, swatch, table } from "../../ui/index.js";
-import { wheelChart } from "./charts.js";
 
 const TASKS = {
   reconstruction: "Reconstruction",
@@ -58,18 +57,22 @@ const pairTable = (design, { pairs }) =>
     ],
   });
 
-export function outlineCards({ design, outline }) {
-  const wheel =
+/** Give the same `wheel` each time, and it stays on the page while a new one is drawn. */
+export function outlineCards({ design, outline }, wheel = figure()) {
+  const stimuli =
     outline.hues.length > 0 &&
-    figure({
+    wheel.show({
       title: "Stimuli",
-      chart: wheelChart(outline),
+      result: outline,
+      kind: "ExperimentOutline",
+      name: "wheel",
+      sources: [],
       caption:
         `${outline.wheel.length} steps, which are ${outline.distinct_colors} different colors on an 8-bit ` +
         "screen. Dots mark the targets; crosses, any hue outside sRGB.",
     });
   return columns(
-    wheel,
+    stimuli,
     card("Blocks, in the first participant’s order", blockTable(design, outline)),
     outline.pairs.length > 0 && card("2AFC pairs", pairTable(design, outline)),
   );

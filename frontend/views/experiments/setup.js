@@ -1,7 +1,7 @@
 // The set-up form. The URL holds only the fields that were changed; the server's template gives the rest.
 
 import { api } from "../../api.js";
-import { button, navigate, pageHeader, pane, workspace } from "../../ui/index.js";
+import { button, figure, navigate, pageHeader, pane, workspace } from "../../ui/index.js";
 import { designControls, textControls } from "./fields.js";
 import { outlineCards, outlineNotes, outlineStats } from "./outline.js";
 
@@ -81,6 +81,7 @@ export default async function showSetup(view) {
   }
 
   const preview = pane(view);
+  const wheel = figure();
   view.root.append(
     pageHeader(
       "New experiment",
@@ -97,7 +98,7 @@ export default async function showSetup(view) {
           for (const refresh of refreshers) refresh();
           return api.post("/experiments/preview", design, { signal });
         },
-        (result) => [outlineStats(result.outline), outlineNotes(result.outline), outlineCards(result)],
+        (result) => [outlineStats(result.outline), outlineNotes(result.outline), outlineCards(result, wheel)],
       ),
     ["design"],
   );

@@ -1,41 +1,7 @@
 // The one test of the predictions on data that they were not fitted to.
 
 import { api } from "../../api.js";
-import { dots, line, MUTED, plot, ruleY, SERIES } from "../../charts/index.js";
 import { columns, figure, fmt, h, href, pane, section, stats } from "../../ui/index.js";
-
-function biasChart({ hues }) {
-  const column = (key) => hues.map((hue) => hue[key]);
-  const x = column("position");
-  return plot({
-    x: { label: "Munsell hue", strip: { positions: x, colors: column("hex"), labels: column("hue") } },
-    y: { label: "Bias toward purple (ΔE)" },
-    marks: [
-      ruleY({ y: 0 }),
-      line({ x, y: column("baseline"), label: "Straight line", color: MUTED, dash: true }),
-      line({ x, y: column("predicted"), label: "Predicted", color: SERIES[1] }),
-      dots({ x, y: column("observed"), error: column("se"), label: "Measured", color: SERIES[0] }),
-    ],
-  });
-}
-
-function uncertaintyChart({ by_uncertainty, baseline_correlation, correlation, provenance }) {
-  return plot({
-    x: { label: "Memory SD (ΔE)" },
-    y: { label: "Correlation with measured bias", domain: [-0.5, 1] },
-    marks: [
-      ruleY({ y: 0 }),
-      ruleY({ y: baseline_correlation, label: "Straight line", dash: true }),
-      line({
-        x: by_uncertainty.map((point) => point.memory_sd),
-        y: by_uncertainty.map((point) => point.correlation),
-        label: "Predicted",
-        color: SERIES[1],
-      }),
-      dots({ x: [provenance.request.memory_sd], y: [correlation], color: SERIES[1], r: 4.5 }),
-    ],
-  });
-}
 
 const draw = (result) => [
   stats([
@@ -69,14 +35,14 @@ const draw = (result) => [
       table: "hues",
       title: "Predicted and measured bias",
       caption: "Delayed reconstruction in Study 1 of Cibelli et al. (2016), with standard errors.",
-      chart: biasChart(result),
+      name: "bias",
     }),
     figure({
       result,
       table: "by_uncertainty",
       title: "The same check at other uncertainties",
       caption: "The dot is the setting reported above, which was not tuned to these data.",
-      chart: uncertaintyChart(result),
+      name: "uncertainty",
     }),
   ),
 ];

@@ -21,9 +21,10 @@ import {
   workspace,
 } from "../../ui/index.js";
 import { languagePicker } from "../languages/picker.js";
-import { arrowGrid, ROWS, rowCurve } from "./charts.js";
 import { checkSection } from "./check.js";
 import { sourceNotes } from "./source-notes.js";
+
+const ROWS = "BCDEFGHI";
 
 const triple = (values) => values.map((value) => fmt.fixed(value, 1)).join(", ");
 
@@ -70,8 +71,18 @@ export default async function predict(view) {
     basis: "auto",
     show: "",
   });
-  const grid = figure();
-  const curve = figure();
+  const grid = figure({
+    name: "arrows",
+    table: "chips",
+    caption:
+      "Each arrow is the predicted shift in hue (across) and lightness (up). Shifts in chroma leave the grid: see the curves below. Click a chip to choose its row.",
+  });
+  const curve = figure({
+    name: "row",
+    table: "chips",
+    caption:
+      "Positive is toward the next hue on the right, lighter, and more saturated. Where the hue curve falls through zero, memories gather. Chroma mostly falls, because the chips are more saturated than their categories' means.",
+  });
   const results = pane(view);
   const check = checkSection(view);
   const showCheck = (event) => {
@@ -141,48 +152,33 @@ export default async function predict(view) {
     ),
   );
 
-  let shown = null;
-  function drawFigures() {
-    if (!shown) return;
-    const { result, chips } = shown;
-    const { row, zoom, fill } = state.values;
-    const onRow = (letter) => ROWS.includes(letter) && state.set({ row: letter });
-    grid.show({
-      result,
-      table: "chips",
-      title: `Predicted memory bias: ${result.language.name}`,
-      caption:
-        "Each arrow is the predicted shift in hue (across) and lightness (up). Shifts in chroma leave the grid: see the curves below. Click a chip to choose its row.",
-      chart: arrowGrid({ chips, result, zoom, byCategory: fill === "categories", onRow }),
-    });
-    curve.show({
-      result,
-      table: "chips",
-      title: `Predicted bias along row ${row}`,
-      caption:
-        "Positive is toward the next hue on the right, lighter, and more saturated. Where the hue curve falls through zero, memories gather. Chroma mostly falls, because the chips are more saturated than their categories' means.",
-      chart: rowCurve({ chips, result, row }),
-    });
+  function drawGrid(result) {
+    const { zoom, fill } = state.values;
+    const onChip = (index) =>
+      ROWS.includes(result.chips[index].row) && state.set({ row: result.chips[index].row });
+    const title = `Predicted memory bias: ${result.language.name}`;
+    return grid.show({ result, title, options: { zoom, fill }, onChip });
   }
+  function drawCurve(result) {
+    const { row } = state.values;
+    return curve.show({ result, title: `Predicted bias along row ${row}`, options: { row } });
+  }
+  let shown = null;
   function load() {
     const { language, sd, basis } = state.values;
     const other = language === "marjieh-english" ? "marjieh-russian" : "marjieh-english";
     design.href = href("/design", { a: language, b: other, sd });
     return results.load(
-      (signal) =>
-        Promise.all([
-          api.post("/predict", { language, memory_sd: sd, basis }, { signal }),
-          api.cached("/chips"),
-        ]),
-      ([result, { chips }]) => {
-        shown = { result, chips };
-        drawFigures();
-        const again = () => Promise.all([load(), check.load()]);
-        return [summary(result), grid, curve, sourceNotes([result.language], again), categoryTable(result)];
+      (signal) => api.post("/predict", { language, memory_sd: sd, basis }, { signal }),
+      (result) => {
+        shown = result;
+        const notes = sourceNotes([result.language], () => Promise.all([load(), check.load()]));
+        return [summary(result), drawGrid(result), drawCurve(result), notes, categoryTable(result)];
       },
     );
   }
-  state.watch(drawFigures, ["row", "zoom", "fill"]);
+  state.watch(() => shown && drawGrid(shown), ["zoom", "fill"]);
+  state.watch(() => shown && drawCurve(shown), ["row"]);
   await state.watch(load, ["language", "sd", "basis"]);
   await check.load();
   // Once the figures above it have their heights.

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Form, Path, Query, Response, UploadFile
 from pydantic import Field, field_validator
 from pydantic_core import from_json
 
+from chromalex.figures.drawable import draw, parse_options
 from chromalex.io.files import File
 from chromalex.io.limits import MAX_FILES
 from chromalex.io.preview import DatasetPreview, preview
@@ -16,7 +17,15 @@ from chromalex.io.tidy import tidy_frame
 from chromalex.schema import Record
 from chromalex.service.examples import EXAMPLES, example_file, find_example, template_file
 from chromalex.service.http.dependencies import ServicesDep
-from chromalex.service.http.responses import ALSO_CSV, csv_response, download, json_response
+from chromalex.service.http.responses import (
+    ALSO_CSV,
+    ALSO_CSV_AND_SVG,
+    Format,
+    csv_response,
+    download,
+    figure_response,
+    json_response,
+)
 from chromalex.service.store.datasets import DatasetInfo, DatasetPage
 
 router = APIRouter(tags=["Datasets"])
@@ -117,15 +126,17 @@ def list_datasets(query: Annotated[DatasetFilter, Query()], services: ServicesDe
 @router.get(
     "/datasets/{id}",
     response_model=DatasetInfo,
-    responses=ALSO_CSV,
-    summary="Get a dataset's import report or, as CSV, every row as it was understood",
+    responses=ALSO_CSV_AND_SVG,
+    summary="Get a dataset's import report, its figure or, as CSV, every row as it was understood",
 )
-def get_dataset(id: str, services: ServicesDep, format: Literal["json", "csv"] = "json") -> Response:
+def get_dataset(id: str, services: ServicesDep, asked: Annotated[Format, Query()]) -> Response:
     datasets = services.library.datasets
     info = datasets.get(id)
-    if format == "json":
+    if asked.format == "json":
         return json_response(info)
-    return csv_response(tidy_frame(datasets.whole_content(info)), f"{info.name}.csv")
+    if asked.format == "csv":
+        return csv_response(tidy_frame(datasets.whole_content(info)), f"{info.name}.csv")
+    return figure_response(draw(info, asked.figure, parse_options(asked.options)), asked.format, info.name)
 
 
 @router.get(

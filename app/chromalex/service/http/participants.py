@@ -1,6 +1,6 @@
 """What a participant's link opens. These routes need no token, so they reach nothing but that one session."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Path, Response
 from fastapi.responses import FileResponse
@@ -13,6 +13,7 @@ from chromalex.experiments.curves import AnswerCurves
 from chromalex.experiments.plan import MAX_TRIALS, TrialPlan
 from chromalex.experiments.texts import ParticipantTexts
 from chromalex.service.http.dependencies import ServicesDep
+from chromalex.service.http.responses import json_response
 from chromalex.service.store.experiments import AnswerFilter
 from chromalex.service.store.participants import ParticipantStore, Session
 
@@ -85,8 +86,19 @@ def answer_trial(
     return AnswerReceipt(answered=answered, new=new)
 
 
-@router.get("/sessions/{key}/bias", summary="The participant's own curves, once they have finished")
-def get_own_bias(store: Store, key: SessionKey, services: ServicesDep) -> AnswerCurves:
+@router.get(
+    "/sessions/{key}/bias",
+    response_model=AnswerCurves,
+    responses={200: {"content": {"image/svg+xml": {}}}},
+    summary="The participant's own curves or their figure, once they have finished",
+)
+def get_own_bias(
+    store: Store,
+    key: SessionKey,
+    services: ServicesDep,
+    format: Literal["json", "svg"] = "json",
+    width: int = 720,
+) -> Response:
     session = store.session(key)
     if not session.experiment.design.show_bias:
         raise ConflictError("This experiment does not show participants their results.")
@@ -94,7 +106,13 @@ def get_own_bias(store: Store, key: SessionKey, services: ServicesDep) -> Answer
         raise ConflictError("The results are shown after the last trial.")
     # The curve is for the participant's interest, and a slow display must not leave it empty.
     every_answer = AnswerFilter(skip_flagged=False)
-    return services.library.experiments.curves(session.experiment, every_answer, session.participant)
+    curves = services.library.experiments.curves(session.experiment, every_answer, session.participant)
+    if format == "json":
+        return json_response(curves)
+    texts = session.experiment.design.texts
+    figure = curves.plot("bias", width=width, x_label=texts.bias_shown, y_label=texts.bias_axis)
+    figure.title = texts.bias_axis
+    return Response(figure.svg(), media_type="image/svg+xml")
 
 
 def _session_response(session: Session) -> Response:

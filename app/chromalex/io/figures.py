@@ -1,0 +1,123 @@
+"""A first look at data as they were read, in which a wrong column or unit is plain to see."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from chromalex.figures import (
+    SERIES,
+    SHAPES,
+    Axis,
+    Chart,
+    Drawable,
+    Mark,
+    Ramp,
+    dots,
+    figure,
+    munsell_grid,
+    panels,
+    plot,
+    rule_y,
+    text,
+)  # fmt: skip
+from chromalex.io.tidy import Row
+
+SAMPLE_ROWS = 1000
+_MOST_PANELS = 12
+# Over all panels: each would otherwise repeat the whole sample, and take seconds to draw.
+_MOST_GRAY_DOTS = 2000
+
+
+class DatasetSample(Drawable):
+    period: float | None
+    sample: list[Row]
+    """Up to 1,000 rows as understood. A Munsell hue also has a number: 10R is 10, 10RP is 100."""
+
+
+def _has(*columns: str) -> Callable[[DatasetSample], bool]:
+    return lambda data: bool(data.sample) and all(name in data.sample[0] for name in columns)
+
+
+def _values(rows: list[Row], column: str) -> list[Any]:
+    return [row.get(f"{column}_number", row[column]) for row in rows]
+
+
+def _dots(rows: list[Row], x: str, y: str, **style: Any) -> Mark:
+    return dots(_values(rows, x), _values(rows, y), r=2.5, opacity=0.6, **style)
+
+
+def _stimulus_axis(data: DatasetSample, column: str) -> Axis:
+    label = column.capitalize()
+    if f"{column}_number" not in data.sample[0]:
+        return Axis(label, (0, data.period) if data.period else (None, None))
+    hues = {(row[f"{column}_number"], row[column]) for row in data.sample}
+    ticks = {number: str(hue) for number, hue in sorted(hues) if float(number or 0) % 5 == 0}
+    return Axis(label, ticks=ticks) if len(ticks) > 1 else Axis(f"{label} (hue number)")
+
+
+def _groups(rows: list[Row], column: str) -> dict[str, list[Row]]:
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(str(row[column]), []).append(row)
+    return groups
+
+
+def _by_term(data: DatasetSample, column: str) -> Chart:
+    """Color terms get a panel each, because any series color would be the wrong one for them."""
+    x, y = _stimulus_axis(data, "stimulus"), Axis(column.capitalize(), zero=column == "count")
+    terms = list(_groups(data.sample, "term").items())[:_MOST_PANELS]
+    xs, ys = _values(data.sample, "stimulus"), _values(data.sample, column)
+    distinct = sorted(set(zip(xs, ys, strict=True)))
+    kept = distinct[:: math.ceil(len(distinct) * len(terms) / _MOST_GRAY_DOTS)]
+    # It spans the whole sample, so that every panel has the same axes.
+    behind = replace(dots(*zip(*kept, strict=True), color="#e6e6e6", r=2.5, tips=""), x=xs, y=ys)
+    return panels(
+        (term, plot(behind, _dots(rows, "stimulus", column), x=x, y=y, height=180)) for term, rows in terms
+    )
+
+
+@figure(DatasetSample, when=_has("error"))
+def errors(data: DatasetSample) -> Chart:
+    """The error of the response at each target."""
+    conditions = _groups(data.sample, "condition")
+    if not 1 < len(conditions) <= len(SERIES):
+        conditions = {"": data.sample}
+    marks = [
+        _dots(rows, "target", "error", label=name, color=SERIES[index], shape=SHAPES[index % len(SHAPES)])
+        for index, (name, rows) in enumerate(conditions.items())
+    ]
+    return plot(rule_y(0), marks, x=_stimulus_axis(data, "target"), y="Error")
+
+
+@figure(DatasetSample, when=_has("rating"))
+def ratings(data: DatasetSample) -> Chart:
+    """The ratings for each of the first 12 terms, over those for all."""
+    return _by_term(data, "rating")
+
+
+@figure(DatasetSample, when=_has("stimulus", "count"))
+def answers(data: DatasetSample) -> Chart:
+    """How often each stimulus was given each of the first 12 terms, over the counts for all."""
+    return _by_term(data, "count")
+
+
+@figure(DatasetSample, when=_has("distractor"))
+def pairs(data: DatasetSample) -> Chart:
+    """The pairs that were shown."""
+    x, y = _stimulus_axis(data, "target"), _stimulus_axis(data, "distractor")
+    return plot(_dots(data.sample, "target", "distractor"), x=x, y=y)
+
+
+@figure(DatasetSample, when=_has("a", "b"))
+def points(data: DatasetSample) -> Chart:
+    """The points in CIELAB, seen down the lightness axis."""
+    return plot(_dots(data.sample, "a", "b"), x="a*", y="b*", aspect=1)
+
+
+@figure(DatasetSample, when=_has("probability"))
+def prior(data: DatasetSample) -> Chart:
+    """The probability of each chip."""
+    shares = _values(data.sample, "probability")
+    ramp = Ramp(0, max(shares), "Probability")
+    return munsell_grid(fills=[*map(ramp, shares)], tips=[*map(text.number, shares)]).with_ramp(ramp)
