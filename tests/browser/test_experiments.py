@@ -137,7 +137,7 @@ def test_a_session_survives_a_dropped_connection_and_a_reload_and_ends_on_the_bi
 
 
 def test_an_experiment_without_a_wheel_ends_on_no_curve(page, server):
-    design = {**QUICK, "preset": "choice", "pairs": PAIRS[:1], "choice_repetitions": 1, "show_bias": True}
+    design = {**SHORTENED, "preset": "choice", "delays_ms": [], "terms": [], "show_bias": True}
     keyboard = Keyboard(page)
     participant, session = start(page, create(server, **design), keyboard)
     answer_on_page(keyboard, participant, session, range(len(session["trials"])))
@@ -235,4 +235,4 @@ def test_the_designers_pairs_become_two_experiments_in_two_languages(page, serve
     page.reload()
     page.get_by_label("Compare the choices with").select_option(label="Blues (English)")
     expect(page.get_by_text("95% interval")).to_be_visible()
-    expect(figure(page, "by set")).to_contain_text(re.compile("Russian.*English.*within"))
+    expect(figure(page, "by set")).to_contain_text(re.compile("within.*Russian.*English"))
