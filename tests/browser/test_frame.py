@@ -68,7 +68,7 @@ def test_a_figure_exports_in_every_form_and_names_stay_text(page, visit, settle)
     drawing = ElementTree.parse(export(page, card, "Figure as SVG")).getroot()
     texts = {text.text for text in drawing.iter(f"{SVG}text")}
     assert {AWKWARD_NAME, "Memory trace", "Probability density"} <= texts
-    (provenance,) = json.loads(drawing.find(f"{SVG}metadata").text)
+    provenance = json.loads(drawing.find(f"{SVG}metadata").text)
     assert provenance["request"]["categories"][0]["name"] == AWKWARD_NAME
     assert not [node for node in drawing.iter() if {"class", "style", "data-tip"} & set(node.attrib)]
 

@@ -118,7 +118,8 @@ def specification(chart: Chart, width: int) -> Spec:
             guides += _shifted(panel.margin_rows, x + left, y + above)
             frames.append(_frame(panel, x + left, y + above))
         y += above + max(int(panel.y.length) for panel in drawn[first : first + across]) + below + _GAP // 2
-    y -= _GAP // 2
+    # The last row needs only its own margin.
+    y -= _GAP // 2 + below - max(panel.bottom for panel in drawn[first:])
     if chart.legend_below and keys:
         rows, depth = legend_rows(keys, width, y + 4)
         guides, y = guides + rows, y + depth
@@ -179,7 +180,7 @@ def _view(panel: Panel, name: str, datasets: Spec, params: Spec) -> Spec:
             params |= {f"{stem}_ticks": axis["values"], f"{stem}_labels": axis.pop("labels")}
             axis["values"] = {"expr": f"{stem}_ticks"}
             axis["labelExpr"] = f"{stem}_labels[indexof({stem}_ticks, datum.value)]"
-        settings = {"domain": {"expr": f"{stem}_domain"}, "nice": False, "zero": False}
-        kind = "log" if scale.axis.log else "linear"
-        drawn[0]["encoding"][channel] |= {"scale": settings | {"type": kind}, "axis": axis}
+        settings = {"domain": {"expr": f"{stem}_domain"}, "nice": False}
+        kind = {"type": "log"} if scale.axis.log else {"type": "linear", "zero": False}
+        drawn[0]["encoding"][channel] |= {"scale": settings | kind, "axis": axis}
     return {"height": int(panel.y.length), "layer": drawn}

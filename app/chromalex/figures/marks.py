@@ -174,7 +174,8 @@ def histogram(
         for start, end, height, fill in zip(ends, ends[1:], heights, colors, strict=False):
             tip = f"{_describe(start)} to {_describe(end)}: {_describe(height)}"
             corners = across.clamp(start), up.clamp(0), across.clamp(end), up.clamp(height)
-            yield box(*corners, fill, WHITE, strokeWidth=0.5, opacity=opacity, tip=tip)
+            # An empty bin's white edge would cut a gap in the axis.
+            yield box(*corners, fill, WHITE if height else None, strokeWidth=0.5, opacity=opacity, tip=tip)
 
     return Mark(draw, ends, heights, Key(label, colors[0], opacity=opacity) if colors else None, "y", True)
 

@@ -8,7 +8,9 @@ import pandas as pd
 from chromalex.analysis import analysis
 from chromalex.arrays import Floats
 from chromalex.color.palette import Palette
+from chromalex.figures import Drawable
 from chromalex.io.answers import NamingData
+from chromalex.io.frames import Observations, first_look
 from chromalex.naming.data import Naming
 from chromalex.naming.language import Language
 from chromalex.naming.mapping import MapSettings, apply_settings
@@ -133,6 +135,13 @@ def mode_map(
     answers = _summarize(language, language.data) if language.data else None
     score = variant.objective(lab).score(labels)
     return LanguageResult.of(language, **score._asdict(), categories=categories, answers=answers)
+
+
+@first_look.register
+def _first_mode_map(naming: Naming) -> Drawable:
+    if naming.space:
+        return first_look.dispatch(Observations)(naming)
+    return mode_map(next(iter(naming.languages().values())))
 
 
 def _focal_chips(language: Language, lab: Floats) -> list[tuple[int, FocusBasis]]:
