@@ -28,12 +28,14 @@ const seen = (window.timing = {});
 TIME_REDRAW = """(control, value) => new Promise((resolve) => {
     const old = new Set(document.querySelectorAll(".chart > svg"));
     const start = performance.now();
+    // The 3D view draws for itself, sooner than the figures that a slider is moved for.
+    const counts = (svg) => control.type !== "range" || !svg.closest("[role=application]");
     if (control.type === "range") {
         control.value = value;
         control.dispatchEvent(new Event("input"));
     } else control.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
     requestAnimationFrame(function look() {
-        const redrawn = [...document.querySelectorAll(".chart > svg")].some((svg) => !old.has(svg));
+        const redrawn = [...document.querySelectorAll(".chart > svg")].some((svg) => !old.has(svg) && counts(svg));
         if (redrawn) setTimeout(() => resolve(performance.now() - start));
         else requestAnimationFrame(look);
     });

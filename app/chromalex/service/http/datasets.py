@@ -19,7 +19,7 @@ from chromalex.service.examples import EXAMPLES, example_file, find_example, tem
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.responses import (
     ALSO_CSV,
-    ALSO_CSV_AND_SVG,
+    ALSO_CSV_AND_FIGURES,
     Format,
     csv_response,
     download,
@@ -126,7 +126,7 @@ def list_datasets(query: Annotated[DatasetFilter, Query()], services: ServicesDe
 @router.get(
     "/datasets/{id}",
     response_model=DatasetInfo,
-    responses=ALSO_CSV_AND_SVG,
+    responses=ALSO_CSV_AND_FIGURES,
     summary="Get a dataset's import report, its figure or, as CSV, every row as it was understood",
 )
 def get_dataset(id: str, services: ServicesDep, asked: Annotated[Format, Query()]) -> Response:
