@@ -14,12 +14,12 @@ LOAD_TARGET, REDRAW_TARGET = 1.0, 0.1
 MOVES = 7
 BETWEEN_MOVES_MS = 100
 
-# Milliseconds from the start of navigation to the first frame with a result, and to the last loading.
+# Milliseconds from the start of navigation to the first frame with a figure, and to the last loading.
 WATCH_LOADING = """
 const seen = (window.timing = {});
 (function look() {
     const idle = document.querySelector("main .view") && !document.querySelector("[aria-busy=true]");
-    if (document.querySelector("main .chart svg") || idle) seen.drawn ??= performance.now();
+    if (document.querySelector("main .chart svg")) seen.drawn ??= performance.now();
     seen.complete = idle ? (seen.complete ?? performance.now()) : undefined;
     requestAnimationFrame(look);
 })();"""
@@ -35,7 +35,8 @@ TIME_REDRAW = """(control, value) => new Promise((resolve) => {
         control.dispatchEvent(new Event("input"));
     } else control.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
     requestAnimationFrame(function look() {
-        const redrawn = [...document.querySelectorAll(".chart > svg")].some((svg) => !old.has(svg) && counts(svg));
+        const drawn = [...document.querySelectorAll(".chart > svg")].filter(counts);
+        const redrawn = drawn.some((svg) => !old.has(svg));
         if (redrawn) setTimeout(() => resolve(performance.now() - start));
         else requestAnimationFrame(look);
     });
@@ -51,7 +52,7 @@ def cold_loads(browser: Browser, url: str) -> None:
             page.goto(f"{url}/#{route}")
             wait_until_drawn(page)
             timing = page.evaluate("timing")
-        drawn, complete = timing["drawn"] / 1000, timing["complete"] / 1000
+        drawn, complete = timing.get("drawn", timing["complete"]) / 1000, timing["complete"] / 1000
         rest = f" (every figure after {complete:.1f} s)" if complete > max(drawn, LOAD_TARGET) else ""
         report.time(f"`#{route}`{rest}", drawn, LOAD_TARGET)
 

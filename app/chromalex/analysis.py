@@ -13,12 +13,12 @@ from functools import cache, wraps
 from types import NoneType, UnionType
 from typing import Annotated, Any, ParamSpec, TypeVar, Union, get_args, get_origin
 
-from pydantic import ConfigDict, Field, create_model
+from pydantic import ConfigDict, Field
 
 from chromalex.digest import data_sha256
 from chromalex.errors import InputError
 from chromalex.result import Provenance, Result
-from chromalex.schema import Record, validated
+from chromalex.schema import Record, record_type, validated
 from chromalex.version import __version__
 
 Parameters = ParamSpec("Parameters")
@@ -100,7 +100,7 @@ def setting_parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
 
 
 def setting_fields(function: Callable[..., Any]) -> dict[str, Any]:
-    """The function's settings as fields for `pydantic.create_model`, with their descriptions."""
+    """The function's settings as fields for `record_type`, with their descriptions."""
     section = (inspect.getdoc(function) or "").partition("\nArgs:\n")[2].partition("\n\n")[0]
     described = {name: " ".join(text.split()) for name, text in _ARGUMENT.findall(section)}
     return {
@@ -116,7 +116,7 @@ def setting_fields(function: Callable[..., Any]) -> dict[str, Any]:
 
 @cache
 def _settings_record(function: Callable[..., Any]) -> type[Record]:
-    return create_model(function.__name__, __base__=Record, **setting_fields(function))
+    return record_type(function.__name__, Record, setting_fields(function))
 
 
 def _check_data(function: Callable[..., Any], given: Mapping[str, object]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from chromalex.errors import InputError
 
@@ -18,6 +18,12 @@ class Record(BaseModel):
     """A record refuses unknown fields, NaN and infinity: a value that is undefined is None."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+def record_type(name: str, base: type[AnyModel], fields: Mapping[str, Any]) -> type[AnyModel]:
+    """A new subclass of `base` with more fields, each a type and its default."""
+    # It has no source to read docstrings from, and looking for one takes pydantic 8 ms.
+    return create_model(name, __base__=base, __cls_kwargs__={"use_attribute_docstrings": False}, **fields)
 
 
 def validated(record: type[AnyModel], fields: Mapping[str, Any]) -> AnyModel:

@@ -1,5 +1,6 @@
 """The `chromalex` command. Each subcommand imports what it needs only when it runs."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -29,6 +30,8 @@ def main() -> None:
     # Set before numpy loads, and inherited by the workers: work is shared out by chunk, not inside BLAS.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
+    # What importing makes all stays, and looking through it for garbage takes a sixth of the start.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="chromalex")
     except (ChromalexError, OSError) as error:

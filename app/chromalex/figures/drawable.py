@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
 
-from pydantic import Field, create_model
+from pydantic import Field
 
 from chromalex.errors import InputError
 from chromalex.figures.chart import Chart, specification
 from chromalex.figures.output import Figure
-from chromalex.schema import Record, validated
+from chromalex.schema import Record, record_type, validated
 
 Draw = TypeVar("Draw", bound=Callable[..., Chart])
 
@@ -37,7 +37,7 @@ class _Definition:
         hints = get_type_hints(self.draw, include_extras=True)
         keywords = [each for each in self.parameters.values() if each.kind is each.KEYWORD_ONLY]
         fields: dict[str, Any] = {each.name: (hints[each.name], each.default) for each in keywords}
-        return create_model("Options", __base__=_Options, **fields)
+        return record_type("Options", _Options, fields)
 
 
 _FIGURES: dict[type, dict[str, _Definition]] = {}

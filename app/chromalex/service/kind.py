@@ -10,12 +10,10 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
-from pydantic import create_model
-
 from chromalex.analysis import Options, data_parameters, derived_settings, setting_fields, setting_parameters
 from chromalex.result import Provenance, Result
 from chromalex.running import checks_only, using
-from chromalex.schema import Record, validated
+from chromalex.schema import Record, record_type, validated
 from chromalex.service.store.library import Library
 from chromalex.work import Work
 
@@ -61,7 +59,7 @@ class Kind:
                 fields |= (
                     {n: (f.annotation, f) for n, f in members.items()} if members else {name: definition}
                 )
-        return create_model(f"{self.kind.title().replace('-', '')}Request", __base__=Record, **fields)
+        return record_type(f"{self.kind.title().replace('-', '')}Request", Record, fields)
 
     def check(self, request: Record, library: Library) -> dict[str, Any]:
         """Refuses now what would otherwise fail only once the job runs, and gives the fields to queue."""

@@ -6,9 +6,8 @@ from inspect import Parameter, Signature
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Response
-from pydantic import create_model
 
-from chromalex.schema import validated
+from chromalex.schema import record_type, validated
 from chromalex.service.http.dependencies import Services, ServicesDep
 from chromalex.service.http.responses import ALSO_CSV_AND_FIGURES, Format, result_response
 from chromalex.service.kind import Kind
@@ -35,7 +34,7 @@ def _endpoint(analysis: Kind, method: str, path: str) -> Callable[..., Response]
                 field.annotation, *field.metadata, Path(description=field.description)
             ]
         definitions: dict[str, Any] = {name: (field.annotation, field) for name, field in fields.items()}
-        query = create_model(f"{analysis.request.__name__}Query", __base__=Format, **definitions)
+        query = record_type(f"{analysis.request.__name__}Query", Format, definitions)
         parameters["query"] = Annotated[query, Query()]
     respond.__signature__ = Signature(  # type: ignore[attr-defined]
         [Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind) for name, kind in parameters.items()]

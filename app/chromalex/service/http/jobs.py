@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Depends, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
-from pydantic import BaseModel, Discriminator, Field, create_model
+from pydantic import BaseModel, Discriminator, Field
 from pydantic_core import from_json
 
 from chromalex.errors import ConflictError, NotFoundError
-from chromalex.schema import Record
+from chromalex.schema import Record, record_type
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.responses import (
     ALSO_CSV,
@@ -37,7 +37,7 @@ _EVENT_INTERVAL_SECONDS = 0.03
 
 def _with_kind(analysis: Kind) -> type[BaseModel]:
     kind: Any = Literal[analysis.kind]
-    return create_model(f"{analysis.request.__name__}Job", __base__=analysis.request, kind=(kind, ...))
+    return record_type(f"{analysis.request.__name__}Job", analysis.request, {"kind": (kind, ...)})
 
 
 JobRequest: Any = reduce(operator.or_, [_with_kind(each) for each in ANALYSES.values() if each.route is None])
