@@ -30,6 +30,7 @@ class Chips:
 
 @cache
 def chips() -> Chips:
+    """Returns the chips, as `data/chips.csv` has them."""
     with asset_path("data", "chips.csv").open(encoding="utf-8", newline="") as file:
         records = list(csv.DictReader(file))
     row = np.array([ROWS.index(record["row"]) for record in records])

@@ -15,6 +15,7 @@ def lab_to_srgb(lab: Floats) -> Floats:
 
 
 def in_gamut(srgb: Floats) -> Bools:
+    """Says which sRGB colors, on the scale 0 to 1, a screen can show without clipping."""
     return np.asarray(((srgb > -_HALF_LEVEL) & (srgb < 1 + _HALF_LEVEL)).all(axis=-1))
 
 
@@ -25,4 +26,5 @@ def srgb_to_hex(srgb: Floats) -> list[str]:
 
 
 def lab_to_hex(lab: Floats) -> list[str]:
+    """Converts CIELAB under illuminant C to the nearest sRGB codes."""
     return srgb_to_hex(lab_to_srgb(lab))

@@ -58,6 +58,7 @@ class ScoredTrial:
 def score_answer(
     trial: PlannedTrial, answer: TrialAnswer, wheel: ColorWheel, stimulus_ms: int
 ) -> ScoredTrial:
+    """Checks an answer against its trial, and works out its bias, rating or correctness."""
     wanted = _RESPONSE_FIELD[trial.task]
     if [field for field in _RESPONSE_FIELD.values() if getattr(answer, field) is not None] != [wanted]:
         raise InputError(f"{wanted}: a {trial.task} trial takes `{wanted}`, and no other kind of response.")

@@ -68,6 +68,8 @@ class ParticipantProgress(Record):
 
 
 class ExperimentResults(Result, AnswerCurves):
+    """These are an experiment's mean answers, and how far each participant has got."""
+
     participants: list[ParticipantProgress]
 
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -60,6 +60,7 @@ class ExperimentOutline(Drawable):
 
 
 def stimulus_hues(design: ExperimentDesign, wheel: ColorWheel) -> list[StimulusHue]:
+    """Lists the hues that are targets or are rated, with their places on the wheel."""
     if not (design.has_wheel or design.terms):
         return []
     return [
@@ -75,6 +76,7 @@ def stimulus_hues(design: ExperimentDesign, wheel: ColorWheel) -> list[StimulusH
 
 
 def outline_experiment(design: ExperimentDesign, stimuli: ExperimentStimuli) -> ExperimentOutline:
+    """Sums up what a participant will see, and refuses a design with too many trials."""
     wheel, orders = stimuli.wheel, block_orders(design)
     hues = stimulus_hues(design, wheel)
     colors = wheel.hex[wheel.offset : wheel.offset + wheel.steps]

@@ -98,10 +98,12 @@ def block_orders(design: ExperimentDesign) -> list[list[TrialBlock]]:
 
 
 def participant_seed(design: ExperimentDesign, participant: int) -> int:
+    """Derives a participant's own seed from the experiment's and their number."""
     return int(np.random.SeedSequence([design.seed, participant]).generate_state(1)[0])
 
 
 def plan_trials(design: ExperimentDesign, stimuli: ExperimentStimuli, cell: int, seed: int) -> TrialPlan:
+    """Draws one participant's trials, in the block order of their counterbalancing cell."""
     rng = np.random.default_rng(seed)
     blocks = block_orders(design)[cell]
     trials = []

@@ -70,6 +70,7 @@ class ExperimentStimuli(Record):
 
 
 def build_stimuli(design: ExperimentDesign) -> ExperimentStimuli:
+    """Computes the colors of a design's wheel and pairs."""
     wheel = _build_wheel(
         parse_hue(design.hue_start), design.hue_count, design.jitter, design.value, design.chroma
     )

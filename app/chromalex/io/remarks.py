@@ -53,7 +53,7 @@ def _unlike_people(column: Column) -> bool:
 
 
 def on_answers(records: Records, parts: Sequence[Rows]) -> Iterator[str]:
-    """Of naming data."""
+    """Notes terms that look like no answer, and speakers who named a stimulus twice."""
     if blanks := {*BLANKS, "*", "?"}.intersection(records.labels["term"].values):
         yield f"{min(blanks)!r} was read as a term. If it means no answer, add it to `no_answer`."
     language, speaker = records.labels["language"], records.labels["speaker"]

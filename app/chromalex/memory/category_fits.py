@@ -115,6 +115,7 @@ def rating_curve(ratings: pd.DataFrame) -> RatingCurve:
 
 
 def from_rating_curves(curves: dict[str, RatingCurve], axis: Axis) -> NamedCategories:
+    """Fits a category to each term's mean ratings, and notes those that fit badly."""
     fits = {term: fit_goodness(curve, axis.geometry) for term, curve in curves.items()}
     notes = []
     for term, fit in fits.items():

@@ -63,6 +63,8 @@ class GroupCategories(Record):
 
 
 class FitChoicesResult(ComparisonResult):
+    """These are the models' fits to 2AFC data, with the observed and predicted accuracies."""
+
     method: ChoiceMethod
     groups: list[GroupCategories]
     observed: list[MeanAccuracy]

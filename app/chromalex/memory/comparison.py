@@ -77,6 +77,7 @@ def result_fields(comparisons: Sequence[Comparison[Any]]) -> dict[str, Any]:
 
 
 def in_conditions(rows: pd.DataFrame, conditions: list[str] | None) -> pd.DataFrame:
+    """Keeps the rows of the chosen conditions, or all rows if none is chosen."""
     if conditions is None:
         return rows
     present = sorted(rows["condition"].unique())
@@ -91,6 +92,7 @@ def in_order_met(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
 
 
 def check_size(comparisons: int, rows: int, categories: int) -> None:
+    """Refuses a fit with too many conditions, or too many trials for its categories."""
     if comparisons > MOST_COMPARISONS:
         raise InputError(
             f"The data have {comparisons:,} conditions to fit, and the most is {MOST_COMPARISONS}. "

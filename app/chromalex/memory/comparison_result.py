@@ -74,6 +74,8 @@ class FitVerdict(Record):
 
 
 class ComparisonResult(Result):
+    """A comparison has each model's fit to each condition, pooled and by subject, and the winners."""
+
     axis: FitAxis
     verdicts: list[FitVerdict]
     fits: list[PooledFit]
@@ -111,6 +113,7 @@ class ComparisonResult(Result):
 
 
 def title(group: str | None, condition: str) -> str:
+    """Names a condition, after its group if it has one."""
     return f"{group}, {condition}" if group else condition
 
 

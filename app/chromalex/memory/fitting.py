@@ -60,6 +60,8 @@ def bias_tables(curves: list[BiasCurve], categories: CategoryCurves) -> dict[str
 
 
 class FitResult(ComparisonResult, MagnitudeTests):
+    """These are the models' fits to reconstruction trials, with the observed and predicted bias."""
+
     categories: list[CategoryView]
     category_curves: CategoryCurves
     observed: list[ObservedBias]

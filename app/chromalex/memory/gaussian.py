@@ -149,6 +149,7 @@ def log_shares(log_weights: Floats) -> Floats:
 
 
 def equal_unless_given(prior: ArrayLike | None, count: int) -> Floats:
+    """Returns the categories' prior weights, which are equal by default."""
     return np.ones(count) if prior is None else np.asarray(prior, dtype=float)
 
 

@@ -83,6 +83,8 @@ class LineModel:
 
 
 class MemoryModelResult(Result):
+    """This is a category adjustment model on a line, with its defaults filled in."""
+
     categories: list[CategoryView]
     boundaries: list[float]
     """Where the most applicable category changes."""
@@ -91,6 +93,7 @@ class MemoryModelResult(Result):
 
 
 def boundaries(categories: GaussianCategories, low: float, high: float) -> list[float]:
+    """Finds the positions from `low` to `high` at which the most applicable category changes."""
     if len(categories) < 2:
         return []
     # The prototypes join the grid so that a very narrow category is not stepped over.

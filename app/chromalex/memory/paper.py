@@ -41,6 +41,7 @@ class Study1Summary:
 
 
 def summarize_study1(data: Study1Data) -> Study1Summary:
+    """Reduces Study 1's responses and ratings to the means and SDs that its tables need."""
     ratings, trials = Ratings.of(data.ratings).frame, Trials.of(data.reconstructions).frame
     position, conditions = np.unique(ratings["stimulus"]), {}
     curves = {term: rating_curve(ratings[ratings["term"] == term]) for term in TERMS}

@@ -17,6 +17,7 @@ HuePairs = tuple[tuple[str, str], ...]
 
 
 def hue_pairs(text: str) -> HuePairs:
+    """Reads pairs of hues written as `5G-10G 5BG-5B`."""
     return tuple((first, second) for first, second in (pair.split("-") for pair in text.split()))
 
 
@@ -139,6 +140,8 @@ class PresetView(Record):
 
 
 class PresetsResult(Result):
+    """These are the category sets of Cibelli et al. (2016)."""
+
     presets: list[PresetView]
 
     def headlines(self) -> list[str]:

@@ -35,6 +35,8 @@ class PosteriorDensity(Record):
 
 
 class ReconstructResult(MemoryModelResult):
+    """This is how the model remembers each stimulus, in the units of the positions."""
+
     stimuli: list[float]
     reconstruction: list[float]
     bias: list[float]

@@ -73,6 +73,8 @@ class SimulatedChoice(TypedDict):
 
 
 class TwoAfcResult(MemoryModelResult):
+    """This is the model's 2AFC accuracy on each pair of stimuli."""
+
     pairs: list[PairAccuracy]
     groups: list[GroupAccuracy]
     mse: float | None

@@ -25,6 +25,7 @@ def bins(values: Floats, most: int) -> Ints:
 
 
 def sums(cell: Ints, value: ArrayLike, cells: int = 0) -> Floats:
+    """Adds up the values in each cell."""
     return np.asarray(np.bincount(cell, np.asarray(value), cells), dtype=float)
 
 
@@ -64,4 +65,5 @@ def linearized(residual: Floats, geometry: Geometry) -> tuple[Floats, Floats]:
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:
+    """Divides, giving NaN where there is nothing to divide by."""
     return top / np.where(bottom > 0, bottom, np.nan)

@@ -102,6 +102,7 @@ def positions(stimuli: Sequence[float | str], spectrum: HueLine | None, field: s
 
 
 def distinct_names(names: Sequence[str], field: str) -> tuple[str, ...]:
+    """Returns the categories' names, and refuses two that are the same."""
     for name in names:
         if names.count(name) > 1:
             raise InputError(f"{field}: two categories are called {name!r}. Give each its own name.")
@@ -120,6 +121,7 @@ def colors_at(spectrum: HueLine | None, places: Floats) -> Sequence[str | None]:
 
 
 def view_spectrum(spectrum: HueLine | None) -> SpectrumView | None:
+    """Describes a run of hues for a result, with each hue's position and color."""
     if spectrum is None:
         return None
     steps = zip(
@@ -134,6 +136,7 @@ def view_spectrum(spectrum: HueLine | None) -> SpectrumView | None:
 def view_categories(
     names: Sequence[str], mean: Floats, sd: Floats, prior: Floats, spectrum: HueLine | None
 ) -> list[CategoryView]:
+    """Describes the categories for a result, with priors that add up to 1."""
     rows = zip(names, mean.flat, sd.flat, prior / prior.sum(), colors_at(spectrum, mean.ravel()), strict=True)
     return [
         CategoryView(name=name, mean=at, sd=width, prior=p, hex=color) for name, at, width, p, color in rows
@@ -141,8 +144,10 @@ def view_categories(
 
 
 def listed(names: Sequence[str]) -> str:
+    """Quotes the first dozen names, for a message."""
     return ", ".join(map(repr, names[:12])) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
 
 
 def defined(value: float) -> float | None:
+    """Returns None in place of NaN or infinity, which a result cannot hold."""
     return float(value) if np.isfinite(value) else None

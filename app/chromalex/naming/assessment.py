@@ -20,6 +20,8 @@ from chromalex.schema import Seed
 
 
 class AssessResult(Result):
+    """These are a language's mode map, rotations, baseline, rank and nearest languages."""
+
     language: LanguageResult
     rotations: RotationsResult
     baseline: BaselineResult

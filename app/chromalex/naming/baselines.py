@@ -46,6 +46,8 @@ class NullComparison(Record):
 
 
 class BaselineResult(Result):
+    """These are a language's W and indices, beside those of random partitions and of the optimum."""
+
     language: NamingMap
     samples: int
     w: NullComparison

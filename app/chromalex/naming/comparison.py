@@ -50,6 +50,8 @@ class ComparedMap(NamingMap):
 
 
 class CompareResult(Likeness, Result):
+    """These are six indices of how alike two partitions are, on the chips that both name."""
+
     matches: list[CategoryMatch]
     """The one-to-one pairing of categories that agrees on the most chips."""
     differing: list[int]

@@ -71,6 +71,8 @@ class AnswerSummary(Record):
 
 
 class LanguageResult(NamingMap, Result):
+    """This is a language's mode map with its W and, given single answers, agreement and foci."""
+
     w: float
     s: float
     d: float

@@ -43,6 +43,8 @@ class ResampledValue(Record):
 
 
 class ResampleResult(Result):
+    """These are intervals for a language's measures, from resampling its speakers."""
+
     language: NamingMap
     unit: Literal["speakers", "answers"]
     """What was resampled: `answers`, chip by chip, where the data do not tell speakers apart."""

@@ -94,6 +94,7 @@ def encode_labels(labels: Ints) -> str:
 
 
 def decode_labels(text: str) -> Ints:
+    """Reverses `encode_labels`."""
     return np.array([LABEL_CHARACTERS.index(character) - 1 for character in text])
 
 

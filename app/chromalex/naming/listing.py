@@ -24,6 +24,8 @@ class ListedLanguage(NamingMap):
 
 
 class LanguagesResult(Result):
+    """This is a list of languages, each with its mode map and W."""
+
     languages: list[ListedLanguage]
 
     def tables(self) -> dict[str, pd.DataFrame]:

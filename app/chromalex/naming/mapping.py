@@ -84,6 +84,7 @@ def comparable_peers(language: Language, peers: Languages) -> list[Language]:
 
 
 def require_answers(language: Language) -> NamingData:
+    """Returns a language's single answers, or says where to get them."""
     if language.data is not None:
         return language.data
     if language.source in ("wcs", "marjieh", "berlin-kay"):
@@ -119,6 +120,7 @@ def partition_language(labels: ArrayLike | Sequence[int | None], name: str = "Pa
 
 
 def partition_id(labels: Ints) -> str:
+    """Writes a partition of the chips as a language id."""
     return f"map-{encode_labels(labels)}"
 
 

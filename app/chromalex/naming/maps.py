@@ -62,6 +62,7 @@ def coordinates(language: Language, palette: Palette | None) -> Floats:
 
 
 def to_json(labels: Ints) -> list[int | None]:
+    """Lists labels with None for an unnamed chip."""
     return [None if label == UNNAMED else label for label in labels.tolist()]
 
 

@@ -46,6 +46,7 @@ def tally(answers: Answers, term_count: int) -> Floats:
 
 
 def naming_counts(data: NamingData) -> Floats:
+    """Counts the answers, as chips by terms."""
     return tally(data.answers, len(data.terms))
 
 
@@ -57,6 +58,8 @@ def naming_proportions(data: NamingData) -> Floats:
 
 
 def one_speaker(data: NamingData, speaker: int) -> NamingData:
+    """Keeps only the answers and foci of the speaker with that index."""
+
     def own(answers: Answers) -> Answers:
         rows = answers.speaker == speaker
         only = np.zeros(int(rows.sum()), dtype=np.intp)

@@ -25,6 +25,8 @@ class NearLanguage(Likeness, NamingMap):
 
 
 class NearestResult(Result):
+    """These are the languages whose mode maps are most like a given one's."""
+
     index: IndexName
     compared: int
     """How many languages share at least two chips with this one."""

@@ -34,6 +34,8 @@ class RankedLanguage(Record):
 
 
 class RankResult(Result):
+    """This is a language's place among those with as many terms, by W above chance."""
+
     k: int
     samples: int
     rank: int

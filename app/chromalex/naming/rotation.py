@@ -15,6 +15,8 @@ from chromalex.result import Result
 
 
 class RotationsResult(Result):
+    """This is W at each rotation of a mode map around the hue circle (Regier et al. 2007)."""
+
     language: NamingMap
     shifts: list[int]
     """Hue columns to the right: 0 first, up to 20, then the shifts to the left."""

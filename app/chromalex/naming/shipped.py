@@ -29,6 +29,7 @@ def shipped_languages() -> Mapping[str, Language]:
 
 
 def shipped_wcs() -> list[Language]:
+    """Lists the mode maps of the 110 WCS languages."""
     return [language for language in shipped_languages().values() if language.source == "wcs"]
 
 
@@ -59,6 +60,7 @@ def load_language(name: str) -> Language:
 
 
 def named_optimum(name: str) -> Language | None:
+    """Returns the stored optimum for a name such as `optimum-6`, if there is one."""
     match = re.fullmatch("optimum-([0-9]{1,3})", name)
     return optimum_language(int(match[1])) if match else None
 

@@ -26,6 +26,8 @@ class Chip(Record):
 
 
 class ChipsResult(Result):
+    """These are the 330 chips of the World Color Survey."""
+
     chips: list[Chip]
 
     def tables(self) -> dict[str, pd.DataFrame]:

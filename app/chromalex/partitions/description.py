@@ -68,6 +68,7 @@ def point_table(points: list[PalettePoint] | None, **columns: list[Any]) -> pd.D
 
 
 def category_table(categories: list[PartitionCategory]) -> pd.DataFrame:
+    """Tabulates the categories, with each centroid as `L`, `a` and `b`."""
     return with_lab_columns(frame(categories), "centroid")
 
 

@@ -24,6 +24,7 @@ class Finds:
 
 
 def fixed_point(objective: Objective) -> kernels.Affinities:
+    """Prepares the pairs' affinities as integers, which the kernels add up exactly."""
     count = len(objective.points)
     width = -(-count // _REGISTER_POINTS) * _REGISTER_POINTS
     axes = np.zeros((3, width), np.float32)

@@ -44,6 +44,7 @@ def compare(a: Ints, b: Ints) -> dict[IndexName, Floats]:
 
 
 def shared_chips(a: Ints, b: Ints) -> Ints:
+    """Counts the chips that both partitions name."""
     return ((a >= 0) & (b >= 0)).sum(axis=-1)
 
 

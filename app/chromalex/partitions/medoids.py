@@ -21,6 +21,7 @@ def pam(objective: Objective, k: int, rng: np.random.Generator, starts: int) -> 
 
 
 def best_medoids(points: Floats, k: int, rng: np.random.Generator, starts: int) -> Floats:
+    """Returns the medoids' coordinates from the best of several runs of PAM."""
     medoids, _, cost = _from_random_medoids(points, k, rng, starts)
     return points[medoids[cost.argmin()]]
 

@@ -29,6 +29,7 @@ _SPARE_BUDGETS = 40
 
 
 def default_starts(method: Method, k: int) -> int:
+    """Returns a method's usual budget at that k."""
     return default_descents(k) if method == "search" else _STARTS[method]
 
 
@@ -69,6 +70,7 @@ class Outcome:
 
 
 def run_stretch(stretch: Stretch) -> Outcome:
+    """Runs one stretch of a method's work, and returns its best partitions and its progress."""
     finds = _find(stretch)
     leader = np.maximum.accumulate(finds.merit)
     records = np.flatnonzero(np.diff(leader, prepend=-np.inf) > 0)

@@ -63,6 +63,8 @@ class TracePoint(Record):
 
 
 class OptimizeResult(ScoredPartition, Result):
+    """This is the partition with the highest W that was found, with its runners-up."""
+
     k: int
     categories_used: int
     method: methods.Method

@@ -72,6 +72,7 @@ class _Chunk:
 
 
 def solve_cells(grid: Grid, seed: int, thorough: bool, work: Work) -> list[Solved]:
+    """Finds each cell's optimum, keeping finished chunks as checkpoints."""
     cells, chunks = grid.cells, _plan(grid, seed, thorough)
     saved = {chunk.key for chunk in chunks if chunk.key in work.checkpoints}
     fresh = work.map(_solve_chunk, [chunk for chunk in chunks if chunk.key not in saved])

@@ -79,6 +79,8 @@ class SweepAxis(Record):
 
 
 class SweepResult(Result):
+    """These are the optima over a grid of assumptions, and their likeness to languages."""
+
     comparisons: list[SweepComparison]
     """The tidy table: a row for each cell and language."""
     cells: list[SweepCell]

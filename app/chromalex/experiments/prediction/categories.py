@@ -36,6 +36,7 @@ class CategorySource(Record):
 
 
 def category_source(language: Language, basis: Basis) -> CategorySource:
+    """Says what a language's categories are fitted to, and which source would improve on that."""
     wanted = basis == "auto" and not language.data and language.source in ("wcs", "marjieh")
     return CategorySource(
         id=language.id,

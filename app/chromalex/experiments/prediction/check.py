@@ -37,6 +37,8 @@ class CheckedUncertainty(Record):
 
 
 class PredictionCheckResult(Result):
+    """This is the bias predicted from naming, beside that observed in Study 1."""
+
     language: CategorySource
     hues: list[CheckedHue]
     """The 15 that the paper analyzes, in its delayed condition."""

@@ -73,6 +73,8 @@ class DesignEffect(Record):
 
 
 class DesignResult(Result, DesignEffect):
+    """These are the pairs on which two languages' speakers should differ, and the subjects needed."""
+
     a: CategorySource
     b: CategorySource
     pairs: list[DesignPair]

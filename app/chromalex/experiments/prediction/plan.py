@@ -84,6 +84,7 @@ class Plan:
 
 
 def plan_study(a: Naming | Language | str, b: Naming | Language | str, options: StudyOptions) -> Plan:
+    """Chooses the pairs that favor each language, matched on ΔE."""
     stimuli = study_stimuli(a, b, options.basis)
     usable = _usable(stimuli, options)
     distance = np.sqrt(squared_distances(stimuli.lab, stimuli.lab))

@@ -50,6 +50,8 @@ class PowerNeed(Record):
 
 
 class PowerResult(Result):
+    """This is a study's simulated power for each group size and number of trials."""
+
     cells: list[PowerCell]
     needed: list[PowerNeed]
     false_positive_rate: float

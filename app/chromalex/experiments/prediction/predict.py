@@ -63,6 +63,8 @@ class ChipBias(Record):
 
 
 class PredictResult(Result):
+    """This is the memory bias that a language's categories predict for each chip, in ΔE."""
+
     language: CategorySource
     chips: list[ChipBias]
     categories: list[FittedCategory]

@@ -38,6 +38,8 @@ class SolveStops(Record):
 
 
 class FrontierResult(EfficiencyResult):
+    """This is an information bottleneck frontier traced for a prior, with languages scored on it."""
+
     systems: list[OptimalMap]
     stops: SolveStops
 

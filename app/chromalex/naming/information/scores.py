@@ -70,6 +70,8 @@ class FrontierPoint(Record):
 
 
 class EfficiencyResult(Result):
+    """These are languages' complexity and accuracy, beside the frontier (Zaslavsky et al. 2018)."""
+
     languages: list[LanguageEfficiency]
     frontier: list[FrontierPoint]
     """From β = 1 upward."""
@@ -135,6 +137,7 @@ def word_counts(language: Language) -> Floats:
 def score_languages(
     frontier: Frontier, languages: Sequence[Language], optimal_at: Callable[[float], Solution]
 ) -> list[LanguageEfficiency]:
+    """Scores each language against the frontier at the β that fits it best."""
     meanings = frontier.meanings
     similarity = Objective(meanings.lab).similarity()
     scores = []
@@ -167,6 +170,7 @@ def score_languages(
 def summarize(
     frontier: Frontier, chosen: Selection, optimal_at: Callable[[float], Solution]
 ) -> EfficiencyResult:
+    """Scores the languages, and averages over those with enough answers."""
     scores = score_languages(frontier, chosen, optimal_at)
     spoken = [score for score in scores if score.averaged]
     distances = [score.gnid for score in spoken if score.gnid is not None]

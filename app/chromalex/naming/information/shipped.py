@@ -24,11 +24,13 @@ ANCHORS_FILE = asset_path("data", "efficiency_encoders.npz")
 
 
 def shipped_prior() -> Floats:
+    """Returns the prior over the chips that was inferred from the WCS languages."""
     return np.loadtxt(PRIOR_FILE, delimiter=",", skiprows=1, usecols=1)
 
 
 @cache
 def shipped_frontier() -> Frontier:
+    """Returns the frontier that was traced for the shipped prior."""
     with STEPS_FILE.open(encoding="utf-8", newline="") as file:
         steps = TypeAdapter(tuple[Step, ...]).validate_python(list(csv.DictReader(file)))
     with np.load(ANCHORS_FILE) as archive:
@@ -38,4 +40,5 @@ def shipped_frontier() -> Frontier:
 
 @lru_cache(maxsize=160)
 def shipped_system(beta: float) -> Solution:
+    """Solves for the optimal naming system at a β, under the shipped prior."""
     return shipped_frontier().system(beta)

@@ -65,6 +65,8 @@ class OptimalMap(SoftMap):
 
 
 class OptimalSystemResult(Result):
+    """This is the optimal soft naming system at one β, beside a language if one was given."""
+
     optimal: OptimalMap
     language: SoftMap | None = None
     score: LanguageEfficiency | None = None
@@ -138,5 +140,6 @@ def _soft_map(meanings: Meanings, encoder: Floats, names: Sequence[str] | None =
 
 
 def optimal_map(meanings: Meanings, beta: float, solution: Solution) -> OptimalMap:
+    """Describes a solution as a soft map of the chips."""
     drawn = dict(_soft_map(meanings, solution.encoder))
     return OptimalMap(**drawn, beta=beta, iterations=solution.iterations, stopped_by=solution.stopped_by)

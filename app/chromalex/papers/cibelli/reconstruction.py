@@ -48,6 +48,8 @@ class Study1Fit(Record):
 
 
 class Study1Result(Result, MagnitudeTests):
+    """This is Study 1, on reconstruction, recomputed beside its printed values."""
+
     rows: list[CibelliRow]
     spectrum: SpectrumView | None
     categories: list[CategoryView]

@@ -100,6 +100,8 @@ class _DiscriminationResult(Result):
 
 
 class Study2Result(_DiscriminationResult):
+    """This is Study 2, on discrimination in three languages, recomputed beside its printed values."""
+
     spectrum: SpectrumView | None
     languages: list[LanguageCurves]
     """Fig 6. `observed` and `fits` are Fig 7 and Table 2."""

@@ -86,6 +86,8 @@ class ChipPoint(Record):
 
 
 class NamingStudyResult(Result):
+    """These are the 2017 paper's analyses, recomputed beside its printed values."""
+
     rows: list[NamingStudyRow]
     table1: list[MethodScores]
     table2: list[StudiedLanguage]

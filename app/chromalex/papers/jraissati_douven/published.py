@@ -32,6 +32,7 @@ def _row(label: str, paper: float | None, ours: float | None, note: str | None =
 
 
 def six_term_rows(six: list[StudiedLanguage]) -> list[NamingStudyRow]:
+    """Sets our values for the six-term languages beside the paper's."""
     beaten = [language.random_lower for language in six]
     unrotated, one_off = (sum(abs(language.best_shift) == shift for language in six) for shift in (0, 1))
     buglere = next((abs(language.best_shift) for language in six if language.name == "Buglere"), None)
@@ -64,6 +65,7 @@ def six_term_rows(six: list[StudiedLanguage]) -> list[NamingStudyRow]:
 
 
 def eleven_term_rows(eleven: list[StudiedLanguage], stand_in: StudiedLanguage | None) -> list[NamingStudyRow]:
+    """Sets our values at k = 11 beside the paper's, with any language in French's place."""
     note = f"Computed for {stand_in.name}." if stand_in else "The French answers are not included."
     rows = [
         _row(f"French: {label}", FRENCH[name], getattr(stand_in, name) if stand_in else None, note)
@@ -76,6 +78,7 @@ def eleven_term_rows(eleven: list[StudiedLanguage], stand_in: StudiedLanguage | 
 
 
 def trend_rows(trend: PageTest) -> list[NamingStudyRow]:
+    """Sets our Page's test beside the paper's."""
     return [
         _row(
             "Page's L",

@@ -28,6 +28,7 @@ def fixed_pairs(decisions: tuple[Decision, ...], count: int) -> Ints:
 
 
 def undecided(x: Floats) -> Floats:
+    """Measures how far each pair is from being either together or apart."""
     return np.minimum(x, 1 - x)
 
 

@@ -49,6 +49,8 @@ class BoundsPoint(Record):
 
 
 class CertifyResult(BoundedPartition, Result):
+    """This is the best partition with an upper bound on W, and the certificate of that bound."""
+
     improved: bool
     """Whether the proof found a better partition than the one it started from."""
     stopped_by: Literal["proof", "time_limit", "size_limit"]
@@ -159,6 +161,7 @@ def verify(certificate: str | os.PathLike[str], palette: Palette | None = None) 
 
 
 def check_provable(palette: Palette, field: str = "palette") -> None:
+    """Refuses a palette that has too many colors for a proof."""
     if len(palette) > MAX_POINTS:
         raise InputError(
             f"{field}: a proof takes at most {MAX_POINTS} points, and these are {len(palette):,}. "

@@ -39,6 +39,8 @@ class BoundedPartition(Record):
 
 
 class OptimaResult(Result):
+    """These are the chips' proved optimal partitions, for k = 2 to 20."""
+
     optima: list[BoundedPartition]
     """For k = 2 to 20, on the 330 chips, under the papers' W."""
 
