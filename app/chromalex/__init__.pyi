@@ -9,6 +9,7 @@ from .color.spaces import Circle as Circle
 from .color.spaces import Line as Line
 from .color.spaces import Spectrum as Spectrum
 from .errors import ChromalexError as ChromalexError
+from .figures import Figure as Figure
 from .memory.data import Choices as Choices
 from .memory.data import Ratings as Ratings
 from .memory.data import Trials as Trials

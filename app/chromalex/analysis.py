@@ -18,7 +18,7 @@ from pydantic import ConfigDict, Field
 from chromalex.digest import data_sha256
 from chromalex.errors import InputError
 from chromalex.result import Provenance, Result
-from chromalex.schema import Record, record_type, validated
+from chromalex.schema import Input, Record, record_type, validated
 from chromalex.version import __version__
 
 Parameters = ParamSpec("Parameters")
@@ -29,7 +29,7 @@ _depth: ContextVar[int] = ContextVar("running_analyses", default=0)
 _listeners: ContextVar[tuple[dict[str, Any], ...]] = ContextVar("derived_settings", default=())
 
 
-class Options(Record):
+class Options(Input):
     """Options are settings that several analyses share. In a request, they stand beside the other fields."""
 
     model_config = ConfigDict(frozen=True)

@@ -31,7 +31,8 @@ class MissingSourceError(ConflictError):
     def __str__(self) -> str:
         return (
             f"This needs the public data set '{self.source}'. Get it on the Datasets page, with "
-            f"`chromalex data fetch {self.source}`, or from disk with `chromalex data add FILE`."
+            f"`chromalex data fetch {self.source}`, or from disk with `chromalex data add FILE`. "
+            "In Python, `chromalex.run` then uses it; the library's functions take its file by `read_naming`."
         )
 
 

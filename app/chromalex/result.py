@@ -88,7 +88,7 @@ class Result(Drawable):
         yield from (f"note: {note}" for note in notes[:_NOTES_SHOWN])
         if len(notes) > _NOTES_SHOWN:
             yield f"and {len(notes) - _NOTES_SHOWN} more notes"
-        if tables := self.tables():
+        if tables := [name for name, table in self.tables().items() if len(table)]:
             yield f"tables: {', '.join(tables)}"
         if figures := self.figures():
             yield f"figures: {', '.join(figures)}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
@@ -80,6 +80,7 @@ def progress_bar(work: Work, description: str) -> Iterator[None]:
         desc=description, total=1, bar_format=layout, delay=_BAR_AFTER_SECONDS, miniters=0, leave=False
     ) as bar:
         work.on_progress = lambda progress, _: bar.update(progress - bar.n)
+        work.on_wait = partial(bar.update, 0)  # one chunk can outlast the delay
         yield
 
 

@@ -1,7 +1,7 @@
 """The base of every validated record, and how a refusal of one is worded."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
@@ -18,6 +18,21 @@ class Record(BaseModel):
     """A record refuses unknown fields, NaN and infinity: a value that is undefined is None."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Input(Record):
+    """An input is a record that users build themselves, so a wrong field is refused as any other input is."""
+
+    if not TYPE_CHECKING:  # type checkers derive the signature from the fields
+
+        def __init__(self, /, **fields):
+            try:
+                super().__init__(**fields)
+            except ValidationError as error:
+                raise InputError(describe_problems(error.errors())) from None
+
+        # Otherwise pydantic would call it for a nested record too, and lose the path to the wrong field.
+        __init__.__pydantic_base_init__ = True
 
 
 def record_type(name: str, base: type[AnyModel], fields: Mapping[str, Any]) -> type[AnyModel]:

@@ -35,6 +35,8 @@ class Work:
     workers: int = 1
     on_progress: Callable[[float, dict[str, Any]], object] | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
+    # Called again and again while a chunk is awaited.
+    on_wait: Callable[[], object] = field(default=lambda: None)
     # Whether `on_progress` shows the live findings too, and not only the share done.
     watched: bool = False
     # JSON values that outlive a crash: a job that runs again finds what it had put here.
@@ -72,6 +74,7 @@ class Work:
                 self.stop_if_cancelled()
                 while not wait([running[0]], _CANCEL_POLL_SECONDS).done:
                     self.stop_if_cancelled()
+                    self.on_wait()
                     # Before Python 3.12, a pool that breaks can leave some of its futures unanswered.
                     if getattr(self.executor, "_broken", False):
                         raise BrokenExecutor("A worker died.")

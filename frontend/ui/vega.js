@@ -77,6 +77,10 @@ async function render(spec) {
     clip.id = uniqueId("frame");
     for (const user of users) user.setAttribute("clip-path", `url(#${clip.id})`);
   }
+  // The figure is announced once, by its title, and not as Vega's unnamed groups.
+  for (const part of svg.querySelectorAll("[role]")) {
+    for (const name of ["role", "aria-roledescription"]) part.removeAttribute(name);
+  }
   svg.removeAttribute("style");
   return svg;
 }

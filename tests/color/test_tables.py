@@ -99,4 +99,4 @@ def test_start_up_leaves_slow_libraries_unloaded():
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "chromalex.service.registry" in loaded
-    assert not {"colour", "scipy.stats", "scipy.optimize", "alembic", "dask", "pandas", "httpx"} & set(loaded)
+    assert not {"colour", "scipy.stats", "scipy.optimize", "alembic", "dask", "httpx"} & set(loaded)

@@ -68,7 +68,8 @@ def over_http(client, kind, fields):
     return lambda **query: client.get(path.format(**fields), params=rest | query)
 
 
-@pytest.mark.parametrize("kind", ANALYSES)
+# `presets` only lists the categories that `reconstruct` draws.
+@pytest.mark.parametrize("kind", [kind for kind in ANALYSES if kind != "presets"])
 def test_every_figure_is_in_all_four_interfaces(served, kind):
     client, requests = served
     fields = requests.get(kind, {})

@@ -135,9 +135,39 @@ def test_the_paper_needs_no_home(source_data, line):
             "WCS chips",
         ),
         (lambda trials: cx.memory.fit(trials, bootstrap=-1), "bootstrap"),
+        (lambda trials: cx.memory.Categories(LINE, scale=0), "scale"),
+        (lambda trials: cx.partitions.Variant(s_weight=-1), "s_weight"),
+        (lambda trials: cx.Trials(trials.frame[:0], cx.Line()), "has no rows"),
+        (lambda trials: trials[trials.frame["subject"] == 1], "keeps no row"),
         (lambda trials: cx.memory.fit_choices(trials, LINE), "choices: this takes Choices"),
     ],
 )
 def test_bad_input_is_refused_by_name(line, call, message):
     with pytest.raises(InputError, match=message):
         call(line)
+
+
+def test_a_mask_from_a_shuffled_frame_selects_its_own_rows(wheel):
+    shuffled = wheel.sample(frac=1, random_state=0)
+    shuffled.loc[[3, 40], "response"] = np.nan
+    trials = cx.Trials(shuffled, cx.Circle(360))
+    for mask in (shuffled["subject"] < 2, wheel["subject"] < 2):
+        chosen = trials[mask]
+        assert set(chosen.frame["subject"]) == {"0", "1"} and len(chosen) == mask.sum() - 2
+    in_order = cx.Trials(shuffled.query("subject < 2").reset_index(drop=True), cx.Circle(360))
+    fits = [cx.memory.fit(each, WHEEL, bootstrap=0) for each in (chosen, in_order)]
+    pd.testing.assert_frame_equal(*(fit.table("fits") for fit in fits))
+    assert "Rows left out: 2 (" in fits[0].notes[0]
+
+
+def test_a_mask_that_cannot_be_matched_to_the_rows_is_refused(wheel):
+    stacked = pd.concat([wheel, wheel.assign(subject=9)])
+    with pytest.raises(InputError, match="mask's index"):
+        cx.Trials(stacked, cx.Circle(360))[stacked["subject"] == 9]
+
+
+def test_flagged_trials_are_left_out_unless_the_column_is_ignored(wheel):
+    flagged = wheel.assign(interrupted=wheel.index < 5, mistimed=(wheel.index > 859).astype(int))
+    trials = cx.Trials(flagged, cx.Circle(360))
+    assert list(trials.frame.index) == list(range(5, 860))
+    assert len(cx.Trials(flagged, cx.Circle(360), ignore=["interrupted", "mistimed"])) == len(wheel)

@@ -50,7 +50,7 @@ def test_a_progress_bar_gets_no_live_picture_and_a_watcher_does(monkeypatch):
         optimize(k=3)
     assert bar.return_value.__enter__.return_value.update.called and not live.called
     seen = []
-    with using(Work(on_progress=lambda _, picture: seen.append(picture))):
+    with using(Work(on_progress=lambda _, picture: seen.append(picture), watched=True)):
         best = optimize(k=3)
     assert seen[-1]["labels"] == best.labels
 

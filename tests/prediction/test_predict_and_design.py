@@ -6,6 +6,7 @@ import pytest
 
 from chromalex.color.chips import chips
 from tests.memory.simulated import csv_of, upload
+from tests.servers import finished_job
 
 BLUES = {"a": "marjieh-russian", "b": "marjieh-english"}
 
@@ -110,20 +111,23 @@ def test_two_samples_of_one_language_are_not_predicted_to_differ(client):
     assert client.post("/design", json={"a": one, "b": other}).json()["replicated"] > 0.8
 
 
-def assert_pairs_but_no_sample_size(client, request, reason, status=422):
+def assert_pairs_but_no_sample_size(client, request, reason, source=None):
     design = client.post("/design", json=request).raise_for_status().json()
     withheld = ("effect", "effect_size", "subjects_needed", "subjects_if_half", "replicated")
     assert ({design[name] for name in withheld}, design["by_uncertainty"]) == ({None}, [])
     assert reason in design["no_sample_size"] and design["pairs"]
-    refusal = client.post("/jobs", json={"kind": "power", **request})
-    assert refusal.status_code == status
-    assert status == 409 or refusal.json()["detail"] == design["no_sample_size"]
-    return refusal.json()
+    if source:
+        refusal = client.post("/jobs", json={"kind": "power", **request})
+        assert (refusal.status_code, refusal.json()["source"]) == (409, source)
+    else:
+        power = finished_job(client, kind="power", **request)["result"]
+        assert (power["no_sample_size"], power["cells"]) == (design["no_sample_size"], [])
+        assert {(need["subjects"], need["expected_subjects"]) for need in power["needed"]} == {(None, None)}
 
 
 def test_a_fresh_install_names_the_source_that_a_sample_size_needs(client):
-    assert assert_pairs_but_no_sample_size(client, BLUES, "add 'marjieh'", 409)["source"] == "marjieh"
-    assert_pairs_but_no_sample_size(client, BLUES | {"a": "wcs-16"}, "add 'wcs' and 'marjieh'", 409)
+    assert_pairs_but_no_sample_size(client, BLUES, "add 'marjieh'", "marjieh")
+    assert_pairs_but_no_sample_size(client, BLUES | {"a": "wcs-16"}, "add 'wcs' and 'marjieh'", "wcs")
     # No download would help here, so none is asked for.
     assert_pairs_but_no_sample_size(client, BLUES | {"b": "optimum-6"}, "b: Optimum for k = 6 is only a map")
 

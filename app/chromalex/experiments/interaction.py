@@ -50,7 +50,8 @@ class GroupInteraction(Result):
     def headlines(self) -> list[str]:
         test = "no test, as a group's contrasts are all equal"
         if self.p is not None:
-            test = f"t({self.df}) = {self.t:.2f}, p = {self.p:.3g}"
+            found = "found" if self.p < 0.05 else "not found"
+            test = f"{found} at the 5% level, t({self.df}) = {self.t:.2f}, p = {self.p:.3g}"
         return [
             f"Crossover: {test}. A contrast is the share correct on {self.first_set} less {self.second_set}.",
             f"{self.first_group}: {self.first_contrast:+.3f}, 90% CI {self.first_low:+.3f} to "

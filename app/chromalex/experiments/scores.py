@@ -7,6 +7,7 @@ import pandas as pd
 
 from chromalex.arrays import Floats
 from chromalex.errors import InputError
+from chromalex.io.files import flattened
 
 _FLAGS = ("interrupted", "mistimed")
 
@@ -18,6 +19,7 @@ def scored_trials(
 
     `name` is the argument that the frame was given as.
     """
+    frame = flattened(frame)
     present = [column for column in scores if column in frame]
     missing = [column for column in labels if column not in frame] + [" or ".join(scores)] * (not present)
     if missing:

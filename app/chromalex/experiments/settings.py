@@ -9,7 +9,7 @@ from chromalex.color.munsell import format_hue, parse_hue, parse_notation
 from chromalex.color.spectrum import HUE_STEP
 from chromalex.errors import InputError
 from chromalex.experiments.texts import TRANSLATIONS, Label, ParticipantTexts
-from chromalex.schema import Record
+from chromalex.schema import Input
 
 HUES_IN_CIRCLE = round(100 / HUE_STEP)
 
@@ -55,7 +55,7 @@ Delay = Annotated[int, Field(ge=50, le=60_000)]
 Repetitions = Annotated[int, Field(ge=1, le=50)]
 
 
-class ExperimentDesign(Record):
+class ExperimentDesign(Input):
     preset: PresetName = "study1"
     """Supplies the fields left out: the paper's design, a two-minute demo, or a 2AFC block alone."""
     name: Label = "Color reconstruction"
@@ -80,7 +80,7 @@ class ExperimentDesign(Record):
     """On each trial the wheel is turned by up to this many degrees."""
     simultaneous: bool = True
     """Whether there is a block in which the original stays on screen."""
-    delays_ms: Annotated[list[Delay], Field(max_length=4), AfterValidator(_distinct)] = Field([1000])
+    delays_ms: Annotated[list[Delay], Field(max_length=4), AfterValidator(_distinct)] = Field(default=[1000])
     """One delayed block for each: how long the fixation cross is shown."""
     repetitions: Repetitions = 5
     """Showings of each target in a reconstruction block."""
@@ -88,10 +88,12 @@ class ExperimentDesign(Record):
     """How long a color that must be remembered is shown."""
     interval_ms: Annotated[int, Field(ge=50, le=10_000)] = 500
     """The blank before each trial."""
-    terms: Annotated[list[Label], Field(max_length=12), AfterValidator(_distinct)] = Field(["green", "blue"])
+    terms: Annotated[list[Label], Field(max_length=12), AfterValidator(_distinct)] = Field(
+        default=["green", "blue"]
+    )
     """One block of goodness ratings for each, after all other blocks."""
     rating_repetitions: Repetitions = 5
-    pairs: Annotated[list[Pair], Field(max_length=200)] = Field([])
+    pairs: Annotated[list[Pair], Field(max_length=200)] = Field(default=[])
     """For a 2AFC block: two Munsell notations inside sRGB, then optionally the name of the pair's set."""
     choice_repetitions: Repetitions = 4
     """Showings of each pair in each order."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -39,6 +40,7 @@ class Figure:
         """Vector shapes and editable text, with the result's provenance in `<metadata>`."""
         drawn = _converted("vegalite_to_svg", _printable(self.to_dict()), allowed_base_urls=[])
         root = ElementTree.fromstring(drawn)
+        _name_clips(root, sha256(self.to_json().encode()).hexdigest()[:8])
         for node in list(root.iter()):
             node.tag = node.tag.removeprefix(f"{{{_SVG}}}")
             # Vega frames each group with invisible paths, which get in the way in a drawing program.
@@ -84,6 +86,16 @@ def _converted(function: str, source: Any, **options: Any) -> Any:
         return convert(function, source, **options)
     except ConversionError as error:
         raise ChromalexError(f"figure: it could not be drawn: {str(error)[:300]}") from error
+
+
+def _name_clips(root: ElementTree.Element, prefix: str) -> None:
+    """Vega numbers these as it goes, so they would differ between runs and clash within a notebook."""
+    renamed = {}
+    for number, clip in enumerate(root.iter(f"{{{_SVG}}}clipPath")):
+        renamed[f"url(#{clip.get('id')})"] = f"url(#clip-{prefix}-{number})"
+        clip.set("id", f"clip-{prefix}-{number}")
+    for node in root.iterfind(".//*[@clip-path]"):
+        node.set("clip-path", renamed[node.attrib["clip-path"]])
 
 
 def _printable(value: Any) -> Any:

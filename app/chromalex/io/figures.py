@@ -31,6 +31,8 @@ _MOST_GRAY_DOTS = 2000
 
 class DatasetSample(Drawable):
     period: float | None
+    rows: int
+    """Rows kept."""
     sample: list[Row]
     """Up to 1,000 rows as understood. A Munsell hue also has a number: 10R is 10, 10RP is 100."""
 
@@ -49,6 +51,8 @@ def _dots(rows: list[Row], x: str, y: str, **style: Any) -> Mark:
 
 def _stimulus_axis(data: DatasetSample, column: str) -> Axis:
     label = column.capitalize()
+    if len(data.sample) < data.rows and column != "distractor":
+        label += f", in {len(data.sample):,} of {data.rows:,} rows"
     if f"{column}_number" not in data.sample[0]:
         return Axis(label, (0, data.period) if data.period else (None, None))
     hues = {(row[f"{column}_number"], row[column]) for row in data.sample}

@@ -82,13 +82,15 @@ def frame_file(frame: pd.DataFrame, name: str = "data frame.csv") -> File:
         raise InputError(
             f"frame: give a pandas data frame, not {type(frame).__name__}. For a file, use `read`."
         )
-    return File(
-        name, with_named_index(frame).to_csv(index=False, lineterminator="\r\n").encode(errors="replace")
-    )
+    if frame.empty:
+        raise InputError("frame: the data frame has no rows.")
+    return File(name, flattened(frame).to_csv(index=False, lineterminator="\r\n").encode(errors="replace"))
 
 
-def with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with the named levels of its index as columns, as `groupby` leaves a subject there."""
+def flattened(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with one row of headers, and the named levels of its index as columns, as after `groupby`."""
+    if frame.columns.nlevels > 1:
+        frame = frame.set_axis([" ".join(filter(None, map(str, names))) for names in frame.columns], axis=1)
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     return frame.reset_index(levels) if levels else frame
 

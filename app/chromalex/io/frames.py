@@ -13,7 +13,7 @@ from chromalex.color.spaces import Circle, Spectrum, StimulusSpace
 from chromalex.errors import InputError
 from chromalex.figures import Drawable, Figure
 from chromalex.io.figures import SAMPLE_ROWS, DatasetSample
-from chromalex.io.files import FRAME_FORMAT, Paths, frame_file, read_paths, with_named_index
+from chromalex.io.files import FRAME_FORMAT, Paths, flattened, frame_file, read_paths
 from chromalex.io.importing import Content, Imported, import_files
 from chromalex.io.report import ImportReport
 from chromalex.io.settings import ImportOptions, Kind, import_settings, space_settings
@@ -40,10 +40,17 @@ class Observations:
         settings = import_settings(**FRAME_FORMAT | self._declared(space, options))
         imported = import_files([frame_file(frame)], settings)
         # The other columns come from the frame itself, so that they keep their types.
-        others, table = imported.other_columns(), with_named_index(frame)
+        others, table = imported.other_columns(), flattened(frame)
+        positions = others.index - _FIRST_ROW
         for name in others.columns.intersection(table.columns.drop_duplicates(keep=False)):
-            others[name] = table[name].iloc[others.index - _FIRST_ROW].array
+            others[name] = table[name].iloc[positions].array
         self._take(imported, others)
+        if imported.source_rows is not None and (own := frame.index[positions]).is_unique:
+            # Unnamed, because a named level is a column as well by now.
+            self.frame.index = own.set_names([None] * own.nlevels)
+        else:
+            # Labels that no mask made from the given frame can be taken to match.
+            self.frame.index = pd.RangeIndex(-len(self), 0)
 
     @classmethod
     def read(cls, paths: Paths, space: StimulusSpace | None = None, **options: Unpack[ImportOptions]) -> Self:
@@ -62,7 +69,7 @@ class Observations:
 
     @property
     def import_notes(self) -> list[str]:
-        return self.report.notes if self.report else []
+        return self.report.notes_for_results() if self.report else []
 
     def labels(self, column: str) -> Texts:
         """A column of names, such as the subjects'."""
@@ -80,12 +87,20 @@ class Observations:
         return first_look(self).plot(**options)
 
     def __getitem__(self, keep: "pd.Series[bool] | Bools") -> Self:
-        """The rows for which `keep` is true, as in `trials[trials.frame["rt"] < 3]`."""
+        """The rows for which `keep` is true, such as `trials.frame["rt"] < 3`. A series goes by its index."""
+        if isinstance(keep, pd.Series) and not keep.index.equals(self.frame.index):
+            if not (keep.index.is_unique and self.frame.index.isin(keep.index).all()):
+                raise InputError(
+                    "rows: this mask's index is not that of `frame`. Make the mask from `frame`."
+                )
+            keep = keep.loc[self.frame.index]
         mask = np.asarray(keep)
-        if mask.dtype != bool or mask.shape != (len(self),) or not mask.any():
-            raise InputError("rows: give True or False for each row of `frame`, and True for at least one.")
+        if mask.dtype != bool or mask.shape != (len(self),):
+            raise InputError("rows: give True or False for each row. The columns are in `frame`.")
+        if not mask.any():
+            raise InputError("rows: the mask keeps no row. Labels such as subjects are text: '1', not 1.")
         chosen = copy(self)
-        chosen.frame = self.frame[mask].reset_index(drop=True)
+        chosen.frame = self.frame[mask]
         return chosen
 
     def __len__(self) -> int:
@@ -93,11 +108,14 @@ class Observations:
 
     def __repr__(self) -> str:
         levels = {name: self.frame[name].nunique() for name in _LEVELS if name in self.frame}
+        if levels.get("speaker", 0) > 1:
+            levels["speaker"] = self.frame.groupby(["language", "speaker"]).ngroups
         counts = "".join(f", {count:,} {name}s" for name, count in levels.items() if count > 1)
         lines = [f"{type(self).__name__} on {self.space or 'the WCS chips'}: {len(self):,} rows{counts}"]
         if self.report:
             lines += [f"left out: {entry.rows:,}, {entry.reason}" for entry in self.report.left_out]
-        return "\n  ".join(lines + [f"note: {note}" for note in self.import_notes])
+            lines += [f"note: {note}" for note in self.report.notes]
+        return "\n  ".join(lines)
 
     def hashed(self) -> object:
         """What the provenance's hash of these data is taken of."""
@@ -124,4 +142,6 @@ class Observations:
 def first_look(data: Observations) -> Drawable:
     """What `plot` draws from. A topic registers its own for data that it can show better."""
     columns = {name: data.frame[name].to_numpy() for name in data._usual_columns}
-    return DatasetSample(period=data.space and data.space.period, sample=tidy_rows(columns, SAMPLE_ROWS))
+    return DatasetSample(
+        period=data.space and data.space.period, sample=tidy_rows(columns, SAMPLE_ROWS), rows=len(data)
+    )

@@ -30,9 +30,9 @@ from chromalex.io.naming import read_naming
 from chromalex.io.observations import Choices, NamingCounts, Points, Prior, Ratings, Reconstructions
 from chromalex.io.palettes import as_points, as_prior, read_points, read_prior
 from chromalex.io.records import Records
-from chromalex.io.report import ImportReport, LeftOut
+from chromalex.io.report import MEANT, ImportReport, LeftOut
 from chromalex.io.roles import by_role
-from chromalex.io.rows import FILTERED, Rows, as_text
+from chromalex.io.rows import Rows, as_text
 from chromalex.io.settings import ImportSettings
 from chromalex.io.sheets import read_tables
 from chromalex.io.spaces import check_not_radians, find_space
@@ -136,8 +136,7 @@ class Import:
         records = Records.joined(parts)
         if not len(records):
             # A filter is meant to leave rows out, so it is to blame only if it let none through.
-            meant = (FILTERED, "a copy of")
-            worst = max(self._left_out(), key=lambda entry: (not entry.reason.startswith(meant), entry.rows))
+            worst = max(self._left_out(), key=lambda entry: (not entry.reason.startswith(MEANT), entry.rows))
             example = worst.examples[0]
             raise InputError(
                 f"{example.file}: no row can be used. The commonest reason: {worst.reason} (as in row "

@@ -2,6 +2,10 @@
 
 from chromalex.schema import Record
 
+FILTERED = "the filter keeps only"
+# How the reasons start for which rows are left out on purpose.
+MEANT = (FILTERED, "a copy of", "a row of totals", "no answer", "count is 0")
+
 
 class RowExample(Record):
     file: str
@@ -43,3 +47,10 @@ class ImportReport(Record):
     notes: list[str]
     """What was decided on the user's behalf, or deserves a look."""
     files: list[FileReading]
+
+    def notes_for_results(self) -> list[str]:
+        """The notes, and a count of the rows that were left out without the user's asking."""
+        unasked = [
+            f"{each.rows:,} ({each.reason})" for each in self.left_out if not each.reason.startswith(MEANT)
+        ]
+        return self.notes + [f"Rows left out: {', '.join(unasked[:5])}."] * bool(unasked)

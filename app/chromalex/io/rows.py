@@ -13,13 +13,12 @@ from chromalex.errors import InputError
 from chromalex.io import cells
 from chromalex.io.limits import MAX_LABEL_LENGTH
 from chromalex.io.no_answer import likely_codes
-from chromalex.io.report import ColumnReading, FileReading, LeftOut, RowExample
+from chromalex.io.report import FILTERED, ColumnReading, FileReading, LeftOut, RowExample
 from chromalex.io.roles import by_role, find_column, list_columns, match_roles, open_columns
 from chromalex.io.settings import ImportSettings, RowFilter
 from chromalex.io.table import Column, Table, clean, header_key
 
 EVERYONE = "all"
-FILTERED = "the filter keeps only"
 TOTAL_HEADERS = ("total", "totals", "grandtotal", "rowtotal", "sum", "mean", "average", "итого", "всего")
 _EXAMPLES = 3
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -161,6 +160,7 @@ class Rows:
 
     def apply_filters(self) -> None:
         self._leave_out_totals()
+        self._leave_out_flagged()
         for rule in self.settings.filters:
             name = find_column(self.table, rule.column, "filters")
             column = self.table.column(name)
@@ -181,6 +181,18 @@ class Rows:
         texts = set(map(as_text, values))
         listed, numbers = column.where(texts.__contains__), [cells.number(text) for text in texts]
         return listed if np.isnan(numbers).all() else listed | np.isin(self.parse(column), numbers)
+
+    def _leave_out_flagged(self) -> None:
+        """Chromalex's own experiments mark the trials that were not shown as planned."""
+        for name in (
+            self.unused_columns() if self.settings.kind in ("reconstruction", "ratings", "choices") else ()
+        ):
+            if header_key(name) in ("interrupted", "mistimed"):
+                column = self.table.column(name)
+                flagged = column.apply(lambda text: cells.correctness(text, ".")) == 1
+                self.leave_out(
+                    flagged, f"flagged as {header_key(name)}; ignore that column to keep them", column
+                )
 
     def _leave_out_totals(self) -> None:
         """A totals row is at the foot, under a label that is nowhere else in its column."""

@@ -36,26 +36,26 @@ from chromalex.memory.stimuli import (
     listed,
 )
 from chromalex.naming.data import Naming
-from chromalex.schema import Name, Record, validated
+from chromalex.schema import Input, Name, validated
 
 Source = Ratings | Naming | PresetName | Sequence[MemoryCategory | Prototype | Mapping[str, Any]]
 
 
-class CategorySettings(Record):
+class CategorySettings(Input):
     """These settings describe categories in full, but for any ratings or naming that they are fitted to."""
 
-    prototypes: list[Prototype] | None = Field(None, min_length=2, max_length=MOST_CATEGORIES)
-    typed: list[MemoryCategory] | None = Field(None, min_length=1, max_length=MOST_CATEGORIES)
+    prototypes: list[Prototype] | None = Field(default=None, min_length=2, max_length=MOST_CATEGORIES)
+    typed: list[MemoryCategory] | None = Field(default=None, min_length=1, max_length=MOST_CATEGORIES)
     """Means and SDs in the trials' units."""
     preset: PresetName | None = None
-    terms: list[Name] | None = Field(None, min_length=1, max_length=MOST_CATEGORIES)
+    terms: list[Name] | None = Field(default=None, min_length=1, max_length=MOST_CATEGORIES)
     """The terms to take. Default: every rated term, or every term that is some stimulus's commonest name."""
     rating_scale: tuple[Position, Position] | None = None
     """The worst and the best possible rating. Default: 0 and 1, or else the lowest and highest given.
     If 1 is the best of 7, give [7, 1]."""
-    boundaries: list[Stimulus] | None = Field(None, max_length=MOST_CATEGORIES)
+    boundaries: list[Stimulus] | None = Field(default=None, max_length=MOST_CATEGORIES)
     """One between each two neighboring prototypes. Default: halfway."""
-    scale: float = Field(0.4, ge=0.01, le=10)
+    scale: float = Field(default=0.4, ge=0.01, le=10)
     """With prototypes: a category's SD over the distance to its boundary. The paper's are 0.35 to 0.44."""
     applicability: Literal["peak", "density"] | None = None
     """Default: `density` (Eq 5) for naming counts, whose moments describe densities; else `peak` (Eq 13)."""

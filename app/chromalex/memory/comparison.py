@@ -27,7 +27,9 @@ _MOST_SIZE = 6_000_000
 _FIRST_FITS = 50  # a model's, in refits
 _CHUNK_COST = 15_000_000
 
-Conditions = Annotated[list[Name], Field(min_length=1, max_length=MOST_COMPARISONS)]
+Conditions = Annotated[
+    list[Annotated[Name, Field(coerce_numbers_to_str=True)]], Field(min_length=1, max_length=MOST_COMPARISONS)
+]
 Refits = Annotated[int, Field(ge=0, le=10_000)]
 Confidence = Annotated[float, Field(ge=0.5, le=0.999)]
 Fitted = TypeVar("Fitted", bound=Likelihood)

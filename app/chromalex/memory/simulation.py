@@ -16,7 +16,7 @@ from chromalex.memory.gaussian import Rule, posterior
 from chromalex.memory.line_model import CategoryList, LineModel, MemoryModelResult
 from chromalex.memory.presets import PRESETS, PresetName
 from chromalex.memory.stimuli import HueRange, Positive, Stimulus, colors_at, positions
-from chromalex.schema import Name, Record, Seed
+from chromalex.schema import Input, Name, Record, Seed
 from chromalex.tables import frame
 
 MOST_TRIALS = 100_000
@@ -24,9 +24,9 @@ MOST_TRIALS = 100_000
 Proportion = Annotated[float, Field(ge=0, le=1)]
 
 
-class SubjectSimulation(Record):
-    subjects: int = Field(20, ge=1, le=10_000)
-    repetitions: int = Field(2, ge=1, le=10_000)
+class SubjectSimulation(Input):
+    subjects: int = Field(default=20, ge=1, le=10_000)
+    repetitions: int = Field(default=2, ge=1, le=10_000)
     """How often each subject meets each pair in each order."""
     group: Name | None = None
     """For the `group` column. Default: the preset's name."""

@@ -12,7 +12,7 @@ from chromalex.color.display import srgb_to_hex
 from chromalex.color.munsell import parse_hue
 from chromalex.color.spectrum import HueLine, build_spectrum
 from chromalex.errors import InputError
-from chromalex.schema import Name, Record
+from chromalex.schema import Input, Name, Record
 
 MOST_CATEGORIES = 30
 
@@ -22,13 +22,13 @@ Stimulus = Position | Hue
 Positive = Annotated[float, Field(ge=1e-9, le=1e9)]
 
 
-class HueRange(Record):
+class HueRange(Input):
     """A run of Munsell hues, laid on a line from 0 to 1 by CIELAB distance."""
 
     start: Hue
     end: Hue
-    value: float = Field(6.0, ge=1, le=9)
-    chroma: float = Field(8.0, ge=0.1, le=40)
+    value: float = Field(default=6.0, ge=1, le=9)
+    chroma: float = Field(default=8.0, ge=0.1, le=40)
 
     @classmethod
     def of(cls, spectrum: HueLine) -> Self:
@@ -55,12 +55,12 @@ class SpectrumView(Record):
     hues: list[SpectrumHue]
 
 
-class Prototype(Record):
+class Prototype(Input):
     name: Name
     mean: Stimulus
 
 
-class MemoryCategory(Record):
+class MemoryCategory(Input):
     name: Name
     mean: Stimulus
     """The prototype: a position, or a Munsell hue."""

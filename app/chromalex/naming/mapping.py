@@ -26,13 +26,13 @@ class MapSettings(Options):
 
     ties: TieRule = "frequency"
     """A tied chip goes to the term used most in the language, the first by alphabet, one by lot, or none."""
-    min_chips: int = Field(1, ge=1, le=CHIP_COUNT)
+    min_chips: int = Field(default=1, ge=1, le=CHIP_COUNT)
     """A term that is modal on fewer chips than this is minor."""
     minor: MinorRule = "reassign"
     """A minor term's chips go to their next most frequent term, or are left unnamed."""
-    min_agreement: float = Field(0.0, ge=0, le=1)
+    min_agreement: float = Field(default=0.0, ge=0, le=1)
     """Leave a chip unnamed if its term has less than this share of its answers."""
-    keep: list[Name] = Field([], max_length=CHIP_COUNT)
+    keep: list[Name] = Field(default=[], max_length=CHIP_COUNT)
     """Count only these terms (or their words). Empty counts all."""
     speaker: Name | None = None
     """Use only this speaker's answers."""
@@ -88,9 +88,7 @@ def require_answers(language: Language) -> NamingData:
     if language.data is not None:
         return language.data
     if language.source in ("wcs", "marjieh", "berlin-kay"):
-        error = MissingSourceError(language.source)
-        error.add_note("A shipped language is only a mode map. `read_naming` reads the data set's answers.")
-        raise error
+        raise MissingSourceError(language.source)
     raise InputError(
         f"language: {language.name} is a bare partition, and this needs speakers' answers. "
         "Choose a language, or leave the mode map's settings at their defaults."

@@ -19,6 +19,8 @@ _LEAST_EXPONENT = -700.0
 
 
 class Score(NamedTuple):
+    """Well-formedness `w` is made of similarity `s` within categories and dissimilarity `d` across them."""
+
     w: float
     s: float
     d: float

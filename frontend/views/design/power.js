@@ -4,6 +4,7 @@ import { button, card, exportMenu, figure, fmt, h, notice, pane, section, table 
 import { DESIGN_KEYS, requestOf } from "./settings.js";
 
 function draw(result) {
+  if (result.no_sample_size) return notice("info", h("p", `No sample size. ${result.no_sample_size}`));
   const { simulations, subjects } = result.provenance.request;
   const orMore = (count, most) => (count === null ? `over ${most}` : fmt.integer(count));
   const current = result.test === "crossover";

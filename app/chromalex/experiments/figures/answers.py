@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from chromalex.experiments.curves import AnswerCurves, ExperimentResults, MeanAtHue
+from chromalex.experiments.interaction import GroupInteraction
 from chromalex.experiments.outline import ExperimentOutline
 from chromalex.figures import (
     DASHED,
@@ -94,6 +95,18 @@ def sets(
     """The 2AFC accuracy on each set of pairs, beside that of an `other` group if one is given."""
     groups = [each.sets for each in (result, other) if each]
     return _accuracy(groups, names, Axis("Set of pairs"), lambda row: row.pair_set)
+
+
+@figure(GroupInteraction)
+def contrasts(result: GroupInteraction) -> Chart:
+    """Each group's mean contrast with its 90% interval. In a crossover, the two lie either side of zero."""
+    means = dots(
+        ["first", "second"], [result.first_contrast, result.second_contrast],
+        low=[result.first_low, result.second_low], high=[result.first_high, result.second_high],
+    )  # fmt: skip
+    x = Axis("Group", ticks={"first": result.first_group, "second": result.second_group})
+    y = Axis(f"Share correct: {result.first_set} less {result.second_set}", zero=True)
+    return plot(rule_y(0), means, x=x, y=y)
 
 
 @figure(ExperimentOutline, when=lambda outline: outline.hues)

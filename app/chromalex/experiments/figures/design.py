@@ -106,7 +106,7 @@ def sample_size(result: DesignResult) -> Chart:
     )
 
 
-@figure(PowerResult)
+@figure(PowerResult, when=lambda result: result.cells)
 def power(result: PowerResult) -> Chart:
     """The simulated power at each group size and number of trials, over the rate of false positives."""
     cells = result.table("cells")
@@ -120,7 +120,9 @@ def power(result: PowerResult) -> Chart:
         curves.append(line(x, y, color=color, dash=DASHES[index % len(DASHES)], label=label))
         if len(rows) == 1:  # one group size makes no line
             curves.append(dots(x, y, color=color, label=label))
-        null_rates.append(line(x, null, color=MUTED, width=0.75, label="Same language in both groups"))
+        null_rates.append(
+            line(x, null, color="#a6a6a6", width=1, dash=DOTTED, label="Same language in both groups")
+        )
     # A call from Python keeps the study's options together, and a request spreads them out.
     request = result.provenance.request if result.provenance else {}
     wanted = request.get("options", request)

@@ -26,25 +26,25 @@ class StudyOptions(Options):
 
     basis: Basis = "auto"
     memory_sd: MemorySd = MEMORY_SD
-    similarity_scale: float = Field(10.0, ge=0.5, le=1000)
+    similarity_scale: float = Field(default=10.0, ge=0.5, le=1000)
     """The ΔE over which similarity falls by a factor of e (Eq 15). Smaller makes subjects more accurate."""
-    delta_e: float = Field(15.0, gt=0, le=200)
+    delta_e: float = Field(default=15.0, gt=0, le=200)
     """How far apart the two colors of a pair are."""
-    tolerance: float = Field(5.0, ge=0, le=200)
+    tolerance: float = Field(default=5.0, ge=0, le=200)
     """How far from `delta_e` a pair may be."""
-    match_within: float = Field(1.0, ge=0, le=200)
+    match_within: float = Field(default=1.0, ge=0, le=200)
     """Each pair that favors `a` is matched with one that favors `b` and is this close to it in ΔE."""
-    pairs: int = Field(16, ge=2, le=100, multiple_of=2)
+    pairs: int = Field(default=16, ge=2, le=100, multiple_of=2)
     """At most this many."""
     srgb_only: bool = False
-    hues: list[Name] | None = Field(None, min_length=2, max_length=2, examples=[["5BG", "10PB"]])
+    hues: list[Name] | None = Field(default=None, min_length=2, max_length=2, examples=[["5BG", "10PB"]])
     """Use only the Munsell hues from the first round to the second."""
     repetitions: Repetitions = 5
     """Showings of each pair in each order."""
-    subject_sd: float = Field(0.3, ge=0, le=1)
+    subject_sd: float = Field(default=0.3, ge=0, le=1)
     """The SD between subjects of the logarithm of the similarity scale."""
-    alpha: float = Field(0.05, ge=0.0001, le=0.2)
-    power: float = Field(0.8, ge=0.5, le=0.99)
+    alpha: float = Field(default=0.05, ge=0.0001, le=0.2)
+    power: float = Field(default=0.8, ge=0.5, le=0.99)
 
 
 USUAL_STUDY = StudyOptions()

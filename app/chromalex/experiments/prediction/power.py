@@ -9,7 +9,7 @@ from pydantic import Field
 
 from chromalex.analysis import analysis
 from chromalex.arrays import Floats, Ints
-from chromalex.errors import InputError, MissingSourceError
+from chromalex.errors import MissingSourceError
 from chromalex.experiments import crossover
 from chromalex.experiments.prediction.plan import USUAL_STUDY, StudyOptions, plan_study
 from chromalex.experiments.settings import Repetitions
@@ -43,9 +43,9 @@ class PowerCell(Record):
 class PowerNeed(Record):
     repetitions: int
     trials: int
-    subjects: int | None
+    subjects: int | None = None
     """In each group, read off the simulated curve. Null if the largest group tried falls short."""
-    expected_subjects: int | None
+    expected_subjects: int | None = None
     """By the noncentral t distribution."""
 
 
@@ -54,12 +54,16 @@ class PowerResult(Result):
 
     cells: list[PowerCell]
     needed: list[PowerNeed]
-    false_positive_rate: float
+    false_positive_rate: float | None = None
     """The mean over all cells."""
+    no_sample_size: str | None = None
+    """Unless both languages have single answers, what is missing. Nothing is then simulated."""
     test: Literal["crossover", "difference"] = "difference"
     """What was simulated. Only jobs stored by version 0.1.0 are for a difference between the contrasts."""
 
     def headlines(self) -> list[str]:
+        if self.no_sample_size:
+            return [f"No sample size. {self.no_sample_size}"]
         most = max(cell.subjects for cell in self.cells)
         return [
             f"{need.trials} trials each: {need.subjects or f'over {most}'} subjects in each group"
@@ -95,9 +99,10 @@ def power(
     plan = plan_study(a, b, options)
     if plan.stimuli.missing_source:
         raise MissingSourceError(plan.stimuli.missing_source)
-    if plan.stimuli.no_sample_size:
-        raise InputError(plan.stimuli.no_sample_size)
     sizes, counts = np.unique(subjects), sorted({options.repetitions, *repetition_counts})
+    if reason := plan.stimuli.no_sample_size:
+        unknown = [PowerNeed(repetitions=count, trials=plan.trials(count)) for count in counts]
+        return PowerResult(cells=[], needed=unknown, test="crossover", no_sample_size=reason)
     groups, (more_exact, _) = plan.speakers(options.memory_sd), plan.speakers(options.memory_sd / 2)
     with working("Simulating studies") as work:
         chunks = [

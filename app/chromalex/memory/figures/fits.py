@@ -226,7 +226,7 @@ def subjects(result: ComparisonResult) -> Chart:
             rule_y(0),
             dots(x, [row.ll_gain for row in rows], tips=tips),
             x="Subject" if named else Axis("Subjects, in order of gain", ticks=[]),
-            y=Axis("LL gain over null", zero=True),
+            y=Axis("LL gain of all categories over null", zero=True),
             height=210,
         )
 

@@ -12,6 +12,7 @@ from chromalex.errors import NotFoundError
 from chromalex.io.files import FRAME_FORMAT, File, frame_file
 from chromalex.io.importing import import_files
 from chromalex.io.preview import DatasetOutline, DatasetReading, describe
+from chromalex.io.report import ImportReport
 from chromalex.io.settings import ImportSettings, Kind, Space
 from chromalex.schema import Record
 from chromalex.service.store.database import Database, Selection, metadata, timestamp
@@ -185,9 +186,9 @@ class Datasets:
     def import_notes(self, content_id: str) -> list[str]:
         """The notes of the import that a language or a dataset came from, each with the dataset's name."""
         owner = sa.select(_contents.c.dataset).where(_contents.c.id == content_id).scalar_subquery()
-        read = sa.func.json_extract(_datasets.c.info, "$.name", "$.report.notes").label("read")
-        name, notes = from_json(self._one(sa.select(read).where(_datasets.c.id == owner), content_id).read)
-        return [f"Import of “{name}”: {note}" for note in notes]
+        read = sa.func.json_extract(_datasets.c.info, "$.name", "$.report").label("read")
+        name, report = from_json(self._one(sa.select(read).where(_datasets.c.id == owner), content_id).read)
+        return [f"Import of “{name}”: {note}" for note in ImportReport(**report).notes_for_results()]
 
     def whole_content(self, info: DatasetSummary) -> Any:
         return [self.content(language) for language in info.languages] or self.content(info.id)
