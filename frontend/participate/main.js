@@ -88,9 +88,17 @@ async function finish(session, texts) {
   const box = h("div", { class: "result" });
   showScreen(texts.title, paragraphs(texts.thanks), box, paragraphs(texts.bias));
   // Drawn at the width that it will have, so that its text is as large on a phone as anywhere.
-  const width = Math.max(box.clientWidth, LEAST_FIGURE_WIDTH);
-  const curve = await call("GET", `/sessions/${session.key}/bias?format=svg&width=${width}`);
-  box.append(h("img", { src: URL.createObjectURL(curve), alt: texts.bias_axis }));
+  async function draw() {
+    const width = Math.max(box.clientWidth, LEAST_FIGURE_WIDTH);
+    const curve = await call("GET", `/sessions/${session.key}/bias?format=svg&width=${width}`);
+    box.replaceChildren(h("img", { src: URL.createObjectURL(curve), alt: texts.bias_axis }));
+  }
+  await draw();
+  let resting = 0;
+  addEventListener("resize", () => {
+    clearTimeout(resting);
+    resting = setTimeout(() => draw().catch(() => {}), 100);
+  });
 }
 
 try {

@@ -11,6 +11,7 @@ const REST_MS = 60;
 // The server draws no narrower or wider; the style sheet scales what does not fit.
 const WIDTHS = [120, 4000];
 const onResize = new WeakMap();
+const retries = new EventTarget();
 
 // One observer for all, which measures every chart before it draws any: drawing makes each further measure slow.
 const widths = new ResizeObserver((entries) => {
@@ -32,6 +33,7 @@ export function chartBox(chart, label) {
   let onScreen = true;
   let resting = 0;
   let [stale, drawing] = [false, false];
+  let pictured = null;
 
   function put(svg, description) {
     const control = svg.querySelector("[tabindex]");
@@ -40,6 +42,12 @@ export function chartBox(chart, label) {
     svg.ariaLabel = [label, description].filter(Boolean).join(". ") || "Chart";
     box.replaceChildren(svg);
     if (hadFocus) control?.focus({ preventScroll: true });
+  }
+
+  function fail(error) {
+    pictured = null;
+    retries.addEventListener("retry", () => box.isConnected && redraw(true), { once: true });
+    box.replaceChildren(errorNotice(error, () => retries.dispatchEvent(new Event("retry"))));
   }
 
   /** One drawing at a time, and then only the newest of those asked for meanwhile. */
@@ -53,13 +61,16 @@ export function chartBox(chart, label) {
       put(svg, svg.ariaLabel);
     } else if (chart && width) {
       drawing = true;
+      const wanted = chart;
       try {
-        const spec = await fetchSpec(chart, Math.min(Math.max(width, WIDTHS[0]), WIDTHS[1]));
+        const spec = await fetchSpec(wanted, Math.min(Math.max(width, WIDTHS[0]), WIDTHS[1]));
         const svg = await drawSpec(spec);
         attach(svg, spec);
         put(svg, spec.usermeta.description);
+        pictured = wanted;
       } catch (error) {
-        box.replaceChildren(errorNotice(error, () => redraw(true)));
+        // If only the width has changed, the picture that is there is still right.
+        if (pictured !== wanted) fail(error);
       }
       drawing = false;
     }

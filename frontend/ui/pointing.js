@@ -24,9 +24,12 @@ function scaleOf({ left, width, domain, log }) {
 }
 
 /** Every curve's value at the point nearest to `at`, and where that point is. */
-function readOut(curves, hues, at) {
-  const found = curves
-    .filter(({ name, x }) => name !== null && at >= Math.min(...x) && at <= Math.max(...x))
+function readOut(curves, hues, pointed) {
+  const named = curves.filter(({ name }) => name !== null);
+  const ends = named.flatMap(({ x }) => [Math.min(...x), Math.max(...x)]);
+  const at = Math.min(Math.max(pointed, Math.min(...ends)), Math.max(...ends));
+  const found = named
+    .filter((_, index) => at >= ends[2 * index] && at <= ends[2 * index + 1])
     .map(({ name, x, y, interpolate }) => {
       const index = interpolate === "linear" ? nearest(x, at) : x.findLastIndex((value) => value <= at);
       return { x: x[index], text: `${name && `${name}: `}${fmt.number(y[index], 4)}` };

@@ -5,11 +5,14 @@ however many series it has, and a redraw changes only its data.
 """
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from chromalex.figures.theme import INK, SOLID, WHITE, Dash
 
+# Without a left-to-right mark here, a number after an Arabic or Hebrew name is drawn on its other side.
+_AFTER_RIGHT_TO_LEFT = re.compile(r"(?<=[\u0590-\u08ff])(?=[ ·:(,]+\d)")
 Spec = dict[str, Any]
 
 
@@ -97,7 +100,7 @@ def words(
 ) -> Row:
     """One line of text, centered vertically on its point."""
     style = {"fill": color, "fontSize": size, "align": align, "opacity": 1}
-    return Row("text", {"x": x, "y": y, "text": text} | style | more)
+    return Row("text", {"x": x, "y": y, "text": _AFTER_RIGHT_TO_LEFT.sub("\u200e", text)} | style | more)
 
 
 def haloed(text: Row, halo: str = WHITE) -> list[Row]:

@@ -67,7 +67,7 @@ export const extentsFigure = (result) => ({
   table: "extents",
   name: "extents",
   caption: [
-    `Of the ${result.answers.terms_used} terms used, these are the map's and any other with 1% of the answers, up to 24 in all.`,
+    `Speakers used ${result.answers.terms_used} terms. Up to 24 are shown: those in the map, and those with at least 1% of the answers.`,
     result.answers.extents.some((extent) => extent.focus_chips.length) &&
       " Circles mark the chips picked as a term's best example; larger ones were picked more often.",
   ],

@@ -21,7 +21,7 @@ from chromalex.naming.figures.maps import naming_grid
 from chromalex.papers.jraissati_douven.models import ChipPoint, NamingStudyResult, RotationCurve
 
 _INDEX_LABELS = {"ari": "ARI", "sj": "SJ", "nmi": "NMI", "vi": "VI", "jaccard": "Jaccard", "fm": "FM"}
-_LAB_AXES = (Axis("L*", ticks=[0, 50, 100]), Axis("a*"), Axis("b*"))
+_LAB_AXES = (Axis("L*", (-40, 140), ticks=[0, 50, 100]), Axis("a*", (-90, 90)), Axis("b*", (-62, 118)))
 
 
 @figure(NamingStudyResult)
@@ -54,15 +54,18 @@ def _projection(chips: list[ChipPoint], across: int, up: int) -> Chart:
     # Far chips first, so that near ones cover them. Blue is the negative end of b*.
     drawn = sorted(chips, key=lambda chip: chip.lab[depth], reverse=depth == 2)
     x, y = ([chip.lab[axis] for chip in drawn] for axis in (across, up))
-    points = dots(x, y, color=[chip.hex for chip in drawn], tips=[f"Chip {chip.number}" for chip in drawn])
-    return plot(points, x=_LAB_AXES[across], y=_LAB_AXES[up], aspect=1, height=440 if up else 240)
+    points = dots(
+        x, y, color=[chip.hex for chip in drawn], r=2.5, tips=[f"Chip {chip.number}" for chip in drawn]
+    )
+    # The views share their spans, and so their scale.
+    return plot(points, x=_LAB_AXES[across], y=_LAB_AXES[up], aspect=1, height=lambda width: width - 15)
 
 
 @figure(NamingStudyResult)
 def figure2(result: NamingStudyResult) -> Chart:
-    """The chips in CIELAB, seen from two sides and from above."""
-    views = {"From the blue side": (1, 0), "From the red side": (2, 0), "From above": (1, 2)}
-    return panels([(name, _projection(result.chips, *axes)) for name, axes in views.items()], columns=2)
+    """The chips in CIELAB, seen from above and from two sides."""
+    views = {"From above": (1, 2), "From the blue side": (1, 0), "From the red side": (2, 0)}
+    return panels([(name, _projection(result.chips, *axes)) for name, axes in views.items()], min_width=210)
 
 
 def _define_maps(field: str, description: str) -> None:
