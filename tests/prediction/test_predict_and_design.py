@@ -163,7 +163,7 @@ def test_an_upload_needs_several_answers_for_a_chip(client):
     ):
         assert_pairs_but_no_sample_size(client, {"a": full, "b": bare}, "is only a map")
     assert_pairs_but_no_sample_size(
-        client, {"a": full, "b": "wcs-16"}, "b: the single answers for Buglere", 409
+        client, {"a": full, "b": "wcs-16"}, "b: the single answers for Buglere", "wcs"
     )
 
 
