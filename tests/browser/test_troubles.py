@@ -79,19 +79,19 @@ def test_pages_say_that_the_server_is_away_and_go_on_when_it_is_back(tab, guarde
 
 
 def test_figures_outlast_a_resize_without_the_server_and_one_retry_restores_all(tab, guarded):
-    tab.goto(f"/?token={TOKEN}#/optima")
+    tab.goto(f"/?token={TOKEN}#/memory")
     wait_until_drawn(tab)
     count = tab.locator(".chart svg").count()
 
-    guarded.kill()
+    tab.route("**/figures", lambda route: route.abort())
     with tab.expect_event("requestfailed"):
         tab.set_viewport_size({"width": 1000, "height": 900})
     wait_until_drawn(tab)
     assert (tab.locator(".chart svg").count(), tab.get_by_role("alert").count()) == (count, 0)
 
-    tab.get_by_role("slider").first.press("ArrowRight")
+    tab.get_by_label("Language").select_option("himba")
     expect(tab.locator(".chart [role=alert]").nth(1)).to_be_visible()
     wait_until_drawn(tab)
-    guarded.start()
+    tab.unroute("**/figures")
     tab.get_by_role("button", name="Try again").first.click()
     expect(tab.locator(".chart svg")).to_have_count(count)
