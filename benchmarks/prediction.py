@@ -30,7 +30,7 @@ def false_positives(report: Report, home: Path) -> None:
             f"Significant with one language, groups differing by {name}",
             f"{rate:.4f} (SE {np.sqrt(rate * (1 - rate) / STUDIES):.4f})",
             "0.05",
-            f"{rate / 0.05:.2f}",
+            f"{rate / 0.05:.2f}" + " **missed**" * (rate > 0.05),
         )
 
 
