@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.driving import figure
+from tests.memory.simulated import csv_of, upload
 from tests.servers import finished_job
 
 TINY = {"kind": "optimize", "k": 2, "starts": 1, "points": [[20, 0, 0], [25, 0, 0], [90, 0, 0]]}
@@ -43,3 +46,16 @@ def test_a_running_job_is_cancelled_from_the_list_by_keyboard(page, visit, serve
 
     page.get_by_label("Status").select_option("queued")
     expect(page.get_by_role("heading", name="No such jobs")).to_be_visible()
+
+
+def test_a_job_opens_with_its_figures_after_its_language_is_deleted(page, visit, server):
+    answers = [(speaker, chip, "ab"[chip > 150 + speaker]) for speaker in range(4) for chip in range(1, 331)]
+    speaker, chip, term = zip(*answers, strict=True)
+    dataset = upload(server.client, csv_of(speaker=speaker, chip=chip, term=term), kind="naming")
+    job = finished_job(server.client, kind="resample", language=f"{dataset}-1", samples=100)
+    server.client.delete(f"/datasets/{dataset}").raise_for_status()
+    visit("/jobs?kind=resample")
+    page.locator("tbody tr").first.get_by_role("link", name="Open").click()
+    expect(page).to_have_url(re.compile(f"#/jobs/{job['id']}"))
+    page.get_by_label("Figure", exact=True).select_option("rotations")
+    expect(figure(page, "resample: rotations")).to_contain_text("95% interval")

@@ -7,6 +7,7 @@ import {
   errorNotice,
   exportMenu,
   facts,
+  figure,
   fmt,
   h,
   href,
@@ -15,6 +16,7 @@ import {
   notice,
   pageHeader,
   pane,
+  select,
 } from "../../ui/index.js";
 import { duration, jobActions, statusBadge } from "./parts.js";
 
@@ -46,6 +48,20 @@ function resultCard({ id, kind, result, files }) {
   );
 }
 
+/** Any figure of the result. These need nothing else, so they outlast the data. */
+function figuresPane(view, { kind, result }) {
+  const element = pane(view);
+  element.load(
+    (signal) => api.post("/figures", { kind, result, figures: [] }, { signal }),
+    ({ names }) => {
+      const show = (name) => shown.show({ kind, result, name, title: `${kind}: ${name}` });
+      const shown = figure({ controls: select({ label: "Figure", options: names, onChange: show }) });
+      return names.length ? show(names[0]) : [];
+    },
+  );
+  return element;
+}
+
 export function jobDetail(view) {
   const { id } = view.params;
   const results = pane(view);
@@ -65,6 +81,7 @@ export function jobDetail(view) {
       job.error && notice("error", job.error),
       card({ title: job.kind, actions: jobActions(job, changed) }, about),
       job.result && resultCard(job),
+      job.result && figuresPane(view, job),
       card("Request", codeBlock(asJson({ kind: job.kind, ...job.request }))),
     ];
   }

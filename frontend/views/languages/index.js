@@ -27,13 +27,17 @@ const ORDERS = {
   family: (a, b) => !a.family - !b.family || (a.family ?? "").localeCompare(b.family ?? "") || byName(a, b),
 };
 
-/** A job about a language reopens on that language's page, with the settings that it ran under. */
+/** A job about a language reopens on that language's page, with its settings, if the language still exists. */
 async function forwardJob(id, signal) {
   const { kind, request } = await api.get(`/jobs/${encodeURIComponent(id)}`, {}, { signal });
   const { language, samples, ...fields } = request;
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
   const job = kind === "resample" ? { job: id } : { search: id, samples };
-  location.replace(href(languagePath(language), { ...given, ...job }));
+  const isGone = await api.get(languagePath(language), {}, { signal }).then(
+    () => false,
+    (error) => error.status === 404,
+  );
+  location.replace(isGone ? href(`/jobs/${id}`) : href(languagePath(language), { ...given, ...job }));
 }
 
 export default async function gallery(view) {
