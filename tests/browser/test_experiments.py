@@ -128,6 +128,10 @@ def test_a_session_survives_a_dropped_connection_and_a_reload_and_ends_on_the_bi
     curve = page.get_by_role("img", name="Drift of your answers")
     expect(curve).to_be_visible()
     expect(curve).to_have_js_property("naturalWidth", curve.bounding_box()["width"])
+    page.set_viewport_size({"width": 400, "height": 800})
+    expect(curve).to_have_js_property(
+        "naturalWidth", page.locator(".result").evaluate("box => box.clientWidth")
+    )
 
     trials = stored(server, experiment)
     assert [(trial["subject"], trial["step"]) for trial in trials] == [
@@ -236,3 +240,16 @@ def test_the_designers_pairs_become_two_experiments_in_two_languages(page, serve
     page.get_by_label("Compare the choices with").select_option(label="Blues (English)")
     expect(page.get_by_text("95% interval")).to_be_visible()
     expect(figure(page, "by set")).to_contain_text(re.compile("within.*Russian.*English"))
+
+
+def test_two_groups_are_tested_and_their_contrasts_drawn(page, visit, server):
+    pairs = [["10G 6/6", "5BG 6/6", "across"], ["5B 6/6", "10B 6/6", "within"]]
+    design = {"preset": "choice", "pairs": pairs, "choice_repetitions": 10}
+    first, second = (
+        server.client.post("/experiments", json=design | {"group": name}).raise_for_status().json()
+        for name in ("Uplanders", "Lowlanders")
+    )
+    for seed, experiment in enumerate([first, second] * 3):
+        SimulatedParticipant(experiment, seed).take_part(server.client)
+    visit(f"/experiments/{first['id']}?compare={second['id']}")
+    expect(page.get_by_role("img", name="Each group’s contrast")).to_contain_text("Lowlanders")

@@ -1,7 +1,7 @@
 // The test of two groups against each other.
 
 import { api } from "../../api.js";
-import { card, exportMenu, fmt, h, stats } from "../../ui/index.js";
+import { card, chartBox, exportMenu, fmt, h, stats } from "../../ui/index.js";
 
 const CANNOT_TEST = 409;
 const TITLE = "Interaction of group and set";
@@ -33,8 +33,9 @@ export function interactionCard(test, [first, second]) {
     value: `${points(test[`${side}_contrast`])} points`,
     note: `90% interval ${points(test[`${side}_low`])} to ${points(test[`${side}_high`])}; ${fmt.count(test[`${side}_participants`], "participant")}`,
   });
+  const chart = { result: test, name: "contrasts" };
   return card(
-    { title: TITLE, actions: [exportMenu({ result: test, name: "interaction" })] },
+    { title: TITLE, actions: [exportMenu({ result: test, name: "interaction", chart })] },
     stats([
       group(first, "first"),
       group(second, "second"),
@@ -49,6 +50,7 @@ export function interactionCard(test, [first, second]) {
         note: `t(${test.df}) = ${fmt.fixed(test.t, 2)} in the less clear group`,
       },
     ]),
+    chartBox(chart, "Each group’s contrast"),
     h("p", finding(test, first, second)),
     h(
       "p",

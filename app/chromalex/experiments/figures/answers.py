@@ -103,6 +103,7 @@ def contrasts(result: GroupInteraction) -> Chart:
     means = dots(
         ["first", "second"], [result.first_contrast, result.second_contrast],
         low=[result.first_low, result.second_low], high=[result.first_high, result.second_high],
+        label="Mean and 90% interval",
     )  # fmt: skip
     x = Axis("Group", ticks={"first": result.first_group, "second": result.second_group})
     y = Axis(f"Share correct: {result.first_set} less {result.second_set}", zero=True)
