@@ -68,6 +68,8 @@ def test_power_from_python_marks_what_was_wanted():
     assert [rule["y"] for rule in rows(result.plot(), "rule")] == [0.9, 0.01]
     curves = [curve for curve in rows(result.plot(), "line") if curve["name"].endswith("trials")]
     assert [share for curve in curves for share in curve["y"]] == result.table()["power"].tolist()
+    stored = result.model_copy(update={"test": "difference"})
+    assert ("too few" in result.svg(), "too few" in stored.svg()) == (False, True)
 
 
 def test_two_groups_stand_side_by_side(client):

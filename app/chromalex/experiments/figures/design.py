@@ -126,12 +126,13 @@ def power(result: PowerResult) -> Chart:
     # A call from Python keeps the study's options together, and a request spreads them out.
     request = result.provenance.request if result.provenance else {}
     wanted = request.get("options", request)
+    outdated = "" if result.test == "crossover" else " (by version 0.1.0, which gave too few)"
     return plot(
         rule_y(wanted.get("power"), text="power wanted", dash=DOTTED),
         rule_y(wanted.get("alpha"), text=f"α = {wanted.get('alpha')}", dash=DOTTED),
         curves,
         null_rates,
-        x=Axis("Subjects in each group", log=True),
+        x=Axis(f"Subjects in each group{outdated}", log=True),
         y=Axis("Share of studies that are significant", (0, 1.005)),  # or a curve at 1 is half cut off
         height=320,
     )
