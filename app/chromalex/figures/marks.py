@@ -46,7 +46,9 @@ def _describe(value: Any) -> str:
     return value if isinstance(value, str) else number(value, 4)
 
 
-def _interval(values: list[Any], error: Any, low: Any, high: Any) -> tuple[list[Any], list[Any]]:
+def _interval(
+    values: list[Any], error: Any, low: Any = None, high: Any = None
+) -> tuple[list[Any], list[Any]]:
     if error is None:
         return each(low, len(values)), each(high, len(values))
     centers, errors = np.array(values, float), np.array(each(error, len(values)), float)
@@ -103,13 +105,13 @@ def dots(
     x: Values, y: Values, *, color: Each[str] = INK, r: Each[float] = 3.5, shape: Each[str] = "circle",
     hollow: Each[bool] = False, outline: str | None = None, opacity: float = 1,
     error: Each[float | None] = None, low: Values | None = None, high: Values | None = None,
-    x_low: Values | None = None, x_high: Values | None = None, dodge: tuple[int, int] = (0, 1),
-    label: str = "", tips: Each[str | None] = None, picks: Values | None = None,
+    dodge: tuple[int, int] = (0, 1), label: str = "", tips: Each[str | None] = None,
+    picks: Values | None = None,
 ) -> Mark:  # fmt: skip
     """Points, with error bars of ± `error` or from `low` to `high`. `tips=""` gives them no tooltip."""
     xs, ys = each(x, 0), each(y, 0)
-    colors, radii, shapes, hollows, notes, values, lefts, rights = (
-        each(option, len(xs)) for option in (color, r, shape, hollow, tips, picks, x_low, x_high)
+    colors, radii, shapes, hollows, notes, values = (
+        each(option, len(xs)) for option in (color, r, shape, hollow, tips, picks)
     )
     lows, highs = _interval(ys, error, low, high)
     edge = outline or (WHITE if isinstance(color, str) else INK)
@@ -123,27 +125,25 @@ def dots(
                 continue
             at = across.moved(xs[i], shift * (not sideways)), up.moved(ys[i], -shift * sideways)
             yield from _whisker(at[0], lows[i], highs[i], up, colors[i], False)
-            yield from _whisker(at[1], lefts[i], rights[i], across, colors[i], True)
             paint = (WHITE, colors[i], 1.5) if hollows[i] else (colors[i], edge, 0.6)
             tip = f"{label}\n{_describe(xs[i])}, {_describe(ys[i])}".strip() if notes[i] is None else notes[i]
             yield symbol(*at, shapes[i], radii[i], *paint, opacity=opacity, tip=tip, pick=values[i])
 
     key = Key(label, colors[0], shapes[0], hollow=hollows[0]) if xs else None
-    return Mark(draw, xs + lefts + rights, ys + lows + highs, key, padded=True)
+    return Mark(draw, xs, ys + lows + highs, key, padded=True)
 
 
 def bars(
     x: Values, y: Values, *, color: Each[str] = "#9a9a9a", hollow: Each[bool] = False,
-    error: Each[float | None] = None, low: Values | None = None, high: Values | None = None,
-    dodge: tuple[int, int] = (0, 1), label: str = "", tips: Each[str | None] = None,
-    picks: Values | None = None,
+    error: Each[float | None] = None, dodge: tuple[int, int] = (0, 1), label: str = "",
+    tips: Each[str | None] = None,
 ) -> Mark:  # fmt: skip
     """Bars from zero over categories, which are strings. They lie horizontally if `y` has the categories."""
     xs, ys = each(x, 0), each(y, 0)
     horizontal = any(isinstance(value, str) for value in ys)
     names, sizes = (ys, xs) if horizontal else (xs, ys)
-    colors, hollows, notes, values = (each(option, len(xs)) for option in (color, hollow, tips, picks))
-    lows, highs = _interval(sizes, error, low, high)
+    colors, hollows, notes = (each(option, len(xs)) for option in (color, hollow, tips))
+    lows, highs = _interval(sizes, error)
 
     def draw(across: Scale, up: Scale) -> Iterator[Row]:
         side, along = (up, across) if horizontal else (across, up)
@@ -156,7 +156,7 @@ def bars(
             a, b, c, d = middle - half, along.clamp(0), middle + half, along.clamp(sizes[i])
             paint = (WHITE, colors[i]) if hollows[i] else (colors[i], None)
             tip = notes[i] or f"{label}\n{names[i]}: {_describe(sizes[i])}".strip()
-            yield box(*((b, a, d, c) if horizontal else (a, b, c, d)), *paint, tip=tip, pick=values[i])
+            yield box(*((b, a, d, c) if horizontal else (a, b, c, d)), *paint, tip=tip)
             yield from _whisker(middle, lows[i], highs[i], along, INK, horizontal)
 
     key, held = Key(label, colors[0], hollow=hollows[0]) if xs else None, sizes + lows + highs
@@ -183,7 +183,7 @@ def histogram(
 def heatmap(
     x: Sequence[str], y: Sequence[str], values: Sequence[Sequence[float | None]], ramp: Ramp, *,
     format: Callable[[float], str] = lambda value: number(value, 2),
-    tips: Sequence[Sequence[str]] | None = None, picks: Sequence[Sequence[Any]] | None = None,
+    tips: Sequence[Sequence[str]] | None = None,
 ) -> Mark:  # fmt: skip
     """A cell for `values[row][column]`, with a row for each of `y`. Cells with room show their number."""
 
@@ -196,8 +196,7 @@ def heatmap(
                     continue
                 text, fill = format(value), ramp(value)
                 tip = tips[row][column] if tips else f"{y[row]}, {x[column]}: {text}"
-                pick = picks[row][column] if picks else None
-                yield box(a - 0.5, b - 0.5, a + 0.5, b + 0.5, fill, fill, strokeWidth=0.5, tip=tip, pick=pick)
+                yield box(a - 0.5, b - 0.5, a + 0.5, b + 0.5, fill, fill, strokeWidth=0.5, tip=tip)
                 if up.step > 12 and text_width(text, 10) + 4 < across.step:
                     yield words(a, b, text, ink_on(fill), 10, "center")
 

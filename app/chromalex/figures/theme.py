@@ -41,8 +41,7 @@ CONFIG = {
     },
 }
 
-_SEQUENTIAL = ("#f7f7f7", "#b4c8d9", "#6592b8", "#2b5a8a", "#0f2545")
-_DIVERGING = ("#14508a", "#7fabd0", "#f7f7f7", "#e3a074", "#9c3a08")
+_STOPS = ("#f7f7f7", "#b4c8d9", "#6592b8", "#2b5a8a", "#0f2545")
 
 
 @dataclass(frozen=True)
@@ -52,14 +51,12 @@ class Ramp:
     low: float
     high: float
     label: str = ""
-    diverging: bool = False
 
     def __call__(self, value: float) -> str:
-        stops = _DIVERGING if self.diverging else _SEQUENTIAL
         share = (value - self.low) / (self.high - self.low) if self.high != self.low else 0.5
-        place = min(max(share, 0), 1) * (len(stops) - 1)
-        index = min(int(place), len(stops) - 2)
-        ends = zip(bytes.fromhex(stops[index][1:]), bytes.fromhex(stops[index + 1][1:]), strict=True)
+        place = min(max(share, 0), 1) * (len(_STOPS) - 1)
+        index = min(int(place), len(_STOPS) - 2)
+        ends = zip(bytes.fromhex(_STOPS[index][1:]), bytes.fromhex(_STOPS[index + 1][1:]), strict=True)
         return "#" + bytes(round(start + (end - start) * (place - index)) for start, end in ends).hex()
 
 
