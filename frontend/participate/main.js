@@ -90,6 +90,8 @@ async function finish(session, texts) {
   // Drawn at the width that it will have, so that its text is as large on a phone as anywhere.
   async function draw() {
     const width = Math.max(box.clientWidth, LEAST_FIGURE_WIDTH);
+    // Scrolling a phone changes the window's height alone.
+    if (width === box.firstChild?.naturalWidth) return;
     const curve = await call("GET", `/sessions/${session.key}/bias?format=svg&width=${width}`);
     box.replaceChildren(h("img", { src: URL.createObjectURL(curve), alt: texts.bias_axis }));
   }

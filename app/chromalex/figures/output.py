@@ -38,9 +38,10 @@ class Figure:
 
     def svg(self) -> str:
         """Vector shapes and editable text, with the result's provenance in `<metadata>`."""
-        drawn = _converted("vegalite_to_svg", _printable(self.to_dict()), allowed_base_urls=[])
+        spec = self.to_json()
+        drawn = _converted("vegalite_to_svg", _printable(json.loads(spec)), allowed_base_urls=[])
         root = ElementTree.fromstring(drawn)
-        _name_clips(root, sha256(self.to_json().encode()).hexdigest()[:8])
+        _name_clips(root, sha256(spec.encode()).hexdigest()[:8])
         for node in list(root.iter()):
             node.tag = node.tag.removeprefix(f"{{{_SVG}}}")
             # Vega frames each group with invisible paths, which get in the way in a drawing program.

@@ -135,8 +135,8 @@ def study(
         settings: The mode map's settings for the language in French's place.
     """
     survey = shipped_wcs() if wcs is None else language_list(wcs, "wcs")
-    default = next((one for one in survey if one.name.startswith(_STAND_IN)), load_language(_STAND_IN))
-    own = apply_settings(french or default, settings)
+    default = next((one for one in survey if one.name.startswith(_STAND_IN)), None)
+    own = apply_settings(french or default or load_language(_STAND_IN), settings)
     mapped = [apply_settings(one, MapSettings(min_chips=wcs_min_chips)) for one in survey]
     groups = {
         k: group for k in _FIGURE_10 if (group := [one for one in mapped if one.k == k and one.named.all()])
