@@ -6,24 +6,20 @@ A kernel may call only kernels of its own file: numba does not notice that anoth
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import caching, event
 from numba.extending import intrinsic
 
+from chromalex.assets import cache_path
 from chromalex.stopping import stop_if_abandoned
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-if not numba.config.CACHE_DIR:
-    # With no home folder platformdirs raises, or leaves the "~" in the path, depending on its version.
-    with suppress(RuntimeError):
-        if (_folder := Path(platformdirs.user_cache_dir("chromalex"), "numba")).is_absolute():
-            # The environment as well as the setting, because numba reloads one from the other.
-            numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = str(_folder)
+if not numba.config.CACHE_DIR and (_folder := cache_path("numba")):
+    # The environment as well as the setting, because numba reloads one from the other.
+    numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = str(_folder)
 
 
 def kernel(function: Function) -> Function:

@@ -11,6 +11,7 @@ from chromalex.arrays import Floats
 from chromalex.errors import ConflictError, InputError
 from chromalex.experiments.crossover import crossover_p
 from chromalex.experiments.scores import scored_trials, subject_means
+from chromalex.memory.statistics import critical_t
 from chromalex.result import Result
 from chromalex.tables import frame
 
@@ -112,7 +113,7 @@ def compare_contrasts(
     count, mean = np.array([len(each) for each in (first, second)]), np.array([first.mean(), second.mean()])
     sd = np.array([each.std(ddof=1) for each in (first, second)])
     df, se, varies, effect = count - 1, sd / np.sqrt(count), sd > 1e-12, mean[0] - mean[1]
-    reach = scipy.special.stdtrit(df, 0.95) * se
+    reach = critical_t(df, 0.1) * se
     t = p = size = None
     decides, margin = 0, 0.0
     if varies.all():
@@ -121,7 +122,7 @@ def compare_contrasts(
         t, p = -np.sign(each_t.prod()) * abs(each_t[decides]), float(crossover_p(each_t, df))
     if varies.any():
         welch_df = np.sum(se**2) ** 2 / np.sum(se**4 / df)
-        margin = scipy.special.stdtrit(welch_df, 0.975) * np.hypot(*se)
+        margin = critical_t(welch_df, 0.05) * np.hypot(*se)
         size = effect / np.sqrt(np.average(sd**2, weights=df))
     return GroupInteraction(
         first_set=str(sets[0]),

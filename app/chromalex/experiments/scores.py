@@ -8,8 +8,7 @@ import pandas as pd
 from chromalex.arrays import Floats
 from chromalex.errors import InputError
 from chromalex.io.files import flattened
-
-_FLAGS = ("interrupted", "mistimed")
+from chromalex.io.rows import FLAGS
 
 
 def scored_trials(
@@ -34,7 +33,7 @@ def scored_trials(
     if not (trials >= 0).all():
         raise InputError(f"{name}: `trials` must count the trials of each row.")
     keep = ~np.isnan(score) & (trials > 0) & frame[list(labels)].notna().to_numpy().all(axis=1)
-    for flag in _FLAGS:
+    for flag in FLAGS:
         if skip_flagged and flag in frame:
             keep &= _numbers(frame, name, flag) != 1
     return frame.assign(score=score, trials=trials)[keep]

@@ -19,6 +19,8 @@ from chromalex.io.settings import ImportSettings, RowFilter
 from chromalex.io.table import Column, Table, clean, header_key
 
 EVERYONE = "all"
+# The columns in which Chromalex's own experiments mark the trials that were not shown as planned.
+FLAGS = ("interrupted", "mistimed")
 TOTAL_HEADERS = ("total", "totals", "grandtotal", "rowtotal", "sum", "mean", "average", "итого", "всего")
 _EXAMPLES = 3
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -183,11 +185,10 @@ class Rows:
         return listed if np.isnan(numbers).all() else listed | np.isin(self.parse(column), numbers)
 
     def _leave_out_flagged(self) -> None:
-        """Chromalex's own experiments mark the trials that were not shown as planned."""
-        for name in (
-            self.unused_columns() if self.settings.kind in ("reconstruction", "ratings", "choices") else ()
-        ):
-            if header_key(name) in ("interrupted", "mistimed"):
+        if self.settings.kind not in ("reconstruction", "ratings", "choices"):
+            return
+        for name in self.unused_columns():
+            if header_key(name) in FLAGS:
                 column = self.table.column(name)
                 flagged = column.apply(lambda text: cells.correctness(text, ".")) == 1
                 self.leave_out(

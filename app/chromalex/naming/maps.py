@@ -7,10 +7,9 @@ from pydantic import Field
 
 from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import HUE_COLUMNS
-from chromalex.color.palette import Palette
+from chromalex.color.palette import Palette, chip_places
 from chromalex.errors import InputError
 from chromalex.naming.language import Language, Source
-from chromalex.partitions.description import point_table
 from chromalex.partitions.objective import UNNAMED
 from chromalex.schema import Record
 
@@ -68,4 +67,4 @@ def to_json(labels: Ints) -> list[int | None]:
 
 def chip_table(**columns: Any) -> pd.DataFrame:
     """A row for each chip: its number, row, column and Munsell notation, then `columns`."""
-    return point_table(None).assign(**columns)
+    return chip_places().assign(**columns)

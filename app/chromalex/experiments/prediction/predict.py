@@ -20,15 +20,14 @@ from chromalex.experiments.prediction.categories import (
     term_weights,
 )
 from chromalex.memory.gaussian import GaussianCategories, posterior
-from chromalex.naming.data import Naming, as_language
+from chromalex.naming.data import Naming
 from chromalex.naming.language import Language
 from chromalex.naming.mapping import MapSettings, apply_settings
+from chromalex.naming.maps import to_json
 from chromalex.partitions.summary import nearest
 from chromalex.result import Result
 from chromalex.schema import Record
 from chromalex.tables import frame
-
-_USUAL_MAP = MapSettings()
 
 
 class FittedCategory(Record):
@@ -96,7 +95,7 @@ def predict(
     memory_sd: MemorySd = MEMORY_SD,
     basis: Basis = "auto",
     regularization: Annotated[float, Field(ge=0.01, le=10_000)] = REGULARIZATION,
-    mode_map: MapSettings = _USUAL_MAP,
+    mode_map: MapSettings = MapSettings(),
 ) -> PredictResult:
     """The memory bias that a language's categories predict for each chip.
 
@@ -109,14 +108,12 @@ def predict(
         regularization: Added to the diagonal of each category's covariance, in ΔE².
         mode_map: How single answers become a mode map, which decides the modal terms.
     """
-    language, table = as_language(language), chips()
-    if mode_map != _USUAL_MAP:
-        language = apply_settings(language, mode_map)
+    language, table = apply_settings(language, mode_map), chips()
     means, covariances = naming_moments(table.lab, term_weights(language, basis), regularization)
     memory = posterior(GaussianCategories.from_covariances(means, covariances), table.lab, memory_sd)
     shift, size = memory.bias, np.linalg.norm(memory.bias, axis=1)
     hue, chroma = hue_and_chroma(table.lab, shift)
-    labels = [None if label < 0 else label for label in language.labels.tolist()]
+    labels = to_json(language.labels)
     rows = [
         ChipBias(
             chip=index + 1,

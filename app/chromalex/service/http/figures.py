@@ -6,14 +6,13 @@ import threading
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-import platformdirs
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 from pydantic_core import to_json
 
+from chromalex.assets import cache_path
 from chromalex.errors import InputError
 from chromalex.figures import Drawable, Figure
 from chromalex.figures.converter import convert
@@ -123,10 +122,8 @@ def _release() -> str:
 @cache
 def _packed_vega() -> bytes:
     """It takes a second to make, so it is kept in the user's cache folder, if there is one to write in."""
-    file = None
-    with suppress(OSError, RuntimeError):
-        if (folder := Path(platformdirs.user_cache_dir("chromalex"))).is_absolute():
-            file = folder / f"vega-{_release()}.js.gz"
+    if file := cache_path(f"vega-{_release()}.js.gz"):
+        with suppress(OSError):
             return file.read_bytes()
     packed = gzip.compress(convert("javascript_bundle").encode(), 6)
     if file:

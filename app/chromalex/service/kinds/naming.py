@@ -13,6 +13,7 @@ from chromalex.naming.mapping import MapSettings, partition_language
 from chromalex.naming.shipped import shipped_wcs
 from chromalex.papers.jraissati_douven import study
 from chromalex.service.kind import Kind
+from chromalex.service.kinds.partitions import find_palette
 from chromalex.service.languages import LanguageId, all_languages, resolve_language
 from chromalex.service.store.library import Library
 
@@ -40,7 +41,7 @@ def chip_palette(library: Library, *, palette: Literal["chips", "wcs-table"] = "
     Args:
         palette: The chips' coordinates: computed from their Munsell notations, or the WCS's own table.
     """
-    return Palette.wcs() if palette == "chips" else Palette(library.wcs_table().lab, Palette.wcs().grid)
+    return find_palette(palette, library)
 
 
 def _in_path(library: Library, *, id: LanguageId) -> Language:

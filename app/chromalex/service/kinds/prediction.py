@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import numpy as np
 import pandas as pd
 from pydantic import Field
 
@@ -33,7 +32,7 @@ def _language_or_labels(
     if language is not None and labels is None:
         return resolve_language(language, library)
     if labels is not None and language is None:
-        return partition_language(np.array([-1 if label is None else label for label in labels]))
+        return partition_language(labels)
     raise InputError("language: give either a language id, such as wcs-16, or `labels`, but not both.")
 
 

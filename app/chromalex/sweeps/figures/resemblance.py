@@ -1,5 +1,6 @@
 """How much a sweep's optima resemble the languages."""
 
+from chromalex.checker import COLOR_SPACES
 from chromalex.errors import InputError
 from chromalex.figures import Chart, Drawable, Ramp, dots, figure, heatmap, munsell_grid, panels, plot, text
 from chromalex.partitions.indices import IndexName
@@ -14,7 +15,7 @@ _AXES = {
     "language": "Language",
 }
 _NAMES = {
-    "color_space": {"cielab": "CIELAB", "cieluv": "CIELUV", "cam16ucs": "CAM16-UCS", "oklab": "Oklab"},
+    "color_space": COLOR_SPACES,
     "palette": {"chips": "WCS chips", "wcs-table": "WCS table", "munsell": "Real Munsell colors"},
 }
 _MEASURES = {"ari": "ARI", "nmi": "NMI", "jaccard": "Jaccard", "fm": "Fowlkes-Mallows"}
