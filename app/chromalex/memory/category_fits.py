@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Literal, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -12,15 +12,16 @@ from chromalex.arrays import Floats
 from chromalex.errors import InputError
 from chromalex.memory.axis import Axis
 from chromalex.memory.geometry import TURN, Geometry, HueCategories, mean_resultant
-from chromalex.memory.optimizer import maximize
 from chromalex.memory.statistics import bins, cell_means
 from chromalex.memory.stimuli import CategoryView, defined, view_categories
 from chromalex.schema import Record
 
 CURVE_POINTS = 181
+FEWEST_RATED = 3
 _MOST_POINTS_SHOWN = 360
 # Where subjects all but agree, their variance would give one stimulus all the weight.
 _LEAST_VARIANCE = 1e-5
+_OUT_OF_STEPS = 5  # a status of MINPACK's
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,15 @@ class CategoryCurves(Record):
     observed: list[NamingPoint]
 
 
+class Sample(Protocol):
+    """A sample holds the answers that categories were fitted to."""
+
+    def refit(
+        self, names: Sequence[str], fitted: HueCategories, rng: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        """The means and SDs from one resample. A term that it says nothing about stays as fitted."""
+
+
 @dataclass(frozen=True)
 class NamedCategories:
     names: tuple[str, ...]
@@ -70,6 +80,7 @@ class NamedCategories:
     measure: Literal["goodness", "naming"] | None = None
     observed: Sequence[RatingCurve] = ()
     notes: list[str] = field(default_factory=list)
+    sample: Sample | None = None
 
     @property
     def stimuli(self) -> Floats:
@@ -81,6 +92,13 @@ class NamedCategories:
         order = np.argsort(self.categories.mean).tolist()
         names, observed = tuple(self.names[at] for at in order), [self.observed[at] for at in order]
         return replace(self, names=names, categories=self.categories.only(*order), observed=observed)
+
+    def redrawn(self, rng: np.random.Generator) -> HueCategories | None:
+        """The same categories from a bootstrap resample of their answers, or None if they have none."""
+        if self.sample is None:
+            return None
+        mean, sd = self.sample.refit(self.names, self.categories, rng)
+        return replace(self.categories, mean=mean, sd=sd)
 
     def view(self, axis: Axis) -> list[CategoryView]:
         fitted = self.categories
@@ -133,38 +151,45 @@ def from_rating_curves(curves: dict[str, RatingCurve], axis: Axis) -> NamedCateg
     )
 
 
-def fit_goodness(curve: RatingCurve, geometry: Geometry) -> FittedCategory:
+def fit_goodness(
+    curve: RatingCurve, geometry: Geometry, near: tuple[float, float] | None = None
+) -> FittedCategory:
     """The curve of height 1 nearest to the mean ratings of three or more stimuli (Cibelli et al. 2016).
 
-    Least squares, with each stimulus weighted by 1 over its variance between subjects.
+    Least squares, with each stimulus weighted by 1 over its variance between subjects. The search starts
+    from the mean and SD in `near`, or else from several widths at the best-rated stimulus.
     """
     known = curve.variance[curve.variance > _LEAST_VARIANCE]
     # Perfect agreement counts as the best agreement measured, and an unknown variance as a usual one.
     least, usual = (known.min(), float(np.median(known))) if known.size else (1.0, 1.0)
-    weight = 1 / np.maximum(np.nan_to_num(curve.variance, nan=usual), least)
+    weight = np.maximum(np.where(np.isnan(curve.variance), usual, curve.variance), least) ** -0.5
     span = TURN if geometry.circular else float(np.ptp(curve.stimulus))
-
-    def objective(point: Floats) -> tuple[Floats, Floats]:
-        offset, precision = curve.stimulus - span * point[:, :1], (span * np.exp(point[:, 1:])) ** -2.0
-        log_bell = precision * geometry.closeness(offset)
-        bell = np.exp(log_bell)
-        pull = weight * (curve.mean - bell) * bell
-        by_mean = span * precision * (np.sin(offset) if geometry.circular else offset)
-        gradient = np.column_stack([(pull * by_mean).sum(axis=1), -2 * (pull * log_bell).sum(axis=1)])
-        return -0.5 * (weight * (curve.mean - bell) ** 2).sum(axis=1), gradient
-
-    peak = curve.stimulus[curve.mean.argmax()] / span
-    starts = np.array([[peak, np.log(share)] for share in (0.02, 0.06, 0.2, 0.6)])
+    peak = (near[0] if near else curve.stimulus[curve.mean.argmax()]) / span
     low, high = np.array([peak - 2, np.log(1e-3)]), np.array([peak + 2, np.log(10)])
-    found = maximize(lambda problems: objective, starts, low, high)
-    best = found.value.argmax()
-    point = found.point[best]
+
+    def misses(point: Floats) -> Floats:
+        center, log_width = np.minimum(np.maximum(point, low), high)
+        closeness = geometry.closeness(curve.stimulus - span * center)
+        return weight * (np.exp(closeness / (span * np.exp(log_width)) ** 2) - curve.mean)
+
+    # The bare MINPACK call is ten times as quick as `least_squares`, which matters to a bootstrap. It sizes
+    # its steps by the starting point, so that is shifted to 1.
+    def search(width: float) -> tuple[float, bool, Floats]:
+        shift = np.array([peak, np.log(width)]) - 1
+        tolerance = 1e-8 if near else 1e-14
+        found, _, info, _, status = scipy.optimize.leastsq(
+            lambda point: misses(point + shift), np.ones(2), full_output=True, ftol=tolerance, factor=1
+        )
+        return float(info["fvec"] @ info["fvec"]), status != _OUT_OF_STEPS, (found + shift).clip(low, high)
+
+    widths = [near[1] / span] if near else [0.02, 0.06, 0.2, 0.6]
+    _, converged, point = min(map(search, widths), key=lambda found: found[0])
     mean = span * point[0] % TURN if geometry.circular else span * point[0]
     inside = ((point > low) & (point < high)).all()
     sd = span * np.exp(point[1])
     miss = np.mean((curve.mean - np.exp(geometry.closeness(curve.stimulus - mean) / sd**2)) ** 2)
     explained = 1 - miss / max(curve.mean.var(), 1e-12)
-    return FittedCategory(float(mean), float(sd), bool(found.converged[best] and inside), float(explained))
+    return FittedCategory(float(mean), float(sd), bool(converged and inside), float(explained))
 
 
 def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> tuple[Floats, Floats]:

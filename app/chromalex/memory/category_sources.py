@@ -14,6 +14,7 @@ from chromalex.color.spaces import Spectrum, StimulusSpace
 from chromalex.errors import InputError
 from chromalex.memory.axis import Axis, choose_axis
 from chromalex.memory.category_fits import (
+    FEWEST_RATED,
     NamedCategories,
     RatingCurve,
     from_rating_curves,
@@ -21,6 +22,7 @@ from chromalex.memory.category_fits import (
     rating_curve,
     sds_from_boundaries,
 )
+from chromalex.memory.category_resampling import NamingSample, RatingSample
 from chromalex.memory.data import Ratings
 from chromalex.memory.geometry import TURN, HueCategories
 from chromalex.memory.presets import PRESETS, PresetName
@@ -172,14 +174,14 @@ def _from_ratings(source: CategorySettings, ratings: Ratings, axis: Axis) -> Nam
     terms, curves = rows["term"].unique().tolist(), {}
     for name in _chosen(source.terms or terms, terms):
         curves[name] = rating_curve(rows[rows["term"] == name])
-        if len(curves[name].stimulus) < 3:
+        if len(curves[name].stimulus) < FEWEST_RATED:
             raise InputError(f"{name!r} was rated at fewer than three stimuli. Leave it out with `terms`.")
     found = from_rating_curves(curves, axis)
     if not source.rating_scale and (worst, best) != (0, 1):
         found.notes.append(
             f"Ratings were taken to run from {worst:g} (worst) to {best:g} (best). If not, set the scale."
         )
-    return found
+    return replace(found, sample=RatingSample.of(rows[rows["term"].isin(found.names)]))
 
 
 def _from_naming(source: CategorySettings, naming: Naming, axis: Axis) -> NamedCategories:
@@ -187,8 +189,9 @@ def _from_naming(source: CategorySettings, naming: Naming, axis: Axis) -> NamedC
         raise InputError(
             "this is naming of the WCS chips, and a fit needs naming in the trials' stimulus space."
         )
-    named, used, counts = naming.counts()
-    table = pd.DataFrame(counts, columns=used).groupby(axis.place(named, naming.space)).sum()
+    answers = naming.frame.assign(stimulus=axis.place(naming.stimuli("stimulus"), naming.space))
+    sample = NamingSample.of(answers)
+    table, used = pd.DataFrame(sample.table(), sample.stimuli, sample.terms), sample.terms
     if len(table) < 2:
         raise InputError("naming: at least two stimuli must have been named.")
     commonest = table.columns[table.eq(table.max(axis=1), axis=0).any()].tolist()
@@ -207,7 +210,7 @@ def _from_naming(source: CategorySettings, naming: Naming, axis: Axis) -> NamedC
     unknown = np.full(len(stimuli), np.nan)
     observed = [RatingCurve(stimuli, column, unknown, unknown) for column in share.T]
     categories = HueCategories.of(axis.geometry, *naming_moments(stimuli, share, axis.geometry))
-    return NamedCategories(terms, categories, "naming", observed, notes)
+    return NamedCategories(terms, categories, "naming", observed, notes, sample)
 
 
 def _from_prototypes(source: CategorySettings, prototypes: list[Prototype], axis: Axis) -> NamedCategories:
