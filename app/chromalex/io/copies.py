@@ -24,6 +24,10 @@ def leave_out_copies(parts: Sequence[Rows]) -> None:
             return False
         if not _tells_people_apart(rows):
             return len(rows.table) == len(other.table) and np.array_equal(hashes(rows), hashes(other))
+        if not rows.has("target") and len(np.unique(ordered(other))) < 0.9 * len(other.table):
+            # Rounded errors recur, so one person's can all be among another's.
+            starts_it = np.array_equal(hashes(rows), hashes(other)[: len(rows.table)])
+            return starts_it or np.array_equal(ordered(rows), ordered(other))
         return all(_holds(ordered(other), some) for some in (hashes(rows)[:1], hashes(rows)))
 
     originals: list[Rows] = []

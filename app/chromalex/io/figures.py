@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from chromalex.figures import (
     SERIES,
     SHAPES,
@@ -15,6 +17,7 @@ from chromalex.figures import (
     Ramp,
     dots,
     figure,
+    histogram,
     munsell_grid,
     panels,
     plot,
@@ -25,6 +28,8 @@ from chromalex.io.tidy import Row
 
 SAMPLE_ROWS = 1000
 _MOST_PANELS = 12
+# Odd, so that one bin is centered on no error.
+_ERROR_BINS = 45
 # Over all panels: each would otherwise repeat the whole sample, and take seconds to draw.
 _MOST_GRAY_DOTS = 2000
 
@@ -81,10 +86,32 @@ def _by_term(data: DatasetSample, column: str) -> Chart:
     )
 
 
+def _error_histograms(data: DatasetSample, conditions: dict[str, list[Row]]) -> Chart:
+    reach = data.period / 2 if data.period else max(map(abs, _values(data.sample, "error"))) or 1
+    edges = np.linspace(-reach, reach, _ERROR_BINS + 1)
+    x = Axis("Error", (-reach, reach))
+    y = Axis("Trials" if len(data.sample) == data.rows else "Trials in the sample")
+
+    def chart(rows: list[Row], **size: Any) -> Chart:
+        counts, _ = np.histogram(np.clip(_values(rows, "error"), -reach, reach), edges)
+        return plot(histogram(edges, counts), x=x, y=y, **size)
+
+    def title(name: str, rows: list[Row]) -> str:
+        return f"Set size {name}" if name == str(rows[0].get("set_size")) else name
+
+    if len(conditions) == 1:
+        return chart(data.sample)
+    return panels((title(name, rows), chart(rows, height=180)) for name, rows in conditions.items())
+
+
 @figure(DatasetSample, when=_has("error"))
 def errors(data: DatasetSample) -> Chart:
-    """The error of the response at each target."""
+    """The error of the response at each target or, with no targets, the errors of the first 12 conditions."""
     conditions = _groups(data.sample, "condition")
+    if "set_size" in data.sample[0]:
+        conditions = dict(sorted(conditions.items(), key=lambda group: group[1][0]["set_size"] or 0))
+    if "target" not in data.sample[0]:
+        return _error_histograms(data, dict(list(conditions.items())[:_MOST_PANELS]))
     if not 1 < len(conditions) <= len(SERIES):
         conditions = {"": data.sample}
     marks = [

@@ -1,6 +1,7 @@
 """What the data objects share: a data frame under the usual column names, its space, and its import."""
 
 import math
+from collections.abc import Iterable
 from copy import copy
 from functools import singledispatch
 from typing import Any, ClassVar, Self, Unpack
@@ -127,6 +128,10 @@ class Observations:
             raise InputError("space: give one such as chromalex.Line(), Circle(360) or Spectrum(6, 8).")
         return {"kind": cls.kind, **(space_settings(space) if space else {}), **options}
 
+    def _reserved(self, names: Iterable[str]) -> list[str]:
+        """Names that mean a role even where the data lack it, which no other column may keep."""
+        return []
+
     def _hold(self, content: Content) -> None:
         self.frame, self.space = tidy_frame(content), getattr(content, "space", None)
         self._usual_columns = self.frame.columns
@@ -134,7 +139,9 @@ class Observations:
     def _take(self, imported: Imported, others: pd.DataFrame) -> None:
         self._hold(imported.content)
         self.report = imported.report
-        taken = {name: f"{name} (as given)" for name in self.frame.columns}
+        taken = {
+            name: f"{name} (as given)" for name in (*self.frame.columns, *self._reserved(others.columns))
+        }
         self.frame = self.frame.join(others.rename(columns=taken).reset_index(drop=True))
 
 

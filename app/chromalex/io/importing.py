@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,7 @@ from chromalex.io.limits import (
 from chromalex.io.naming import read_naming
 from chromalex.io.observations import Choices, NamingCounts, Points, Prior, Ratings, Reconstructions
 from chromalex.io.palettes import as_points, as_prior, read_points, read_prior
+from chromalex.io.reconstructions import as_reconstructions, find_reconstruction_space, read_reconstructions
 from chromalex.io.records import Records
 from chromalex.io.report import MEANT, ImportReport, LeftOut
 from chromalex.io.roles import by_role
@@ -37,15 +39,11 @@ from chromalex.io.settings import ImportSettings
 from chromalex.io.sheets import read_tables
 from chromalex.io.spaces import check_not_radians, find_space
 from chromalex.io.table import Table
-from chromalex.io.trials import read_choices, read_ratings, read_reconstructions
+from chromalex.io.trials import read_choices, read_ratings
 
 Content = Reconstructions | Ratings | Choices | NamingCounts | Points | Prior | list[NamingData]
 
-_TRIALS = {
-    "reconstruction": (read_reconstructions, Reconstructions),
-    "ratings": (read_ratings, Ratings),
-    "choices": (read_choices, Choices),
-}
+_TRIALS = {"reconstruction": read_reconstructions, "ratings": read_ratings, "choices": read_choices}
 _MAX_NOTES = 30
 
 
@@ -128,9 +126,12 @@ class Import:
                 read_naming(rows, space, name, start) for rows, start in zip(self.parts, starts, strict=False)
             ]
         else:
-            space = find_space(self.parts, "stimulus" if kind == "ratings" else "target")
+            if kind == "reconstruction":
+                space = find_reconstruction_space(self.parts)
+            else:
+                space = find_space(self.parts, "stimulus" if kind == "ratings" else "target")
             assert space is not None
-            parts = [_TRIALS[kind][0](rows, space) for rows in self.parts]
+            parts = [_TRIALS[kind](rows, space) for rows in self.parts]
         for rows in self.parts:
             check_not_radians(rows)
         records = Records.joined(parts)
@@ -160,8 +161,11 @@ class Import:
             return as_prior(records, self.notes)
         if kind == "naming":
             return as_languages(records) if space is None else as_counts(records, space)
-        texts = {role: records.texts(role) for role in records.labels}
-        return _TRIALS[kind][1](space=space, **texts, **records.numbers)
+        assert space is not None
+        if kind == "reconstruction":
+            return as_reconstructions(records, space)
+        texts: dict[str, Any] = {role: records.texts(role) for role in records.labels}
+        return (Ratings if kind == "ratings" else Choices)(space, **texts, **records.numbers)
 
     def _source_rows(self, space: StimulusSpace | None, records: Records) -> Ints | None:
         if self.settings.kind in _TRIALS:
@@ -207,6 +211,7 @@ def _check_settings(settings: ImportSettings) -> None:
     """A setting that would have no effect is a mistake worth naming."""
     only_for = {
         "difference": ("reconstruction",),
+        "non_target_coding": ("reconstruction",),
         "layout": ("naming",),
         "left_key": ("choices",),
         "right_key": ("choices",),

@@ -12,11 +12,18 @@ from chromalex.color.spaces import StimulusSpace
 
 @dataclass(frozen=True)
 class Reconstructions:
+    """Where `target` is None, `response` and `non_targets` are measured from it, so a response is an error.
+
+    `non_targets` is trials by items, with NaN for an absent item.
+    """
+
     space: StimulusSpace
     subject: Texts
     condition: Texts
-    target: Floats
+    target: Floats | None
     response: Floats
+    non_targets: Floats | None = None
+    set_size: Floats | None = None
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from chromalex.io.roles import ROLES, likely_kind
 from chromalex.io.rows import Rows
 from chromalex.io.settings import ImportSettings, Kind, Space
 from chromalex.io.table import Table
-from chromalex.io.tidy import levels, tidy_columns, tidy_rows
+from chromalex.io.tidy import levels, non_target_columns, tidy_columns, tidy_rows
 from chromalex.schema import Record
 
 _FIRST_ROWS = 6
@@ -33,6 +33,10 @@ class DatasetOutline(Record):
     """Rows kept."""
     levels: dict[str, list[str]]
     """The languages, speakers, subjects, groups, conditions and terms: the first 200 of each."""
+    has_targets: bool = True
+    """False only for reconstruction trials that give their errors alone."""
+    non_targets: int = 0
+    """How many columns of non-targets reconstruction trials have."""
 
 
 class DatasetReading(DatasetSample, DatasetOutline):
@@ -62,6 +66,8 @@ class TablePreview(Record):
     rows: int
     row_numbers: list[int]
     columns: list[ColumnPreview]
+    matches: dict[str, list[str]]
+    """The columns for each role that has any. One column can be both the set size and the condition."""
 
 
 class DatasetPreview(Record):
@@ -89,6 +95,8 @@ def describe(imported: Imported) -> DatasetReading:
         chroma=getattr(space, "chroma", None),
         rows=imported.report.rows_kept,
         levels=levels(columns),
+        has_targets="target" in columns or "error" not in columns,
+        non_targets=len(non_target_columns(columns)),
         report=imported.report,
         sample=tidy_rows(columns, SAMPLE_ROWS),
     )
@@ -114,7 +122,10 @@ def preview(files: Sequence[File], settings: ImportSettings) -> DatasetPreview:
 
 
 def _table(table: Table, rows: Rows | None) -> TablePreview:
-    roles = {name: role for role, name in rows.matches.items()} if rows else {}
+    matches = {role: [name] for role, name in rows.matches.items()} if rows else {}
+    if rows and rows.non_targets:
+        matches["non_targets"] = rows.non_targets
+    roles = {name: role for role, names in matches.items() for name in names}
     first = range(min(len(table), _FIRST_ROWS))
     columns = [
         ColumnPreview(
@@ -132,6 +143,7 @@ def _table(table: Table, rows: Rows | None) -> TablePreview:
         rows=len(table),
         row_numbers=table.row_numbers[:_FIRST_ROWS].tolist(),
         columns=columns,
+        matches=matches,
     )
 
 

@@ -28,12 +28,17 @@ class Records:
 
     @staticmethod
     def joined(parts: Sequence["Records"]) -> "Records":
+        """Numbers that only some of the parts have are NaN in the others."""
         if len(parts) == 1:
             return parts[0]
+        roles = dict.fromkeys(role for part in parts for role in part.numbers)
         return Records(
             {role: Column.joined([part.labels[role] for part in parts]) for role in parts[0].labels},
-            {role: np.concatenate([part.numbers[role] for part in parts]) for role in parts[0].numbers},
+            {role: np.concatenate([part._numbers_or_nan(role) for part in parts]) for role in roles},
         )
+
+    def _numbers_or_nan(self, role: str) -> NDArray[Any]:
+        return self.numbers[role] if role in self.numbers else np.full(len(self), np.nan)
 
     def texts(self, role: str) -> Texts:
         column = self.labels[role]

@@ -43,7 +43,7 @@ def on_matches(rows: Rows) -> Iterator[str]:
         one_person = is_person and len(rows.table.column(chosen)[:].values) == 1
         if (role in _EASILY_MISTAKEN and role not in mapped) or one_person:
             for other in other_candidates(rows.table, rows.settings, role, chosen):
-                if other not in rows.uses:
+                if rows.uses.get(other) in (None, "set_size"):
                     yield f"The {role} was read from {chosen!r}. If it is in {other!r}, say so in `columns`."
 
 

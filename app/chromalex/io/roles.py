@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from chromalex.errors import InputError
-from chromalex.io.cells import BLANKS
+from chromalex.io.cells import BLANKS, is_measurement
 from chromalex.io.settings import ImportSettings, Kind
-from chromalex.io.table import Table, clean, header_key
+from chromalex.io.table import Column, Table, clean, header_key
+
+_UNITS = ("deg", "degs", "degree", "degrees", "rad", "radians", "angle", "hue", "color", "colour")
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,7 @@ def _role(meaning: str, headers: str) -> Role:
 
 def _stimulus_role(meaning: str, headers: str) -> Role:
     """Its header may also end in a unit, as `target_deg` does."""
-    units = ("deg", "degs", "degree", "degrees", "rad", "radians", "angle", "hue", "color", "colour")
-    with_units = {header + unit for header in headers.split() for unit in units}
+    with_units = {header + unit for header in headers.split() for unit in _UNITS}
     return Role(meaning, (*_role(meaning, headers).headers, with_units))
 
 
@@ -72,13 +73,15 @@ ROLES: dict[Kind, dict[str, Role]] = {
     "reconstruction": {
         "subject": _SUBJECT,
         "condition": _CONDITION,
-        "target": _TARGET,
+        "target": Role(_TARGET.meaning, (*_TARGET.headers, {"study"})),
         "response": _stimulus_role(
             "The stimulus that was chosen", "response resp responsehue reconstruction report"
         ),
         "error": _stimulus_role(
             "Response less target, in place of a response", "error err responseerror deviation"
         ),
+        "non_targets": Role("The other items that were shown, a column for each", ()),
+        "set_size": _role("How many items were shown, counting the target", "setsize"),
     },
     "choices": {
         "subject": _SUBJECT,
@@ -114,6 +117,8 @@ ROLES: dict[Kind, dict[str, Role]] = {
     },
 }
 
+_UNIT = f"(?:col|{'|'.join(_UNITS)})?"
+_NON_TARGET = re.compile(rf"{_UNIT}(?:(?:nontarget|nt|lure){_UNIT}(\d{{1,3}})|nontarget){_UNIT}")
 _OTHER_COLOR_SPACES = re.compile("rgba|rgb|bgr|hsl|hls|hsb")
 _ROWS_TO_JUDGE_BY = 10
 
@@ -130,8 +135,13 @@ _BY_POSITION: dict[tuple[Kind, int], tuple[str, ...]] = {
 def known_headers(settings: ImportSettings) -> dict[str, str]:
     """The role that each usual header stands for, and each header that the settings name."""
     usual = {key: name for name, role in ROLES[settings.kind].items() for key in set().union(*role.headers)}
-    named = [*settings.columns.items(), *((name, name) for name in settings.difference or [])]
-    return usual | {key: role for role, name in named if (key := header_key(name or ""))}
+    named = [(role, name) for role, given in settings.columns.items() for name in _listed(given)]
+    named += [(name, name) for name in settings.difference or []]
+    return usual | {key: role for role, name in named if (key := header_key(name))}
+
+
+def _listed(given: str | list[str] | None) -> list[str]:
+    return [given] if isinstance(given, str) else given or []
 
 
 def likely_kind(table: Table) -> Kind | None:
@@ -176,13 +186,45 @@ def open_columns(table: Table, settings: ImportSettings) -> list[str]:
     return [name for name in table.names if name.casefold() not in ignored]
 
 
-def match_roles(table: Table, settings: ImportSettings) -> dict[str, str]:
-    """The column for each role: as the user mapped it, or else by its usual header."""
+def match_non_targets(table: Table, settings: ImportSettings) -> list[str]:
+    """The columns of non-targets: as the user listed them, or else by their headers, in order of number."""
+    if settings.kind != "reconstruction":
+        return []
+    if "non_targets" in by_role(settings, "constants"):
+        raise InputError("constants: the non-targets cannot be a constant. List their columns in `columns`.")
+    mapped = by_role(settings, "columns")
+    others = [
+        find_column(table, name, f"columns.{role}")
+        for role in mapped.keys() - {"non_targets"}
+        for name in _listed(mapped[role])
+    ]
+    if "non_targets" in mapped:
+        names = [find_column(table, name, "columns.non_targets") for name in _listed(mapped["non_targets"])]
+        if twice := [name for name in names if names.count(name) > 1 or name in others]:
+            raise InputError(f"columns.non_targets: {twice[0]!r} is given twice. Give each column once.")
+        return names
+    found: dict[int, str] = {}
+    for name in open_columns(table, settings):
+        if name not in others and (match := _NON_TARGET.fullmatch(header_key(table.headers[name]))):
+            first = found.setdefault(int(match[1] or 1), name)
+            if not table.column(name).same_as(table.column(first)):
+                raise InputError(
+                    f"columns.non_targets: in {table.label} both {first!r} and {name!r} could be the same "
+                    "non-target. List the columns to read."
+                )
+    return [found[number] for number in sorted(found)]
+
+
+def match_roles(table: Table, settings: ImportSettings, non_targets: list[str]) -> dict[str, str]:
+    """The column for each role that has one: as the user mapped it, or else by its usual header."""
     mapped, constants = by_role(settings, "columns"), by_role(settings, "constants")
+    mapped.pop("non_targets", None)
+    if several := [role for role, name in mapped.items() if isinstance(name, list)]:
+        raise InputError(f"columns.{several[0]}: give one column, not a list.")
     matches = {role: find_column(table, name, f"columns.{role}") for role, name in mapped.items() if name}
     if both := matches.keys() & constants.keys():
         raise InputError(f"constants: {min(both)} also has a column in `columns`. Give one or the other.")
-    free = [name for name in open_columns(table, settings) if name not in matches.values()]
+    free = [name for name in open_columns(table, settings) if name not in (*matches.values(), *non_targets)]
     settled = {*mapped, *constants, *(("response", "error") if settings.difference else ())}
     if not table.head.names:
         positions = zip(_BY_POSITION.get((settings.kind, len(table.names)), ()), table.names, strict=False)
@@ -201,6 +243,10 @@ def match_roles(table: Table, settings: ImportSettings) -> dict[str, str]:
             )
         matches[role] = rivals[0]
         del keys[rivals[0]]
+    # One column can be both the condition and the set size.
+    can_be_both = settings.kind == "reconstruction" and "set_size" not in settled
+    if can_be_both and header_key(matches.get("condition", "")) == "setsize":
+        matches["set_size"] = matches["condition"]
     return matches
 
 
@@ -220,6 +266,7 @@ def _candidates(table: Table, settings: ImportSettings, names: list[str]) -> dic
     misleading = {
         name for name in names if keys[name] == "id" and not _identifies_people(table, settings, name)
     }
+    misleading |= {name for name in names if keys[name] == "study" and not _holds_stimuli(table.column(name))}
     if settings.kind == "points":
         letters = "".join(key if len(key) == 1 else " " for key in keys.values())
         for channels in _OTHER_COLOR_SPACES.finditer(letters):
@@ -241,6 +288,12 @@ def _identifies_people(table: Table, settings: ImportSettings, name: str) -> boo
     # Codes are given in order of first appearance, so a running number's rise by one.
     counts_up = (np.diff(column.codes) == 1).mean() > 0.5
     return not (follows_stimulus or counts_up)
+
+
+def _holds_stimuli(column: Column) -> bool:
+    """A column headed `study` may as well name the experiment, which seldom changes from row to row."""
+    measured = sum(map(is_measurement, column.values[:_ROWS_TO_JUDGE_BY]))
+    return measured > 3 and bool(np.count_nonzero(np.diff(column.codes)) > len(column.codes) / 2)
 
 
 def _is_empty(table: Table, name: str) -> bool:

@@ -14,7 +14,14 @@ from chromalex.io import cells
 from chromalex.io.limits import MAX_LABEL_LENGTH
 from chromalex.io.no_answer import likely_codes
 from chromalex.io.report import FILTERED, ColumnReading, FileReading, LeftOut, RowExample
-from chromalex.io.roles import by_role, find_column, list_columns, match_roles, open_columns
+from chromalex.io.roles import (
+    by_role,
+    find_column,
+    list_columns,
+    match_non_targets,
+    match_roles,
+    open_columns,
+)
 from chromalex.io.settings import ImportSettings, RowFilter
 from chromalex.io.table import Column, Table, clean, header_key
 
@@ -32,7 +39,8 @@ class Rows:
         self.table = table
         self.settings = settings
         self.constants = constants
-        self.matches = match_roles(table, settings)
+        self.non_targets = match_non_targets(table, settings)
+        self.matches = match_roles(table, settings, self.non_targets)
         self.layout = "grid" if table.from_grid else "long"
         # What each column turned out to be used for.
         self.uses: dict[str, str] = {}

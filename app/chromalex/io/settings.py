@@ -15,6 +15,7 @@ from chromalex.schema import Name, Record, validated
 Kind = Literal["naming", "ratings", "reconstruction", "choices", "points", "prior"]
 Space = Literal["chips", "line", "munsell", "circle"]
 Layout = Literal["long", "counts", "speakers", "grid"]
+NonTargetCoding = Literal["absolute", "relative_to_target", "relative_to_response"]
 
 _ESCAPE_CODECS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
 _NAMED_PERIODS = {"degrees": 360.0, "radians": math.tau}
@@ -61,8 +62,10 @@ class ImportSettings(Record):
     """The Munsell chroma of hues that are written without one."""
     layout: Layout | None = None
     """For naming: a row for each answer, a column for each term or each speaker, or the 10 by 41 grid."""
-    columns: dict[Name, Name | None] = Field(default={}, max_length=20)
-    """The column for a role, such as {"target": "TargetColor"}; null leaves the role without one."""
+    columns: dict[Name, Name | Annotated[list[Name], Field(max_length=MAX_COLUMNS)] | None] = Field(
+        default={}, max_length=20
+    )
+    """The column for a role, such as {"target": "TargetColor"}, or null; for `non_targets`, a list."""
     ignore: list[Name] = Field(default=[], max_length=MAX_COLUMNS)
     """Columns not to read."""
     constants: dict[Name, Name | float | Annotated[list[Name | float], Field(max_length=MAX_FILES)]] = Field(
@@ -71,6 +74,9 @@ class ImportSettings(Record):
     """A role's value in every row, or a list with one for each file. `{file}` and `{sheet}` give names."""
     difference: list[Name] | None = Field(default=None, min_length=2, max_length=2)
     """For reconstruction: two columns whose difference, first less second, is the error."""
+    non_target_coding: NonTargetCoding | None = None
+    """Whether a non-target is a stimulus, itself less the target, or the response less itself. By default it
+    is the first, or the second where there is no target."""
     filters: list[RowFilter] = Field(default=[], max_length=20)
     """A row is kept if it passes all of these."""
     separate_subjects: bool = False
@@ -99,10 +105,11 @@ class ImportOptions(TypedDict, total=False):
     name: str
     periods: dict[str, float | str]
     layout: Layout
-    columns: dict[str, str | None]
+    columns: dict[str, str | list[str] | None]
     ignore: list[str]
     constants: dict[str, Any]
     difference: list[str]
+    non_target_coding: NonTargetCoding
     filters: list[dict[str, Any]]
     separate_subjects: bool
     left_key: str

@@ -105,13 +105,13 @@ def stimuli(rows: Rows, role: str, space: StimulusSpace) -> Floats:
         )
     angles = in_radians(rows, role, values, column)
     if role in ("target", "stimulus") and rows.kept.any():
-        _check_coverage(rows, role, float(np.ptp(angles[rows.kept])) / math.tau)
+        check_coverage(rows, role, float(np.ptp(angles[rows.kept])) / math.tau)
     return wrapped(angles, space)
 
 
-def in_radians(rows: Rows, role: str, values: Floats, column: Column) -> Floats:
+def in_radians(rows: Rows, role: str, values: Floats, column: Column, header: str = "") -> Floats:
     period = rows.period(role) or math.nan
-    _check_heading(rows, role, period)
+    _check_heading(header or rows.matches.get(role, ""), role, period)
     rows.refuse(
         np.abs(values) > 2 * period,
         column,
@@ -122,8 +122,8 @@ def in_radians(rows: Rows, role: str, values: Floats, column: Column) -> Floats:
     return values / period * math.tau
 
 
-def _check_heading(rows: Rows, role: str, period: float) -> None:
-    header, radians = rows.matches.get(role, ""), period < 7
+def _check_heading(header: str, role: str, period: float) -> None:
+    radians = period < 7
     if (_DEGREES if radians else _RADIANS).search(header):
         raise InputError(
             f"periods: {header!r} is headed as {'degrees' if radians else 'radians'}, but the period of the "
@@ -150,19 +150,25 @@ def check_not_radians(rows: Rows) -> None:
             ):
                 first, last = rows.table.row_numbers[block[[0, -1]]]
                 setting = "`period`" if len(small) == len(angles) else "its own, in `periods`,"
+                each = "non-target" if role == "non_targets" else role
                 raise InputError(
-                    f"period: in {rows.table.sheet.label}, rows {first} to {last}, every {role} is within "
+                    f"period: in {rows.table.sheet.label}, rows {first} to {last}, every {each} is within "
                     f"±2π, as radians are, but the period is {period:g}. Set {setting} to radians, if all "
                     f"rows are in them. If {period:g} is right, give it in `periods`."
                 )
 
 
-def _check_coverage(rows: Rows, role: str, turns: float) -> None:
+def check_coverage(rows: Rows, role: str, turns: float) -> None:
     span = f"the {role} values of {rows.table.label} span {turns:.0%} of the declared period"
     if turns > 1.5:
         raise InputError(f"period: {span}. Give the full turn in that column's units.")
     if 0 < turns <= 0.5:
         rows.notes.append(f"Check the units: {span}. If they go all the way round, correct that period.")
+
+
+def centered(values: Floats, turn: float = math.tau) -> Floats:
+    """Differences on a circle, within half a turn of 0."""
+    return (values + turn / 2) % turn - turn / 2
 
 
 def wrapped(values: Floats, space: StimulusSpace) -> Floats:

@@ -1,6 +1,8 @@
 """A dataset as one long table under the usual headers, with stimuli in the units that were declared."""
 
 import math
+import re
+from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -15,12 +17,12 @@ from chromalex.color.spaces import StimulusSpace
 from chromalex.io.answers import NamingData
 from chromalex.io.importing import Content
 from chromalex.io.observations import NamingCounts, Points, Prior, Reconstructions
-from chromalex.io.spaces import HUE_TURN
+from chromalex.io.spaces import HUE_TURN, centered
 
 Columns = dict[str, NDArray[Any]]
 Row = dict[str, str | int | float | None]
 
-_STIMULI = ("stimulus", "target", "response", "distractor")
+_STIMULI = ("stimulus", "target", "distractor")
 _LABELS = ("language", "speaker", "subject", "group", "condition", "term")
 _MAX_LEVELS = 200
 
@@ -33,6 +35,8 @@ def tidy_columns(content: Content) -> Columns:
         return dict(zip("Lab", content.lab.T, strict=True))
     if isinstance(content, Prior):
         return {"chip": np.arange(1, CHIP_COUNT + 1), "probability": content.probability}
+    if isinstance(content, Reconstructions):
+        return _reconstruction_columns(content)
     if isinstance(content, NamingCounts):
         stimulus, term = np.nonzero(content.counts)
         columns = {
@@ -44,20 +48,42 @@ def tidy_columns(content: Content) -> Columns:
         columns = {
             field.name: getattr(content, field.name) for field in fields(content) if field.name != "space"
         }
-    space = content.space
-    turn = space.period or HUE_TURN
-    columns |= {name: _in_units(columns[name], space) for name in _STIMULI if name in columns}
-    if isinstance(content, Reconstructions):
-        error = columns["response"] - columns["target"]
-        columns["error"] = np.round(
-            error if space.kind == "line" else (error + turn / 2) % turn - turn / 2, 10
-        )
-    for name in _STIMULI:
-        if name in columns and space.kind == "munsell":
-            hues, places = np.unique(columns[name], return_inverse=True)
-            columns[f"{name}_number"] = np.round(columns[name], 10)
-            columns[name] = np.array([format_hue(hue) for hue in hues.tolist()], dtype=object)[places]
+    stimuli = {name: _in_units(columns[name], content.space) for name in _STIMULI if name in columns}
+    return columns | stimuli | _as_hues(stimuli, content.space)
+
+
+def _reconstruction_columns(trials: Reconstructions) -> Columns:
+    space = trials.space
+
+    def signed(difference: Floats) -> Floats:
+        turn = space.period or HUE_TURN
+        return np.round(difference if space.kind == "line" else centered(difference, turn), 10)
+
+    columns: Columns = {"subject": trials.subject, "condition": trials.condition}
+    if (sizes := trials.set_size) is not None:
+        columns["set_size"] = sizes if np.isnan(sizes).any() else sizes.astype(int)
+    response = _in_units(trials.response, space)
+    items = () if trials.non_targets is None else _in_units(trials.non_targets, space).T
+    others = {f"non_target_{place}": values for place, values in enumerate(items, 1)}
+    if trials.target is None:
+        return columns | {name: signed(values) for name, values in ({"error": response} | others).items()}
+    pair = {"target": _in_units(trials.target, space), "response": response}
+    error = {"error": signed(response - pair["target"])}
+    return columns | pair | error | others | _as_hues(pair | others, space)
+
+
+def _as_hues(stimuli: Columns, space: StimulusSpace) -> Columns:
+    """Munsell hues by name, each with its number in a column of its own."""
+    columns: Columns = {}
+    for name, numbers in stimuli.items() if space.kind == "munsell" else ():
+        hues, places = np.unique(numbers, return_inverse=True)
+        names = [None if math.isnan(hue) else format_hue(hue) for hue in hues.tolist()]
+        columns |= {name: np.array(names, dtype=object)[places], f"{name}_number": np.round(numbers, 10)}
     return columns
+
+
+def non_target_columns(names: Iterable[str]) -> list[str]:
+    return [name for name in names if re.fullmatch(r"non_target_\d+", name)]
 
 
 def tidy_frame(content: Content) -> pd.DataFrame:

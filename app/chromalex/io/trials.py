@@ -1,4 +1,4 @@
-"""Files from memory experiments: reconstructions, goodness ratings and 2AFC choices."""
+"""Files from memory experiments: goodness ratings and 2AFC choices."""
 
 import numpy as np
 
@@ -7,9 +7,9 @@ from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io import cells
 from chromalex.io.records import Records
-from chromalex.io.roles import SHARE_HEADERS, by_role, find_column
+from chromalex.io.roles import SHARE_HEADERS, by_role
 from chromalex.io.rows import EVERYONE, Rows
-from chromalex.io.spaces import in_radians, stimuli, wrapped
+from chromalex.io.spaces import stimuli
 from chromalex.io.table import clean, header_key
 
 _SIDES = {
@@ -22,42 +22,6 @@ def read_ratings(rows: Rows, space: StimulusSpace) -> Records:
     stimulus = stimuli(rows, "stimulus", space)
     numbers = {"stimulus": stimulus, "rating": rows.answers(rows.column("rating"), "rating")}
     return Records({"subject": rows.people("subject"), "term": rows.labels("term")}, numbers)[rows.kept]
-
-
-def read_reconstructions(rows: Rows, space: StimulusSpace) -> Records:
-    target = stimuli(rows, "target", space)
-    # What the user asked for comes before a column that only matched by name.
-    mapped = by_role(rows.settings, "columns")
-    by_error = rows.settings.difference or mapped.get("error")
-    if by_error and mapped.get("response"):
-        raise InputError("columns.response: the error is given as well. Give one or the other.")
-    if rows.has("response") and not by_error:
-        response = stimuli(rows, "response", space)
-    elif rows.has("error") or rows.settings.difference:
-        response = wrapped(target + _errors(rows, space), space)
-    else:
-        rows.lacks("response", ", or give the error as a column or as the `difference` of two")
-    labels = {"subject": rows.people("subject"), "condition": rows.labels("condition", EVERYONE)}
-    return Records(labels, {"target": target, "response": response})[rows.kept]
-
-
-def _errors(rows: Rows, space: StimulusSpace) -> Floats:
-    terms = []
-    for position, given in enumerate(rows.settings.difference or [None]):
-        if given is None:
-            name, column = "error", rows.column("error")
-        else:
-            name = find_column(rows.table, given, "difference")
-            column = rows.table.column(name)
-            rows.uses.setdefault(name, "error (−)" if position else "error (+)")
-        values = (
-            rows.require(rows.parse(column), column, name, "a number")
-            if position
-            else rows.answers(column, name, signed=given is None)
-        )
-        units = "target" if name == rows.matches.get("target") else "error"
-        terms.append(in_radians(rows, units, values, column) if space.kind == "circle" else values)
-    return terms[0] - sum(terms[1:])
 
 
 def read_choices(rows: Rows, space: StimulusSpace) -> Records:

@@ -1,15 +1,25 @@
 """The data of memory experiments: reconstructions, 2AFC choices and goodness ratings."""
 
-from chromalex.color.spaces import StimulusSpace
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from chromalex.arrays import Floats
+from chromalex.color.spaces import Circle, StimulusSpace
+from chromalex.errors import InputError
 from chromalex.io.frames import Observations
+from chromalex.io.spaces import centered
+from chromalex.io.tidy import non_target_columns
 
 
 class Trials(Observations):
     """Trials of a reconstruction experiment: on each, a target was shown and a response was chosen.
 
     Args:
-        frame: A row for each trial, with a `target` and a `response` (or an `error`), and optionally a
-            `subject` and a `condition`. Usual variants of those names are recognized, and other columns kept.
+        frame: A row for each trial, with a `target` and a `response` (or an `error`), or with an `error`
+            alone; and optionally a `subject`, a `condition`, a `set_size` and `non_target_1`, `non_target_2`
+            and so on. Usual variants of those names are recognized, and other columns kept.
         space: What the stimulus values mean, such as `Circle(360)`. Only Munsell hues and positions from
             0 to 1 can do without.
         options: The settings of an import, such as `columns={"target": "shown"}` or `no_answer=[-1]`.
@@ -24,6 +34,37 @@ class Trials(Observations):
 
     kind = "reconstruction"
     space: StimulusSpace
+
+    @property
+    def has_targets(self) -> bool:
+        """Whether the targets are known. If not, `frame` has an `error` but no `target` or `response`."""
+        return "target" in self._usual_columns
+
+    def stimuli(self, column: str) -> Floats:
+        """A column of stimuli in the models' units: positions, Munsell hue numbers, or radians in [0, 2π)."""
+        if column in ("target", "response") and not self.has_targets:
+            raise InputError("trials: these have errors only, and this needs the target of each trial.")
+        return super().stimuli(column)
+
+    def errors(self) -> Floats:
+        """Each response less its target, in the models' units: on a circle, radians within ±π."""
+        return self._differences("error")
+
+    def non_targets(self) -> Floats:
+        """The other items shown, as trials by items, with NaN for an absent one.
+
+        They are in the units of `stimuli`. With no targets, each is less its target, as in `errors`.
+        """
+        read = self.stimuli if self.has_targets else self._differences
+        columns = [read(name) for name in non_target_columns(self._usual_columns)]
+        return np.column_stack(columns) if columns else np.empty((len(self), 0))
+
+    def _differences(self, column: str) -> Floats:
+        values = self.frame[column].to_numpy(float)
+        return centered(values / self.space.period * math.tau) if isinstance(self.space, Circle) else values
+
+    def _reserved(self, names: Iterable[str]) -> list[str]:
+        return ["target", "response", "set_size", *non_target_columns(names)]
 
 
 class Choices(Observations):
