@@ -102,6 +102,10 @@ def _check_count(rows: Rows, columns: list[Column], present: Bools, set_size: Fl
             f"in {rows.non_targets[place]!r} is one non-target too many for a set size of {set_size[row]:g}, "
             "which counts the target. Where an item is absent, leave its cell empty or write NA.",
         )
+    if short := np.count_nonzero((present.sum(axis=1) < set_size - 1) & rows.kept):
+        rows.notes.append(
+            f"{rows.table.label}: rows with fewer non-targets than their set size implies: {short:,}."
+        )
 
 
 def _check_codes(rows: Rows, columns: list[Column], values: Floats, *, signed: bool) -> None:

@@ -96,6 +96,8 @@ def on_files(parts: Sequence[Rows]) -> Iterator[str]:
     }
     if parts[0].settings.kind == "naming" and len(unplaced) > 1:
         yield "The files were pooled as one language. To keep them apart, give each a constant language."
+    if any(rows.non_targets for rows in parts) and (bare := [rows for rows in parts if not rows.non_targets]):
+        yield f"No columns of non-targets were found in {bare[0].table.label}, though other files have them."
 
 
 def on_rare_terms(records: Records) -> Iterator[str]:
