@@ -113,3 +113,27 @@ def test_a_code_for_no_answer_is_declared_and_the_imports_notes_follow_to_the_fi
     check_page()
     page.get_by_label("Trials", exact=True).select_option(label="Simulated example")
     expect(note).to_have_count(0)
+
+
+def test_non_targets_are_chosen_for_a_file_of_errors(visit, page, server, settle, check_page):
+    visit("/datasets?kind=reconstruction")
+    choose(page, "load.csv", "id,N,error,first,second\n1,3,20,-70,100\n1,2,-30,50,\n")
+    page.get_by_label("Space", exact=True).select_option("circle")
+    fill(page, "Period", "360")
+    expect(page.get_by_text("No column of targets was found")).to_be_visible()
+    page.get_by_label("Set size", exact=True).select_option(label="N")
+    settle()
+    page.get_by_label("Non-targets", exact=True).select_option(label="Choose columns…")
+    for name in ("first", "second"):
+        page.get_by_role("group", name="Columns of non-targets").get_by_label(name).check()
+        settle()
+    page.get_by_label("Non-targets are written as").select_option(label="Response less non-target")
+    settle()
+    check_page()
+    page.get_by_role("button", name="Import 2 rows").click()
+    assert [list(row.values()) for row in open_dataset(page, server)["sample"]] == [
+        ["1", "3", 3, 20, 90, -80],
+        ["1", "2", 2, -30, -80, None],
+    ]
+    expect(page.get_by_text("Set size 3")).to_be_visible()
+    check_page()

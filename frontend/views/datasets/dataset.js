@@ -21,7 +21,7 @@ import {
 } from "../../ui/index.js";
 import { languagePath } from "../languages/ids.js";
 import { languageLink } from "../languages/maps.js";
-import { fileSize, formValue, KINDS, nextStep } from "./kinds.js";
+import { fileSize, formValue, KINDS, nextStep, roleName } from "./kinds.js";
 import { deleteDataset } from "./overview.js";
 import { findings, glance, sampleTable, summary } from "./reading.js";
 
@@ -65,7 +65,7 @@ function howRead({ name, sheet, encoding, separator, header_row: header, layout,
     facts([
       ["Format", format.filter(Boolean).join(", ") || "no header"],
       ...[...roles].map(([role, group]) => [
-        role[0].toUpperCase() + role.slice(1),
+        role[0].toUpperCase() + roleName(role).slice(1),
         group.map((column) => column.name).join(", "),
       ]),
       unread.length > 0 && ["Not read", unread.join(", ")],

@@ -20,7 +20,7 @@ import {
   workspace,
 } from "../../ui/index.js";
 import { settingsOf, withFiles, withKind } from "./draft.js";
-import { asForm, datasetLink, KINDS } from "./kinds.js";
+import { asForm, datasetLink, KINDS, roleName } from "./kinds.js";
 import { findings, glance, sampleTable, summary } from "./reading.js";
 import { GROUPS } from "./settings.js";
 
@@ -45,7 +45,7 @@ function fileCard({ file, sheet, rows, row_numbers: numbers, columns }, ignored,
       "div",
       { class: "column-head" },
       read,
-      role ? badge(role, use ? "good" : "info") : h("span", { class: "muted" }, "not read"),
+      role ? badge(roleName(role), use ? "good" : "info") : h("span", { class: "muted" }, "not read"),
     );
   };
   return card(

@@ -7,12 +7,15 @@ export const FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.zip";
 
 export const KINDS = {
   naming: { label: "Naming", about: "The terms that speakers gave to chips or hues." },
-  reconstruction: { label: "Reconstruction", about: "A target on each trial, and the color reported." },
+  reconstruction: { label: "Reconstruction", about: "The color reported for each target, or its error." },
   ratings: { label: "Goodness ratings", about: "How good an example of a term each hue is." },
   choices: { label: "Two-choice trials", about: "2AFC answers, by trial or as group proportions." },
   points: { label: "Points", about: "Colors in CIELAB, to partition." },
   prior: { label: "Prior", about: "How often each chip needs naming, for efficiency." },
 };
+
+/** A role as the server spells it, in words. */
+export const roleName = (role) => role.replace("non_targets", "non-targets").replace("set_size", "set size");
 
 export const hasStimuli = (kind) => !["points", "prior"].includes(kind);
 

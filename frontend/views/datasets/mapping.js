@@ -2,11 +2,18 @@
 
 import { button, checkboxes, h, select, textInput } from "../../ui/index.js";
 import { withEntry } from "./draft.js";
-import { hasStimuli } from "./kinds.js";
+import { hasStimuli, roleName } from "./kinds.js";
 
 const ORIGINS = [
   { value: "{file}", label: "The file's name" },
   { value: "{sheet}", label: "The sheet's name" },
+];
+
+const CODINGS = [
+  { value: "", label: "Automatic" },
+  { value: "absolute", label: "Absolute, as a target is" },
+  { value: "relative_to_target", label: "Non-target less target" },
+  { value: "relative_to_response", label: "Response less non-target" },
 ];
 
 const splitList = (text) =>
@@ -14,13 +21,15 @@ const splitList = (text) =>
     .split(",")
     .map((item) => item.trim())
     .filter(Boolean);
-const capitalized = (text) => (text.length > 1 ? text[0].toUpperCase() + text.slice(1) : `${text}*`);
+const capitalized = (text) =>
+  text.length > 1 ? text[0].toUpperCase() + roleName(text).slice(1) : `${text}*`;
 export const columnsOf = (preview) => preview?.tables[0]?.columns ?? [];
+export const matchesOf = (preview) => preview?.tables[0]?.matches ?? {};
 
 function role({ role: name, meaning }, { draft, set, files: chosen, preview }) {
   const { columns = {}, constants = {}, difference } = draft();
   const names = columnsOf(preview).map((column) => column.name);
-  const matched = !(name in columns) && columnsOf(preview).find(({ match }) => match === name)?.name;
+  const matched = !(name in columns) && matchesOf(preview)[name]?.[0];
   const subtracts = name === "error" && difference;
   const named = ORIGINS.find(({ value }) => value === constants[name])?.value;
   const way =
@@ -72,10 +81,42 @@ function role({ role: name, meaning }, { draft, set, files: chosen, preview }) {
   return [picker, detail && h("div", { class: "subgroup stack" }, detail)];
 }
 
+function nonTargets({ meaning }, { draft, set, bind, preview }) {
+  const listed = draft().columns?.non_targets;
+  const matched = matchesOf(preview).non_targets ?? [];
+  const list = (names) => set({ columns: withEntry(draft().columns, "non_targets", names) });
+  const found = matched.length > 1 ? `${matched[0]} and ${matched.length - 1} more` : matched[0];
+  const picker = select({
+    label: "Non-targets",
+    value: listed ? "listed" : listed === null ? "none" : "",
+    onChange: (way) => list({ listed: matched, none: null }[way]),
+    options: [
+      { value: "", label: listed === undefined && found ? `✓ ${found}` : "–" },
+      { value: "none", label: "None" },
+      { value: "listed", label: "Choose columns…" },
+    ],
+  });
+  picker.title = meaning;
+  picker.classList.add("role");
+  const names = columnsOf(preview).map((column) => column.name);
+  const detail = [
+    listed &&
+      checkboxes({
+        label: "Columns of non-targets",
+        // One that a removed file had stays in view, so that it can be unticked.
+        options: [...new Set([...names, ...listed])],
+        value: listed,
+        onChange: list,
+      }),
+    select({ label: "Non-targets are written as", options: CODINGS, ...bind("non_target_coding") }),
+  ];
+  return [picker, (listed || found) && h("div", { class: "subgroup stack" }, detail)];
+}
+
 export function roles(editor) {
   const { draft, bind, preview } = editor;
   return [
-    preview?.roles.map((each) => role(each, editor)),
+    preview?.roles.map((each) => (each.role === "non_targets" ? nonTargets : role)(each, editor)),
     draft().kind === "choices" &&
       h(
         "div",

@@ -62,7 +62,8 @@ function storedDatasets(view, state) {
   }
   function entry(dataset) {
     const { id, name, kind, rows, created_at: added } = dataset;
-    const about = [KINDS[kind].label, spaceName(dataset), fmt.count(rows, "row"), fmt.date(added)];
+    const lack = !dataset.has_targets && "errors only";
+    const about = [KINDS[kind].label, lack, spaceName(dataset), fmt.count(rows, "row"), fmt.date(added)];
     const remove = async () => (await deleteDataset(dataset)) && reload();
     return offer(
       [

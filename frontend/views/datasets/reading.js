@@ -39,6 +39,12 @@ export function summary(reading) {
     { label: "Rows kept", value: fmt.integer(kept), note: spaceName(reading) },
     { label: "Rows left out", value: fmt.integer(read - kept), note: `of ${fmt.integer(read)} read` },
     Object.entries(reading.levels).map(level),
+    !reading.has_targets && { label: "Targets", value: "None", note: "errors only" },
+    reading.non_targets > 0 && {
+      label: "Non-targets",
+      value: reading.non_targets,
+      note: "at most, on a trial",
+    },
   ]);
 }
 
@@ -67,7 +73,7 @@ export function findings({ left_out: leftOut, notes, files }) {
 export function glance(kind, result, frame = figure()) {
   if (result.space === "chips") return null;
   const { sample, rows, id } = result;
-  const { name, title, advice = "" } = FIGURES[kind];
+  const { name, title, advice = "" } = { ...FIGURES[kind], ...(!result.has_targets && { title: "Errors" }) };
   const sampled = kind !== "prior" && sample.length < rows;
   const caption = (sampled ? `${fmt.integer(sample.length)} rows drawn at random. ` : "") + advice;
   const subject = id ? { kind: "DatasetInfo" } : { kind: "DatasetReading", sources: [] };

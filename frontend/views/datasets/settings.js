@@ -12,14 +12,14 @@ import {
   textInput,
 } from "../../ui/index.js";
 import { withEntry, withKind } from "./draft.js";
-import { FILE_TYPES, fileSize, hasStimuli, KINDS } from "./kinds.js";
-import { columnsOf, filters, roles } from "./mapping.js";
+import { FILE_TYPES, fileSize, hasStimuli, KINDS, roleName } from "./kinds.js";
+import { columnsOf, filters, matchesOf, roles } from "./mapping.js";
 
 const AUTOMATIC = { value: "", label: "Automatic" };
 const ANGLES = {
   naming: ["stimulus"],
   ratings: ["stimulus"],
-  reconstruction: ["target", "response", "error"],
+  reconstruction: ["target", "response", "error", "non_targets"],
   choices: ["target", "distractor", "left", "right"],
 };
 // What spreadsheets write in each part of the world.
@@ -106,7 +106,7 @@ function stimuli({ draft, bind, set }) {
     circle: "Circle",
   };
   const ownPeriod = (role) =>
-    period(`Full turn of the ${role}`, { placeholder: "The same" }, periods?.[role], (value) =>
+    period(`Full turn of the ${roleName(role)}`, { placeholder: "The same" }, periods?.[role], (value) =>
       set({ periods: withEntry(draft().periods, role, value) }),
     );
   return [
@@ -197,7 +197,9 @@ export const GROUPS = [
     build: roles,
     shape: (draft, preview) => [
       preview?.roles,
-      columnsOf(preview).map(({ name, match }) => [name, match]),
+      columnsOf(preview).map(({ name }) => name),
+      matchesOf(preview),
+      Array.isArray(draft.columns?.non_targets),
       Object.entries(draft.constants ?? {}).map(([name, value]) => [name, typeof value]),
       Boolean(draft.difference),
     ],
