@@ -169,8 +169,13 @@ class HueCategories:
             return GaussianCategories.on_line(self.mean, self.sd, self.prior, self.rule).log_applicability(
                 stimuli
             )
-        height = self.prior if self.rule == "peak" else self.prior / scipy.special.i0e(self.sd**-2.0)
-        return log_shares(np.log(height) + self._log_goodness(stimuli))
+        return log_shares(self.log_height + self._log_goodness(stimuli))
+
+    @property
+    def log_height(self) -> Floats:
+        """The log of the factor on each category's goodness in its applicability."""
+        area = scipy.special.i0e(self.sd**-2.0) if self.geometry.circular else self.sd
+        return np.log(self.prior if self.rule == "peak" else self.prior / area)
 
     def encode(self, stimuli: Floats) -> "Encoding":
         if len(self):

@@ -1,0 +1,73 @@
+"""The arithmetic that densities are written in, which JAX traces to take their derivatives.
+
+JAX takes a second to import, so it loads when a density is first evaluated: in a worker, not in the server.
+"""
+
+import math
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from chromalex.memory.geometry import TURN
+
+Array = Any  # JAX's or numpy's, or a number
+
+_SINE_SERIES = [(-1) ** k / math.factorial(2 * k + 1) for k in reversed(range(10))]
+
+
+class _Deferred:
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self._module), name)
+
+
+if TYPE_CHECKING:
+    import jax
+    import jax.numpy as jnp
+    from jax.scipy import special
+else:
+    jax, jnp, special = map(_Deferred, ("jax", "jax.numpy", "jax.scipy.special"))
+
+__all__ = ["Array", "Space", "cos", "jax", "jnp", "special"]
+
+
+@dataclass(frozen=True)
+class Space:
+    """A space is the circle or the line, as a density sees it. On the circle, an SD means 1/√κ in radians."""
+
+    circular: bool
+
+    def closeness(self, difference: Array) -> Array:
+        """This is cos(difference) - 1 on the circle, and -difference² / 2 on the line."""
+        return -2 * _half_sine(difference) ** 2 if self.circular else -0.5 * difference**2
+
+    def log_area(self, precision: Array) -> Array:
+        """This is the log of the integral of exp(precision · closeness)."""
+        return jnp.log(TURN * special.i0e(precision)) if self.circular else 0.5 * jnp.log(TURN / precision)
+
+    def log_bell(self, difference: Array, sd: Array) -> Array:
+        """This is the log density of a von Mises on the circle, and of a normal on the line."""
+        return self.closeness(difference) / sd**2 - self.log_area(sd**-2)
+
+    def log_area_of_product(self, first: Array, second: Array, closeness: Array) -> Array:
+        """This is `log_area` for the product of two curves, with those precisions and that close together."""
+        total = first + second
+        if not self.circular:
+            return self.log_area(total) + first * second / total * closeness
+        resultant = jnp.sqrt(jnp.maximum(total**2 + 2 * first * second * closeness, 1e-18))
+        return self.log_area(resultant) + resultant - total
+
+
+def cos(angle: Array) -> Array:
+    """This is the cosine, several times faster than `jnp.cos`."""
+    return 1 - 2 * _half_sine(angle) ** 2
+
+
+def _half_sine(angle: Array) -> Array:
+    """This is ±sin(angle / 2), to 15 digits. XLA vectorizes a polynomial, but not its own sine."""
+    half, series = angle / 2 - math.pi * jnp.round(angle / TURN), 0.0
+    for coefficient in _SINE_SERIES:
+        series = series * (half * half) + coefficient
+    return series * half
