@@ -1,0 +1,1 @@
+"""The researcher's three questions about bias, answered from held-out subjects."""

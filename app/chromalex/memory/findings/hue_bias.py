@@ -1,0 +1,66 @@
+"""Does bias depend on hue, beyond drift and central tendency? Where are the attractors?"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from chromalex.arrays import Floats
+from chromalex.memory.findings.evidence import Evidence
+from chromalex.memory.findings.records import Answer, Attractor, Finding, Findings, SmoothBias
+from chromalex.memory.findings.wording import amount, scope, series, with_interval
+from chromalex.memory.geometry import TURN
+
+
+def hue_bias(evidence: Evidence) -> Findings:
+    """The answer is yes if the subjects' curves agree, so that the interval of their RMS excludes zero."""
+    trials, names = evidence.trials, evidence.comparison.names
+    size = evidence.beyond_drift.size(evidence.confidence)
+    shown, baseline = size.times(trials.ruler.length), "drift" if trials.circular else "a straight line"
+    answer: Answer = "yes" if size.lower > 0 else "no" if size.upper < evidence.small else "unclear"
+    attractors = _attractors(evidence) if answer == "yes" else []
+    text = {
+        "yes": f"Bias depends on hue: beyond {baseline} it is",
+        "no": f"Bias hardly depends on hue, if at all: beyond {baseline} it is",
+        "unclear": f"The trials do not show whether bias depends on hue: beyond {baseline} it is",
+    }[answer] + f" {with_interval(evidence, shown)}"
+    if attractors:
+        places = [amount(evidence, each.position, each is attractors[-1] or evidence.unit == "degrees", 1) for each in attractors]
+        text += f", with {'attractors' if places[1:] else 'an attractor'} at {series(places)}"
+    finding = Finding(
+        question="hue-bias",
+        **names,
+        answer=answer,
+        text=f"{text}. {scope(trials.design)}",
+        **shown._asdict(),
+        held_out=trials.design.resampled,
+    )
+    drift = trials.ruler.length * evidence.bias_at(evidence.targets, beyond=False).value
+    curve = SmoothBias(**names, **evidence.band(evidence.bias_at(evidence.targets)), drift=drift.tolist())
+    return Findings(findings=[finding], smooth_bias=[curve], attractors=attractors)
+
+
+def _attractors(evidence: Evidence) -> list[Attractor]:
+    """Finds each place where the bias goes from reliably positive to reliably negative."""
+    ruler, targets = evidence.trials.ruler, evidence.targets
+    starts_before = len(targets) - 1
+    if evidence.trials.fills_the_circle:  # a second lap, for an attractor near zero
+        targets = np.append(targets[:-1], targets + TURN)
+    bias = evidence.bias_at(targets)
+    reach = bias.reach(evidence.confidence)
+    sign, found = np.sign(bias.value) * (np.abs(bias.value) > reach), []
+    for before, after in pairwise(np.flatnonzero(sign)):
+        if sign[before] > 0 > sign[after] and before < starts_before:
+            part = slice(before, after + 1)
+            lower, middle, upper = (
+                _crossings(targets[part], (bias.value + side * reach)[part]) for side in (-1, 0, 1)
+            )
+            at = middle[len(middle) // 2]
+            position = float(ruler.position(at))
+            ends = position + ruler.length * (lower[0] - at), position + ruler.length * (upper[-1] - at)
+            found.append(Attractor(**evidence.comparison.names, position=position, lower=ends[0], upper=ends[1]))
+    return sorted(found, key=lambda each: each.position)
+
+
+def _crossings(targets: Floats, curve: Floats) -> Floats:
+    at = np.flatnonzero((curve[:-1] > 0) & (curve[1:] <= 0))
+    return targets[at] + np.diff(targets)[at] * curve[at] / (curve[at] - curve[at + 1])

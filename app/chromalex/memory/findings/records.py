@@ -1,0 +1,107 @@
+"""What the findings report: a sentence each, and the numbers behind their figures."""
+
+from typing import Literal
+
+import pandas as pd
+from pydantic import Field
+
+from chromalex.memory.fitter.design import Unit
+from chromalex.schema import Record
+from chromalex.tables import frame
+
+Question = Literal["hue-bias", "categories", "growth"]
+Answer = Literal["yes", "no", "unclear"]
+
+
+class Finding(Record):
+    """A finding answers one question about the trials."""
+
+    question: Question
+    group: str | None = None
+    condition: str
+    """For `growth`, the conditions in their order."""
+    answer: Answer
+    """`no` means that any effect is shown to be small, and `unclear` that the trials leave it open."""
+    text: str
+    effect: float | None = None
+    """An RMS bias beyond the drift: all of it, the part that follows the categories, or its growth."""
+    lower: float | None = None
+    upper: float | None = None
+    held_out: Unit | None = None
+    """What the answer generalizes over."""
+    share: float | None = None
+    """Of the smooth curve's held-out gain over drift, the share that the categories get."""
+    rank: int | None = None
+    """The categories' rank among their own `placements`: rotations, or on a line shifts."""
+    placements: int | None = None
+    chance: float | None = None
+    """How often a smooth bias that has nothing to do with the categories would rank them as high."""
+
+
+class _OfCondition(Record):
+    group: str | None = None
+    condition: str
+
+
+class SmoothBias(_OfCondition):
+    """This is the smooth curve of the bias with its interval at each target, and the drift within it."""
+
+    target: list[float]
+    bias: list[float]
+    lower: list[float]
+    upper: list[float]
+    drift: list[float]
+
+
+class Attractor(_OfCondition):
+    """Responses are drawn to an attractor from both sides, so the bias falls through zero there."""
+
+    position: float
+    lower: float
+    upper: float
+
+
+class CategoryBias(_OfCondition):
+    """This is the bias beyond the drift, beside the pattern of the categories at its fitted size."""
+
+    target: list[float]
+    bias: list[float]
+    lower: list[float]
+    upper: list[float]
+    categories: list[float]
+
+
+class Placements(_OfCondition):
+    """This is the RMS bias that follows the categories when they are moved by each `shift`."""
+
+    shift: list[float]
+    effect: list[float]
+
+
+class BiasSize(_OfCondition):
+    """This is one condition's RMS bias, along the curve that the conditions share."""
+
+    effect: float
+    lower: float
+    upper: float
+
+
+class Findings(Record):
+    """These are the findings with what their figures draw. They are empty if no model of bias was fitted."""
+
+    findings: list[Finding] = Field(default_factory=list)
+    smooth_bias: list[SmoothBias] = Field(default_factory=list)
+    attractors: list[Attractor] = Field(default_factory=list)
+    category_bias: list[CategoryBias] = Field(default_factory=list)
+    placements: list[Placements] = Field(default_factory=list)
+    growth: list[BiasSize] = Field(default_factory=list)
+
+    def finding_tables(self) -> dict[str, pd.DataFrame]:
+        """Gives the tables that have rows. A curve has a row for each point."""
+        tables = {}
+        for name in Findings.model_fields:
+            if rows := getattr(self, name):
+                curves = isinstance(rows[0], SmoothBias | CategoryBias | Placements)
+                table = pd.concat(pd.DataFrame(dict(row)) for row in rows) if curves else frame(rows)
+                tables[name] = table.reset_index(drop=True).drop(columns=["group"] * (rows[0].group is None))
+        return tables

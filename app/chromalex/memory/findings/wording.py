@@ -1,0 +1,42 @@
+"""How the findings put their numbers into sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chromalex.memory.findings.evidence import Evidence, Interval
+from chromalex.memory.fitter.design import Design
+
+_SUFFIXES = {"degrees": "°", "the file's units": ""}
+
+
+def amount(evidence: Evidence, value: float, unit: bool = True, coarser: int = 0) -> str:
+    """Writes a length in the user's units, to about a hundredth of the memory SD."""
+    noise = evidence.trials.ruler.length * np.exp(evidence.noise.value[0])
+    decimals = int(np.clip(np.ceil(1.7 - np.log10(noise)) - coarser, 0, 12))
+    number = f"{round(value, decimals) + 0:.{decimals}f}".replace("-", "−")
+    return number + _SUFFIXES.get(evidence.unit, f" {evidence.unit}") * unit
+
+
+def with_interval(evidence: Evidence, size: Interval) -> str:
+    """Writes an RMS bias, such as "3.1° RMS (95% interval 2.4 to 3.8)"."""
+    lower, upper = (amount(evidence, end, unit=False) for end in size[1:])
+    return f"{amount(evidence, size.effect)} RMS ({100 * evidence.confidence:g}% interval {lower} to {upper})"
+
+
+def scope(design: Design) -> str:
+    """Says what a finding rests on."""
+    if design.resampled == "subjects":
+        return f"This rests on {design.subjects} held-out subjects."
+    who = "this subject" if design.subjects == 1 else f"these {design.subjects} subjects"
+    return f"Subjects are too few to hold out, so this rests on held-out trials and describes only {who}."
+
+
+def series(items: Sequence[str]) -> str:
+    """Joins words as a sentence does."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def ordinal(number: int) -> str:
+    """Writes a rank, such as "2nd"."""
+    return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
