@@ -13,7 +13,7 @@ from chromalex.figures import Drawable
 from chromalex.schema import Record
 from chromalex.tables import frame
 
-_LINE_LENGTH = 200
+_LINE_LENGTH = 450
 _NOTES_SHOWN, _ROWS_SHOWN = 3, 12
 
 

@@ -28,6 +28,12 @@ def frame(rows: Iterable[BaseModel | Mapping[str, Any]]) -> pd.DataFrame:
     return table
 
 
+def by_point(curves: Iterable[BaseModel]) -> pd.DataFrame:
+    """A data frame of records that hold lists of equal length, with a row for each place in the lists."""
+    parts = [pd.DataFrame(dict(curve)) for curve in curves]
+    return pd.concat(parts, ignore_index=True).infer_objects() if parts else pd.DataFrame()
+
+
 def to_csv(table: pd.DataFrame | Iterable[Mapping[str, Any]]) -> bytes:
     """A table as CSV in UTF-8, with text that a spreadsheet would run as a formula made inert.
 

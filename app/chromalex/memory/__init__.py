@@ -4,7 +4,10 @@ from chromalex.memory import figures  # noqa: F401 (defining a figure attaches i
 from chromalex.memory.category_sources import Categories
 from chromalex.memory.choice_fitting import FitChoicesResult, fit_choices
 from chromalex.memory.example import fit_example
-from chromalex.memory.fitting import FitResult, fit
+from chromalex.memory.fit_result import FitResult
+from chromalex.memory.fitting import fit
+from chromalex.memory.model_choice import ModelsResult, list_models
+from chromalex.memory.models import Model, Parameter
 from chromalex.memory.presets import PRESETS, PresetsResult, list_presets
 from chromalex.memory.reconstruction import ReconstructResult, reconstruct
 from chromalex.memory.simulation import SubjectSimulation, TwoAfcResult, simulate_2afc
@@ -17,6 +20,9 @@ __all__ = [
     "FitResult",
     "HueRange",
     "MemoryCategory",
+    "Model",
+    "ModelsResult",
+    "Parameter",
     "PresetsResult",
     "Prototype",
     "ReconstructResult",
@@ -25,6 +31,7 @@ __all__ = [
     "fit",
     "fit_choices",
     "fit_example",
+    "list_models",
     "list_presets",
     "reconstruct",
     "simulate_2afc",

@@ -60,11 +60,11 @@ class Summaries:
         """Gives the mean target of each point."""
         return cell_means(point, self.trials.target, self.trials.design.weight)
 
-    def spread(self, rows: Ints, error: Floats) -> Floats:
+    def spread(self, rows: Ints, error: Floats, subject: Ints | None = None) -> Means:
         """Gives the mean size of the errors at each point, about their mean there."""
         point, geometry, once = self.spread_point[rows], self.trials.ruler.geometry, np.ones(len(rows))
         apart = geometry.difference(error, cell_means(point, error, once, geometry)[point])
-        return np.abs(apart)
+        return summarize(point, np.abs(apart), once, subject)
 
     def histogram(self, error: Floats) -> Floats:
         """Gives the share of the errors in each bin."""
@@ -93,6 +93,5 @@ def describe(fit: Fit[ResponseLikelihood]) -> Described:
     rows = np.argsort(trials.target).repeat(-(-_SIMULATED_TRIALS // len(trials.target)))
     response = prediction.simulate(rows, _PLASTIC * np.arange(1, len(rows) + 1) % 1)
     error = geometry.difference(response, trials.target[rows])
-    spread = cell_means(summaries.spread_point[rows], summaries.spread(rows, error), np.ones(len(rows)))
     mse = float(np.mean(miss**2)) * trials.ruler.length**2
-    return Described(prediction.stimuli, bias, mse, spread, summaries.histogram(error))
+    return Described(prediction.stimuli, bias, mse, summaries.spread(rows, error).mean, summaries.histogram(error))

@@ -16,18 +16,15 @@ from chromalex.memory.category_fits import CategoryCurves
 from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.choice_trials import ChoiceComparison, MeansBy, categories_of_groups, choice_comparison
 from chromalex.memory.comparison import (
-    Conditions,
     Confidence,
     Refits,
-    check_size,
     fit_models,
-    in_conditions,
-    in_order_met,
     result_fields,
 )
 from chromalex.memory.comparison_result import ComparisonResult, PooledFit
 from chromalex.memory.data import Choices
 from chromalex.memory.discrimination import PAPER_GRID, fit_range_matched
+from chromalex.memory.selection import Conditions, check_size, in_conditions, in_order_met
 from chromalex.memory.statistics import cell_means
 from chromalex.memory.stimuli import CategoryView, HueRange, defined
 from chromalex.running import working

@@ -12,7 +12,6 @@ import pandas as pd
 from pydantic import Field
 
 from chromalex.arrays import Floats
-from chromalex.errors import InputError
 from chromalex.memory.comparison_result import FitVerdict, PooledFit, SubjectFit, title
 from chromalex.memory.estimation import ENOUGH_SUBJECTS, Design, Fits, Likelihood, bootstrap, cross_validate
 from chromalex.memory.statistics import critical_t, sums
@@ -20,16 +19,12 @@ from chromalex.memory.stimuli import listed
 from chromalex.schema import Name
 from chromalex.work import Work
 
-MOST_COMPARISONS = 40
 _MOST_SUBJECT_FITS = 20_000
 # Rows times (categories + 2). A worker needs about 125 bytes for each.
 _MOST_SIZE = 6_000_000
 _FIRST_FITS = 50  # a model's, in refits
 _CHUNK_COST = 15_000_000
 
-Conditions = Annotated[
-    list[Annotated[Name, Field(coerce_numbers_to_str=True)]], Field(min_length=1, max_length=MOST_COMPARISONS)
-]
 Refits = Annotated[int, Field(ge=0, le=10_000)]
 Confidence = Annotated[float, Field(ge=0.5, le=0.999)]
 Fitted = TypeVar("Fitted", bound=Likelihood)
@@ -76,35 +71,6 @@ def result_fields(comparisons: Sequence[Comparison[Any]]) -> dict[str, Any]:
         "fits": [fit for each in comparisons for fit in each.fits.values()],
         "subjects": [fit for fits in by_subject for fit in fits],
     }
-
-
-def in_conditions(rows: pd.DataFrame, conditions: list[str] | None) -> pd.DataFrame:
-    """Keeps the rows of the chosen conditions, or all rows if none is chosen."""
-    if conditions is None:
-        return rows
-    present = sorted(rows["condition"].unique())
-    if missing := [name for name in conditions if name not in present]:
-        raise InputError(f"conditions: the data have no {listed(missing)}. They have {listed(present)}.")
-    return rows[rows["condition"].isin(conditions)]
-
-
-def in_order_met(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
-    """Makes those columns factors, whose levels sort in the order of their first rows."""
-    return rows.assign(**{name: pd.Categorical.from_codes(*pd.factorize(rows[name])) for name in columns})
-
-
-def check_size(comparisons: int, rows: int, categories: int) -> None:
-    """Refuses a fit with too many conditions, or too many trials for its categories."""
-    if comparisons > MOST_COMPARISONS:
-        raise InputError(
-            f"The data have {comparisons:,} conditions to fit, and the most is {MOST_COMPARISONS}. "
-            "Choose some with `conditions`, or check which column was read as the condition."
-        )
-    if rows > (most := _MOST_SIZE // (categories + 2)):
-        raise InputError(
-            f"The data have {rows:,} rows to fit, and with {categories} categories the most is {most:,}. "
-            "Choose fewer conditions or terms."
-        )
 
 
 def fit_models(

@@ -7,19 +7,46 @@ import pandas as pd
 from pydantic import Field
 
 from chromalex.memory.axis import FitAxis
-from chromalex.memory.estimation import Unit
+from chromalex.memory.findings.records import Finding, Findings
+from chromalex.memory.fitter.design import Unit
+from chromalex.memory.models import Model
 from chromalex.result import Provenance, Result
 from chromalex.schema import Record
 from chromalex.tables import frame
 
-_VERDICTS_SHOWN = 6
+ESTIMATES = ("memory_sd", "concentration", "category_weight", "lapse", "swap", "similarity_scale")
+_LINES_SHOWN = 8
+_MEASURES = {"cv_ll": "held-out log likelihood", "bic": "BIC", "mse": "MSE"}
+
+
+class ModelView(Record):
+    """This describes a model, and says what it needs of the trials."""
+
+    name: str
+    title: str
+    about: str
+    citation: str
+    spaces: list[str]
+    needs_targets: bool
+    needs_categories: bool
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        return cls(
+            name=model.name,
+            title=model.title or model.name,
+            about=" ".join((type(model).__doc__ or "").partition("\n\n")[0].split()),
+            citation=model.citation,
+            spaces=list(model.spaces),
+            needs_targets=model.needs_targets,
+            needs_categories=model.needs_categories,
+        )
 
 
 class _Estimates(Record):
     group: str | None = None
     condition: str
     model: str
-    """`null`, `only NAME`, `all`, `all weighted` (with a fitted category weight) or `swapped`."""
     trials: int | None = None
     memory_sd: float | None = None
     """On the circle, 1/√κ in the result's units."""
@@ -27,7 +54,12 @@ class _Estimates(Record):
     """κ of the memory trace, on the circle."""
     category_weight: float | None = None
     lapse: float | None = None
+    """The share of responses that are guesses."""
+    swap: float | None = None
+    """The share that are responses to a non-target."""
     similarity_scale: float | None = None
+    estimates: dict[str, float] = Field(default_factory=dict)
+    """The model's other parameters, which the tables have as columns."""
     ll: float | None = None
     """On the circle, of densities per radian."""
     ll_gain: float | None = None
@@ -35,7 +67,7 @@ class _Estimates(Record):
     aic: float | None = None
     bic: float | None = None
     cv_ll: float | None = None
-    """With each subject's trials scored by a fit to other subjects."""
+    """With each subject's trials scored by a fit to other subjects. One subject's are held out in folds."""
     converged: bool
     on_bound: list[str]
     """The parameters that ended at a limit of the search."""
@@ -58,7 +90,7 @@ class PooledFit(_Estimates):
     subjects_best: int | None = None
     """The number of subjects whose own BIC is lowest under this model."""
     intervals: dict[str, tuple[float, float]] = Field(default_factory=dict)
-    """Bootstrap intervals (expanded percentiles), of each parameter and of `ll_gain`."""
+    """Of each parameter, by the jackknife; or with `bootstrap`, by expanded percentiles, and of `ll_gain`."""
     unconverged_refits: int | None = None
 
 
@@ -68,15 +100,16 @@ class FitVerdict(Record):
     trials: int | None
     subjects: int
     resampled: Unit
-    """What the error bars and the bootstrap are over."""
+    """What the error bars, the intervals and the findings are over."""
     best: dict[str, str]
-    """The winning model by each of `bic`, `aic`, `cv_ll` and `mse` that applies; ties go to the simpler."""
+    """The winning model by each of `cv_ll`, `bic`, `aic` and `mse` that applies; ties go to the simpler."""
 
 
-class ComparisonResult(Result):
-    """A comparison has each model's fit to each condition, pooled and by subject, and the winners."""
+class ComparisonResult(Findings, Result):
+    """A comparison has the findings, and each model's fit to each condition, pooled and by subject."""
 
     axis: FitAxis
+    models: list[ModelView] = Field(default_factory=list)
     verdicts: list[FitVerdict]
     fits: list[PooledFit]
     subjects: list[SubjectFit]
@@ -88,28 +121,32 @@ class ComparisonResult(Result):
         return self.model_copy(update={"provenance": provenance, "notes": notes})
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {"fits": _table(self.fits), "subjects": _table(self.subjects)}
+        return {"fits": _table(self.fits), "subjects": _table(self.subjects)} | self.finding_tables()
 
     def headlines(self) -> list[str]:
-        lines = [self._headline(verdict) for verdict in self.verdicts[:_VERDICTS_SHOWN]]
-        more = len(self.verdicts) - len(lines)
-        return lines + [f"and {more} more in `verdicts`"] * bool(more)
+        lines = [*map(_finding_line, self.findings)] or [*map(self._verdict_line, self.verdicts)]
+        more, where = len(lines) - _LINES_SHOWN, "findings" if self.findings else "verdicts"
+        return lines[:_LINES_SHOWN] + [f"and {more} more in `{where}`"] * (more > 0)
 
-    def _headline(self, verdict: FitVerdict) -> str:
-        name, measure = title(verdict.group, verdict.condition), "bic" if "bic" in verdict.best else "mse"
-        if measure not in verdict.best:
+    def _verdict_line(self, verdict: FitVerdict) -> str:
+        name = title(verdict.group, verdict.condition)
+        if not (measure := next((each for each in _MEASURES if each in verdict.best), None)):
             return f"{name}: no model could be range-matched"
-        key = verdict.group, verdict.condition, verdict.best[measure]
-        best = next(fit for fit in self.fits if (fit.group, fit.condition, fit.model) == key)
-        line = f"{name}: “{best.model}” is best by {measure.upper()}"
+        fits = [fit for fit in self.fits if (fit.group, fit.condition) == (verdict.group, verdict.condition)]
+        best = next(fit for fit in fits if fit.model == verdict.best[measure])
+        line = f"{name}: “{best.model}”" + f" is best by {_MEASURES[measure]}" * (len(fits) > 1)
         if best.memory_sd is not None:
             line += f", with memory SD {best.memory_sd:.3g} (in {self.axis.unit})"
         if best.beats_null is not None:
-            line += f"; it {'beats' if best.beats_null else 'does not reliably beat'} the null model on "
-            line += (
-                f"{verdict.subjects} held-out subjects (gain {best.cv_gain:.1f}, SE {best.cv_gain_se:.1f})"
-            )
+            line += f"; it {'beats' if best.beats_null else 'does not reliably beat'} the null model "
+            line += f"(gain {best.cv_gain:.1f}, SE {best.cv_gain_se:.1f})"
         return line
+
+
+def _finding_line(finding: Finding) -> str:
+    where = title(finding.group, finding.condition)
+    where = "" if finding.question == "growth" and not finding.group or where == "all" else f" ({where})"
+    return f"{finding.question}{where}: {finding.answer}. {finding.text}"
 
 
 def title(group: str | None, condition: str) -> str:
@@ -119,9 +156,9 @@ def title(group: str | None, condition: str) -> str:
 
 def _table(fits: Sequence[_Estimates]) -> pd.DataFrame:
     """The table has an interval as two columns, and lacks the columns that no row fills."""
-    rows = [{"subject": None} | fit.model_dump(exclude={"intervals"}) for fit in fits]
+    rows = [{"subject": None} | dict(fit) for fit in fits]
     for row, fit in zip(rows, fits, strict=True):
-        row["on_bound"] = " ".join(fit.on_bound)
-        for name, (low, high) in getattr(fit, "intervals", {}).items():
+        row |= {"on_bound": " ".join(fit.on_bound), **row.pop("estimates")}
+        for name, (low, high) in row.pop("intervals", {}).items():
             row |= {f"{name}_low": low, f"{name}_high": high}
     return frame(rows).dropna(axis="columns", how="all")

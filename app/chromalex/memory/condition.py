@@ -12,6 +12,7 @@ from chromalex.memory.geometry import TURN, Geometry, HueCategories
 from chromalex.memory.waves import Basis, drift_terms
 
 _TYPICAL_TARGETS = 360
+_LEAST_OF_A_CIRCLE = 0.83 * TURN  # six evenly spaced targets
 # A wave in the spread needs many more trials than a wave in the bias: it can shrink onto a single one.
 _TRIALS_FOR_A_BIAS_WAVE, _TRIALS_FOR_A_SPREAD_WAVE = 20, 150
 
@@ -80,6 +81,17 @@ class Condition:
         order, shares = np.argsort(self.target), (np.arange(_TYPICAL_TARGETS) + 0.5) / _TYPICAL_TARGETS
         trials = self.design.weight[order].cumsum()
         return self.target[order[np.searchsorted(trials, shares * trials[-1])]]
+
+    @cached_property
+    def arc(self) -> tuple[float, float]:
+        """These are the ends of the shortest arc that holds the targets. The first may be negative."""
+        targets = np.unique(self.target)
+        widest = np.diff(targets, prepend=targets[-1] - TURN).argmax()
+        return targets[widest] - TURN * (widest > 0), targets[widest - 1]
+
+    @property
+    def fills_the_circle(self) -> bool:
+        return self.circular and self.arc[1] - self.arc[0] > _LEAST_OF_A_CIRCLE
 
     @cached_property
     def bias_basis(self) -> Basis:

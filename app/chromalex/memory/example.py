@@ -6,7 +6,8 @@ from chromalex.analysis import analysis
 from chromalex.color.spaces import Line
 from chromalex.io import observations
 from chromalex.memory.data import Ratings, Trials
-from chromalex.memory.fitting import FitResult, fit
+from chromalex.memory.fit_result import FitResult
+from chromalex.memory.fitting import fit
 from chromalex.memory.gaussian import posterior
 from chromalex.memory.presets import PRESETS
 from chromalex.memory.stimuli import HueRange

@@ -1,4 +1,4 @@
-"""Fits the category adjustment model and its rivals to reconstruction trials."""
+"""Fits models of color memory to reconstruction trials, and answers the three questions about bias."""
 
 import numpy as np
 import pandas as pd
@@ -6,73 +6,30 @@ import pandas as pd
 from chromalex.analysis import analysis
 from chromalex.errors import InputError
 from chromalex.memory.axis import Axis
-from chromalex.memory.category_fits import CURVE_POINTS, CategoryCurves, NamedCategories
+from chromalex.memory.category_fits import NamedCategories
 from chromalex.memory.category_sources import CategoriesLike, place_categories
-from chromalex.memory.comparison import (
-    Comparison,
-    Conditions,
-    Confidence,
-    Refits,
-    check_size,
-    fit_models,
-    in_conditions,
-    in_order_met,
-    result_fields,
-)
-from chromalex.memory.comparison_result import ComparisonResult
+from chromalex.memory.checks import describe
+from chromalex.memory.condition import Condition, Ruler
 from chromalex.memory.data import Trials
-from chromalex.memory.estimation import Design
+from chromalex.memory.findings.asking import find, models_behind_findings
+from chromalex.memory.findings.records import Findings
+from chromalex.memory.fit_result import FitResult, check_fields
+from chromalex.memory.fitter.comparison import Comparison, Confidence, Refits, fit_models
+from chromalex.memory.fitter.design import Design, deal_subjects
+from chromalex.memory.fitter.tabulation import tabulate
 from chromalex.memory.geometry import HueCategories
-from chromalex.memory.magnitude_tests import MagnitudeTests, magnitude_tests
-from chromalex.memory.models import models_for
-from chromalex.memory.models.reconstruction import Errors, Form, ReconstructionLikelihood
-from chromalex.memory.statistics import bins, cell_means, summarize
-from chromalex.memory.stimuli import CategoryView, HueRange, Stimulus, defined
+from chromalex.memory.magnitude_tests import NO_TESTS, magnitude_tests
+from chromalex.memory.model_choice import ModelChoice, chosen_models
+from chromalex.memory.models import Model
+from chromalex.memory.models.paper import Form, PaperModel
+from chromalex.memory.responses import ResponseLikelihood, ResponseRange
+from chromalex.memory.selection import Conditions, check_conditions, check_size, in_conditions, in_order_met
+from chromalex.memory.stimuli import HueRange, Stimulus
 from chromalex.memory.trial_checks import trial_notes
 from chromalex.running import working
-from chromalex.schema import Record, Seed
-from chromalex.tables import frame
-from chromalex.work import Work
+from chromalex.schema import Seed
 
-_FEWEST_POINTS, _MOST_POINTS, _TRIALS_IN_A_POINT = 12, 60, 50
-
-
-class ObservedBias(Record):
-    condition: str
-    target: float
-    """Beyond 60 distinct targets, the mean of a run of neighbors."""
-    n: int
-    bias: float
-    se: float | None
-
-
-class BiasCurve(Record):
-    condition: str
-    model: str
-    target: list[float]
-    bias: list[float]
-
-
-def bias_tables(curves: list[BiasCurve], categories: CategoryCurves) -> dict[str, pd.DataFrame]:
-    """The models' biases and the naming data, with a row for each point."""
-    points = pd.concat([pd.DataFrame(dict(curve)) for curve in curves], ignore_index=True)
-    return {"curves": points, "naming": frame(categories.observed)}
-
-
-class FitResult(ComparisonResult, MagnitudeTests):
-    """These are the models' fits to reconstruction trials, with the observed and predicted bias."""
-
-    categories: list[CategoryView]
-    category_curves: CategoryCurves
-    observed: list[ObservedBias]
-    curves: list[BiasCurve]
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        listed = {
-            name: frame(getattr(self, name))
-            for name in (*MagnitudeTests.model_fields, "categories", "observed")
-        }
-        return super().tables() | listed | bias_tables(self.curves, self.category_curves)
+_FEWEST_TARGETS = 3  # with fewer, even the drift is not determined
 
 
 @analysis
@@ -80,144 +37,168 @@ def fit(
     trials: Trials,
     categories: CategoriesLike | None = None,
     *,
+    models: ModelChoice | None = None,
     spectrum: HueRange | None = None,
     conditions: Conditions | None = None,
+    order: Conditions | None = None,
+    target_range: tuple[Stimulus, Stimulus] | None = None,
+    lapse: bool | None = None,
+    swaps: bool | None = None,
+    censoring: bool | None = None,
+    category_weight: bool | None = None,
+    likelihood: Form = "mixture",
     by_subject: bool = True,
     bootstrap: Refits = 0,
     confidence: Confidence = 0.95,
     seed: Seed = 0,
-    likelihood: Form = "mixture",
-    category_weight: bool | None = None,
-    lapse: bool | None = None,
-    target_range: tuple[Stimulus, Stimulus] | None = None,
 ) -> FitResult:
-    """Fit and compare category adjustment models on reconstruction trials.
+    """Find whether bias depends on hue, whether categories explain it and whether it grows, and compare models.
 
-    Each condition is fitted by maximum likelihood with no categories, each alone and all of them (Cibelli et
-    al. 2016). Biases and SDs are in the trials' units or, for Munsell hues on a spectrum, in its lengths.
+    Each condition is fitted by maximum likelihood, and judged on held-out subjects. Biases and SDs are in the
+    trials' units or, for Munsell hues on a spectrum, in its lengths.
 
-    The table `fits` has each `condition` and `model` with its `memory_sd`, `category_weight` and `lapse`, its
-    `ll`, `aic`, `bic` and `mse`, and `cv_gain` and `beats_null` from held-out subjects; `subjects` has each
-    subject's own fits. `observed` and `curves` have the data's and the models' `bias` by `target`.
-    `categories` has each `mean` and `sd`, and `naming` the answers behind them. `magnitudes`, `anova` and
-    `t_tests` are the paper's tests of |mean bias|.
+    The table `findings` has each `question` and `condition` with its `answer`, a `text`, and an `effect` from
+    `lower` to `upper`; `attractors`, `smooth_bias`, `category_bias`, `placements` and `growth` lie behind them.
+    `fits` has each `condition` and `model` with its parameters and their intervals, its `ll`, and its held-out
+    `cv_ll` and `cv_gain`; `subjects` has each subject's own fits. `observed` and `curves` have the data's and
+    the models' `bias` by `target`, and `spread` and `histogram` check the fits. `categories` has each `mean`
+    and `sd`, and `naming` the answers behind them. With the paper's models, `magnitudes`, `anova` and `t_tests`
+    are its tests of |mean bias|.
 
     Args:
-        trials: The targets and the responses.
+        trials: The targets and the responses, or the errors alone.
         categories: `Ratings`, `Naming`, a preset's name, a list of categories, or `Categories` for one of
-            those with settings. Without them, only the null model is fitted.
+            those with settings.
+        models: Those to compare with `null`, by name; `paper` is the set of Cibelli et al. (2016). From
+            Python, also a `Model` of your own. Default: `drift`, `named` and `smooth`, where they apply.
         spectrum: The hues laid from 0 to 1. Default for Munsell data: the shortest run that holds the
             stimuli.
         conditions: The conditions to fit, each on its own. Default: all.
-        by_subject: Also fit each subject, and cross-validate over subjects.
-        bootstrap: Refits of every model, for intervals: over subjects, or over trials with under five
-            subjects.
-        confidence: The level of the intervals, and of the test against the null model.
-        likelihood: `mixture` is Eq 11. `paper` is the single Gaussian behind the paper's Table 1, on a line
-            only.
-        category_weight: Fit a factor on the categories' precision. Default: on the circle, and not on a line.
-        lapse: Fit a rate of random guesses. On the circle only, where it is the default.
+        order: The conditions to test for growth, from the shortest delay or least load to the most. Default:
+            by the numbers in their names, or else by the memory SD.
         target_range: Fit only the trials with targets from the first to the second.
+        lapse: Fit a rate of random guesses. Default: yes, except with the paper's models on a line.
+        swaps: Fit a rate of responses to non-targets. Default: where the trials have any.
+        censoring: On a line, take responses that pile up at an end to have been stopped there. Default: yes,
+            except with the paper's models.
+        category_weight: Fit a factor on the named categories' precision. Default: yes, except with the
+            paper's models on a line.
+        likelihood: `paper` fits the paper's models as the single Gaussian behind its Table 1, on a line only.
+        by_subject: Also fit each subject alone.
+        bootstrap: Take the parameters' intervals from so many refits, and not from the jackknife.
+        confidence: The level of every interval and test.
 
-    >>> rows = pd.DataFrame({"target": [10, 20, 30, 40], "response": [15, 22, 28, 35]})
-    >>> from chromalex import Line
-    >>> fit(Trials(rows, Line()), [{"name": "middle", "mean": 25, "sd": 4}]).verdicts[0].best["bic"]
-    'all'
+    >>> from chromalex import Circle
+    >>> rng = np.random.default_rng(0)
+    >>> target = rng.uniform(0, 360, 2000)
+    >>> response = target - 4 * np.sin(np.radians(3 * target)) + rng.normal(0, 12, 2000)
+    >>> simulated = pd.DataFrame({"subject": np.arange(2000) % 8, "target": target, "response": response % 360})
+    >>> result = fit(Trials(simulated, Circle(360)))
+    >>> result.findings[0].answer, len(result.attractors)
+    ('yes', 3)
     """
+    if not trials.has_targets and (categories is not None or target_range):
+        field = "target_range" if target_range else "categories"
+        raise InputError(f"{field}: these trials have errors only, and this needs the target of each trial.")
+    targets = trials.stimuli("target") if trials.has_targets else np.zeros(len(trials))
     sources = {} if categories is None else {"categories": categories}
-    axis, found = place_categories(sources, trials.space, trials.stimuli("target"), spectrum)
+    axis, found = place_categories(sources, trials.space, targets, spectrum)
     named = found.get("categories") or NamedCategories((), HueCategories.of(axis.geometry, [], []))
     circular = axis.geometry.circular
-    if circular and likelihood == "paper":
-        raise InputError("likelihood: the paper's is defined on a line only. On a circle, use `mixture`.")
-    if lapse and not circular:
-        raise InputError(
-            "lapse: a guess is uniform around a circle, and these trials are on a line. Leave it out."
-        )
-    optional = {"category_weight": category_weight, "lapse": lapse}
-    fixed = [name for name, free in optional.items() if not (circular if free is None else free)]
 
-    notes = axis.notes() + named.notes
-    notes += [] if named.names else ["No categories were given, so there is only the null model."]
-    rows = in_conditions(on_axis(trials, axis), conditions)
-    if target_range:
-        kept = axis.between(rows["target"].to_numpy(), target_range, "target_range")
-        if not kept.any():
-            raise InputError("target_range: no trial has a target from the first value to the second.")
-        notes += (
-            [] if kept.all() else [f"The target range leaves out {(~kept).sum():,} of {len(kept):,} trials."]
-        )
-        rows = rows[kept]
-    check_size(rows["condition"].nunique(), len(rows), len(named.names))
+    models = models or (["paper"] if likelihood == "paper" else None)
+    as_published = "paper" in (models or [])
+    if likelihood == "paper" and (circular or not as_published):
+        raise InputError("likelihood: the paper's is for the paper's models on a line. Here, use `mixture`.")
+    if censoring and (circular or not trials.has_targets):
+        raise InputError("censoring: only responses on a line have ends to stop at. Leave it out.")
+    if swaps and np.isnan(trials.non_targets()).all():
+        raise InputError("swaps: these trials have no non-targets. Import them with the role `non_targets`.")
+    shown = chosen_models(models, circular, trials.has_targets, named.names, category_weight, likelihood)
+    asks = any(model.needs_targets for model in shown.values()) and trials.has_targets
+    behind = models_behind_findings(bool(named.names)) if asks else ["null"]
+    fitted = chosen_models(behind, circular, trials.has_targets, named.names, category_weight, likelihood) | shown
+
+    everything = on_axis(trials, axis, with_non_targets=swaps is not False)
+    rows, notes = _selected(everything, axis, conditions, target_range)
+    check_conditions(rows, order, "order")
+    check_size(rows["condition"].nunique(), len(rows), len(named.names), 1 + rows.filter(like="item").shape[1])
 
     with working("Fitting") as work:
-        rows = in_order_met(rows, "subject", "condition")
-        by_condition = rows.sort_values("target", kind="stable").groupby("condition", observed=True)
-        comparisons = [_comparison(own, named, likelihood, fixed) for _, own in by_condition]
-        notes += trial_notes(rows, circular)
-        notes += fit_models(comparisons, axis.unit, by_subject, bootstrap, confidence, seed, work)
-        observed = [point for each in comparisons for point in _observe(each, axis, work)]
-        curves = [_curve(each, name, axis) for each in comparisons for name in each.models]
-    domain = axis.domain(rows["target"].to_numpy(), named.stimuli)
-    tests = magnitude_tests(rows, axis.geometry, axis.unit)
+        ruler, ends = Ruler(axis.geometry, axis.unit), ResponseRange()
+        if not circular:
+            ruler = Ruler.for_line(axis.geometry, everything["target"].to_numpy(), everything["error"].to_numpy())
+            censored = trials.has_targets and (not as_published if censoring is None else censoring)
+            responses = ruler.place((everything["target"] + everything["error"]).to_numpy())
+            ends = ResponseRange.of_line(responses, censored)
+        lapses = (circular or not as_published) if lapse is None else lapse
+
+        rows, comparisons = in_order_met(rows, "subject", "condition"), []
+        folds = deal_subjects(rows["subject"], rows["condition"].cat.codes.to_numpy())
+        for name, own in rows.groupby("condition", observed=True):
+            subject, subjects = pd.factorize(own["subject"], sort=True)
+            design = Design(subject, np.ones(len(own)), folds[subjects].to_numpy(), (seed,))
+            condition = _condition(own, ruler, design, named)
+            likelihoods = {
+                key: ResponseLikelihood(model, condition, ends, lapses)
+                for key, model in fitted.items()
+                if own["target"].nunique() >= _FEWEST_TARGETS or _needs_few_targets(model)
+            }
+            tabled = [key for key in shown if key in likelihoods]
+            if len(tabled) < len(shown):
+                notes.append(f"“{name}” has under {_FEWEST_TARGETS} different targets, too few for a model of bias.")
+            comparisons.append(Comparison(None, str(name), subjects.tolist(), likelihoods, tabled, named))
+
+        notes += named.notes + trial_notes(rows, ruler, ends, lapses, trials.has_targets)
+        notes += fit_models(comparisons, describe, by_subject, bootstrap, work)
+        domain = axis.domain(rows["target"].to_numpy(), named.stimuli)
+        view = axis.view(domain)
+        findings = find(comparisons, confidence, view.unit, order, work) if asks else Findings()
+    tests = magnitude_tests(rows, axis.geometry, axis.unit) if as_published else NO_TESTS
     return FitResult(
-        **result_fields(comparisons),
+        **dict(findings),
+        **tabulate(comparisons, confidence),
+        **check_fields(comparisons, trials.has_targets),
         **dict(tests),
-        axis=axis.view(domain),
-        notes=notes + tests.noise_notes(),
+        axis=view,
+        notes=axis.notes() + notes + tests.noise_notes(),
         categories=named.view(axis),
         category_curves=named.curves(axis, domain),
-        observed=observed,
-        curves=curves,
     )
 
 
-def on_axis(trials: Trials, axis: Axis) -> pd.DataFrame:
-    """Each trial's `subject` and `condition`, with its `target` and `error` in the model's units."""
-    target, response = (axis.place(trials.stimuli(name), trials.space) for name in ("target", "response"))
-    return trials.frame[["subject", "condition"]].assign(
-        target=target, error=axis.geometry.difference(response, target)
-    )
+def on_axis(trials: Trials, axis: Axis, with_non_targets: bool = False) -> pd.DataFrame:
+    """Each trial's `subject`, `condition`, `target` and `error` on the axis, and any non-targets as `item_N`.
+
+    Where only the errors are known, every target is at zero.
+    """
+    others = trials.non_targets()[:, : None if with_non_targets else 0]
+    if trials.has_targets:
+        target, response = (axis.place(trials.stimuli(name), trials.space) for name in ("target", "response"))
+        error, others = axis.geometry.difference(response, target), axis.place(others, trials.space)
+    else:
+        target, error = np.zeros(len(trials)), trials.errors()
+    items = {f"item_{number}": column for number, column in enumerate(others.T)}
+    return trials.frame[["subject", "condition"]].assign(target=target, error=error, **items)
 
 
-def _comparison(
-    rows: pd.DataFrame, named: NamedCategories, form: Form, fixed: list[str]
-) -> Comparison[ReconstructionLikelihood]:
-    errors, (subject, subjects) = Errors.of(rows), pd.factorize(rows["subject"], sort=True)
-    models = {
-        name: ReconstructionLikelihood(errors, categories, form, parameters)
-        for name, categories, parameters in models_for("reconstruction", named.names, named.categories, fixed)
-    }
-    cost = (len(rows) + 4 * len(errors.targets)) * sum(len(model.categories) + 2 for model in models.values())
-    design = Design(subject, np.ones(len(rows)))
-    return Comparison(None, rows["condition"].iloc[0], subjects.tolist(), design, models, cost)
+def _selected(
+    rows: pd.DataFrame, axis: Axis, conditions: list[str] | None, ends: tuple[float | str, float | str] | None
+) -> tuple[pd.DataFrame, list[str]]:
+    rows = in_conditions(rows, conditions)
+    if not ends or (kept := axis.between(rows["target"].to_numpy(), ends, "target_range")).all():
+        return rows, []
+    if not kept.any():
+        raise InputError("target_range: no trial has a target from the first value to the second.")
+    return rows[kept], [f"The target range leaves out {(~kept).sum():,} of {len(kept):,} trials."]
 
 
-def _observe(comparison: Comparison[ReconstructionLikelihood], axis: Axis, work: Work) -> list[ObservedBias]:
-    """Gives the points of the figure, and fills in each model's MSE from them."""
-    design, errors, runs = comparison.design, comparison.models["null"].errors, _MOST_POINTS
-    if len(errors.targets) > _MOST_POINTS:
-        runs = min(runs, max(_FEWEST_POINTS, design.trials // _TRIALS_IN_A_POINT))
-    cell = bins(errors.targets, runs)[errors.target_index]
-    means = summarize(cell, errors.error, design.weight, design.clusters, axis.geometry)
-    for name, model in comparison.models.items():
-        work.stop_if_cancelled()
-        by_trial = model.bias(comparison.values[name], errors.targets)[errors.target_index]
-        miss = axis.geometry.difference(means.mean, cell_means(cell, by_trial, design.weight))
-        comparison.fits[name].mse = float(np.mean(miss**2)) * axis.unit**2
-    targets = cell_means(cell, errors.targets[errors.target_index], design.weight)
-    points = np.column_stack([targets, means.mean, means.se]) * axis.unit
-    return [
-        ObservedBias(condition=comparison.condition, target=target, n=n, bias=bias, se=defined(se))
-        for n, (target, bias, se) in zip(means.n, points, strict=True)
-    ]
+def _condition(rows: pd.DataFrame, ruler: Ruler, design: Design, named: NamedCategories) -> Condition:
+    target, others = rows["target"].to_numpy(), np.sort(rows.filter(like="item_").to_numpy(float))
+    others = others[:, ~np.isnan(others).all(axis=0)]
+    placed = map(ruler.place, (target, target + rows["error"].to_numpy(), others))
+    return Condition(ruler, design, *placed, ruler.place_categories(named.categories))
 
 
-def _curve(comparison: Comparison[ReconstructionLikelihood], name: str, axis: Axis) -> BiasCurve:
-    model = comparison.models[name]
-    low, high = axis.domain() if axis.period else model.errors.targets[[0, -1]]
-    along = np.linspace(low, high, CURVE_POINTS)
-    target, bias = (
-        (each * axis.unit).tolist() for each in (along, model.bias(comparison.values[name], along))
-    )
-    return BiasCurve(condition=comparison.condition, model=name, target=target, bias=bias)
+def _needs_few_targets(model: Model) -> bool:
+    return not model.needs_targets or isinstance(model, PaperModel)

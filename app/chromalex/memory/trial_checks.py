@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from chromalex.memory.condition import Ruler
+from chromalex.memory.responses import ResponseRange
 from chromalex.memory.statistics import bins
 
 _TARGET_RUNS = 60
@@ -10,10 +12,13 @@ _TARGET_RUNS = 60
 _WILD = 8
 
 
-def trial_notes(trials: pd.DataFrame, circular: bool) -> list[str]:
-    """`trials` has a `condition`, and a `target` and an `error` in the model's units."""
-    if not circular:
-        return _wild_responses(trials) + _clipped_responses(trials)
+def trial_notes(
+    trials: pd.DataFrame, ruler: Ruler, ends: ResponseRange, lapses: bool, has_targets: bool
+) -> list[str]:
+    """`trials` has a `condition`, and a `target` and an `error` on the axis."""
+    if not ruler.geometry.circular:
+        clipped = _censored_responses(trials, ruler, ends) or _clipped_responses(trials)
+        return _wild_responses(trials, lapses) + (clipped if has_targets else [])
     if np.cos(trials["error"]).mean() >= 0.1:
         return []
     return [
@@ -22,8 +27,7 @@ def trial_notes(trials: pd.DataFrame, circular: bool) -> list[str]:
     ]
 
 
-def _wild_responses(trials: pd.DataFrame) -> list[str]:
-    """On a line there is no lapse rate to absorb them."""
+def _wild_responses(trials: pd.DataFrame, lapses: bool) -> list[str]:
     error, condition = trials["error"], trials["condition"]
     apart = (error - error.groupby(condition, observed=True).transform("median")).abs()
     spread = apart.groupby(condition, observed=True).transform("quantile", 0.68)
@@ -33,7 +37,19 @@ def _wild_responses(trials: pd.DataFrame) -> list[str]:
     farthest = (trials["target"] + error).iloc[np.argmax(error.abs() * wild)]
     return [
         f"{wild.sum():,} of {len(wild):,} responses are over {_WILD} SDs from the rest (one is "
-        f"{farthest:.6g}), and inflate the memory SD. If they are codes for no answer, filter them on import."
+        f"{farthest:.6g}), and {'count as guesses' if lapses else 'inflate the memory SD'}. "
+        "If they are codes for no answer, filter them on import."
+    ]
+
+
+def _censored_responses(trials: pd.DataFrame, ruler: Ruler, ends: ResponseRange) -> list[str]:
+    response = (trials["target"] + trials["error"]).to_numpy()
+    piles = {"lowest": ruler.place(response) < ends.floor, "highest": ruler.place(response) > ends.ceiling}
+    return [
+        f"{pile.sum():,} of {len(pile):,} responses are the {end} that anyone gave ({response[pile][0]:.4g}). "
+        "They are fitted as censored: at that end or beyond it."
+        for end, pile in piles.items()
+        if pile.any()
     ]
 
 

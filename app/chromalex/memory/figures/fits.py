@@ -35,7 +35,7 @@ from chromalex.memory.figures.parts import (
     stimulus_axis,
     trials_title,
 )
-from chromalex.memory.fitting import BiasCurve, FitResult, ObservedBias
+from chromalex.memory.fit_result import BiasCurve, FitResult, ObservedBias
 from chromalex.memory.stimuli import CategoryView
 
 Row = TypeVar("Row", MeanAccuracy, PredictedAccuracy, SubjectFit)

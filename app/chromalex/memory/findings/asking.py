@@ -27,9 +27,7 @@ def find(
     parts, groups = [], dict[str | None, list[Evidence | None]]()
     for comparison in comparisons:
         work.stop_if_cancelled()
-        if "smooth" not in comparison.outcomes:
-            continue
-        evidence, named = Evidence.of(comparison, confidence, unit), "named" in comparison.outcomes
+        evidence, named = Evidence.of(comparison, confidence, unit), bool(comparison.named.names)
         if not order or comparison.condition in order:
             groups.setdefault(comparison.group, []).append(evidence)
         if evidence is None:

@@ -75,8 +75,8 @@ class Evidence:
     @classmethod
     def of(cls, comparison: Comparison[Any], confidence: float, unit: str) -> Self | None:
         """There is none if the targets or the trials are too few to show anything beyond the drift."""
-        smooth, trials = comparison.outcomes["smooth"], comparison.trials
-        if not (smooth.folds and len(trials.bias_basis)):
+        smooth, trials = comparison.outcomes.get("smooth"), comparison.trials
+        if not (smooth and smooth.folds and len(trials.bias_basis)):
             return None
         likelihood = smooth.fit.likelihood
         fits = [likelihood.layout.named(point) for point in (smooth.fit.point, *smooth.folds.fits.point)]

@@ -25,7 +25,8 @@ def growth(conditions: Sequence[Evidence], order: Sequence[str] | None) -> Findi
     """The answer is yes if the interval of the gain's trend across the conditions lies above zero."""
     conditions, reason = _in_order(conditions, order)
     first, names = conditions[0], [each.comparison.condition for each in conditions]
-    fewest = min((each.trials.design for each in conditions), key=lambda design: design.subjects)
+    few = [each for each in conditions if each.trials.design.resampled == "trials"]
+    fewest = (few or conditions)[0].trials.design
     asked = {
         "question": "growth",
         "group": first.comparison.group,
@@ -65,8 +66,7 @@ def growth(conditions: Sequence[Evidence], order: Sequence[str] | None) -> Findi
         "unclear": "The trials do not show whether the bias grows",
     }[answer]
     each_size = series([f"{amount(first, length * size.effect)} in “{name}”" for name, size in zip(names, sizes, strict=True)])
-    between = f"Subjects are too few to hold out in “{names[[each.trials.design for each in conditions].index(fewest)]}”"
-    basis = "This rests on held-out subjects." if fewest.resampled == "subjects" else scope(fewest).replace("Subjects are too few to hold out", between)
+    basis = scope(fewest, f" in “{few[0].comparison.condition}”") if few else "This rests on held-out subjects."
     text = (
         f"{lead} from “{names[0]}” to “{names[-1]}”{reason}: the change is "
         f"{with_interval(first, change.times(length))}. It is {each_size}. {basis}"

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from chromalex.memory.fitter.design import Unit
 from chromalex.schema import Record
-from chromalex.tables import frame
+from chromalex.tables import by_point, frame
 
 Question = Literal["hue-bias", "categories", "growth"]
 Answer = Literal["yes", "no", "unclear"]
@@ -102,6 +102,6 @@ class Findings(Record):
         for name in Findings.model_fields:
             if rows := getattr(self, name):
                 curves = isinstance(rows[0], SmoothBias | CategoryBias | Placements)
-                table = pd.concat(pd.DataFrame(dict(row)) for row in rows) if curves else frame(rows)
-                tables[name] = table.reset_index(drop=True).drop(columns=["group"] * (rows[0].group is None))
+                table = by_point(rows) if curves else frame(rows)
+                tables[name] = table.drop(columns=["group"] * (rows[0].group is None))
         return tables

@@ -24,12 +24,12 @@ def with_interval(evidence: Evidence, size: Interval) -> str:
     return f"{amount(evidence, size.effect)} RMS ({100 * evidence.confidence:g}% interval {lower} to {upper})"
 
 
-def scope(design: Design) -> str:
+def scope(design: Design, where: str = "") -> str:
     """Says what a finding rests on."""
     if design.resampled == "subjects":
         return f"This rests on {design.subjects} held-out subjects."
     who = "this subject" if design.subjects == 1 else f"these {design.subjects} subjects"
-    return f"Subjects are too few to hold out, so this rests on held-out trials and describes only {who}."
+    return f"Subjects are too few to hold out{where}, so this rests on held-out trials and describes only {who}."
 
 
 def series(items: Sequence[str]) -> str:

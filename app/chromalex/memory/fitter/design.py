@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -37,7 +38,18 @@ class Design:
 
     @property
     def resampled(self) -> Unit:
-        return "subjects" if self.subjects >= ENOUGH_SUBJECTS else "trials"
+        """This is what intervals and findings are over."""
+        return "subjects" if len(self.folds) >= ENOUGH_SUBJECTS else "trials"
+
+    @property
+    def scored(self) -> Unit:
+        """This is what is held out to compare models."""
+        return "subjects" if len(self.folds) > 1 else "trials"
+
+    @cached_property
+    def folds(self) -> Ints:
+        """These are the folds that have subjects."""
+        return np.unique(self.fold)
 
     @property
     def clusters(self) -> Ints | None:
@@ -50,7 +62,7 @@ class Design:
     def held_out(self, unit: Unit) -> Iterator[Floats]:
         """Yields the weights of the rows in each fold. Together the folds hold every trial once."""
         if unit == "subjects":
-            yield from (self.weight * (self.fold[self.subject] == fold) for fold in np.unique(self.fold))
+            yield from (self.weight * (self.fold[self.subject] == fold) for fold in self.folds)
             return
         # Each subject's trials are dealt in a random order, and a row of many trials is split at random.
         rng, folds = np.random.default_rng(self.seed), min(MOST_FOLDS, self.trials)

@@ -62,6 +62,10 @@ class Likelihood(ABC):
         """Turns rows of the parameters' values into the quantities that are reported under their names."""
         return values
 
+    def noise(self, p: Values) -> float:
+        """Gives the SD of memory under the smooth model, by which a bias is judged large or small."""
+        return float(p["memory_sd"])
+
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.parameters())

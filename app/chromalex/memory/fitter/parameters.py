@@ -1,6 +1,7 @@
 """A model's parameters as one vector: their values, the point that is searched, and their names in tables."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from chromalex.memory.models.base import Parameter, Values
 from chromalex.memory.traced import Array
 
 Shapes = tuple[tuple[str, tuple[int, ...]], ...]
+
+_POWERS = {"length": 1.0, "position": 1.0, "per length": -1.0, None: 0.0}
 
 
 class Layout:
@@ -26,6 +29,8 @@ class Layout:
             [(each.low, each.high, _scale(each)) for each in self._members], dtype=float
         ).T
         self._logged = self._low >= 0
+        self._power = np.array([_POWERS[each.unit] for each in self._members])
+        self._placed = np.array([each.unit == "position" for each in self._members])
         self.low, self.high = self.point(self._low), self.point(self._high)
 
     def __len__(self) -> int:
@@ -52,8 +57,9 @@ class Layout:
     def named(self, point: Floats) -> dict[str, Floats]:
         return by_name(self.shapes, self.values(point))
 
+    @cached_property
     def columns(self) -> dict[str, int]:
-        """Gives the index of each reported value by its column. A vector's columns are numbered from 1."""
+        """This holds the index of each reported value by its column. A vector's columns are numbered from 1."""
         named = by_name(self.shapes, np.arange(len(self)))
         return {
             f"{each.name}_{number}" if np.ndim(each.start) else each.name: int(index)
@@ -64,9 +70,8 @@ class Layout:
 
     def in_units(self, values: Floats, ruler: Ruler, about: Floats) -> Floats:
         """Converts to the user's units. A position on the circle is turned with its like in `about`."""
-        units = np.array([each.unit for each in self._members])
-        factor = np.select([units == "per length", units.astype(bool)], [1 / ruler.length, ruler.length], 1.0)
-        return values * factor + (units == "position") * (ruler.position(about) - about * factor)
+        factor = ruler.length**self._power
+        return values * factor + self._placed * (ruler.position(about) - about * factor)
 
 
 def by_name(shapes: Shapes, values: Array) -> dict[str, Array]:

@@ -56,6 +56,8 @@ class Model:
     needs_targets = True
     """This is false if the density depends on the error alone."""
     needs_categories = False
+    grows = False
+    """This is true if the number of its categories is chosen from the data, through `larger`."""
     tabulated = False
     """This is true if the density is read from a table, which costs the same for few trials as for many."""
 
@@ -83,7 +85,7 @@ class Model:
         return flat
 
     def larger(self, condition: Condition, fitted: Values) -> tuple[Self, Sequence[Values]] | None:
-        """Gives the model with one more category and its starts, if their number is chosen from the data."""
+        """Gives the model with one more category and its starts, for a model that `grows`."""
         return None
 
 

@@ -15,7 +15,8 @@ from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import CURVE_POINTS, CategoryCurves, from_rating_curves
 from chromalex.memory.data import Trials
 from chromalex.memory.estimation import Samples
-from chromalex.memory.fitting import BiasCurve, ObservedBias, bias_tables, on_axis
+from chromalex.memory.fit_result import BiasCurve, ObservedBias, bias_tables
+from chromalex.memory.fitting import on_axis
 from chromalex.memory.magnitude_tests import NO_TESTS, MagnitudeTests, magnitude_tests
 from chromalex.memory.models.reconstruction import Errors, Form, ReconstructionLikelihood
 from chromalex.memory.presets import PRESETS

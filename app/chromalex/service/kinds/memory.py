@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from chromalex import memory
 from chromalex.io import observations
 from chromalex.memory.category_sources import Categories, CategorySettings
-from chromalex.memory.comparison import MOST_COMPARISONS
+from chromalex.memory.selection import MOST_COMPARISONS
 from chromalex.memory.data import Ratings, Trials
 from chromalex.memory.stimuli import in_field
 from chromalex.naming.data import Naming
@@ -79,6 +79,7 @@ def _study1_trials(library: Library) -> Trials | None:
 
 ANALYSES = (
     Kind("presets", memory.list_presets, "GET /presets"),
+    Kind("models", memory.list_models, "GET /models"),
     Kind("reconstruct", memory.reconstruct, "POST /reconstruct"),
     Kind("simulate-2afc", memory.simulate_2afc, "POST /simulate-2afc"),
     Kind("fit", memory.fit, categories=_categories),

@@ -1,0 +1,112 @@
+"""What a fit to reconstruction trials reports beyond the comparison: the data and the models, side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from chromalex.memory.category_fits import CategoryCurves
+from chromalex.memory.checks import Described, Summaries
+from chromalex.memory.comparison_result import ComparisonResult
+from chromalex.memory.fitter.comparison import Comparison
+from chromalex.memory.magnitude_tests import MagnitudeTests
+from chromalex.memory.stimuli import CategoryView, defined
+from chromalex.schema import Record
+from chromalex.tables import by_point, frame
+
+
+class ObservedBias(Record):
+    condition: str
+    target: float
+    """Beyond 60 distinct targets, the mean of a run of neighbors."""
+    n: int
+    bias: float
+    se: float | None
+
+
+class BiasCurve(Record):
+    condition: str
+    model: str
+    target: list[float]
+    bias: list[float]
+
+
+class SpreadCurve(Record):
+    """This is the mean distance of the errors from their own mean, for runs of neighboring targets."""
+
+    condition: str
+    model: str | None
+    """None for the trials themselves."""
+    target: list[float]
+    spread: list[float]
+    se: list[float | None] | None = None
+
+
+class ErrorHistogram(Record):
+    """This is the share of all responses whose error lies in each bin."""
+
+    condition: str
+    model: str | None
+    """None for the trials themselves."""
+    low: list[float]
+    high: list[float]
+    share: list[float]
+
+
+class FitResult(ComparisonResult, MagnitudeTests):
+    """These are the findings on reconstruction trials, the models' fits, and checks of those fits."""
+
+    categories: list[CategoryView]
+    category_curves: CategoryCurves
+    observed: list[ObservedBias]
+    curves: list[BiasCurve]
+    spread: list[SpreadCurve] = Field(default_factory=list)
+    histogram: list[ErrorHistogram] = Field(default_factory=list)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        listed = {
+            name: frame(getattr(self, name))
+            for name in (*MagnitudeTests.model_fields, "categories", "observed")
+        }
+        checks = {"spread": by_point(self.spread), "histogram": by_point(self.histogram)}
+        return super().tables() | listed | bias_tables(self.curves, self.category_curves) | checks
+
+
+def bias_tables(curves: list[BiasCurve], categories: CategoryCurves) -> dict[str, pd.DataFrame]:
+    """The models' biases and the naming data, with a row for each point."""
+    return {"curves": by_point(curves), "naming": frame(categories.observed)}
+
+
+def check_fields(comparisons: Sequence[Comparison[Any]], has_targets: bool) -> dict[str, list[Any]]:
+    """Gives the observed and the predicted bias, spread and histogram. With no targets, only the last."""
+    fields: dict[str, list[Any]] = {"observed": [], "curves": [], "spread": [], "histogram": []}
+    for each in comparisons:
+        trials, name = each.trials, each.condition
+        summaries, length, origin = Summaries(trials), trials.ruler.length, trials.ruler.origin
+        described: dict[str, Described] = {model: each.outcomes[model].described for model in each.shown}
+        edges = (length * summaries.edges).tolist()
+        shares = {None: summaries.histogram(trials.error)} | {key: d.histogram for key, d in described.items()}
+        fields["histogram"] += [
+            ErrorHistogram(condition=name, model=model, low=edges[:-1], high=edges[1:], share=share.tolist())
+            for model, share in shares.items()
+        ]
+        if not has_targets:
+            continue
+        means, targets = summaries.bias, origin + length * summaries.targets(summaries.point)
+        fields["observed"] += [
+            ObservedBias(condition=name, target=target, n=n, bias=length * bias, se=defined(length * se))
+            for target, n, bias, se in zip(targets, *means, strict=True)
+        ]
+        at = (origin + length * summaries.targets(summaries.spread_point)).tolist()
+        seen = summaries.spread(np.arange(len(trials.target)), trials.error, trials.design.clusters)
+        errors = [defined(length * se) for se in seen.se]
+        spread = (length * seen.mean).tolist()
+        fields["spread"].append(SpreadCurve(condition=name, model=None, target=at, spread=spread, se=errors))
+        for model, own in described.items():
+            along, bias = (origin + length * own.targets).tolist(), (length * own.bias).tolist()
+            fields["curves"].append(BiasCurve(condition=name, model=model, target=along, bias=bias))
+            spread = (length * own.spread).tolist()
+            fields["spread"].append(SpreadCurve(condition=name, model=model, target=at, spread=spread))
+    return fields
