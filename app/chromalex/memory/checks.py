@@ -41,11 +41,13 @@ class Summaries:
     @cached_property
     def bias(self) -> Means:
         design = self.trials.design
-        return summarize(self.point, self.trials.error, design.weight, design.clusters, self.trials.ruler.geometry)
+        return summarize(
+            self.point, self.trials.error, design.weight, design.clusters, self.trials.ruler.geometry
+        )
 
     @cached_property
     def edges(self) -> Floats:
-        """The bins hold a whole number of the steps that responses come in, lest some seem fuller for that."""
+        """Each bin holds the same whole number of the steps that responses come in."""
         error = self.trials.error
         reach = np.quantile(np.abs(error), 0.99) * 1.3 or 1.0
         width = 2 * (min(reach, np.pi) if self.trials.circular else reach) / _HISTOGRAM_BINS
@@ -88,10 +90,14 @@ def describe(fit: Fit[ResponseLikelihood]) -> Described:
     prediction.check_mass()
     summaries, geometry, bias = Summaries(trials), trials.ruler.geometry, prediction.bias()
     by_trial = np.interp(trials.target, prediction.stimuli, bias)
-    miss = geometry.difference(summaries.bias.mean, cell_means(summaries.point, by_trial, trials.design.weight))
+    miss = geometry.difference(
+        summaries.bias.mean, cell_means(summaries.point, by_trial, trials.design.weight)
+    )
 
     rows = np.argsort(trials.target).repeat(-(-_SIMULATED_TRIALS // len(trials.target)))
     response = prediction.simulate(rows, _PLASTIC * np.arange(1, len(rows) + 1) % 1)
     error = geometry.difference(response, trials.target[rows])
     mse = float(np.mean(miss**2)) * trials.ruler.length**2
-    return Described(prediction.stimuli, bias, mse, summaries.spread(rows, error).mean, summaries.histogram(error))
+    return Described(
+        prediction.stimuli, bias, mse, summaries.spread(rows, error).mean, summaries.histogram(error)
+    )

@@ -18,8 +18,8 @@ from chromalex.memory.data import Choices
 from chromalex.memory.discrimination import Panel, classify_pairs
 from chromalex.memory.estimation import Design
 from chromalex.memory.geometry import HueCategories
-from chromalex.memory.models.old import models_for
 from chromalex.memory.models.choice import FEW_PAIRS, ChoiceLikelihood
+from chromalex.memory.models.old import models_for
 from chromalex.memory.statistics import Means, summarize, sums
 from chromalex.memory.stimuli import listed
 

@@ -16,7 +16,6 @@ from chromalex.memory.comparison_result import FitVerdict, PooledFit, SubjectFit
 from chromalex.memory.estimation import ENOUGH_SUBJECTS, Design, Fits, Likelihood, bootstrap, cross_validate
 from chromalex.memory.statistics import critical_t, sums
 from chromalex.memory.stimuli import listed
-from chromalex.schema import Name
 from chromalex.work import Work
 
 _MOST_SUBJECT_FITS = 20_000

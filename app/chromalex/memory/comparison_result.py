@@ -1,15 +1,16 @@
 """What a comparison of models reports, for reconstruction and 2AFC alike."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 from pydantic import Field
 
 from chromalex.memory.axis import FitAxis
-from chromalex.memory.findings.records import Finding, Findings
-from chromalex.memory.fitter.design import Unit
+from chromalex.memory.design import Unit
+from chromalex.memory.finding_records import Finding, Findings
 from chromalex.memory.models import Model
+from chromalex.memory.stimuli import listed
 from chromalex.result import Provenance, Result
 from chromalex.schema import Record
 from chromalex.tables import frame
@@ -103,6 +104,8 @@ class FitVerdict(Record):
     """What the error bars, the intervals and the findings are over."""
     best: dict[str, str]
     """The winning model by each of `cv_ll`, `bic`, `aic` and `mse` that applies; ties go to the simpler."""
+    indistinguishable: list[str] = Field(default_factory=list)
+    """The models whose `cv_ll` is not reliably under the best, by a t test at 1 - `confidence`."""
 
 
 class ComparisonResult(Findings, Result):
@@ -140,12 +143,14 @@ class ComparisonResult(Findings, Result):
         if best.beats_null is not None:
             line += f"; it {'beats' if best.beats_null else 'does not reliably beat'} the null model "
             line += f"(gain {best.cv_gain:.1f}, SE {best.cv_gain_se:.1f})"
+        if verdict.indistinguishable:
+            line += f"; it cannot be told from {listed(verdict.indistinguishable)}"
         return line
 
 
 def _finding_line(finding: Finding) -> str:
     where = title(finding.group, finding.condition)
-    where = "" if finding.question == "growth" and not finding.group or where == "all" else f" ({where})"
+    where = "" if (finding.question == "growth" and not finding.group) or where == "all" else f" ({where})"
     return f"{finding.question}{where}: {finding.answer}. {finding.text}"
 
 
@@ -156,7 +161,7 @@ def title(group: str | None, condition: str) -> str:
 
 def _table(fits: Sequence[_Estimates]) -> pd.DataFrame:
     """The table has an interval as two columns, and lacks the columns that no row fills."""
-    rows = [{"subject": None} | dict(fit) for fit in fits]
+    rows: list[dict[str, Any]] = [{"subject": None} | dict(fit) for fit in fits]
     for row, fit in zip(rows, fits, strict=True):
         row |= {"on_bound": " ".join(fit.on_bound), **row.pop("estimates")}
         for name, (low, high) in row.pop("intervals", {}).items():

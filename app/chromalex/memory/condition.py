@@ -7,14 +7,15 @@ from typing import Self
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.memory.fitter.design import Design
+from chromalex.memory.design import Design
 from chromalex.memory.geometry import TURN, Geometry, HueCategories
 from chromalex.memory.waves import Basis, drift_terms
 
 _TYPICAL_TARGETS = 360
-_LEAST_OF_A_CIRCLE = 0.83 * TURN  # six evenly spaced targets
+_WIDEST_GAP_OF_A_CIRCLE = 0.17 * TURN  # six evenly spaced targets fill it
 # A wave in the spread needs many more trials than a wave in the bias: it can shrink onto a single one.
 _TRIALS_FOR_A_BIAS_WAVE, _TRIALS_FOR_A_SPREAD_WAVE = 20, 150
+_MOST_SPREAD_WAVES = 6
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Ruler:
 
 @dataclass(frozen=True)
 class Condition:
-    """A condition holds the trials that a model is fitted to, from which it takes its starts and constants."""
+    """A condition holds the trials that a model is fitted to, and takes its starts and constants from."""
 
     ruler: Ruler
     design: Design
@@ -65,9 +66,11 @@ class Condition:
 
     @cached_property
     def spread(self) -> float:
-        """This is a first guess at the memory SD. It comes from a low quantile, which guesses inflate less."""
+        """This is a first guess at the memory SD, from a low quantile, which guesses inflate less."""
         size = np.abs(self.error)
-        return float(np.clip(np.quantile(size, 0.4) / 0.524 or size.mean(), 1e-5, 1 if self.circular else 1e6))
+        return float(
+            np.clip(np.quantile(size, 0.4) / 0.524 or size.mean(), 1e-5, 1 if self.circular else 1e6)
+        )
 
     @cached_property
     def span(self) -> Floats:
@@ -83,31 +86,31 @@ class Condition:
         return self.target[order[np.searchsorted(trials, shares * trials[-1])]]
 
     @cached_property
-    def arc(self) -> tuple[float, float]:
-        """These are the ends of the shortest arc that holds the targets. The first may be negative."""
+    def reach(self) -> tuple[float, float]:
+        """This is `span`, or the ends of the arc that the targets keep to. The first may be negative."""
         targets = np.unique(self.target)
-        widest = np.diff(targets, prepend=targets[-1] - TURN).argmax()
+        gaps = np.diff(targets, prepend=targets[-1] - TURN)
+        if not self.circular or gaps[widest := gaps.argmax()] < _WIDEST_GAP_OF_A_CIRCLE:
+            return self.span[0], self.span[1]
         return targets[widest] - TURN * (widest > 0), targets[widest - 1]
 
     @property
     def fills_the_circle(self) -> bool:
-        return self.circular and self.arc[1] - self.arc[0] > _LEAST_OF_A_CIRCLE
+        return self.circular and self.reach == (0, TURN)
 
     @cached_property
     def bias_basis(self) -> Basis:
         """These are the curves that a bias can follow beyond the drift. With few targets there are none."""
-        return self._basis(_TRIALS_FOR_A_BIAS_WAVE, beyond=drift_terms(self.circular))
+        waves = self.design.trials // _TRIALS_FOR_A_BIAS_WAVE
+        return Basis.over(self.circular, self.span, self.typical_targets, waves, drift_terms(self.circular))
 
     @cached_property
     def spread_basis(self) -> Basis:
         """These are the curves that the log of the memory SD can follow about its mean."""
-        return self._basis(_TRIALS_FOR_A_SPREAD_WAVE, beyond=1)
+        waves = min(self.design.trials // _TRIALS_FOR_A_SPREAD_WAVE, _MOST_SPREAD_WAVES)
+        return Basis.over(self.circular, self.span, self.typical_targets, waves, beyond=1)
 
     def of_subject(self, rows: Ints) -> Self:
         alone = Design(np.zeros(len(rows), np.intp), self.design.weight[rows], np.zeros(1, np.intp))
         own = {name: getattr(self, name)[rows] for name in ("target", "response", "non_targets")}
         return replace(self, design=alone, **own)
-
-    def _basis(self, trials_for_a_wave: int, beyond: int) -> Basis:
-        waves = self.design.trials // trials_for_a_wave
-        return Basis.over(self.circular, self.span, self.typical_targets, waves, beyond)

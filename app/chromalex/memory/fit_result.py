@@ -1,4 +1,4 @@
-"""What a fit to reconstruction trials reports beyond the comparison: the data and the models, side by side."""
+"""What a fit to reconstruction trials reports beyond the comparison: the data beside the models."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -87,7 +87,9 @@ def check_fields(comparisons: Sequence[Comparison[Any]], has_targets: bool) -> d
         summaries, length, origin = Summaries(trials), trials.ruler.length, trials.ruler.origin
         described: dict[str, Described] = {model: each.outcomes[model].described for model in each.shown}
         edges = (length * summaries.edges).tolist()
-        shares = {None: summaries.histogram(trials.error)} | {key: d.histogram for key, d in described.items()}
+        shares = {None: summaries.histogram(trials.error)} | {
+            key: d.histogram for key, d in described.items()
+        }
         fields["histogram"] += [
             ErrorHistogram(condition=name, model=model, low=edges[:-1], high=edges[1:], share=share.tolist())
             for model, share in shares.items()

@@ -11,11 +11,11 @@ from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.checks import describe
 from chromalex.memory.condition import Condition, Ruler
 from chromalex.memory.data import Trials
+from chromalex.memory.design import Design, deal_subjects
+from chromalex.memory.finding_records import Findings
 from chromalex.memory.findings.asking import find, models_behind_findings
-from chromalex.memory.findings.records import Findings
 from chromalex.memory.fit_result import FitResult, check_fields
 from chromalex.memory.fitter.comparison import Comparison, Confidence, Refits, fit_models
-from chromalex.memory.fitter.design import Design, deal_subjects
 from chromalex.memory.fitter.tabulation import tabulate
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.magnitude_tests import NO_TESTS, magnitude_tests
@@ -52,18 +52,18 @@ def fit(
     confidence: Confidence = 0.95,
     seed: Seed = 0,
 ) -> FitResult:
-    """Find whether bias depends on hue, whether categories explain it and whether it grows, and compare models.
+    """Find whether bias depends on hue, follows categories and grows, and compare models of memory.
 
     Each condition is fitted by maximum likelihood, and judged on held-out subjects. Biases and SDs are in the
     trials' units or, for Munsell hues on a spectrum, in its lengths.
 
     The table `findings` has each `question` and `condition` with its `answer`, a `text`, and an `effect` from
-    `lower` to `upper`; `attractors`, `smooth_bias`, `category_bias`, `placements` and `growth` lie behind them.
-    `fits` has each `condition` and `model` with its parameters and their intervals, its `ll`, and its held-out
-    `cv_ll` and `cv_gain`; `subjects` has each subject's own fits. `observed` and `curves` have the data's and
-    the models' `bias` by `target`, and `spread` and `histogram` check the fits. `categories` has each `mean`
-    and `sd`, and `naming` the answers behind them. With the paper's models, `magnitudes`, `anova` and `t_tests`
-    are its tests of |mean bias|.
+    `lower` to `upper`. Behind them lie `attractors`, `smooth_bias`, `category_bias`, `placements` and
+    `growth`. `fits` has each `condition` and `model` with its parameters and their intervals, its `ll`, and
+    its held-out `cv_ll` and `cv_gain`; `subjects` has each subject's own fits. `observed` and `curves` have
+    the data's and the models' `bias` by `target`, and `spread` and `histogram` check the fits. `categories`
+    has each `mean` and `sd`, and `naming` the answers behind them. With the paper's models, `magnitudes`,
+    `anova` and `t_tests` are its tests of |mean bias|.
 
     Args:
         trials: The targets and the responses, or the errors alone.
@@ -92,8 +92,8 @@ def fit(
     >>> rng = np.random.default_rng(0)
     >>> target = rng.uniform(0, 360, 2000)
     >>> response = target - 4 * np.sin(np.radians(3 * target)) + rng.normal(0, 12, 2000)
-    >>> simulated = pd.DataFrame({"subject": np.arange(2000) % 8, "target": target, "response": response % 360})
-    >>> result = fit(Trials(simulated, Circle(360)))
+    >>> simulated = {"subject": np.arange(2000) % 8, "target": target, "response": response % 360}
+    >>> result = fit(Trials(pd.DataFrame(simulated), Circle(360)))
     >>> result.findings[0].answer, len(result.attractors)
     ('yes', 3)
     """
@@ -117,17 +117,23 @@ def fit(
     shown = chosen_models(models, circular, trials.has_targets, named.names, category_weight, likelihood)
     asks = any(model.needs_targets for model in shown.values()) and trials.has_targets
     behind = models_behind_findings(bool(named.names)) if asks else ["null"]
-    fitted = chosen_models(behind, circular, trials.has_targets, named.names, category_weight, likelihood) | shown
+    fitted = (
+        chosen_models(behind, circular, trials.has_targets, named.names, category_weight, likelihood) | shown
+    )
 
     everything = on_axis(trials, axis, with_non_targets=swaps is not False)
     rows, notes = _selected(everything, axis, conditions, target_range)
     check_conditions(rows, order, "order")
-    check_size(rows["condition"].nunique(), len(rows), len(named.names), 1 + rows.filter(like="item").shape[1])
+    check_size(
+        rows["condition"].nunique(), len(rows), len(named.names), 1 + rows.filter(like="item").shape[1]
+    )
 
     with working("Fitting") as work:
         ruler, ends = Ruler(axis.geometry, axis.unit), ResponseRange()
         if not circular:
-            ruler = Ruler.for_line(axis.geometry, everything["target"].to_numpy(), everything["error"].to_numpy())
+            ruler = Ruler.for_line(
+                axis.geometry, everything["target"].to_numpy(), everything["error"].to_numpy()
+            )
             censored = trials.has_targets and (not as_published if censoring is None else censoring)
             responses = ruler.place((everything["target"] + everything["error"]).to_numpy())
             ends = ResponseRange.of_line(responses, censored)
@@ -146,7 +152,9 @@ def fit(
             }
             tabled = [key for key in shown if key in likelihoods]
             if len(tabled) < len(shown):
-                notes.append(f"“{name}” has under {_FEWEST_TARGETS} different targets, too few for a model of bias.")
+                notes.append(
+                    f"“{name}” has under {_FEWEST_TARGETS} different targets, too few for a model of bias."
+                )
             comparisons.append(Comparison(None, str(name), subjects.tolist(), likelihoods, tabled, named))
 
         notes += named.notes + trial_notes(rows, ruler, ends, lapses, trials.has_targets)
@@ -196,8 +204,8 @@ def _selected(
 def _condition(rows: pd.DataFrame, ruler: Ruler, design: Design, named: NamedCategories) -> Condition:
     target, others = rows["target"].to_numpy(), np.sort(rows.filter(like="item_").to_numpy(float))
     others = others[:, ~np.isnan(others).all(axis=0)]
-    placed = map(ruler.place, (target, target + rows["error"].to_numpy(), others))
-    return Condition(ruler, design, *placed, ruler.place_categories(named.categories))
+    target, response, others = map(ruler.place, (target, target + rows["error"].to_numpy(), others))
+    return Condition(ruler, design, target, response, others, ruler.place_categories(named.categories))
 
 
 def _needs_few_targets(model: Model) -> bool:

@@ -33,7 +33,9 @@ def _as_list(given: object, check: Callable[[object], object]) -> object:
 _NAME = {"type": "string", "enum": [*MODELS, _PAPER]}
 _LIST = Field(min_length=1, max_length=40)
 ModelChoice = Annotated[
-    list[Annotated[Any, WrapValidator(_name_or_model), PlainSerializer(lambda one: getattr(one, "name", one))]],
+    list[
+        Annotated[Any, WrapValidator(_name_or_model), PlainSerializer(lambda one: getattr(one, "name", one))]
+    ],
     _LIST,
     WrapValidator(_as_list),
     WithJsonSchema({"anyOf": [_NAME, {"type": "array", "items": _NAME, "minItems": 1, "maxItems": 40}]}),

@@ -1,4 +1,4 @@
-"""What a fitted model predicts: its mean error at each target, and responses simulated for the real trials."""
+"""What a fitted model predicts: its mean error at each target, and simulated responses."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -28,7 +28,7 @@ class Prediction:
     @classmethod
     def of(cls, likelihood: ResponseLikelihood, values: Values) -> Self:
         condition, ends = likelihood.condition, likelihood.ends
-        stimuli, reach = np.linspace(*condition.span, CURVE_POINTS), np.pi
+        stimuli, reach = np.linspace(condition.span[0], condition.span[1], CURVE_POINTS), np.pi
         if not condition.circular:
             reach = max(ends.high - stimuli[0], stimuli[-1] - ends.low) + 10 * condition.error.std() + 1e-3
         near = max(condition.spread, 1e-3 * condition.circular) / 2
@@ -60,7 +60,9 @@ class Prediction:
         mean = (self.mass * responses).sum(axis=1) / self.mass.sum(axis=1)
         if self.swap:
             others = condition.non_targets[~np.isnan(condition.non_targets)]
-            mean += self.swap * (others.mean() + np.interp(others, self.stimuli, mean - self.stimuli).mean() - mean)
+            mean += self.swap * (
+                others.mean() + np.interp(others, self.stimuli, mean - self.stimuli).mean() - mean
+            )
         return mean - self.stimuli
 
     def simulate(self, rows: Ints, uniform: Floats) -> Floats:

@@ -46,7 +46,7 @@ def _censored_responses(trials: pd.DataFrame, ruler: Ruler, ends: ResponseRange)
     response = (trials["target"] + trials["error"]).to_numpy()
     piles = {"lowest": ruler.place(response) < ends.floor, "highest": ruler.place(response) > ends.ceiling}
     return [
-        f"{pile.sum():,} of {len(pile):,} responses are the {end} that anyone gave ({response[pile][0]:.4g}). "
+        f"{pile.sum():,} of {len(pile):,} responses equal the {end} one given ({response[pile][0]:.4g}). "
         "They are fitted as censored: at that end or beyond it."
         for end, pile in piles.items()
         if pile.any()

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from chromalex.memory.finding_records import Finding, Findings, Question
 from chromalex.memory.findings.categories import categories
 from chromalex.memory.findings.evidence import Evidence
 from chromalex.memory.findings.growth import growth
 from chromalex.memory.findings.hue_bias import hue_bias
-from chromalex.memory.findings.records import Finding, Findings, Question
 from chromalex.memory.fitter.comparison import Comparison
 from chromalex.work import Work
 
@@ -21,7 +21,11 @@ def models_behind_findings(has_categories: bool) -> tuple[str, ...]:
 
 
 def find(
-    comparisons: Sequence[Comparison[Any]], confidence: float, unit: str, order: Sequence[str] | None, work: Work
+    comparisons: Sequence[Comparison[Any]],
+    confidence: float,
+    unit: str,
+    order: Sequence[str] | None,
+    work: Work,
 ) -> Findings:
     """Gives each condition's findings, and each group's on growth if it has several conditions."""
     parts, groups = [], dict[str | None, list[Evidence | None]]()
@@ -40,7 +44,9 @@ def find(
             parts.append(growth(known, order))
         elif len(conditions) > 1:
             parts.append(_too_few("growth", group, "all"))
-    found = Findings(**{name: [row for part in parts for row in getattr(part, name)] for name in Findings.model_fields})
+    found = Findings(
+        **{name: [row for part in parts for row in getattr(part, name)] for name in Findings.model_fields}
+    )
     found.findings.sort(key=lambda finding: _QUESTIONS.index(finding.question))
     return found
 

@@ -7,8 +7,8 @@ better where they are than they would elsewhere on the wheel or the line.
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.memory.finding_records import Answer, CategoryBias, Finding, Findings, Placements
 from chromalex.memory.findings.evidence import Evidence, Interval
-from chromalex.memory.findings.records import Answer, CategoryBias, Finding, Findings, Placements
 from chromalex.memory.findings.wording import ordinal, scope, with_interval
 from chromalex.memory.geometry import TURN, HueCategories
 
@@ -25,15 +25,17 @@ def categories(evidence: Evidence, hue_bias: Finding) -> Findings:
     comparison, trials = evidence.comparison, evidence.trials
     asked = {"question": "categories", **comparison.names, "held_out": trials.design.resampled}
     if (pattern := _pattern(evidence, trials.categories)) is None:
+        rival = "drift" if trials.circular else "a pull to the middle"
         text = (
-            "Over these targets the categories predict much the same as "
-            f"{'drift' if trials.circular else 'a pull to the middle'}, so the trials cannot tell them from it. "
-            "That takes targets on both sides of a boundary."
+            f"Over these targets the categories predict much the same as {rival}, so the trials cannot tell "
+            "them from it. That takes targets on both sides of a boundary."
         )
         return Findings(findings=[Finding(**asked, answer="unclear", text=text)])
 
     bias, along = evidence.beyond_drift, evidence.beyond_drift.mapped(pattern[:, None])
-    redrawn = [each @ bias.value for other in comparison.redraws if (each := _pattern(evidence, other)) is not None]
+    redrawn = [
+        each @ bias.value for other in comparison.redraws if (each := _pattern(evidence, other)) is not None
+    ]
     reach = along.reach(evidence.confidence, float(np.var(redrawn, ddof=1)) if redrawn[1:] else 0)
     size = Interval(*(along.value + np.array([0, -1, 1]) * reach))
 
@@ -52,7 +54,14 @@ def categories(evidence: Evidence, hue_bias: Finding) -> Findings:
     shown, length = size.times(trials.ruler.length), trials.ruler.length
     text = _sentences(evidence, answer, shown, share, rank, len(shifts), chance)
     finding = Finding(
-        **asked, answer=answer, text=text, **shown._asdict(), share=share, rank=rank, placements=len(shifts), chance=chance
+        **asked,
+        answer=answer,
+        text=text,
+        **shown._asdict(),
+        share=share,
+        rank=rank,
+        placements=len(shifts),
+        chance=chance,
     )
     predicted = shown.effect * trials.bias_basis.at(evidence.targets) @ pattern
     band = evidence.band(evidence.bias_at(evidence.targets, drift=False))
@@ -60,7 +69,11 @@ def categories(evidence: Evidence, hue_bias: Finding) -> Findings:
         findings=[finding],
         category_bias=[CategoryBias(**comparison.names, **band, categories=predicted.tolist())],
         placements=[
-            Placements(**comparison.names, shift=(length * shifts).tolist(), effect=(length * moved @ bias.value).tolist())
+            Placements(
+                **comparison.names,
+                shift=(length * shifts).tolist(),
+                effect=(length * moved @ bias.value).tolist(),
+            )
         ],
     )
 
@@ -86,7 +99,7 @@ def _pattern(evidence: Evidence, categories: HueCategories) -> Floats | None:
 def _placements(evidence: Evidence) -> tuple[Floats, Floats]:
     """Gives the shifts of the categories, around the wheel or by up to half the line, and their patterns."""
     trials = evidence.trials
-    low, high = trials.arc if trials.circular and not trials.fills_the_circle else trials.span
+    low, high = trials.reach
     shifts = (np.arange(_PLACEMENTS) / _PLACEMENTS - 0.5) * (high - low)
     wanted = trials.typical_targets - shifts[:, None]
     grid = np.linspace(wanted.min(), wanted.max(), 8 * _PLACEMENTS)
@@ -104,17 +117,19 @@ def _ranks(biases: Floats, moved: Floats, shifts: Floats) -> Floats:
 def _chance(evidence: Evidence, rank: int, moved: Floats, shifts: Floats) -> float:
     """Gives how often an unrelated bias would rank the categories as high.
 
-    Around a wheel no placement is special, so that is the rank's share. On a line or an arc the middle is, and
-    the share is checked against random curves: single waves, and sums of three.
+    Around a wheel no placement is special, so that is the rank's share. On a line or an arc the middle is,
+    and the share is checked against random curves: single waves, and sums of three.
     """
     if evidence.trials.fills_the_circle:
         return rank / len(shifts)
     rng, targets = np.random.default_rng(0), evidence.trials.typical_targets
     cycles, phase = rng.uniform(0.5, 4, (_RANDOM_CURVES, 1)), rng.random((_RANDOM_CURVES, 1))
-    along = (targets - evidence.trials.arc[0]) % TURN if evidence.trials.circular else targets
+    along = (targets - evidence.trials.reach[0]) % TURN if evidence.trials.circular else targets
     waves = _beyond_drift(evidence, np.sin(TURN * (cycles * along / np.ptp(along) + phase)))
-    sums = sum(np.roll(waves / cycles, step, axis=0) for step in range(3))
-    return max(rank / len(shifts), *(float(np.mean(_ranks(each, moved, shifts) <= rank)) for each in (waves, sums)))
+    sums = np.sum([np.roll(waves / cycles, step, axis=0) for step in range(3)], axis=0)
+    return max(
+        rank / len(shifts), *(float(np.mean(_ranks(each, moved, shifts) <= rank)) for each in (waves, sums))
+    )
 
 
 def _gain(evidence: Evidence, model: str) -> float:
@@ -130,7 +145,13 @@ def _share(evidence: Evidence, hue_bias: Finding) -> float | None:
 
 
 def _sentences(
-    evidence: Evidence, answer: Answer, size: Interval, share: float | None, rank: int, placements: int, chance: float
+    evidence: Evidence,
+    answer: Answer,
+    size: Interval,
+    share: float | None,
+    rank: int,
+    placements: int,
+    chance: float,
 ) -> str:
     partly = share is not None and share < 0.75
     lead = {
@@ -145,5 +166,6 @@ def _sentences(
         text += f"get {portion} of the smooth curve's gain over drift, and "
     text += f"rank {ordinal(rank)} among {placements} {moves} of themselves"
     if size.lower > 0:
-        text += f", as they would {f'{chance:.0%}' if chance >= 0.095 else f'{chance:.1%}'} of the time under an unrelated bias"
+        often = f"{chance:.0%}" if chance >= 0.095 else f"{chance:.1%}"
+        text += f", which an unrelated bias would give {often} of the time"
     return f"{text}. {scope(evidence.trials.design)}"

@@ -8,8 +8,8 @@ import numpy as np
 from chromalex.arrays import Floats
 from chromalex.memory.category_fits import CURVE_POINTS
 from chromalex.memory.condition import Condition
+from chromalex.memory.design import jackknife_deviations
 from chromalex.memory.fitter.comparison import Comparison
-from chromalex.memory.fitter.design import jackknife_deviations
 from chromalex.memory.models.drift import drift_coefficients
 from chromalex.memory.statistics import critical_t
 from chromalex.memory.waves import drift_terms, terms
@@ -102,14 +102,13 @@ class Evidence:
     @property
     def targets(self) -> Floats:
         """These are the targets at which curves are drawn: on a wheel, all but any arc that was not shown."""
-        trials = self.trials
-        if not trials.circular or trials.fills_the_circle:
-            return np.linspace(*trials.span, CURVE_POINTS)
-        return np.linspace(*trials.arc, CURVE_POINTS)
+        return np.linspace(*self.trials.reach, CURVE_POINTS)
 
     def bias_at(self, targets: Floats, drift: bool = True, beyond: bool = True) -> Estimate:
         first = np.column_stack(terms(self.trials.circular, self.trials.span, targets)[: self._drift_terms])
-        return self.coefficients.mapped(np.hstack([drift * first, beyond * self.trials.bias_basis.at(targets)]).T)
+        return self.coefficients.mapped(
+            np.hstack([drift * first, beyond * self.trials.bias_basis.at(targets)]).T
+        )
 
     def band(self, bias: Estimate) -> dict[str, list[float]]:
         """Gives the fields of a curve at `targets`, in the user's units."""

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.memory.finding_records import Answer, BiasSize, Finding, Findings
 from chromalex.memory.findings.evidence import Estimate, Evidence, Interval
-from chromalex.memory.findings.records import Answer, BiasSize, Finding, Findings
 from chromalex.memory.findings.wording import amount, scope, series, with_interval
 from chromalex.memory.statistics import critical_t
 from chromalex.memory.waves import drift_terms, terms
@@ -65,8 +65,15 @@ def growth(conditions: Sequence[Evidence], order: Sequence[str] | None) -> Findi
         "no": "The bias shrinks" if change.upper < 0 else "The bias hardly grows, if at all,",
         "unclear": "The trials do not show whether the bias grows",
     }[answer]
-    each_size = series([f"{amount(first, length * size.effect)} in “{name}”" for name, size in zip(names, sizes, strict=True)])
-    basis = scope(fewest, f" in “{few[0].comparison.condition}”") if few else "This rests on held-out subjects."
+    each_size = series(
+        [
+            f"{amount(first, length * size.effect)} in “{name}”"
+            for name, size in zip(names, sizes, strict=True)
+        ]
+    )
+    basis = (
+        scope(fewest, f" in “{few[0].comparison.condition}”") if few else "This rests on held-out subjects."
+    )
     text = (
         f"{lead} from “{names[0]}” to “{names[-1]}”{reason}: the change is "
         f"{with_interval(first, change.times(length))}. It is {each_size}. {basis}"
@@ -102,7 +109,10 @@ def _number(name: str) -> float:
 
 def _common_curves(conditions: Sequence[Evidence]) -> list[Estimate] | None:
     """Gives each bias on the same orthonormal curves: the fewest that any has, over the shared targets."""
-    trials, targets = conditions[0].trials, np.concatenate([each.trials.typical_targets for each in conditions])
+    trials, targets = (
+        conditions[0].trials,
+        np.concatenate([each.trials.typical_targets for each in conditions]),
+    )
     targets, near = np.sort(targets)[:: len(conditions)], _NEAR * np.ptp(trials.span)
     gaps = [
         np.abs(trials.ruler.geometry.difference(targets[:, None], each.trials.typical_targets)).min(axis=1)

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.memory.finding_records import Answer, Attractor, Finding, Findings, SmoothBias
 from chromalex.memory.findings.evidence import Evidence
-from chromalex.memory.findings.records import Answer, Attractor, Finding, Findings, SmoothBias
 from chromalex.memory.findings.wording import amount, scope, series, with_interval
 from chromalex.memory.geometry import TURN
 
@@ -24,7 +24,10 @@ def hue_bias(evidence: Evidence) -> Findings:
         "unclear": f"The trials do not show whether bias depends on hue: beyond {baseline} it is",
     }[answer] + f" {with_interval(evidence, shown)}"
     if attractors:
-        places = [amount(evidence, each.position, each is attractors[-1] or evidence.unit == "degrees", 1) for each in attractors]
+        places = [
+            amount(evidence, each.position, each is attractors[-1] or evidence.unit == "degrees", 1)
+            for each in attractors
+        ]
         text += f", with {'attractors' if places[1:] else 'an attractor'} at {series(places)}"
     finding = Finding(
         question="hue-bias",
@@ -57,7 +60,9 @@ def _attractors(evidence: Evidence) -> list[Attractor]:
             at = middle[len(middle) // 2]
             position = float(ruler.position(at))
             ends = position + ruler.length * (lower[0] - at), position + ruler.length * (upper[-1] - at)
-            found.append(Attractor(**evidence.comparison.names, position=position, lower=ends[0], upper=ends[1]))
+            found.append(
+                Attractor(**evidence.comparison.names, position=position, lower=ends[0], upper=ends[1])
+            )
     return sorted(found, key=lambda each: each.position)
 
 

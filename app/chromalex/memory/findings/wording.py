@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from chromalex.memory.design import Design
 from chromalex.memory.findings.evidence import Evidence, Interval
-from chromalex.memory.fitter.design import Design
 
 _SUFFIXES = {"degrees": "°", "the file's units": ""}
 
@@ -29,7 +29,9 @@ def scope(design: Design, where: str = "") -> str:
     if design.resampled == "subjects":
         return f"This rests on {design.subjects} held-out subjects."
     who = "this subject" if design.subjects == 1 else f"these {design.subjects} subjects"
-    return f"Subjects are too few to hold out{where}, so this rests on held-out trials and describes only {who}."
+    return (
+        f"Subjects are too few to hold out{where}, so this rests on held-out trials and describes only {who}."
+    )
 
 
 def series(items: Sequence[str]) -> str:
@@ -39,4 +41,5 @@ def series(items: Sequence[str]) -> str:
 
 def ordinal(number: int) -> str:
     """Writes a rank, such as "2nd"."""
-    return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"

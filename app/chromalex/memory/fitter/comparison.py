@@ -13,7 +13,7 @@ from chromalex.arrays import Floats, Ints
 from chromalex.memory.category_fits import NamedCategories
 from chromalex.memory.comparison_result import title
 from chromalex.memory.condition import Condition, Ruler
-from chromalex.memory.fitter.design import ENOUGH_SUBJECTS
+from chromalex.memory.design import ENOUGH_SUBJECTS
 from chromalex.memory.fitter.estimation import AnyLikelihood, Fit, HeldOut, best_size
 from chromalex.memory.fitter.optimizer import Maxima
 from chromalex.memory.fitter.parameters import Layout
@@ -23,6 +23,8 @@ from chromalex.work import Work
 
 Refits = Annotated[int, Field(ge=0, le=10_000)]
 Confidence = Annotated[float, Field(ge=0.5, le=0.999)]
+
+_Chunk = tuple[list[Any], Callable[[], list[Any]]]
 
 _MOST_SUBJECT_FITS = 20_000
 _REDRAWS = 20
@@ -88,7 +90,7 @@ def fit_models(
     refits: int,
     work: Work,
 ) -> list[str]:
-    """Fills in each comparison's outcomes, and returns notes for their reader. `describe` runs on a worker."""
+    """Fills in each comparison's outcomes, and returns notes for the reader. `describe` runs on a worker."""
     notes = []
     if by_subject and sum(len(each.subjects) * len(each.shown) for each in comparisons) > _MOST_SUBJECT_FITS:
         by_subject = False
@@ -132,10 +134,10 @@ def fit_models(
 
 def _later_chunks(
     comparison: Comparison[Any], name: str, by_subject: bool, refits: int
-) -> list[tuple[list[Any], Callable[[], list[Any]]]]:
+) -> list[_Chunk]:
     """Gives each chunk that starts from the pooled fit, after the list that its outcomes go in."""
     outcome, trials = comparison.outcomes[name], comparison.trials
-    first, chunks = comparison.likelihoods[name], []
+    first, chunks = comparison.likelihoods[name], list[_Chunk]()
     slow = first.model.tabulated or first.model.grows
     if by_subject and trials.design.subjects > 1:
         found: list[Any] = comparison.subject_outcomes.setdefault(name, [])
@@ -146,7 +148,7 @@ def _later_chunks(
     for start in range(0, refits, size):
         found, replicates = comparison.refits.setdefault(name, []), range(refits)[start:][:size]
         chunks.append((found, partial(_bootstrap, outcome.fit, comparison.named, replicates)))
-    return list(chunks)
+    return chunks
 
 
 def _call(chunk: Callable[[], Any]) -> Any:
@@ -185,7 +187,9 @@ def _fit_subjects(
         if outcome.scored is None or design.scored != "subjects":
             return None
         point = outcome.scored.fits.point[np.searchsorted(design.folds, design.fold[subject])]
-        return float(pooled.objective(pooled.blocks(subjects[subject]), design.weight)(pooled.layout.values(point))[0])
+        return float(
+            pooled.objective(pooled.blocks(subjects[subject]), design.weight)(pooled.layout.values(point))[0]
+        )
 
     return [
         SubjectOutcome(fit.likelihood.layout, fit.point, fit.ll, fit.converged, held_out_ll(subject))

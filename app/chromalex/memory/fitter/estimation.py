@@ -9,7 +9,7 @@ import numpy as np
 
 from chromalex.arrays import Floats, Ints
 from chromalex.errors import InputError
-from chromalex.memory.fitter.design import Unit
+from chromalex.memory.design import Unit
 from chromalex.memory.fitter.likelihood import Block, Likelihood, Objective
 from chromalex.memory.fitter.optimizer import Maxima, Objectives, curvature_at, maximize
 from chromalex.memory.geometry import HueCategories
@@ -50,11 +50,13 @@ class Fit(Generic[AnyLikelihood]):
         points = np.array([layout.start(start) for start in starts or likelihood.starts()])
         objectives = _at_points(likelihood, [objective] * len(points))
         curvature = curvature_at(objectives, points, layout.high)
-        best = maximize(objectives, points, layout.low, layout.high, curvature, TOLERANCE).best_of(len(points))
+        best = maximize(objectives, points, layout.low, layout.high, curvature, TOLERANCE).best_of(
+            len(points)
+        )
         if not np.isfinite(best.value[0]):
             raise InputError(
-                f"models: {likelihood.model.name!r} gives some trial no finite log density or gradient at its "
-                "starts. Check its `log_density`, and the ranges of its parameters."
+                f"models: {likelihood.model.name!r} gives some trial no finite log density or gradient at "
+                "its starts. Check its `log_density`, and the ranges of its parameters."
             )
         curvature = curvature_at(objectives, best.point, layout.high)[0]
         return cls(likelihood, best.point[0], float(best.value[0]), bool(best.converged[0]), curvature)
@@ -123,7 +125,7 @@ class Fit(Generic[AnyLikelihood]):
 
 def best_size(likelihood: AnyLikelihood, merit: Callable[[Fit[AnyLikelihood]], float]) -> Fit[AnyLikelihood]:
     """Fits a model and, if it can take more categories, adds them for as long as its merit rises."""
-    fits, merits = [Fit.search(likelihood)], []
+    fits, merits = [Fit.search(likelihood)], list[float]()
     while larger := fits[-1].likelihood.model.larger(likelihood.condition, fits[-1].values):
         merits = merits or [merit(fits[0])]
         model, starts = larger

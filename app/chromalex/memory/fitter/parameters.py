@@ -59,7 +59,7 @@ class Layout:
 
     @cached_property
     def columns(self) -> dict[str, int]:
-        """This holds the index of each reported value by its column. A vector's columns are numbered from 1."""
+        """This is the index of each reported value by its column. A vector's are numbered from 1."""
         named = by_name(self.shapes, np.arange(len(self)))
         return {
             f"{each.name}_{number}" if np.ndim(each.start) else each.name: int(index)

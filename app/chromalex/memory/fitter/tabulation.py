@@ -9,8 +9,8 @@ import numpy as np
 
 from chromalex.arrays import Floats
 from chromalex.memory.comparison_result import ESTIMATES, FitVerdict, ModelView, PooledFit, SubjectFit
+from chromalex.memory.design import jackknife_deviations
 from chromalex.memory.fitter.comparison import Comparison
-from chromalex.memory.fitter.design import jackknife_deviations
 from chromalex.memory.fitter.parameters import Layout
 from chromalex.memory.statistics import critical_t
 
@@ -24,7 +24,10 @@ def tabulate(comparisons: Sequence[Comparison[Any]], confidence: float) -> dict[
         winners = Counter(min(rows, key=attrgetter("bic")).model for rows in own)
         for name, fit in fits.items():
             fit.subjects_best = winners[name] if own else None
-        fields["verdicts"].append(verdict(each, list(fits.values())))
+        fields["verdicts"].append(judged := verdict(each, list(fits.values())))
+        if best := judged.best.get("cv_ll"):
+            rivals = (name for name in each.shown if name != best)
+            judged.indistinguishable = [name for name in rivals if not _gain(each, best, name, confidence)[2]]
         fields["fits"] += fits.values()
         fields["subjects"] += [row for rows in own for row in rows]
     models = {name: each.likelihoods[name].model for each in comparisons for name in each.shown}
@@ -56,17 +59,24 @@ def _pooled(comparison: Comparison[Any], name: str, confidence: float) -> Pooled
         parameters=len(layout),
         mse=outcome.described.mse,
     )
-    if outcome.scored and null.scored:
-        row.cv_ll, gains = float(outcome.scored.ll.sum()), outcome.scored.ll - null.scored.ll
+    if outcome.scored:
+        row.cv_ll = float(outcome.scored.ll.sum())
         if outcome is not null:
-            gain, se = float(gains.sum()), float(np.sqrt(len(gains)) * gains.std(ddof=1))
-            row.cv_gain, row.cv_gain_se = gain, se
-            row.beats_null = bool(gain > critical_t(len(gains) - 1, 1 - confidence) * se + 1e-6)
+            row.cv_gain, row.cv_gain_se, row.beats_null = _gain(comparison, name, "null", confidence)
     if name in comparison.refits:
         _add_bootstrap_intervals(row, comparison, confidence)
     elif outcome.folds:
         _add_jackknife_intervals(row, comparison, confidence)
     return row
+
+
+def _gain(comparison: Comparison[Any], model: str, over: str, confidence: float) -> tuple[float, float, bool]:
+    """Gives one model's held-out gain over another, its standard error, and whether it is reliable."""
+    own, other = (comparison.outcomes[name].scored for name in (model, over))
+    assert own and other
+    gains = own.ll - other.ll
+    gain, se = float(gains.sum()), float(np.sqrt(len(gains)) * gains.std(ddof=1))
+    return gain, se, bool(gain > critical_t(len(gains) - 1, 1 - confidence) * se + 1e-6)
 
 
 def _subjects(comparison: Comparison[Any], name: str) -> list[SubjectFit]:
@@ -86,7 +96,13 @@ def _subjects(comparison: Comparison[Any], name: str) -> list[SubjectFit]:
 
 
 def _row(
-    comparison: Comparison[Any], name: str, layout: Layout, point: Floats, ll: float, null: float, trials: float
+    comparison: Comparison[Any],
+    name: str,
+    layout: Layout,
+    point: Floats,
+    ll: float,
+    null: float,
+    trials: float,
 ) -> dict[str, Any]:
     values = comparison.likelihoods[name].estimates(layout.values(point))
     estimates = {key: float(value) for key, value in _reported(comparison, layout, values, values).items()}
@@ -105,7 +121,9 @@ def _row(
     }
 
 
-def _reported(comparison: Comparison[Any], layout: Layout, values: Floats, about: Floats) -> dict[str, Floats]:
+def _reported(
+    comparison: Comparison[Any], layout: Layout, values: Floats, about: Floats
+) -> dict[str, Floats]:
     """Gives the columns of one row of values or of several, in the user's units."""
     converted = layout.in_units(values, comparison.trials.ruler, about)
     columns = {column: converted[..., index] for column, index in layout.columns.items()}

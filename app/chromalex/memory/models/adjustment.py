@@ -54,7 +54,8 @@ def category_constants(categories: HueCategories) -> dict[str, Array]:
 def category_terms(p: Values, target: Array, space: Space) -> tuple[Array, Array, Array]:
     """Gives the prototypes, their weighted precisions and their log applicability, along a new first axis."""
     prototype, sd, log_height = (
-        jnp.reshape(p[name], (-1,) + (1,) * target.ndim) for name in ("prototype", "category_sd", "log_height")
+        jnp.reshape(p[name], (-1,) + (1,) * target.ndim)
+        for name in ("prototype", "category_sd", "log_height")
     )
     log_share = jax.nn.log_softmax(log_height + space.closeness(target - prototype) / sd**2, axis=0)
     return prototype, p.get("category_weight", 1.0) / sd**2, log_share

@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 from chromalex import memory
 from chromalex.io import observations
 from chromalex.memory.category_sources import Categories, CategorySettings
-from chromalex.memory.selection import MOST_COMPARISONS
 from chromalex.memory.data import Ratings, Trials
+from chromalex.memory.selection import MOST_COMPARISONS
 from chromalex.memory.stimuli import in_field
 from chromalex.naming.data import Naming
 from chromalex.papers import cibelli

@@ -5,7 +5,7 @@ from typing import Literal
 import pandas as pd
 from pydantic import Field
 
-from chromalex.memory.fitter.design import Unit
+from chromalex.memory.design import Unit
 from chromalex.schema import Record
 from chromalex.tables import by_point, frame
 
