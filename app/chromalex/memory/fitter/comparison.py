@@ -132,9 +132,7 @@ def fit_models(
     return notes
 
 
-def _later_chunks(
-    comparison: Comparison[Any], name: str, by_subject: bool, refits: int
-) -> list[_Chunk]:
+def _later_chunks(comparison: Comparison[Any], name: str, by_subject: bool, refits: int) -> list[_Chunk]:
     """Gives each chunk that starts from the pooled fit, after the list that its outcomes go in."""
     outcome, trials = comparison.outcomes[name], comparison.trials
     first, chunks = comparison.likelihoods[name], list[_Chunk]()
