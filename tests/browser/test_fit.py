@@ -13,6 +13,7 @@ def test_the_bae_files_go_from_upload_to_a_result(visit, page, source_data, chec
         page.get_by_role("button", name=re.compile(r"^Import \d")).click()
         expect(page).to_have_url(re.compile("#/datasets/"))
     page.get_by_role("link", name="Fit the models").click()
+    page.get_by_label("Categories from").select_option(label="NamingFrequency")
 
     for condition, values in (("undelayed", ["1,716.5", "1,772.3"]), ("delayed", ["−2,110.8", "−2,179.5"])):
         for value in values:
@@ -51,6 +52,9 @@ def test_typed_categories_refit_and_the_link_reopens_them(visit, page, server, c
 
 def test_choices_are_fitted_by_either_method(visit, page, server):
     visit(f"/fit?dataset={server.client.post('/examples/choices').json()['id']}")
+    page.get_by_label("Each group has its own").check()
+    for group in ("english", "berinmo"):
+        page.get_by_label(f"Categories of {group}").select_option(f"preset:{group}")
     expect(page.get_by_role("table", name="Models of berinmo")).to_contain_text("Swapped")
     expect(page.locator(".stats").first).to_contain_text("best by BIC")
     drawn = figure(page, "Accuracy and fitted models")

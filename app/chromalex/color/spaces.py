@@ -13,6 +13,11 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Projection(Line):
+    """Stimuli are colors that differ in more than hue, projected on a line that holds for them alone."""
+
+
+@dataclass(frozen=True)
 class Circle:
     """Stimuli are angles on a color wheel whose full turn is `period`, such as 360 or `math.tau`."""
 

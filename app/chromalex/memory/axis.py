@@ -8,7 +8,7 @@ import numpy as np
 
 from chromalex.arrays import Bools, Floats
 from chromalex.color.munsell import format_hue, parse_hue
-from chromalex.color.spaces import StimulusSpace
+from chromalex.color.spaces import Projection, StimulusSpace
 from chromalex.color.spectrum import HUE_STEP, HueLine, build_spectrum
 from chromalex.errors import InputError
 from chromalex.memory.geometry import CIRCLE, LINE, TURN, Geometry
@@ -45,6 +45,24 @@ class Axis:
         """The user's units in one of the model's."""
         return self.period / TURN if self.period else 1.0
 
+    @property
+    def unit_name(self) -> str:
+        if not self.period:
+            return "spectrum lengths" if self.spectrum else "the file's units"
+        if self.space.kind == "munsell":
+            return "Munsell hue steps"
+        if np.isclose(self.period, TURN, rtol=1e-3):
+            return "radians"
+        return "degrees" if self.period == 360 else f"steps of a {self.period:g}-step wheel"
+
+    def hues(self, placed: Floats) -> Floats:
+        """The hue numbers of placed Munsell hues."""
+        if not self.spectrum:
+            return placed * self.unit
+        middle = (self.spectrum.hues[0] + self.spectrum.hues[-1]) / 2
+        hues = np.union1d(self.spectrum.hues, middle + np.array([-0.4999, 0.4999]) * _HUE_TURN)
+        return np.interp(placed, _along(self.spectrum, hues), hues)
+
     def place(self, values: Floats, space: StimulusSpace) -> Floats:
         """A dataset's values as positions or radians."""
         if space.kind == "munsell" and self.spectrum:
@@ -74,6 +92,11 @@ class Axis:
                         for s in stimuli
                     ]
                 )
+        if self.period and np.abs(placed).max() > 2 * TURN:
+            raise InputError(
+                f"{field}: {np.abs(placed).max() * self.unit:g} is more than two turns of the trials' "
+                f"circle. Give it in {self.unit_name}."
+            )
         return _angles(placed) if self.period else placed
 
     def between(self, placed: Floats, ends: tuple[float | str, float | str], field: str) -> Bools:
@@ -111,17 +134,9 @@ class Axis:
         ]
 
     def view(self, domain: tuple[float, float]) -> FitAxis:
-        if not self.period:
-            unit = "spectrum lengths" if self.spectrum else "the file's units"
-        elif self.space.kind == "munsell":
-            unit = "Munsell hue steps"
-        elif np.isclose(self.period, TURN, rtol=1e-3):
-            unit = "radians"
-        else:
-            unit = "degrees" if self.period == 360 else f"steps of a {self.period:g}-step wheel"
         return FitAxis(
             kind="circle" if self.period else "line",
-            unit=unit,
+            unit=self.unit_name,
             period=self.period,
             domain=(domain[0] * self.unit, domain[1] * self.unit),
             spectrum=view_spectrum(self.spectrum),
@@ -137,6 +152,12 @@ def choose_axis(space: StimulusSpace, stimuli: Floats, spectrum: HueLine | None)
                 "Take the categories from naming counts, ratings or typed values."
             )
         return Axis(space, period=space.period or TURN)
+    if spectrum and isinstance(space, Projection):
+        raise InputError(
+            "spectrum: the trials' colors differ in more than hue, and were projected on a line of their "
+            "own, so no preset or spectrum of hues describes them. Type the categories as positions on that "
+            "line, or fit without categories."
+        )
     if spectrum or space.kind == "line":
         if spectrum and space.kind == "line" and (np.abs(stimuli - 0.5) > 1).any():
             raise InputError(
@@ -148,7 +169,7 @@ def choose_axis(space: StimulusSpace, stimuli: Floats, spectrum: HueLine | None)
     gaps = np.diff(hues, append=hues[0] + _HUE_TURN)
     widest = gaps.argmax()
     if gaps[widest] <= _WIDEST_GAP_OF_A_CIRCLE + 1e-6:
-        return Axis(space, period=_HUE_TURN)
+        return hue_circle(space)
     start = HUE_STEP * np.floor(hues[(widest + 1) % len(hues)] / HUE_STEP + 1e-6)
     end = HUE_STEP * np.ceil(hues[widest] / HUE_STEP - 1e-6)
     end += HUE_STEP * (end == start)
@@ -156,6 +177,13 @@ def choose_axis(space: StimulusSpace, stimuli: Floats, spectrum: HueLine | None)
         return Axis(
             space, build_spectrum(format_hue(start), format_hue(end), space.value or 6.0, space.chroma or 8.0)
         )
+
+
+def hue_circle(space: StimulusSpace) -> Axis:
+    """The whole circle of Munsell hues, in its 100 steps."""
+    if space.kind != "munsell":
+        raise InputError(f"spectrum: `circle` is for Munsell hues, and the trials are {_SPACES[space.kind]}.")
+    return Axis(space, period=_HUE_TURN)
 
 
 def _along(spectrum: HueLine, hues: Floats) -> Floats:

@@ -36,7 +36,7 @@ class _TermRatings:
         trials = np.bincount(self.cell, trial_draws)
         own = np.bincount(self.cell, trial_draws * self.rating) / np.maximum(trials, 1)
         weight = rater_draws[self.rater] * (trials > 0)
-        raters = np.bincount(self.stimulus, weight)
+        raters = np.bincount(self.stimulus, weight).astype(float)
         mean = np.bincount(self.stimulus, weight * own) / np.maximum(raters, 1)
         squares = np.bincount(self.stimulus, weight * (own - mean[self.stimulus]) ** 2)
         variance, rated = squares / np.where(raters > 1, raters - 1, np.nan), raters > 0

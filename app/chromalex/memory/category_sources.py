@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from chromalex.arrays import Floats
 from chromalex.color.munsell import parse_hue
-from chromalex.color.spaces import Spectrum, StimulusSpace
+from chromalex.color.spaces import Projection, Spectrum, StimulusSpace
 from chromalex.errors import InputError
-from chromalex.memory.axis import Axis, choose_axis
+from chromalex.memory.axis import Axis, choose_axis, hue_circle
+from chromalex.memory.category_checks import check_coverage, check_level, check_near
 from chromalex.memory.category_fits import (
     FEWEST_RATED,
     NamedCategories,
@@ -23,6 +23,7 @@ from chromalex.memory.category_fits import (
     sds_from_boundaries,
 )
 from chromalex.memory.category_resampling import NamingSample, RatingSample
+from chromalex.memory.category_settings import CategorySettings
 from chromalex.memory.data import Ratings
 from chromalex.memory.geometry import TURN, HueCategories
 from chromalex.memory.presets import PRESETS, PresetName
@@ -30,46 +31,15 @@ from chromalex.memory.stimuli import (
     MOST_CATEGORIES,
     HueRange,
     MemoryCategory,
-    Position,
     Prototype,
-    Stimulus,
     distinct_names,
     in_field,
     listed,
 )
 from chromalex.naming.data import Naming
-from chromalex.schema import Input, Name, validated
+from chromalex.schema import validated
 
 Source = Ratings | Naming | PresetName | Sequence[MemoryCategory | Prototype | Mapping[str, Any]]
-
-
-class CategorySettings(Input):
-    """These settings describe categories in full, but for any ratings or naming that they are fitted to."""
-
-    prototypes: list[Prototype] | None = Field(default=None, min_length=2, max_length=MOST_CATEGORIES)
-    typed: list[MemoryCategory] | None = Field(default=None, min_length=1, max_length=MOST_CATEGORIES)
-    """Means and SDs in the trials' units."""
-    preset: PresetName | None = None
-    terms: list[Name] | None = Field(default=None, min_length=1, max_length=MOST_CATEGORIES)
-    """The terms to take. Default: every rated term, or every term that is some stimulus's commonest name."""
-    rating_scale: tuple[Position, Position] | None = None
-    """The worst and the best possible rating. Default: 0 and 1, or else the lowest and highest given.
-    If 1 is the best of 7, give [7, 1]."""
-    boundaries: list[Stimulus] | None = Field(default=None, max_length=MOST_CATEGORIES)
-    """One between each two neighboring prototypes. Default: halfway."""
-    scale: float = Field(default=0.4, ge=0.01, le=10)
-    """With prototypes: a category's SD over the distance to its boundary. The paper's are 0.35 to 0.44."""
-    applicability: Literal["peak", "density"] | None = None
-    """Default: `density` (Eq 5) for naming counts, whose moments describe densities; else `peak` (Eq 13)."""
-
-    def check_for(self, source: str) -> None:
-        """Refuses the settings that do not go with that kind of source."""
-        if self.boundaries is not None and source != "prototypes":
-            raise InputError("`boundaries` go with `prototypes`.")
-        if self.terms and source not in ("ratings", "naming"):
-            raise InputError("`terms` go with `ratings` or `naming`.")
-        if self.rating_scale and (source != "ratings" or self.rating_scale[0] == self.rating_scale[1]):
-            raise InputError("`rating_scale` goes with `ratings`, and is two different numbers.")
 
 
 @dataclass(init=False)
@@ -81,7 +51,8 @@ class Categories:
             and an `sd` in the trials' units. With no `sd`, they are prototypes, and boundaries set their
             widths.
         settings: `terms` to take from ratings or naming; the `rating_scale`, as its worst and best value;
-            the `boundaries` between prototypes and the `scale` of their SDs; `applicability`.
+            the `boundaries` between prototypes and the `scale` of their SDs; the `spectrum` that a list of
+            categories lies on; `applicability`.
     """
 
     answers: Ratings | Naming | None
@@ -113,30 +84,79 @@ def place_categories(
     given: Mapping[str, CategoriesLike], space: StimulusSpace, stimuli: Floats, hues: HueRange | None
 ) -> tuple[Axis, dict[str, NamedCategories]]:
     """The axis for trials with these `stimuli`, and each source's categories on it, under the same key."""
-    spectrum, covered = hues.build() if hues else None, [stimuli]
     sources = {}
     for name, each in given.items():
         with in_field(name):
-            source = sources[name] = each if isinstance(each, Categories) else Categories(each)
-            if preset := source.settings.preset:
-                own = PRESETS[preset].spectrum()
-                if spectrum and HueRange.of(spectrum) != HueRange.of(own):
-                    raise InputError(
-                        f"the preset {preset} lies on another spectrum. Use one for the whole fit."
-                    )
-                spectrum = own
+            sources[name] = each if isinstance(each, Categories) else Categories(each)
+    axis, placed = _shared_axis(sources, space, stimuli, hues), {}
+    shown = axis.place(stimuli, space)
+    for name, source in sources.items():
+        with in_field(name):
+            found = _categories(source.settings, source.answers, axis)
+            notes = found.notes + _check_match(source, found, shown, axis)
+        rule = source.settings.applicability or ("density" if isinstance(source.answers, Naming) else "peak")
+        placed[name] = replace(found, categories=replace(found.categories, rule=rule), notes=notes)
+    return axis, placed
+
+
+def _shared_axis(
+    sources: Mapping[str, Categories], space: StimulusSpace, stimuli: Floats, hues: HueRange | None
+) -> Axis:
+    """The axis that the fit or any of its categories name, or else the one that the stimuli imply."""
+    named: HueRange | Literal["circle"] | None = HueRange.of(hues.build()) if hues else None
+    covered = [stimuli]
+    for name, source in sources.items():
+        with in_field(name):
+            own = source.settings.own_spectrum()
+            if own and named and own != named:
+                raise InputError(
+                    f"these lie on another spectrum ({own}) than the rest of the fit ({named}). Use one for "
+                    "the whole fit."
+                )
+            named = named or own
             if isinstance(space, Spectrum):
                 means = [each.mean for each in source.settings.prototypes or source.settings.typed or []]
                 covered.append(np.array([parse_hue(mean) for mean in means if isinstance(mean, str)]))
                 if source.answers and isinstance(source.answers.space, Spectrum):
                     covered.append(source.answers.stimuli("stimulus"))
-    axis, placed = choose_axis(space, np.concatenate(covered), spectrum), {}
-    for name, source in sources.items():
-        with in_field(name):
-            found = _categories(source.settings, source.answers, axis)
-        rule = source.settings.applicability or ("density" if isinstance(source.answers, Naming) else "peak")
-        placed[name] = replace(found, categories=replace(found.categories, rule=rule))
-    return axis, placed
+    if named == "circle":
+        return hue_circle(space)
+    axis = choose_axis(space, np.concatenate(covered), named.build() if named else None)
+    # An implied spectrum changes with the trials and with the other categories, so it is no unit to type in.
+    if axis.spectrum and not named:
+        for name, source in sources.items():
+            if numbers := source.settings.numbers_given():
+                raise InputError(
+                    f"{name}: the trials are Munsell hues, and nothing says what {numbers} are measured on. "
+                    "Give the `spectrum` that runs from 0 to 1. The shortest that holds these stimuli is "
+                    f"{HueRange.of(axis.spectrum)}."
+                )
+    return axis
+
+
+def _check_match(source: Categories, found: NamedCategories, shown: Floats, axis: Axis) -> list[str]:
+    """Refuses categories of other stimuli than those `shown`, and gives notes on a near miss."""
+    if source.answers:
+        known = np.concatenate([curve.stimulus for curve in found.observed])
+        level, what = source.answers.space, f"the stimuli of the {source.answers.kind}"
+        if isinstance(axis.space, Projection) and not np.isin(known.round(6), shown.round(6)).all():
+            raise InputError(
+                f"the trials' colors were projected on a line of their own, and {what} are not their "
+                "positions on it. Give those colors the positions that they have in the trials, or type the "
+                "categories."
+            )
+        notes = check_coverage(known, shown, axis, what)
+        if isinstance(level, Spectrum) and isinstance(axis.space, Spectrum):
+            notes += check_level(level, axis.space)
+        return notes
+    if preset := source.settings.preset:
+        own = PRESETS[preset].spectrum()
+        notes = check_coverage(own.positions, shown, axis, f"the hues of the preset {preset}")
+        if isinstance(axis.space, Spectrum):
+            check_level(Spectrum(own.value, own.chroma), axis.space)  # the axis has the note
+        return notes
+    check_near(found.categories, shown, axis)
+    return []
 
 
 def _have_sds(categories: Sequence[object]) -> bool:

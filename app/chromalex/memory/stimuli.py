@@ -35,6 +35,9 @@ class HueRange(Input):
         names = spectrum.names
         return cls(start=names[0], end=names[-1], value=spectrum.value, chroma=spectrum.chroma)
 
+    def __str__(self) -> str:
+        return f"{self.start} to {self.end} at {self.value:g}/{self.chroma:g}"
+
     def build(self) -> HueLine:
         with in_field("spectrum"):
             return build_spectrum(self.start, self.end, self.value, self.chroma)

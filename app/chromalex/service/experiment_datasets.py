@@ -6,12 +6,16 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any, Literal
 
+import numpy as np
 from pydantic_core import to_json
 
-from chromalex.color.spectrum import STUDY_1
+from chromalex.color.munsell import parse_notation
+from chromalex.color.spaces import Spectrum
 from chromalex.errors import ConflictError, NotFoundError
 from chromalex.experiments.plan import Task
 from chromalex.io.settings import ImportSettings
+from chromalex.memory.axis import choose_axis
+from chromalex.memory.stimuli import HueRange
 from chromalex.service.kinds.memory import CategorySource
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import Datasets
@@ -44,7 +48,7 @@ class ExperimentFitOptions(AnswerFilter):
     task: Literal["reconstruction", "choices"] | None = None
     """Left out, reconstruction if it has answers."""
     categories: CategorySource | None = None
-    """Left out, those of the participants' own ratings."""
+    """Left out, those of the participants' own ratings, if there are any."""
 
 
 class ExperimentDatasets:
@@ -87,15 +91,16 @@ class ExperimentDatasets:
             raise ConflictError(
                 "task: a fit needs reconstruction or 2AFC answers, and has none of that kind."
             )
-        fields: dict[str, Any] = {"dataset": ids[task], "categories": options.categories}
-        if task == "reconstruction":
-            source = options.categories or self._rated_categories(ids, options) or self._papers_categories()
-            # A preset brings its own spectrum.
-            spectrum = None if source and source.preset else self._spectrum()
-            return "fit", {**fields, "categories": source, "spectrum": spectrum}
-        if not options.categories and self._experiment.stimuli.pair_level():
-            fields["categories"] = self._rated_categories(ids, options)
-        return "fit-choices", fields
+        source = options.categories
+        if not source and (task == "reconstruction" or self._experiment.stimuli.pair_level()):
+            source = self._rated_categories(ids, options)
+        fields: dict[str, Any] = {"dataset": ids[task], "categories": source}
+        if not (source and source.own_spectrum()):
+            if task == "reconstruction":
+                fields["spectrum"] = self._spectrum()
+            elif source and source.numbers_given():
+                fields["spectrum"] = self._spectrum_of_pairs()
+        return "fit" if task == "reconstruction" else "fit-choices", fields
 
     def _rated_categories(self, ids: dict[DatasetKind, str], chosen: AnswerFilter) -> CategorySource | None:
         """The terms that have been rated at every hue."""
@@ -107,12 +112,14 @@ class ExperimentDatasets:
         some = terms if len(terms) < len(rated) else None
         return CategorySource(ratings=ids["ratings"], terms=some, rating_scale=(0, 1))
 
-    def _papers_categories(self) -> CategorySource | None:
-        """Study 1's green and blue, for an experiment on its hues and in its language."""
-        design = self._experiment.design
-        same_hues = (design.hue_start, design.hue_end, design.value) == STUDY_1[:3]
-        is_english = design.language.partition("-")[0] == "en"
-        return CategorySource(preset="study1-english") if same_hues and is_english else None
+    def _spectrum_of_pairs(self) -> HueRange | None:
+        """The shortest run that holds the design's pairs, if they differ in hue alone."""
+        stimuli = self._experiment.stimuli
+        if not (level := stimuli.pair_level()):
+            return None
+        hues = np.array([parse_notation(color.munsell).hue for pair in stimuli.pairs for color in pair])
+        spectrum = choose_axis(Spectrum(*level), hues, None).spectrum
+        return HueRange.of(spectrum) if spectrum else None
 
     def _spectrum(self) -> dict[str, Any]:
         design, (value, chroma) = self._experiment.design, self._level_of_wheel()

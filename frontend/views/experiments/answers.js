@@ -79,8 +79,9 @@ function analysisCard({ design, outline, same_pairs }, path, state) {
       navigate("/fit", { job: (await api.post(`${path}/fit`, { ...chosen(), task })).job });
     } catch (error) {
       if (error.status !== NEEDS_SETTINGS) throw error;
-      // The experiment supplies no categories, so the researcher chooses them.
-      navigate("/fit", { dataset: (await makeDatasets())[task] });
+      // The Fit view gives the reason, beside the settings that can mend it.
+      const datasets = await makeDatasets();
+      navigate("/fit", { dataset: datasets[task], ratings: datasets.ratings });
     }
   };
   const tasks = outline.blocks.map((block) => block.task);

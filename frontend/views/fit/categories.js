@@ -3,6 +3,7 @@
 import { button, checkboxes, h, numberInput, select, textInput } from "../../ui/index.js";
 
 const MOST_TERMS = 30;
+const SHOWN_DIGITS = 4;
 
 /** A number if the text is one, with a decimal point or comma; otherwise the text, which may be a hue. */
 export function stimulus(text) {
@@ -14,38 +15,56 @@ export function stimulus(text) {
 const suits = (trials) => (other) =>
   ["ratings", "naming"].includes(other.kind) && other.space === trials.space;
 
-/** The candidate that most likely belongs with a dataset: in its space, as real as it is, and added nearest in time. */
-export function companion(dataset, candidates) {
-  const simulated = ({ id }) => id.startsWith("simulated-");
-  const apart = (other) => Math.abs(Date.parse(other.created_at) - Date.parse(dataset.created_at));
-  return candidates
-    .filter((other) => other.space === dataset.space && simulated(other) === simulated(dataset))
-    .sort((a, b) => apart(a) - apart(b))[0];
-}
-
-export function defaultSource(trials, datasets) {
-  const found = companion(trials, datasets.filter(suits(trials)));
-  return found ? { [found.kind]: found.id } : null;
-}
-
-export function isComplete(source) {
-  const rows = source?.typed ?? source?.prototypes ?? [];
+/** What the user has yet to fill in, if anything. */
+export function missingFrom(source) {
+  const rows = source.typed ?? source.prototypes ?? [];
   const filled = ({ name, mean, sd }) => name && mean !== "" && (source.prototypes || sd);
-  return rows.every(filled) && !source?.rating_scale?.includes(null);
+  if (!rows.every(filled)) return "Fill in each category’s boxes.";
+  if (source.prototypes && source.scale === null) return "Give the prototypes a width.";
+  if (source.spectrum?.start === "" || source.spectrum?.end === "") return "Give both ends of the spectrum.";
+  return source.rating_scale?.includes(null) && "Give both the worst and the best rating.";
 }
+
+/** The categories of a fit as the user's own, with all that is needed to give the same fit again. */
+function copyOf(placed, key, trials) {
+  const rows = (placed?.categories ?? []).map(({ name, mean, sd }) => ({
+    name,
+    mean,
+    ...(key === "typed" && { sd }),
+  }));
+  while (rows.length < (placed && key === "typed" ? 1 : 2)) rows.push({ name: "", mean: "" });
+  const { start, end, value, chroma } = placed?.axis.spectrum ?? {};
+  const isHueCircle = trials.space === "munsell" && placed?.axis.kind === "circle";
+  return {
+    [key]: rows,
+    spectrum: start ? { start, end, value, chroma } : isHueCircle ? "circle" : null,
+    applicability: placed?.category_curves.rule,
+    // Prototypes get other widths than the fit had, so they wait for the user to set those.
+    ...(key === "prototypes" && { scale: null }),
+  };
+}
+
+// The request keeps every digit of a number until the user types over it.
+const short = (value) => (typeof value === "number" ? Number(value.toPrecision(SHOWN_DIGITS)) : value);
 
 function choiceOf(source) {
   const key = ["ratings", "naming", "preset", "prototypes", "typed"].find((name) => source?.[name]);
   return typeof source?.[key] === "string" ? `${key}:${source[key]}` : (key ?? "none");
 }
 
+/** Notes the user's own categories, so that they come back after another choice. */
+export function keepDraft(drafts, source) {
+  if (source?.typed || source?.prototypes) drafts[choiceOf(source)] = source;
+}
+
 function rowsEditor(rows, { withSd, least, placeholder }, onChange) {
   const list = h("div", { class: "fit-fields" });
   const fewer = button("Remove last", () => resize(rows.slice(0, -1)), { kind: "quiet" });
+  const withPrior = rows.some(({ prior = 1 }) => prior !== 1);
   function row(category, index) {
     const bound = (key, label, parse = (value) => value) => ({
       label: [h("span", { class: "visually-hidden" }, `Category ${index + 1} `), label],
-      value: category[key],
+      value: short(category[key]),
       onChange: (value) => onChange((rows = rows.with(index, { ...rows[index], [key]: parse(value) }))),
     });
     return h(
@@ -54,6 +73,7 @@ function rowsEditor(rows, { withSd, least, placeholder }, onChange) {
       textInput(bound("name", "Name")),
       textInput({ ...bound("mean", "Prototype", stimulus), placeholder }),
       withSd && numberInput({ ...bound("sd", "SD"), min: 0 }),
+      withPrior && numberInput({ ...bound("prior", "Prior"), value: category.prior ?? 1, min: 0 }),
     );
   }
   function draw() {
@@ -67,6 +87,33 @@ function rowsEditor(rows, { withSd, least, placeholder }, onChange) {
   draw();
   const more = button("Add a category", () => resize([...rows, { name: "", mean: "" }].slice(0, MOST_TERMS)));
   return [list, h("div", { class: "row" }, more, fewer)];
+}
+
+/** The run of hues that the user's positions and SDs are measured on. */
+function spectrumEditor({ spectrum }, trials, change) {
+  if (spectrum === "circle")
+    return h("p", { class: "hint" }, "Numbers are Munsell hue steps, of which a turn has 100.");
+  if (!spectrum && trials.space !== "munsell") return null;
+  spectrum ??= { start: "", end: "", value: trials.value, chroma: trials.chroma };
+  const bound = (key, label) => ({
+    label,
+    value: spectrum[key],
+    onChange(value) {
+      spectrum = { ...spectrum, [key]: value };
+      change({ spectrum: spectrum.start || spectrum.end ? spectrum : null });
+    },
+  });
+  return [
+    h(
+      "div",
+      { class: "fit-pair" },
+      textInput(bound("start", "Spectrum from")),
+      textInput(bound("end", "Spectrum to")),
+      numberInput({ ...bound("value", "Munsell value"), min: 1, max: 9 }),
+      numberInput({ ...bound("chroma", "Chroma"), min: 0.1, max: 40 }),
+    ),
+    h("p", { class: "hint" }, "Numbers are measured on this spectrum, which runs from 0 to 1."),
+  ];
 }
 
 function details(source, { trials, datasets }, change) {
@@ -115,13 +162,14 @@ function details(source, { trials, datasets }, change) {
       }),
       numberInput({
         label: "Width",
-        hint: "A category's SD over the distance to its boundary.",
+        hint: "A category's SD over the distance to its boundary. The paper’s are 0.35 to 0.44.",
         min: 0.01,
         max: 10,
-        value: source.scale ?? 0.4,
+        value: source.scale,
         onChange: (value) => change({ scale: value }),
       }),
     ],
+    (source.typed || source.prototypes) && spectrumEditor(source, trials, change),
     select({
       label: "Applicability",
       options: [
@@ -134,30 +182,41 @@ function details(source, { trials, datasets }, change) {
   ];
 }
 
-/** `context` is {trials, datasets, presets, fitted()}; `fitted` gives categories for typed ones to start from. */
-export function categoryEditor({ label, source, context, onChange }) {
-  const { trials, datasets, presets, fitted } = context;
+/**
+ * `context` is {trials, datasets, presets, placed(source)}; `placed` promises where a fit put a source's categories.
+ * `drafts` holds what the user has typed here, and outlives the editor.
+ */
+export function categoryEditor({ label, source, drafts, context, onChange }) {
+  const { trials, datasets, presets, placed } = context;
   const below = h("div", { class: "fit-fields" });
-  const change = (changes) => onChange((source = { ...source, ...changes }));
+  let chosen = choiceOf(source);
+  let lastPlaced = null;
   const drawDetails = () =>
     below.replaceChildren(...h("div", source && details(source, context, change)).children);
 
-  function choose(choice) {
+  function change(changes) {
+    source = { ...source, ...changes };
+    keepDraft(drafts, source);
+    onChange(source);
+  }
+
+  async function choose(choice) {
+    chosen = choice;
     const [, key, id] = choice.match(/^(\w+):?(.*)$/);
-    const short = (value) => Number(value.toPrecision(4));
-    const rows = fitted().map(({ name, mean, sd }) => ({
-      name,
-      mean: short(mean),
-      ...(key === "typed" && { sd: short(sd) }),
-    }));
-    while (rows.length < 2) rows.push({ name: "", mean: "" });
-    onChange((source = key === "none" ? null : { [key]: id || rows }));
+    let next = key === "none" ? null : id ? { [key]: id } : drafts[key];
+    if (next === undefined) {
+      below.replaceChildren(h("p", { class: "hint" }, "These will start from the fit that is running."));
+      lastPlaced = (source && (await placed(source))) ?? lastPlaced;
+      next = copyOf(lastPlaced, key, trials);
+      if (chosen !== choice || !below.isConnected) return;
+    }
+    onChange((source = next));
     drawDetails();
   }
 
   const groups = { ratings: "Goodness ratings", naming: "Naming counts" };
   const options = [
-    { value: "none", label: trials.kind === "choices" ? "Choose…" : "None: the null model only" },
+    { value: "none", label: "None" },
     ...datasets
       .filter(suits(trials))
       .map(({ id, kind, name }) => ({ value: `${kind}:${id}`, label: name, group: groups[kind] })),
@@ -169,11 +228,15 @@ export function categoryEditor({ label, source, context, onChange }) {
       group: "Cibelli et al. 2016",
     })),
   ];
+  if (!options.some(({ value }) => value === chosen)) {
+    const file = datasets.find(({ id }) => id === (source.ratings ?? source.naming));
+    options.push({ value: chosen, label: file?.name ?? "A dataset that is no longer listed" });
+  }
   drawDetails();
   return h(
     "div",
     { class: "fit-fields" },
-    select({ label, options, value: choiceOf(source), onChange: choose }),
+    select({ label, options, value: chosen, onChange: choose }),
     below,
   );
 }

@@ -17,9 +17,8 @@ import {
   useStyles,
   workspace,
 } from "../../ui/index.js";
-import { companion } from "./categories.js";
 import { fitResults } from "./results.js";
-import { BOOTSTRAP, defaultRequest, isReady, settings } from "./settings.js";
+import { BOOTSTRAP, defaultRequest, keptCategories, missing, settings, toSubmit } from "./settings.js";
 
 useStyles(new URL("./fit.css", import.meta.url));
 
@@ -64,8 +63,10 @@ export default async function fit(view) {
     api.cached("/presets"),
   ]);
   let request = null;
-  let fitted = [];
-  const catalog = { datasets, presets, fitted: () => fitted };
+  let running = null;
+  // By dataset, so that what was typed for some trials is still there after a look at others.
+  const kept = new Map();
+  const placements = new WeakMap();
   const find = (id) => datasets.find((dataset) => dataset.id === id);
 
   function describe({ dataset, categories }) {
@@ -81,9 +82,22 @@ export default async function fit(view) {
     );
   }
 
-  function draw(result) {
-    fitted = (result.groups?.[0] ?? result).categories;
-    return [describe(result.provenance.request), fitResults(result, addIntervals)];
+  /** Shows a job, given as a request or an id, and notes where it put each source's categories. */
+  function follow(job, hooks) {
+    const { categories, group_categories: own = {} } = request;
+    function draw(result) {
+      for (const each of result.groups ?? [result]) {
+        const source = Object.hasOwn(own, each.group) ? own[each.group] : categories;
+        if (source) placements.set(source, { ...each, axis: result.axis });
+      }
+      return [describe(result.provenance.request), fitResults(result, addIntervals)];
+    }
+    running = results.job(job, draw, hooks);
+  }
+
+  async function placed(source) {
+    for (let awaited; !placements.has(source) && awaited !== running;) await (awaited = running);
+    return placements.get(source);
   }
 
   function addIntervals() {
@@ -92,16 +106,14 @@ export default async function fit(view) {
   }
 
   function submit(delay) {
-    if (!isReady(request)) {
+    const needed = missing(request);
+    if (needed) {
       return results.show(
-        emptyState(
-          "The settings are not complete",
-          "Choose the categories, and fill in each of their boxes. The fit then starts by itself.",
-        ),
+        emptyState("The settings are not complete", `${needed} The fit then starts by itself.`),
       );
     }
     const onSubmit = (job) => state.set({ job: job.id, dataset: "", ratings: "", naming: "" });
-    results.job(request, draw, { delay, onSubmit });
+    follow(toSubmit(request), { delay, onSubmit });
   }
 
   function edit(next) {
@@ -112,18 +124,32 @@ export default async function fit(view) {
       request = { ...request, ...changes };
       submit(SETTLE_MS);
     }
-    setChildren(form, trials && settings(request, { ...catalog, trials }, change));
+    const context = { trials, datasets, presets, placed, kept: kept.get(request.dataset) };
+    setChildren(form, trials && settings(request, context, change));
   }
 
-  function start(id, source) {
-    fitted = [];
-    edit(defaultRequest(find(id), catalog, source));
+  /** A link may have named categories. They hold until a fit has taken them. */
+  function start(id) {
+    const { ratings, naming } = state.values;
+    const next = defaultRequest(find(id), ratings ? { ratings } : naming ? { naming } : null);
+    if (!kept.has(id)) kept.set(id, keptCategories(next));
+    kept.get(id).shared.source = next.categories;
+    state.set({ job: "", dataset: id });
+    edit(next);
     submit();
+  }
+
+  function askForTrials(source) {
+    picker.setOptions([{ value: null, label: "Choose…", disabled: true }, ...trialOptions]);
+    picker.setValue(null);
+    const of = source ? `“${source.name}”` : "its categories";
+    const text = `A fit needs reconstruction or 2AFC trials on the same stimuli as ${of}. Choose them under Trials, or upload some.`;
+    results.show(emptyState("Choose the trials to fit", text, uploadLink()));
   }
 
   function showExample() {
     edit({});
-    state.set({ job: "" });
+    state.set({ job: "", dataset: "", ratings: "", naming: "" });
     results.load(
       () => api.cached("/fit-example"),
       (result) => [exampleNotice(), fitResults(result)],
@@ -135,20 +161,22 @@ export default async function fit(view) {
       () => api.get(jobPath(id), {}, { signal }),
       (job) => {
         if (!JOB_KINDS.includes(job.kind)) return navigate(`/jobs/${job.id}`);
+        kept.set(job.request.dataset, keptCategories(job.request));
         edit({ ...job.request, kind: job.kind });
         state.set({ job: id });
-        results.job(id, draw);
+        follow(id);
       },
     );
   }
 
   const usable = datasets.filter(({ kind }) => kind in TRIALS);
+  const trialOptions = [
+    { value: "", label: "Simulated example" },
+    ...usable.map(({ id, name, kind }) => ({ value: id, label: name, group: TRIALS[kind] })),
+  ];
   const picker = select({
     label: "Trials",
-    options: [
-      { value: "", label: "Simulated example" },
-      ...usable.map(({ id, name, kind }) => ({ value: id, label: name, group: TRIALS[kind] })),
-    ],
+    options: trialOptions,
     value: "",
     onChange: (id) => (id ? start(id) : showExample()),
   });
@@ -166,14 +194,8 @@ export default async function fit(view) {
 
   const { job, dataset, ratings, naming } = state.values;
   if (job) return reopen(job);
-  if (dataset || ratings || naming) {
-    const source = find(ratings || naming);
-    const trials = dataset ? find(dataset) : source && companion(source, usable);
-    if (usable.includes(trials)) return start(trials.id, source && { [source.kind]: source.id });
-    const text =
-      "A fit needs reconstruction or 2AFC trials on the same stimuli as its categories. Upload some, or choose them under Settings.";
-    return results.show(emptyState("There are no trials to fit", text, uploadLink()));
-  }
+  if (usable.includes(find(dataset))) return start(dataset);
+  if (dataset || ratings || naming) return askForTrials(find(ratings || naming));
   const latest = await latestFit(signal);
   return latest ? reopen(latest) : showExample();
 }

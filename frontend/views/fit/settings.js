@@ -1,61 +1,87 @@
 // The settings of a fit, as controls over its request.
 
 import { checkbox, checkboxes, controlGroup, h, select, textInput } from "../../ui/index.js";
-import { categoryEditor, defaultSource, isComplete, stimulus } from "./categories.js";
+import { categoryEditor, keepDraft, missingFrom, stimulus } from "./categories.js";
 
 export const BOOTSTRAP = 1000;
 const MOST_LISTED = 12;
 
-export function defaultRequest(trials, { datasets, presets }, source) {
-  const shared = {
-    dataset: trials.id,
-    categories: source ?? defaultSource(trials, datasets),
-  };
-  if (trials.kind === "reconstruction") return { kind: "fit", ...shared };
-  const presetOf = (group) => presets.find(({ name }) => name === group.toLowerCase())?.name;
-  const groups = trials.levels.group ?? [];
-  // Groups that are all called after the paper's languages get those languages' categories.
-  if (source || trials.space === "circle" || !groups.length || !groups.every(presetOf))
-    return { kind: "fit-choices", ...shared };
-  const own = Object.fromEntries(groups.map((group) => [group, { preset: presetOf(group) }]));
-  return { kind: "fit-choices", ...shared, categories: null, group_categories: own };
+export const defaultRequest = (trials, categories = null) => ({
+  kind: trials.kind === "reconstruction" ? "fit" : "fit-choices",
+  dataset: trials.id,
+  categories,
+});
+
+/** What keeps a request from being submitted, if anything. */
+export function missing({ categories, group_categories: own = {}, target_range: range, conditions }) {
+  const without = Object.keys(own).find((group) => !own[group]);
+  if (without !== undefined) return `Choose the categories of ${without}.`;
+  if (conditions?.length === 0) return "Tick at least one condition.";
+  if (range?.includes("")) return "Give both ends of the targets’ range.";
+  return [categories, ...Object.values(own)].map((source) => source && missingFrom(source)).find(Boolean);
 }
 
-export function isReady({ kind, categories, group_categories: own = {}, target_range: range }) {
-  const sources = Object.keys(own).length ? Object.values(own) : [categories];
-  return sources.every((source) => (source ? isComplete(source) : kind === "fit")) && !range?.includes("");
+/** The request to submit. Categories that bring a spectrum take the place of the one that it came with. */
+export function toSubmit(request) {
+  const sources = [request.categories, ...Object.values(request.group_categories ?? {})];
+  return sources.some((source) => source?.preset || source?.spectrum)
+    ? { ...request, spectrum: null }
+    : request;
+}
+
+/** What the form holds beyond its request: the shared categories, each group's own, and the drafts of each. */
+export function keptCategories(request) {
+  const slot = (source) => {
+    const drafts = {};
+    keepDraft(drafts, source);
+    return { source, drafts };
+  };
+  const own = Object.entries(request.group_categories ?? {}).map(([group, source]) => [group, slot(source)]);
+  return { shared: slot(request.categories), own: new Map(own) };
 }
 
 function groupCategories(request, context, change) {
   const groups = context.trials.levels.group ?? [];
   const editors = h("div", { class: "fit-fields" });
-  let [shared, own] = [request.categories, request.group_categories ?? {}];
-  function draw(apart) {
-    const forGroup = (group) =>
-      categoryEditor({
-        label: `Categories of ${group}`,
-        source: own[group] ?? shared,
-        context,
-        onChange: (source) => change({ group_categories: (own = { ...own, [group]: source }) }),
-      });
-    const onChange = (source) => change({ categories: (shared = source) });
+  const { shared, own } = context.kept;
+  let apart = Object.keys(request.group_categories ?? {}).length > 0;
+  // A group follows the shared categories until it is given its own.
+  const sourceOf = ({ source }) => (source === undefined ? shared.source : source);
+  for (const group of groups) if (!own.has(group)) own.set(group, { drafts: {} });
+
+  function report() {
+    const each = Object.fromEntries(groups.map((group) => [group, sourceOf(own.get(group))]));
+    change({
+      categories: apart ? null : shared.source,
+      ...(request.kind === "fit-choices" && { group_categories: apart ? each : {} }),
+    });
+  }
+  const editor = (label, slot) =>
+    categoryEditor({
+      label,
+      source: sourceOf(slot),
+      drafts: slot.drafts,
+      context,
+      onChange(source) {
+        slot.source = source;
+        report();
+      },
+    });
+  const draw = () =>
     editors.replaceChildren(
       ...(apart
-        ? groups.map(forGroup)
-        : [categoryEditor({ label: "Categories from", source: shared, context, onChange })]),
+        ? groups.map((group) => editor(`Categories of ${group}`, own.get(group)))
+        : [editor("Categories from", shared)]),
     );
+  function setApart(value) {
+    apart = value;
+    report();
+    draw();
   }
-  function setApart(apart) {
-    shared ??= Object.values(own)[0] ?? null;
-    own = apart ? Object.fromEntries(groups.map((group) => [group, shared])) : {};
-    change({ categories: apart ? null : shared, group_categories: own });
-    draw(apart);
-  }
-  const apart = Object.keys(own).length > 0;
-  draw(apart);
-  const several = groups.length > 1 && groups.length <= MOST_LISTED;
+  draw();
+  const several = request.kind === "fit-choices" && groups.length > 1 && groups.length <= MOST_LISTED;
   return [
-    several && checkbox({ label: "Each group has its own", value: apart, onChange: setApart }),
+    (several || apart) && checkbox({ label: "Each group has its own", value: apart, onChange: setApart }),
     editors,
   ];
 }
@@ -129,7 +155,7 @@ export function settings(request, context, change) {
           label: "Conditions",
           options: conditions,
           value: request.conditions ?? conditions,
-          onChange: (chosen) => change({ conditions: chosen.length ? chosen : null }),
+          onChange: (chosen) => change({ conditions: chosen }),
         }),
     ),
     controlGroup(

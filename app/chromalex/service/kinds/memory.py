@@ -5,15 +5,19 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from chromalex import memory
+from chromalex.color.spaces import Projection
 from chromalex.io import observations
-from chromalex.memory.category_sources import Categories, CategorySettings
-from chromalex.memory.data import Ratings, Trials
+from chromalex.memory.category_settings import CategorySettings
+from chromalex.memory.category_sources import Categories
+from chromalex.memory.data import Choices, Ratings, Trials
 from chromalex.memory.selection import MOST_COMPARISONS
 from chromalex.memory.stimuli import in_field
 from chromalex.naming.data import Naming
 from chromalex.papers import cibelli
 from chromalex.schema import Name
 from chromalex.service.kind import Kind
+from chromalex.service.kinds.data import stored_choices
+from chromalex.service.projections import is_projection
 from chromalex.service.store.library import Library
 
 _SOURCES = ("ratings", "naming", "prototypes", "typed", "preset")
@@ -51,8 +55,8 @@ def _categories(library: Library, *, categories: CategorySource | None = None) -
     """Finds the categories of a fit.
 
     Args:
-        categories: Without them, `fit` has only the null model. In `fit-choices`, they are for every group
-            that `group_categories` does not name.
+        categories: None are chosen for you. In `fit-choices`, they are for every group that
+            `group_categories` does not name.
     """
     return categories.resolve(library, "categories") if categories else None
 
@@ -73,6 +77,18 @@ def _group_categories(
     }
 
 
+def _choices(library: Library, *, dataset: Name) -> Choices:
+    """Finds uploaded choices, and the space of those that an experiment projected.
+
+    Args:
+        dataset: The id of uploaded 2AFC choices.
+    """
+    choices = stored_choices(library, dataset=dataset)
+    if is_projection(dataset, choices, library.experiments):
+        choices.space = Projection()
+    return choices
+
+
 def _study1_trials(library: Library) -> Trials | None:
     return Trials.of(library.study1().reconstructions) if library.has_source("cibelli") else None
 
@@ -83,7 +99,13 @@ ANALYSES = (
     Kind("reconstruct", memory.reconstruct, "POST /reconstruct"),
     Kind("simulate-2afc", memory.simulate_2afc, "POST /simulate-2afc"),
     Kind("fit", memory.fit, categories=_categories),
-    Kind("fit-choices", memory.fit_choices, categories=_categories, group_categories=_group_categories),
+    Kind(
+        "fit-choices",
+        memory.fit_choices,
+        choices=_choices,
+        categories=_categories,
+        group_categories=_group_categories,
+    ),
     Kind("fit-example", memory.fit_example, "GET /fit-example"),
     Kind("cibelli-1", cibelli.study1, "GET /studies/cibelli-1", trials=_study1_trials),
     Kind("cibelli-2", cibelli.study2, "GET /studies/cibelli-2"),

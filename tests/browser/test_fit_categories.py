@@ -1,0 +1,153 @@
+"""The Fit view takes categories only on the user's say, and keeps what they typed."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.experiments.participant import SimulatedParticipant
+
+
+@pytest.fixture(scope="module")
+def example(server):
+    names = ("hue-trials", "hue-ratings", "wheel-trials", "wheel-naming", "choices")
+    return {name: server.client.post(f"/examples/{name}").json()["id"] for name in names}
+
+
+@pytest.fixture
+def shown(page, server, settle):
+    """The request and the result of the fit on the page, once it is there."""
+
+    def job():
+        settle()
+        expect(page).to_have_url(re.compile(r"job=\w+"))
+        page.evaluate("document.body.click()")  # brings the address up to date
+        found = server.client.get("/jobs/" + re.search(r"job=(\w+)", page.url)[1]).json()
+        return found["request"], found["result"]
+
+    return job
+
+
+@pytest.fixture
+def submitted(page):
+    """Every request that the page has submitted."""
+    requests = []
+    page.on(
+        "request", lambda r: r.url.endswith("/v1/jobs") and r.post_data and requests.append(r.post_data_json)
+    )
+    return requests
+
+
+def fill(page, label, text):
+    page.get_by_label(label).fill(text)
+    page.keyboard.press("Tab")
+
+
+def assert_same_categories(before, after):
+    assert after["category_curves"]["rule"] == before["category_curves"]["rule"]
+    assert after["categories"] == [pytest.approx(each, abs=1e-10) for each in before["categories"]]
+
+
+@pytest.mark.parametrize(("trials", "kind"), [("hue", "ratings"), ("wheel", "naming")])
+def test_switching_to_typed_changes_nothing(visit, page, example, shown, check_page, trials, kind):
+    visit(f"/fit?dataset={example[f'{trials}-trials']}&{kind}={example[f'{trials}-{kind}']}")
+    _, before = shown()
+    page.get_by_label("Categories from").select_option("typed")
+    request, after = shown()
+    assert request["categories"]["typed"]
+    assert after["axis"] == before["axis"]
+    assert_same_categories(before, after)
+    check_page()
+
+
+def test_typed_waits_for_the_fit_that_it_starts_from(visit, page, example, shown):
+    visit(f"/fit?dataset={example['hue-trials']}")
+    page.get_by_label("Categories from").evaluate(
+        """(box) => ["preset:study1-english", "typed"].forEach((value) => {
+            box.value = value;
+            box.dispatchEvent(new Event("change"));
+        })"""
+    )
+    expect(page.get_by_label("Category 1 Prototype")).to_have_value("0.2872")
+    request, result = shown()
+    assert [each["mean"] for each in request["categories"]["typed"]] == [0.287244, 0.638905]
+    assert result["axis"]["spectrum"]["end"] == "10P"
+
+
+def test_prototypes_wait_for_a_width_and_what_was_typed_comes_back(visit, page, example, shown, submitted):
+    visit(f"/fit?dataset={example['hue-trials']}&ratings={example['hue-ratings']}")
+    source = page.get_by_label("Categories from")
+    source.select_option("prototypes")
+    source.select_option("typed")
+    expect(page.get_by_label("Category 2 Name")).to_have_value("blue")
+    fill(page, "Category 1 Name", "leaf")
+    typed = shown()[0]["categories"]
+    count = len(submitted)
+    source.select_option("prototypes")
+    expect(page.get_by_text("The settings are not complete")).to_be_visible()
+    assert len(submitted) == count
+    fill(page, "Width", "0.5")
+    request, result = shown()
+    assert (request["categories"]["scale"], result["categories"][0]["name"]) == (0.5, "leaf")
+    source.select_option("none")
+    assert shown()[0]["categories"] is None
+    source.select_option("typed")
+    assert shown()[0]["categories"] == typed
+
+
+def test_each_group_starts_from_its_own_categories_and_keeps_them(visit, page, example, shown, submitted):
+    visit(f"/fit?dataset={example['choices']}")
+    assert [(each["categories"], each.get("group_categories") or {}) for each in submitted] == [(None, {})]
+    apart = page.get_by_label("Each group has its own")
+    apart.check()
+    page.get_by_label("Categories of english").select_option("preset:english")
+    expect(page.get_by_text("The settings are not complete")).to_be_visible()
+    page.get_by_label("Categories of berinmo").select_option("preset:berinmo")
+    _, before = shown()
+    page.get_by_label("Categories of berinmo").select_option("typed")
+    _, after = shown()
+    assert after["axis"] == before["axis"]
+    for groups in zip(before["groups"], after["groups"], strict=True):
+        assert_same_categories(*groups)
+
+    fill(page, "Category 1 Name", "mine")
+    own = shown()[0]["group_categories"]
+    with page.expect_request("**/v1/jobs") as together:
+        apart.uncheck()
+    assert together.value.post_data_json["categories"] is None
+    apart.check()
+    expect(page.get_by_label("Category 1 Name")).to_have_value("mine")
+    assert shown()[0]["group_categories"] == own
+
+
+def test_neither_categories_nor_trials_are_picked_for_the_user(visit, page, example, shown, submitted):
+    visit(f"/fit?ratings={example['hue-ratings']}")
+    assert submitted == []
+    page.get_by_label("Trials", exact=True).select_option(example["hue-trials"])
+    assert shown()[0]["categories"]["ratings"] == example["hue-ratings"]
+    page.get_by_label("Trials", exact=True).select_option(example["wheel-trials"])
+    assert shown()[0]["categories"] is None
+
+
+def test_with_no_condition_ticked_nothing_is_fitted(visit, page, example, shown, submitted, settle):
+    visit(f"/fit?dataset={example['hue-trials']}")
+    page.get_by_role("checkbox", name="simultaneous").uncheck()
+    assert shown()[0]["conditions"] == ["delayed"]
+    count = len(submitted)
+    page.get_by_role("checkbox", name="delayed").uncheck()
+    settle()
+    assert len(submitted) == count
+    expect(page.get_by_text("Tick at least one condition")).to_be_visible()
+
+
+def test_an_experiment_without_ratings_is_fitted_without_categories(visit, page, server, shown):
+    demo = server.client.post("/experiments", json={"preset": "demo"}).json()
+    SimulatedParticipant(demo, 0).take_part(server.client)
+    visit(f"/experiments/{demo['id']}")
+    page.get_by_role("button", name="Fit the model").click()
+    expect(page).to_have_url(re.compile("#/fit"))
+    assert shown()[0]["categories"] is None
+    # The experiment's own spectrum, at a lower chroma, must not stand in the preset's way.
+    page.get_by_label("Categories from").select_option("preset:study1-english")
+    request, result = shown()
+    assert (request["categories"]["preset"], len(result["categories"])) == ("study1-english", 2)
