@@ -13,7 +13,7 @@ def test_the_bae_files_go_from_upload_to_a_result(visit, page, source_data, chec
         page.get_by_role("button", name=re.compile(r"^Import \d")).click()
         expect(page).to_have_url(re.compile("#/datasets/"))
     page.get_by_role("link", name="Fit the models").click()
-    page.get_by_label("Categories from").select_option(label="NamingFrequency")
+    page.get_by_label("Categories from").select_option(label="Bae et al. 2015: naming")
 
     for condition, values in (("undelayed", ["1,716.5", "1,772.3"]), ("delayed", ["−2,110.8", "−2,179.5"])):
         for value in values:

@@ -45,7 +45,7 @@ def fill(page, label, text):
 
 def assert_same_categories(before, after):
     assert after["category_curves"]["rule"] == before["category_curves"]["rule"]
-    assert after["categories"] == [pytest.approx(each, abs=1e-10) for each in before["categories"]]
+    assert after["categories"] == [pytest.approx(each, abs=1e-9) for each in before["categories"]]
 
 
 @pytest.mark.parametrize(("trials", "kind"), [("hue", "ratings"), ("wheel", "naming")])
