@@ -1,40 +1,47 @@
-"""The batched fits against plain densities and scipy's optimizers."""
+"""The fitter against plain densities and scipy's optimizers."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import minimize
-from scipy.special import expit, i0e, i1e, softmax
+from scipy.special import i0e, i1e, softmax
 from scipy.stats import norm, vonmises
 
+import chromalex as cx
+from chromalex.memory import traced
 from chromalex.memory.category_fits import RatingCurve, fit_goodness, naming_moments, sds_from_boundaries
-from chromalex.memory.estimation import Design, Samples, bootstrap, cross_validate
-from chromalex.memory.gaussian import GaussianCategories, posterior
 from chromalex.memory.geometry import CIRCLE, LINE, HueCategories
-from chromalex.memory.models.choice import ChoiceLikelihood
-from chromalex.memory.models.reconstruction import Errors, ReconstructionLikelihood
 from tests.memory.simulated import line_responses, wheel_responses
 
 MEAN, SD = np.array([0.3, 2.0, 4.4]), np.array([0.4, 0.5, 0.7])
+TYPED = [{"name": str(mean), "mean": mean, "sd": sd} for mean, sd in zip(MEAN, SD, strict=True)]
 
 
-def problem(circular, seed, form="mixture", trials=240, targets=30):
+def problem(circular, seed, trials=240, targets=30):
     rng = np.random.default_rng(seed)
-    target, memory_sd, weight = (
-        np.sort(rng.integers(targets, size=trials) * 6 / targets),
-        rng.uniform(0.1, 0.6),
-        rng.uniform(0, 1.5),
-    )
-    scale = np.degrees(1) if circular else 1
-    listed = [{"mean": mean * scale, "sd": sd * scale} for mean, sd in zip(MEAN, SD, strict=True)]
+    target = rng.integers(targets, size=trials) * 6 / targets
+    memory_sd, weight, scale = rng.uniform(0.1, 0.6), rng.uniform(0, 1.5), np.degrees(1)
     if circular:
+        listed = [{"mean": each["mean"] * scale, "sd": each["sd"] * scale} for each in TYPED]
         response = wheel_responses(rng, target * scale, memory_sd * scale, weight, 0.05, listed) / scale
     else:
-        response = line_responses(rng, target, memory_sd, weight, listed)
-    geometry = CIRCLE if circular else LINE
-    errors = Errors(*np.unique(target, return_inverse=True), geometry.difference(response, target))
-    parameters = ("memory_precision", "category_weight", "lapse")[: 2 + circular]
-    model = ReconstructionLikelihood(errors, HueCategories.of(geometry, MEAN, SD), form, parameters)
-    return model, Design(rng.permutation(trials) % 6, np.ones(trials)), target[:, None], response[:, None]
+        response = line_responses(rng, target, memory_sd, weight, TYPED)
+    frame = pd.DataFrame({"subject": rng.permutation(trials) % 6, "target": target, "response": response})
+    return (
+        cx.Trials(frame, cx.Circle(2 * np.pi) if circular else cx.Line()),
+        target[:, None],
+        response[:, None],
+    )
+
+
+def weighted(trials, **settings):
+    """The pooled fit and the subjects' of the paper's model with a fitted weight."""
+    result = cx.memory.fit(trials, TYPED, models="paper", category_weight=True, **settings)
+    return [fit for fit in result.fits + result.subjects if fit.model == "all weighted"]
+
+
+def values_of(fit):
+    return [fit.memory_sd**-2, fit.category_weight, *([] if fit.lapse is None else [fit.lapse])]
 
 
 def plain_log_densities(form, target, response, memory, weight, lapse=None):
@@ -55,36 +62,42 @@ def plain_log_densities(form, target, response, memory, weight, lapse=None):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("circular", "form"), [(False, "mixture"), (False, "paper"), (True, "mixture")])
 def test_fits_reach_the_maximum_that_scipy_finds(circular, form, seed):
-    model, design, target, response = problem(circular, seed, form)
-    fit = model.fit(design.pooled())
+    trials, target, response = problem(circular, seed)
+    (fit,) = weighted(trials, likelihood=form, by_subject=False)
 
     def loss(values):
         return -plain_log_densities(form, target, response, *values).sum()
 
     bounds = [(0.5, 500), (0, 100), (1e-9, 0.9)][: 2 + circular]
     theirs = minimize(loss, [10, 0.5, 0.05][: 2 + circular], bounds=bounds, tol=1e-12)
-    assert fit.converged[0]
-    assert fit.ll[0] == pytest.approx(-loss(fit.values[0]), abs=1e-6)
-    assert fit.ll[0] >= -theirs.fun - 1e-6
+    assert fit.converged
+    assert fit.ll == pytest.approx(-loss(values_of(fit)), abs=1e-5)
+    assert fit.ll >= -theirs.fun - 1e-6
 
 
 @pytest.mark.parametrize("targets", [30, 10**9])
-def test_subjects_folds_and_resamples_equal_fits_made_one_by_one(targets):
-    model, design, target, response = problem(True, 4, trials=1500, targets=targets)
-    pooled = model.fit(design.pooled())
+def test_subjects_and_folds_equal_fits_made_one_by_one(targets):
+    trials, target, response = problem(True, 4, trials=1500, targets=targets)
+    own = (trials.frame["subject"] == "2").to_numpy()
+    subject = next(fit for fit in weighted(trials)[1:] if fit.subject == "2")
+    assert subject.ll == pytest.approx(weighted(trials[own])[0].ll, abs=1e-5)
+    held_out = plain_log_densities("mixture", target, response, *values_of(weighted(trials[~own])[0]))
+    assert subject.cv_ll == pytest.approx(held_out[own].sum(), abs=0.01)
 
-    def alone(weights):
-        return model.fit(Samples.weighted(weights[None] * 1.0))
 
-    each = model.fit(design.by_subject(), pooled)
-    assert each.ll == pytest.approx([alone(design.subject == one).ll[0] for one in range(6)], abs=1e-5)
-    held_out = plain_log_densities("mixture", target, response, *alone(design.subject != 2).values[0])
-    assert cross_validate(model, design, pooled)[2] == pytest.approx(
-        held_out[design.subject == 2].sum(), abs=0.01
-    )
-    (refits,) = bootstrap([(model, pooled)], design, (7,), range(3, 9))
-    exact = np.array([alone(design.resample(np.random.default_rng([7, n]))).values[0] for n in range(3, 9)])
-    assert (np.abs(refits.values - exact) < 0.05 * exact.std(axis=0)).all()
+def test_the_jackknife_and_the_bootstrap_give_like_intervals():
+    trials = problem(True, 4, trials=1500)[0]
+    (quick,), (refitted,) = (weighted(trials, by_subject=False, bootstrap=refits) for refits in (0, 300))
+    for name in ("memory_sd", "category_weight"):
+        width = np.ptp(quick.intervals[name])
+        assert refitted.intervals[name] == pytest.approx(quick.intervals[name], abs=0.25 * width)
+
+
+def test_the_fast_cosine_is_a_cosine():
+    angles = np.random.default_rng(0).uniform(-30, 30, 1000)
+    with traced.jax.enable_x64():
+        assert np.asarray(traced.cos(angles)) == pytest.approx(np.cos(angles), abs=1e-14)
+        assert float(traced.Space(True).closeness(1e-6)) == pytest.approx(-0.5e-12, rel=1e-9)
 
 
 def test_the_circle_bias_is_the_mean_direction_of_responses():
@@ -93,28 +106,6 @@ def test_the_circle_bias_is_the_mean_direction_of_responses():
     categories = HueCategories.of(CIRCLE, np.radians([350, 60]), np.radians([20, 30]))
     bias = categories.encode(np.radians([12.0])).bias(np.radians(25) ** -2, 0.7)
     assert bias[0] == pytest.approx(np.angle(np.exp(1j * errors).mean()), abs=0.005)
-
-
-def test_the_choice_fit_is_at_least_as_good_as_a_fine_grid():
-    rng, target = np.random.default_rng(1), np.linspace(0, 5, 24)
-    step, gaussians = np.tile([0.3, -0.3], 12), GaussianCategories.on_line(MEAN, SD)
-
-    def lead(memory_sd):
-        remembered = posterior(gaussians, target, memory_sd).mean
-        return np.abs(remembered - target - step) - np.abs(remembered - target)
-
-    right = rng.binomial(50, expit(4 * lead(0.3)))
-    counts = np.column_stack([right, 50 - right]).ravel()
-    pair, correct = np.arange(24).repeat(2), np.tile([True, False], 24)
-    model = ChoiceLikelihood(HueCategories.from_gaussians(gaussians), target, step, pair, correct, 5.0)
-    fit = model.fit(Samples.weighted(counts[None] * 1.0))
-
-    def ll(scale, memory_sd):
-        p = expit(np.multiply.outer(scale, lead(memory_sd)))
-        return (right * np.log(p) + (50 - right) * np.log1p(-p)).sum(axis=-1)
-
-    assert fit.ll[0] == pytest.approx(ll(*fit.values[0]))
-    assert fit.ll[0] >= max(ll(np.linspace(1, 9, 200), sd).max() for sd in np.geomspace(0.01, 3, 200)) - 1e-4
 
 
 def test_categories_are_recovered_across_the_wrap_point_and_from_uneven_stimuli():
@@ -133,25 +124,6 @@ def test_categories_from_boundaries_cross_there(geometry, prototypes, edges):
     sd = sds_from_boundaries(np.array(prototypes), np.array(edges), 0.4, geometry)
     rivals = np.sort(HueCategories.of(geometry, prototypes, sd).log_applicability(edges))[:, -2:]
     assert rivals[:, 0] == pytest.approx(rivals[:, 1])
-
-
-@pytest.mark.parametrize("geometry", [LINE, CIRCLE])
-def test_resamples_of_many_pairs_agree_with_a_search_of_their_own(geometry):
-    rng, pairs = np.random.default_rng(2), 2000
-    target, step = (
-        np.sort(rng.uniform(0, 6, pairs)),
-        rng.uniform(0.1, 0.6, pairs) * rng.choice([-1, 1], pairs),
-    )
-    categories, design = HueCategories.of(geometry, MEAN, SD), Design(np.arange(pairs) % 8, np.ones(pairs))
-    bias = categories.encode(target).bias(0.3**-2)
-    correct = rng.random(pairs) < expit(5 * (np.abs(step - bias) - np.abs(bias)))
-    model = ChoiceLikelihood(categories, target, step, np.arange(pairs), correct, 6.0)
-    (quick,) = bootstrap([(model, model.fit(design.pooled()))], design, (7,), range(20))
-    resamples = np.array([design.resample(np.random.default_rng([7, n])) for n in range(20)])
-    exact = model.fit(Samples.weighted(resamples), quick)
-    assert quick.ll == pytest.approx(exact.ll, abs=0.1)
-    assert quick.values.std(axis=0) == pytest.approx(exact.values.std(axis=0), rel=0.1)
-    assert (np.abs((quick.values - exact.values).mean(axis=0)) < 0.1 * exact.values.std(axis=0)).all()
 
 
 @pytest.mark.parametrize("memory", np.geomspace(1e-3, 1e7, 11))

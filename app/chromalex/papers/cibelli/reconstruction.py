@@ -1,12 +1,14 @@
 """Study 1 of Cibelli et al. (2016), recomputed: color reconstruction by English speakers."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from chromalex.analysis import analysis
-from chromalex.arrays import Floats
 from chromalex.color.spaces import Line
 from chromalex.errors import InputError, MissingSourceError
 from chromalex.io.public import read_study1
@@ -14,11 +16,11 @@ from chromalex.memory import paper
 from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import CURVE_POINTS, CategoryCurves, from_rating_curves
 from chromalex.memory.data import Trials
-from chromalex.memory.estimation import Samples
 from chromalex.memory.fit_result import BiasCurve, ObservedBias, bias_tables
 from chromalex.memory.fitting import on_axis
+from chromalex.memory.gaussian import GaussianCategories, Posterior, normal_density, posterior
 from chromalex.memory.magnitude_tests import NO_TESTS, MagnitudeTests, magnitude_tests
-from chromalex.memory.models.reconstruction import Errors, Form, ReconstructionLikelihood
+from chromalex.memory.models.paper import Form
 from chromalex.memory.presets import PRESETS
 from chromalex.memory.stimuli import CategoryView, SpectrumView, view_spectrum
 from chromalex.papers.cibelli.published import ANOVA_F, TABLE_1_LL, TABLE_1_MSE, CibelliRow, agreement, beside
@@ -102,43 +104,35 @@ def study1(trials: Trials | None = None) -> Study1Result:
     fits, curves, rows = [], [], _focused(trials, axis, targets[-1]) if trials else None
 
     def fit(
-        condition: str, name: str, model: ReconstructionLikelihood, weight: Floats, *printed: str | None
+        condition: str, name: str, form: Form, ll: Callable[[Posterior], float], *printed: str | None
     ) -> None:
-        found = model.fit(Samples.weighted(weight[None]))
-        (values,), label = found.values, name if model.form == "paper" else f"{name}, as stated"
+        kept = named.categories.only(*_COLUMNS[name][1])
+        model = partial(posterior, GaussianCategories.on_line(kept.mean, kept.sd))
+        found = scipy.optimize.minimize_scalar(
+            lambda sd: -ll(model(targets, sd)), bounds=(0.01, 1), options={"xatol": 1e-9}
+        )
+        miss = summary.conditions[condition].bias[paper.FOCUSED] - model(targets, found.x).bias
         fits.append(
             Study1Fit(
                 condition=condition,
                 model=name,
-                likelihood=model.form,
-                memory_sd=values[0] ** -0.5,
-                ll=found.ll[0],
-                mse=np.mean(
-                    (summary.conditions[condition].bias[paper.FOCUSED] - model.bias(values, targets)) ** 2
-                ),
+                likelihood=form,
+                memory_sd=found.x,
+                ll=-found.fun,
+                mse=np.mean(miss**2),
                 printed_ll=printed[0],
                 printed_mse=printed[1],
             )
         )
-        bias = model.bias(values, along).tolist()
+        label, bias = name if form == "paper" else f"{name}, as stated", model(along, found.x).bias.tolist()
         curves.append(BiasCurve(condition=condition, model=label, target=along.tolist(), bias=bias))
 
     for condition, by_hue in summary.conditions.items():
-        errors, weight = _stand_ins(targets, by_hue)
-        printed = zip(_COLUMNS.items(), TABLE_1_LL[condition], TABLE_1_MSE[condition], strict=True)
-        for (name, (_, kept)), ll, mse in printed:
-            fit(
-                condition,
-                name,
-                ReconstructionLikelihood(errors, named.categories.only(*kept), "paper"),
-                weight,
-                ll,
-                mse,
-            )
+        for name, ll, mse in zip(_COLUMNS, TABLE_1_LL[condition], TABLE_1_MSE[condition], strict=True):
+            fit(condition, name, "paper", partial(_one_gaussian_ll, by_hue), ll, mse)
         if rows is not None:
-            errors = Errors.of(rows[rows["condition"] == condition].sort_values("target"))
-            mixture = ReconstructionLikelihood(errors, named.categories)
-            fit(condition, "all", mixture, np.ones(len(errors.error)), None, None)
+            own = rows[rows["condition"] == condition]
+            fit(condition, "all", "mixture", partial(_mixture_ll, own), None, None)
 
     tests = NO_TESTS if rows is None else magnitude_tests(rows, axis.geometry)
     categories, floor = named.view(axis), summary.conditions["simultaneous"]
@@ -168,11 +162,18 @@ def study1(trials: Trials | None = None) -> Study1Result:
     )
 
 
-def _stand_ins(targets: Floats, by_hue: paper.BiasSummary) -> tuple[Errors, Floats]:
-    """Two weighted trials for each hue with its n, mean and SD: all that a Gaussian likelihood reads."""
+def _one_gaussian_ll(by_hue: paper.BiasSummary, model: Posterior) -> float:
+    """The likelihood behind Table 1 needs only each hue's n, mean and SD."""
     n, bias, sd = (each[paper.FOCUSED] for each in (by_hue.n, by_hue.bias, by_hue.sd))
-    error = bias[:, None] + np.outer(sd * np.sqrt(1 - 1 / n), [-1, 1])
-    return Errors(targets, np.arange(len(targets)).repeat(2), error.ravel()), n.repeat(2) / 2
+    variance = model.weights**2 @ model.part_sd[:, 0] ** 2
+    squares = (n - 1) * sd**2 + n * (bias - model.bias) ** 2
+    return float(-(n * np.log(2 * np.pi * variance) + squares / variance).sum() / 2)
+
+
+def _mixture_ll(trials: pd.DataFrame, model: Posterior) -> float:
+    hue = np.abs(trials["target"].to_numpy()[:, None] - model.stimuli).argmin(axis=1)
+    parts = normal_density(trials["error"].to_numpy()[:, None, None] - model.pulls[hue], model.part_sd)
+    return float(np.log((model.weights[hue] * parts).sum(axis=1) + 1e-300).sum())
 
 
 def _focused(trials: Trials, axis: Axis, last: float) -> pd.DataFrame:
