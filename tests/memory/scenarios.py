@@ -45,7 +45,9 @@ class Study:
         shared, own = self._random_curve(rng), [self._random_curve(rng) for _ in range(self.subjects)]
         people = np.exp(self.unequal * rng.standard_normal(self.subjects)), own, rng.uniform(0, 360)
         conditions = {"1 s": self} | ({"4 s": replace(self, **self.second)} if self.second else {})
-        frames = [each._trials(rng, shared, *people).assign(condition=name) for name, each in conditions.items()]
+        frames = [
+            each._trials(rng, shared, *people).assign(condition=name) for name, each in conditions.items()
+        ]
         return cx.Trials(pd.concat(frames, ignore_index=True), cx.Circle(360) if self.circular else cx.Line())
 
     def findings(self, seed):
@@ -64,8 +66,10 @@ class Study:
         return lambda stimuli: curve(stimuli) / np.sqrt(np.mean(curve(self._grid) ** 2))
 
     def _random_curve(self, rng):
-        """Half the time one wave, which is the likeliest to pass for categories, and else a sum of several."""
-        waves = rng.integers(2, 8, 1 if rng.random() < 0.5 else 5) + (not self.circular) * rng.uniform(-0.5, 0.5)
+        """Half the time one wave, which is the likeliest to pass for categories, and else a sum of five."""
+        waves = rng.integers(2, 8, 1 if rng.random() < 0.5 else 5) + (not self.circular) * rng.uniform(
+            -0.5, 0.5
+        )
         phase, height = rng.uniform(0, 2 * np.pi, len(waves)), rng.rayleigh(size=len(waves)) / waves
         return self._unit_rms(lambda stimuli: np.sin(np.radians(stimuli)[:, None] * waves + phase) @ height)
 
@@ -85,7 +89,11 @@ class Study:
         bias += self.own_biases * np.concatenate([f(seen[subject == one]) for one, f in enumerate(own)])
         bias += self.pull * (np.degrees(np.sin(np.radians(drawn_to - seen))) if self.circular else 90 - seen)
         nearest = np.abs(self._apart(self.prototypes[0], seen[:, None])).min(axis=1)
-        sd = self.sd * factors[subject] * np.exp(self.uneven_precision * (nearest - nearest.mean()) / nearest.std())
+        sd = (
+            self.sd
+            * factors[subject]
+            * np.exp(self.uneven_precision * (nearest - nearest.mean()) / nearest.std())
+        )
         noise = rng.standard_t(3, count) / 1.3 if self.heavy_tails else rng.standard_normal(count)
         guess = rng.uniform(0, 360 if self.circular else 180, count)
         response = np.where(rng.random(count) < self.guesses, guess, seen + bias + sd * noise)

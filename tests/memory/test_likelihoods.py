@@ -113,7 +113,7 @@ def test_categories_are_recovered_across_the_wrap_point_and_from_uneven_stimuli(
     bell = np.exp((np.cos(angle - 6.2) - 1) / 0.4**2)
     fitted = fit_goodness(RatingCurve(angle, bell, np.zeros(74), np.full(74, 5.0)), CIRCLE)
     assert (fitted.mean, fitted.sd, fitted.settled) == pytest.approx((6.2, 0.4, True), abs=1e-3)
-    assert np.ravel(naming_moments(angle, bell[:, None], CIRCLE)) == pytest.approx([6.2, 0.4], abs=2e-3)
+    assert np.ravel(naming_moments(angle, bell[:, None], CIRCLE)[:2]) == pytest.approx([6.2, 0.4], abs=2e-3)
 
 
 @pytest.mark.parametrize(

@@ -67,10 +67,8 @@ class CategoryCurves(Record):
 class Sample(Protocol):
     """A sample holds the answers that categories were fitted to."""
 
-    def refit(
-        self, names: Sequence[str], fitted: HueCategories, rng: np.random.Generator
-    ) -> tuple[Floats, Floats]:
-        """The means and SDs from one resample. A term that it says nothing about stays as fitted."""
+    def refit(self, names: Sequence[str], fitted: HueCategories, rng: np.random.Generator) -> HueCategories:
+        """The categories from one resample. A term that it says nothing about stays as fitted."""
 
 
 @dataclass(frozen=True)
@@ -95,10 +93,7 @@ class NamedCategories:
 
     def redrawn(self, rng: np.random.Generator) -> HueCategories | None:
         """The same categories from a bootstrap resample of their answers, or None if they have none."""
-        if self.sample is None:
-            return None
-        mean, sd = self.sample.refit(self.names, self.categories, rng)
-        return replace(self.categories, mean=mean, sd=sd)
+        return None if self.sample is None else self.sample.refit(self.names, self.categories, rng)
 
     def view(self, axis: Axis) -> list[CategoryView]:
         fitted = self.categories
@@ -192,8 +187,8 @@ def fit_goodness(
     return FittedCategory(float(mean), float(sd), bool(converged and inside), float(explained))
 
 
-def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> tuple[Floats, Floats]:
-    """Each term's mean and SD, from its share of the answers at two or more rising stimuli.
+def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> tuple[Floats, Floats, Floats]:
+    """Each term's mean, SD and extent, from its share of the answers at two or more rising stimuli.
 
     `proportion` is stimuli by terms. A stimulus counts by the stretch it stands for, so uneven spacing
     does not pull a category. On the circle: the circular mean, and the κ with the same mean resultant.
@@ -203,8 +198,9 @@ def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> 
     usual = np.median(gaps)
     # A stimulus beside a stretch that was not sampled does not speak for all of it.
     gaps = np.minimum(np.concatenate([ends[:1], gaps, ends[1:]]), 4 * usual)
-    mass = proportion * (gaps[:-1] + gaps[1:])[:, None]
-    mass /= mass.sum(axis=0)
+    mass = proportion * (gaps[:-1] + gaps[1:])[:, None] / 2
+    extent = mass.sum(axis=0)
+    mass /= extent
     if geometry.circular:
         resultant = np.exp(1j * stimulus) @ mass
         mean, sd = (
@@ -215,7 +211,7 @@ def naming_moments(stimulus: Floats, proportion: Floats, geometry: Geometry) -> 
         mean = stimulus @ mass
         sd = np.sqrt((mass * (stimulus[:, None] - mean) ** 2).sum(axis=0))
     # A term used for one stimulus alone is as wide as that stimulus's stretch.
-    return mean, np.maximum(sd, usual / np.sqrt(12))
+    return mean, np.maximum(sd, usual / np.sqrt(12)), extent
 
 
 def sds_from_boundaries(prototypes: Floats, boundaries: Floats, scale: float, geometry: Geometry) -> Floats:

@@ -1,7 +1,7 @@
 """Bootstrap resamples of the ratings or naming behind categories, and the categories that each gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -57,9 +57,7 @@ class RatingSample:
         by_term = rows.assign(subject=codes).groupby("term", observed=True)
         return cls({str(term): _TermRatings.of(own) for term, own in by_term}, len(raters))
 
-    def refit(
-        self, names: Sequence[str], fitted: HueCategories, rng: np.random.Generator
-    ) -> tuple[Floats, Floats]:
+    def refit(self, names: Sequence[str], fitted: HueCategories, rng: np.random.Generator) -> HueCategories:
         by_rater = self.raters >= _FEWEST_PEOPLE
         raters = _draws(self.raters, rng) if by_rater else np.ones(self.raters)
         mean, sd = fitted.mean.copy(), fitted.sd.copy()
@@ -69,7 +67,7 @@ class RatingSample:
             if len(curve.stimulus) >= FEWEST_RATED and curve.mean.any():
                 fit = fit_goodness(curve, fitted.geometry, near=(mean[at], sd[at]))
                 mean[at], sd[at] = fit.mean, fit.sd
-        return mean, sd
+        return replace(fitted, mean=mean, sd=sd)
 
 
 @dataclass(frozen=True)
@@ -97,9 +95,7 @@ class NamingSample:
         shape = len(self.stimuli), len(self.terms)
         return np.bincount(self.cell, self.count * draws, shape[0] * shape[1]).astype(float).reshape(shape)
 
-    def refit(
-        self, names: Sequence[str], fitted: HueCategories, rng: np.random.Generator
-    ) -> tuple[Floats, Floats]:
+    def refit(self, names: Sequence[str], fitted: HueCategories, rng: np.random.Generator) -> HueCategories:
         if self.speaker is None:
             table = self.table()
             total = table.sum(axis=1)
@@ -109,10 +105,11 @@ class NamingSample:
             table = self.table(_draws(self.speaker.max() + 1, rng)[self.speaker])
         named = table.any(axis=1)
         share = table[named][:, [self.terms.index(name) for name in names]] / table[named].sum(1)[:, None]
-        mean, sd, used = fitted.mean.copy(), fitted.sd.copy(), share.any(axis=0)
+        (mean, sd, extent), used = np.array([fitted.mean, fitted.sd, fitted.prior]), share.any(axis=0)
         if named.sum() > 1:
-            mean[used], sd[used] = naming_moments(self.stimuli[named], share[:, used], fitted.geometry)
-        return mean, sd
+            found = naming_moments(self.stimuli[named], share[:, used], fitted.geometry)
+            mean[used], sd[used], extent[used] = found
+        return replace(fitted, mean=mean, sd=sd, prior=extent if np.ptp(fitted.prior) else fitted.prior)
 
 
 def _draws(size: int, rng: np.random.Generator) -> Floats:

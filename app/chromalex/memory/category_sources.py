@@ -1,13 +1,13 @@
 """Where a fit's categories come from: ratings, naming counts, prototypes, a preset, or typed values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from chromalex.arrays import Floats
+from chromalex.arrays import Bools, Floats
 from chromalex.color.munsell import parse_hue
 from chromalex.color.spaces import Projection, Spectrum, StimulusSpace
 from chromalex.errors import InputError
@@ -81,21 +81,33 @@ CategoriesLike = Categories | Source
 
 
 def place_categories(
-    given: Mapping[str, CategoriesLike], space: StimulusSpace, stimuli: Floats, hues: HueRange | None
+    given: Mapping[str, CategoriesLike],
+    space: StimulusSpace,
+    stimuli: Floats,
+    hues: HueRange | None,
+    as_published: bool = False,
+    chosen: Callable[[Axis], Bools] | None = None,
 ) -> tuple[Axis, dict[str, NamedCategories]]:
-    """The axis for trials with these `stimuli`, and each source's categories on it, under the same key."""
+    """The axis for trials with these `stimuli`, and each source's categories on it, under the same key.
+
+    A density from naming has the term's extent as its prior, which puts its boundaries where the speakers do.
+    `as_published` makes the priors equal, as the paper has them. `chosen` says which stimuli are fitted.
+    """
     sources = {}
     for name, each in given.items():
         with in_field(name):
             sources[name] = each if isinstance(each, Categories) else Categories(each)
     axis, placed = _shared_axis(sources, space, stimuli, hues), {}
-    shown = axis.place(stimuli, space)
+    shown = axis.place(stimuli[chosen(axis)] if chosen else stimuli, space)
     for name, source in sources.items():
         with in_field(name):
             found = _categories(source.settings, source.answers, axis)
             notes = found.notes + _check_match(source, found, shown, axis)
         rule = source.settings.applicability or ("density" if isinstance(source.answers, Naming) else "peak")
-        placed[name] = replace(found, categories=replace(found.categories, rule=rule), notes=notes)
+        categories = replace(found.categories, rule=rule)
+        if isinstance(source.answers, Naming) and (as_published or rule == "peak"):
+            categories = replace(categories, prior=np.ones(len(categories)))
+        placed[name] = replace(found, categories=categories, notes=notes)
     return axis, placed
 
 

@@ -107,6 +107,15 @@ class FitVerdict(Record):
     indistinguishable: list[str] = Field(default_factory=list)
     """The models whose `cv_ll` is not reliably under the best, by a t test at 1 - `confidence`."""
 
+    @property
+    def measure(self) -> str | None:
+        """This is the soundest measure that the fits have."""
+        return next((each for each in _MEASURES if each in self.best), None)
+
+    @property
+    def winner(self) -> str | None:
+        return self.best.get(self.measure or "")
+
 
 class ComparisonResult(Findings, Result):
     """A comparison has the findings, and each model's fit to each condition, pooled and by subject."""
@@ -133,7 +142,7 @@ class ComparisonResult(Findings, Result):
 
     def _verdict_line(self, verdict: FitVerdict) -> str:
         name = title(verdict.group, verdict.condition)
-        if not (measure := next((each for each in _MEASURES if each in verdict.best), None)):
+        if not (measure := verdict.measure):
             return f"{name}: no model could be range-matched"
         fits = [fit for fit in self.fits if (fit.group, fit.condition) == (verdict.group, verdict.condition)]
         best = next(fit for fit in fits if fit.model == verdict.best[measure])

@@ -62,7 +62,7 @@ class Attractor(_OfCondition):
 
 
 class CategoryBias(_OfCondition):
-    """This is the bias beyond the drift, beside the pattern of the categories at its fitted size."""
+    """This is the bias beyond the drift, beside the pattern of the categories at the size of the effect."""
 
     target: list[float]
     bias: list[float]

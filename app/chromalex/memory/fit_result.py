@@ -1,12 +1,14 @@
 """What a fit to reconstruction trials reports beyond the comparison: the data beside the models."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from chromalex.assets import asset_path
 from chromalex.memory.category_fits import CategoryCurves
 from chromalex.memory.checks import Described, Summaries
 from chromalex.memory.comparison_result import ComparisonResult
@@ -64,6 +66,12 @@ class FitResult(ComparisonResult, MagnitudeTests):
     curves: list[BiasCurve]
     spread: list[SpreadCurve] = Field(default_factory=list)
     histogram: list[ErrorHistogram] = Field(default_factory=list)
+
+    @classmethod
+    @cache
+    def shipped(cls, name: str) -> "FitResult":
+        """Reads a fit that scripts/build_fits.py has computed, so that the server need not compile models."""
+        return cls.model_validate_json(asset_path("data", name).read_bytes())
 
     def tables(self) -> dict[str, pd.DataFrame]:
         listed = {

@@ -1,17 +1,15 @@
 """Fits models of color memory to reconstruction trials, and answers the three questions about bias."""
 
+from functools import partial
+
 import numpy as np
-import pandas as pd
 
 from chromalex.analysis import analysis
 from chromalex.errors import InputError
-from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import NamedCategories
 from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.checks import describe
-from chromalex.memory.condition import Condition, Ruler
 from chromalex.memory.data import Trials
-from chromalex.memory.design import Design, deal_subjects
 from chromalex.memory.finding_records import Findings
 from chromalex.memory.findings.asking import find, models_behind_findings
 from chromalex.memory.fit_result import FitResult, check_fields
@@ -22,10 +20,11 @@ from chromalex.memory.magnitude_tests import NO_TESTS, magnitude_tests
 from chromalex.memory.model_choice import ModelChoice, chosen_models
 from chromalex.memory.models import Model
 from chromalex.memory.models.paper import Form, PaperModel
-from chromalex.memory.responses import ResponseLikelihood, ResponseRange
-from chromalex.memory.selection import Conditions, check_conditions, check_size, in_conditions, in_order_met
+from chromalex.memory.responses import ResponseLikelihood
+from chromalex.memory.selection import Conditions, check_conditions, check_size, in_conditions
 from chromalex.memory.stimuli import HueRange, Stimulus
 from chromalex.memory.trial_checks import trial_notes
+from chromalex.memory.trial_rows import by_condition, chosen_trials, on_axis, response_scale
 from chromalex.running import working
 from chromalex.schema import Seed
 
@@ -88,6 +87,7 @@ def fit(
         bootstrap: Take the parameters' intervals from so many refits, and not from the jackknife.
         confidence: The level of every interval and test.
 
+    >>> import pandas as pd
     >>> from chromalex import Circle
     >>> rng = np.random.default_rng(0)
     >>> target = rng.uniform(0, 360, 2000)
@@ -100,64 +100,47 @@ def fit(
     if not trials.has_targets and (categories is not None or target_range):
         field = "target_range" if target_range else "categories"
         raise InputError(f"{field}: these trials have errors only, and this needs the target of each trial.")
+    check_conditions(trials.frame, conditions, "conditions")
+    models = models or (["paper"] if likelihood == "paper" else None)
+    as_published, chosen = "paper" in (models or []), partial(chosen_trials, trials, conditions, target_range)
     targets = trials.stimuli("target") if trials.has_targets else np.zeros(len(trials))
     sources = {} if categories is None else {"categories": categories}
-    axis, found = place_categories(sources, trials.space, targets, spectrum)
+    axis, found = place_categories(sources, trials.space, targets, spectrum, as_published, chosen)
     named = found.get("categories") or NamedCategories((), HueCategories.of(axis.geometry, [], []))
     circular = axis.geometry.circular
 
-    models = models or (["paper"] if likelihood == "paper" else None)
-    as_published = "paper" in (models or [])
     if likelihood == "paper" and (circular or not as_published):
         raise InputError("likelihood: the paper's is for the paper's models on a line. Here, use `mixture`.")
     if censoring and (circular or not trials.has_targets):
         raise InputError("censoring: only responses on a line have ends to stop at. Leave it out.")
     if swaps and np.isnan(trials.non_targets()).all():
         raise InputError("swaps: these trials have no non-targets. Import them with the role `non_targets`.")
-    shown = chosen_models(models, circular, trials.has_targets, named.names, category_weight, likelihood)
-    asks = any(model.needs_targets for model in shown.values()) and trials.has_targets
-    behind = models_behind_findings(bool(named.names)) if asks else ["null"]
-    fitted = (
-        chosen_models(behind, circular, trials.has_targets, named.names, category_weight, likelihood) | shown
-    )
+    lapses = (circular or not as_published) if lapse is None else lapse
+    censored = trials.has_targets and (not as_published if censoring is None else censoring)
+
+    suited = circular, trials.has_targets, named.names, category_weight, likelihood
+    shown = chosen_models(models, *suited)
+    asks = any(model.needs_targets for model in shown.values())
+    fitted = chosen_models(models_behind_findings(bool(named.names)), *suited) | shown if asks else shown
 
     everything = on_axis(trials, axis, with_non_targets=swaps is not False)
-    rows, notes = _selected(everything, axis, conditions, target_range)
+    rows, notes = everything[chosen(axis)], axis.notes() + named.notes
+    if left_out := len(in_conditions(everything, conditions)) - len(rows):
+        notes.append(f"The target range leaves out {left_out:,} of {left_out + len(rows):,} trials.")
     check_conditions(rows, order, "order")
-    check_size(
-        rows["condition"].nunique(), len(rows), len(named.names), 1 + rows.filter(like="item").shape[1]
-    )
+    items = 1 + rows.filter(like="item_").shape[1]
+    check_size(rows["condition"].nunique(), len(rows), len(named.names), items)
 
     with working("Fitting") as work:
-        ruler, ends = Ruler(axis.geometry, axis.unit), ResponseRange()
-        if not circular:
-            ruler = Ruler.for_line(
-                axis.geometry, everything["target"].to_numpy(), everything["error"].to_numpy()
-            )
-            censored = trials.has_targets and (not as_published if censoring is None else censoring)
-            responses = ruler.place((everything["target"] + everything["error"]).to_numpy())
-            ends = ResponseRange.of_line(responses, censored)
-        lapses = (circular or not as_published) if lapse is None else lapse
-
-        rows, comparisons = in_order_met(rows, "subject", "condition"), []
-        folds = deal_subjects(rows["subject"], rows["condition"].cat.codes.to_numpy())
-        for name, own in rows.groupby("condition", observed=True):
-            subject, subjects = pd.factorize(own["subject"], sort=True)
-            design = Design(subject, np.ones(len(own)), folds[subjects].to_numpy(), (seed,))
-            condition = _condition(own, ruler, design, named)
-            likelihoods = {
-                key: ResponseLikelihood(model, condition, ends, lapses)
-                for key, model in fitted.items()
-                if own["target"].nunique() >= _FEWEST_TARGETS or _needs_few_targets(model)
-            }
-            tabled = [key for key in shown if key in likelihoods]
+        (ruler, ends), comparisons = response_scale(everything, axis, censored), []
+        for name, subjects, own in by_condition(rows, ruler, named.categories, seed):
+            usable = fitted if len(np.unique(own.target)) >= _FEWEST_TARGETS else _without_drift(fitted)
+            likelihoods = {key: ResponseLikelihood(model, own, ends, lapses) for key, model in usable.items()}
+            tabled = [key for key in shown if key in usable]
             if len(tabled) < len(shown):
-                notes.append(
-                    f"“{name}” has under {_FEWEST_TARGETS} different targets, too few for a model of bias."
-                )
-            comparisons.append(Comparison(None, str(name), subjects.tolist(), likelihoods, tabled, named))
-
-        notes += named.notes + trial_notes(rows, ruler, ends, lapses, trials.has_targets)
+                notes.append(f"“{name}” has under {_FEWEST_TARGETS} targets, too few for a model of bias.")
+            comparisons.append(Comparison(None, name, subjects, likelihoods, tabled, named))
+        notes += trial_notes(rows, ruler, ends, lapses, trials.has_targets)
         notes += fit_models(comparisons, describe, by_subject, bootstrap, work)
         domain = axis.domain(rows["target"].to_numpy(), named.stimuli)
         view = axis.view(domain)
@@ -169,44 +152,14 @@ def fit(
         **check_fields(comparisons, trials.has_targets),
         **dict(tests),
         axis=view,
-        notes=axis.notes() + notes + tests.noise_notes(),
+        notes=notes + tests.noise_notes(),
         categories=named.view(axis),
         category_curves=named.curves(axis, domain),
     )
 
 
-def on_axis(trials: Trials, axis: Axis, with_non_targets: bool = False) -> pd.DataFrame:
-    """Each trial's `subject`, `condition`, `target` and `error` on the axis, and any non-targets as `item_N`.
-
-    Where only the errors are known, every target is at zero.
-    """
-    others = trials.non_targets()[:, : None if with_non_targets else 0]
-    if trials.has_targets:
-        target, response = (axis.place(trials.stimuli(name), trials.space) for name in ("target", "response"))
-        error, others = axis.geometry.difference(response, target), axis.place(others, trials.space)
-    else:
-        target, error = np.zeros(len(trials)), trials.errors()
-    items = {f"item_{number}": column for number, column in enumerate(others.T)}
-    return trials.frame[["subject", "condition"]].assign(target=target, error=error, **items)
-
-
-def _selected(
-    rows: pd.DataFrame, axis: Axis, conditions: list[str] | None, ends: tuple[float | str, float | str] | None
-) -> tuple[pd.DataFrame, list[str]]:
-    rows = in_conditions(rows, conditions)
-    if not ends or (kept := axis.between(rows["target"].to_numpy(), ends, "target_range")).all():
-        return rows, []
-    if not kept.any():
-        raise InputError("target_range: no trial has a target from the first value to the second.")
-    return rows[kept], [f"The target range leaves out {(~kept).sum():,} of {len(kept):,} trials."]
-
-
-def _condition(rows: pd.DataFrame, ruler: Ruler, design: Design, named: NamedCategories) -> Condition:
-    target, others = rows["target"].to_numpy(), np.sort(rows.filter(like="item_").to_numpy(float))
-    others = others[:, ~np.isnan(others).all(axis=0)]
-    target, response, others = map(ruler.place, (target, target + rows["error"].to_numpy(), others))
-    return Condition(ruler, design, target, response, others, ruler.place_categories(named.categories))
-
-
-def _needs_few_targets(model: Model) -> bool:
-    return not model.needs_targets or isinstance(model, PaperModel)
+def _without_drift(models: dict[str, Model]) -> dict[str, Model]:
+    """Gives the models that one or two targets can determine."""
+    return {
+        name: each for name, each in models.items() if isinstance(each, PaperModel) or not each.needs_targets
+    }

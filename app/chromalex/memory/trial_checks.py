@@ -31,10 +31,13 @@ def _wild_responses(trials: pd.DataFrame, lapses: bool) -> list[str]:
     error, condition = trials["error"], trials["condition"]
     apart = (error - error.groupby(condition, observed=True).transform("median")).abs()
     spread = apart.groupby(condition, observed=True).transform("quantile", 0.68)
+    response = trials["target"] + error
+    if lapses:  # a stray response among the targets is a guess like any other
+        apart = np.minimum(apart, (response - response.clip(*trials["target"].agg(["min", "max"]))).abs())
     wild = (apart > _WILD * spread) & (spread > 0)
     if not wild.any():
         return []
-    farthest = (trials["target"] + error).iloc[np.argmax(error.abs() * wild)]
+    farthest = response.iloc[np.argmax(error.abs() * wild)]
     return [
         f"{wild.sum():,} of {len(wild):,} responses are over {_WILD} SDs from the rest (one is "
         f"{farthest:.6g}), and {'count as guesses' if lapses else 'inflate the memory SD'}. "

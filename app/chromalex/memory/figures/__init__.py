@@ -1,3 +1,4 @@
 """The figures of this topic's results. Defining a figure attaches it to its result."""
 
-from chromalex.memory.figures import discrimination, fits, reconstruction  # noqa: F401
+# A result's first figure is the first that is defined.
+from chromalex.memory.figures import findings, fits, checks, discrimination, reconstruction  # noqa: F401, I001

@@ -2,16 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
-from chromalex.errors import InputError
 from chromalex.figures import (
     DASHES,
-    INK,
     SHAPES,
     Axis,
     Chart,
-    Mark,
     Marks,
     dots,
     figure,
@@ -22,50 +18,27 @@ from chromalex.figures import (
     text,
 )
 from chromalex.memory.category_fits import CategoryCurves
-from chromalex.memory.choice_fitting import FitChoicesResult, MeanAccuracy, PredictedAccuracy
+from chromalex.memory.choice_fitting import FitChoicesResult, PredictedAccuracy
 from chromalex.memory.comparison_result import ComparisonResult, FitVerdict, SubjectFit
 from chromalex.memory.figures.parts import (
     CLASS_NAMES,
+    bias_axis,
     category_color,
     category_names,
+    chosen_models,
+    fitted_models,
+    model_line,
     model_name,
     model_style,
+    observed_bias,
     prototype_rules,
+    rows_of,
     share_axis,
     stimulus_axis,
     trials_title,
 )
 from chromalex.memory.fit_result import BiasCurve, FitResult, ObservedBias
 from chromalex.memory.stimuli import CategoryView
-
-Row = TypeVar("Row", MeanAccuracy, PredictedAccuracy, SubjectFit)
-
-
-def observed_bias(
-    rows: Sequence[ObservedBias], label: str = "Observed", color: str = INK, shape: str = "circle"
-) -> Mark:
-    """The mean bias at each target, with its standard error."""
-    return dots(
-        [row.target for row in rows],
-        [row.bias for row in rows],
-        error=[row.se for row in rows],
-        r=2.5 if len(rows) > 30 else 3.25,
-        color=color,
-        shape=shape,
-        label=label,
-        tips=[
-            f"Bias {text.number(row.bias)} ± {text.number(row.se, 2)}\n{text.count(row.n, 'trial')}"
-            for row in rows
-        ],
-    )
-
-
-def bias_domain(observed: Sequence[ObservedBias], curves: Sequence[BiasCurve]) -> tuple[float, float]:
-    """One range for every panel, with room above for the names of the prototypes."""
-    ends = [row.bias + side * (row.se or 0) for row in observed for side in (-1, 1)]
-    values = [0, *ends, *(value for curve in curves for value in curve.bias)]
-    span = max(values) - min(values) or 1
-    return min(values) - 0.04 * span, max(values) + 0.16 * span
 
 
 def category_plot(
@@ -100,47 +73,32 @@ def category_plot(
     )
 
 
-def _chosen(result: ComparisonResult, fitted: list[str], models: list[str] | None) -> list[str]:
-    """The models asked for, or else all but those of one category that are nowhere the best."""
-    if models is None:
-        best = {verdict.best.get("bic", verdict.best.get("mse")) for verdict in result.verdicts}
-        return [model for model in fitted if not model.startswith("only ") or model in best]
-    if unknown := set(models) - set(fitted):
-        raise InputError(f"models: {min(unknown)!r} was not fitted. Use any of: {', '.join(fitted)}.")
-    return [model for model in fitted if model in models]
+def observed_ends(observed: Sequence[ObservedBias], curves: Sequence[BiasCurve]) -> list[float]:
+    """The values that a figure of those points and curves must hold."""
+    ends = [row.bias + side * (row.se or 0) for row in observed for side in (-1, 1)]
+    return ends + [value for curve in curves for value in curve.bias]
 
 
-def _rows_of(verdict: FitVerdict, rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if (row.group, row.condition) == (verdict.group, verdict.condition)]
-
-
-@figure(FitResult, name="bias")
+@figure(FitResult, name="bias", when=lambda result: result.curves)
 def fitted_bias(result: FitResult, *, models: list[str] | None = None) -> Chart:
     """The observed bias in each condition, under the curves of the fitted models.
 
     `models` chooses the curves. By default, of more than four, those of one category are drawn only if best.
     """
-    fitted = list(dict.fromkeys(curve.model for curve in result.curves))
-    models = _chosen(result, fitted, fitted if models is None and len(fitted) <= 4 else models)
+    models = chosen_models(result, models)
     curves, axis = [curve for curve in result.curves if curve.model in models], result.axis
     x, targets = stimulus_axis(axis), [target for curve in result.curves for target in curve.target]
     if not axis.period and (margin := 0.03 * (max(targets) - min(targets))):
         x = replace(x, domain=(min(targets) - margin, max(targets) + margin))
-    y = Axis(
-        f"Bias ({axis.unit})" if axis.spectrum or axis.period else "Bias",
-        bias_domain(result.observed, curves),
-    )
-
-    def model_line(curve: BiasCurve) -> Mark:
-        color, dash, _ = model_style(curve.model, fitted)
-        return line(curve.target, curve.bias, color=color, dash=dash, width=2, label=model_name(curve.model))
+    y = bias_axis(axis, observed_ends(result.observed, curves))
 
     def panel(condition: str) -> Chart:
+        own = [curve for curve in curves if curve.condition == condition]
         return plot(
             rule_y(0, color="#cccccc"),
             prototype_rules(result.categories),
             observed_bias([row for row in result.observed if row.condition == condition]),
-            [model_line(curve) for curve in curves if curve.condition == condition],
+            [model_line(result, curve.model, curve.target, curve.bias) for curve in own],
             x=x,
             y=y,
         )
@@ -155,8 +113,7 @@ def accuracy(result: FitChoicesResult, *, models: list[str] | None = None) -> Ch
 
     `models` chooses among them. By default, those of one category are drawn only if best.
     """
-    fitted = list(dict.fromkeys(row.model for row in result.predicted))
-    models = _chosen(result, fitted, models)
+    fitted, models = fitted_models(result), chosen_models(result, models)
     predicted = [row for row in result.predicted if row.model in models]
     by_class = result.provenance and result.provenance.request.get("means_by") == "class"
     names = CLASS_NAMES if by_class else {}
@@ -169,7 +126,7 @@ def accuracy(result: FitChoicesResult, *, models: list[str] | None = None) -> Ch
     y = Axis("Proportion correct", (min(values) - 0.01, max(values) + 0.01))
 
     def panel(verdict: FitVerdict) -> Chart:
-        seen, own = _rows_of(verdict, result.observed), _rows_of(verdict, predicted)
+        seen, own = rows_of(verdict, result.observed), rows_of(verdict, predicted)
         x, crowded = [names.get(row.label, row.label) for row in seen], len(seen) > 20
         shown, r = list(dict.fromkeys(row.model for row in own)), 2.5 if crowded else 4
         dodges = [(0, 1) if crowded else (place, len(shown) + 1) for place in range(len(shown) + 1)]
@@ -179,9 +136,18 @@ def accuracy(result: FitChoicesResult, *, models: list[str] | None = None) -> Ch
         ]
         for model, dodge in zip(shown, dodges[1:], strict=True):
             color, _, shape = model_style(model, fitted)
-            means, label = [value(row) for row in own if row.model == model], model_name(model)
+            means, label = [value(row) for row in own if row.model == model], model_name(result, model)
             marks.append(
-                dots(x, means, color=color, shape=shape, hollow=model != "all", r=r, label=label, dodge=dodge)
+                dots(
+                    x,
+                    means,
+                    color=color,
+                    shape=shape,
+                    hollow=model not in ("all", "named"),
+                    r=r,
+                    label=label,
+                    dodge=dodge,
+                )
             )
         return plot(marks, y=y, height=240)
 
@@ -205,15 +171,22 @@ def group_categories(result: FitChoicesResult) -> Chart:
     return panels(titled, min_width=340) if len(titled) > 1 else titled[0][1]
 
 
-def _fullest_fits(result: ComparisonResult) -> list[SubjectFit]:
-    """The subjects' fits of the model that has every category, with a fitted weight if there is one."""
-    by_model = ([row for row in result.subjects if row.model == model] for model in ("all weighted", "all"))
-    return next(filter(None, by_model), [])
+def _subjects_model(result: ComparisonResult) -> str | None:
+    """This is the model, other than the null, that the most subjects' own BIC favors."""
+    models = [model for model in dict.fromkeys(row.model for row in result.subjects) if model != "null"]
+    wins = {
+        model: sum(fit.subjects_best or 0 for fit in result.fits if fit.model == model) for model in models
+    }
+    return max(reversed(models), key=wins.__getitem__, default=None)
 
 
-@figure(ComparisonResult, when=_fullest_fits)
-def subjects(result: ComparisonResult) -> Chart:
-    """Each subject's gain in log likelihood over the null model, under the model that has every category."""
+@figure(ComparisonResult, when=_subjects_model)
+def subjects(result: ComparisonResult, *, model: str | None = None) -> Chart:
+    """Each subject's gain in log likelihood over the null model, when fitted alone.
+
+    The default `model` is the one that the most subjects' own BIC favors.
+    """
+    (model,) = chosen_models(result, [model or _subjects_model(result) or "null"])
 
     def panel(rows: list[SubjectFit]) -> Chart:
         named = len(rows) <= 30 and all(len(row.subject) <= 8 for row in rows)
@@ -226,12 +199,12 @@ def subjects(result: ComparisonResult) -> Chart:
             rule_y(0),
             dots(x, [row.ll_gain for row in rows], tips=tips),
             x="Subject" if named else Axis("Subjects, in order of gain", ticks=[]),
-            y=Axis("LL gain of all categories over null", zero=True),
+            y=Axis(f"LL gain over null: {model_name(result, model)}", zero=True),
             height=210,
         )
 
-    ranked = sorted(_fullest_fits(result), key=lambda row: row.ll_gain or 0)
+    ranked = sorted((row for row in result.subjects if row.model == model), key=lambda row: row.ll_gain or 0)
     titled = [
-        (trials_title(each), panel(rows)) for each in result.verdicts if (rows := _rows_of(each, ranked))
+        (trials_title(each), panel(rows)) for each in result.verdicts if (rows := rows_of(each, ranked))
     ]
     return panels(titled, min_width=340)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from chromalex.errors import InputError
 from chromalex.figures import (
     DASHED,
     DASHES,
     DOTTED,
+    INK,
     MUTED,
     SERIES,
     SOLID,
@@ -16,12 +18,15 @@ from chromalex.figures import (
     Dash,
     HueStrip,
     Mark,
+    dots,
     labels,
+    line,
     rule_x,
     text,
 )
 from chromalex.memory.axis import FitAxis
-from chromalex.memory.comparison_result import FitVerdict
+from chromalex.memory.comparison_result import ComparisonResult
+from chromalex.memory.fit_result import ObservedBias
 from chromalex.memory.stimuli import CategoryView, SpectrumView
 
 
@@ -33,15 +38,30 @@ class ModelStyle(NamedTuple):
     shape: str = "circle"
 
 
+class _OfTrials(Protocol):
+    @property
+    def group(self) -> str | None: ...
+
+    @property
+    def condition(self) -> str: ...
+
+
+_Row = TypeVar("_Row", bound=_OfTrials)
+
 CLASS_NAMES = {"across": "Across", "good": "Good exemplar", "poor": "Poor exemplar"}
+# Results of version 0.1.0 do not list their models' titles.
 _MODEL_NAMES = {"all": "All categories", "all weighted": "All, weighted"}
 _MODEL_STYLES = {
     "null": ModelStyle("#8c8c8c", DASHED, "square"),
+    "drift": ModelStyle(INK, DOTTED, "triangle"),
+    "named": ModelStyle(SERIES[2], (10, 3), "diamond"),
+    "smooth": ModelStyle(SERIES[1]),
     "all": ModelStyle(SERIES[2], SOLID, "diamond"),
     "all weighted": ModelStyle(SERIES[1]),
-    "swapped": ModelStyle(SERIES[1], DASHES[3], "triangle"),
+    "swapped": ModelStyle(SERIES[3], DASHES[3], "triangle"),
 }
-_OTHER_COLORS = (SERIES[3], SERIES[6], SERIES[4], SERIES[5], "#6b4c9a", "#7a5230")
+_OTHER_COLORS = (SERIES[4], SERIES[5], SERIES[3], SERIES[6], "#6b4c9a", "#7a5230", "#b2182b")
+_MOST_MODELS_DRAWN = 4
 # A wheel's hues are not known, but a term that names a color can be drawn in it.
 _TERM_COLORS = {
     "red": "#c8323a",
@@ -92,12 +112,59 @@ def category_color(category: CategoryView) -> str:
     return category.hex or _TERM_COLORS.get(category.name.lower(), MUTED)
 
 
-def prototype_rules(categories: Sequence[CategoryView]) -> list[Mark]:
+def prototype_rules(
+    categories: Sequence[CategoryView], x: Axis | None = None, axis: FitAxis | None = None
+) -> list[Mark]:
     """A named, dotted line at each prototype."""
+    places = [each.mean for each in categories]
     return [
-        rule_x(each.mean, color=category_color(each), dash=DOTTED, text=each.name, row=index % 2)
-        for index, each in enumerate(categories)
+        rule_x(at, color=category_color(each), dash=DOTTED, text=each.name, row=index % 2)
+        for index, (each, at) in enumerate(zip(categories, into_view(places, x, axis), strict=True))
     ]
+
+
+def into_view(positions: Sequence[float], x: Axis | None, axis: FitAxis | None) -> list[float]:
+    """On a wheel, the same hues on the lap that `x` shows."""
+    start = x.domain[0] or 0 if x else 0
+    return [start + (at - start) % axis.period if axis and axis.period else at for at in positions]
+
+
+def bias_axis(axis: FitAxis, values: Sequence[float], label: str = "Bias") -> Axis:
+    """One range for every panel, with room above for the names of the prototypes."""
+    return Axis(f"{label} ({axis.unit})" if axis.spectrum or axis.period else label, bias_domain(values))
+
+
+def bias_domain(values: Sequence[float]) -> tuple[float, float]:
+    low, high = min([0, *values]), max([0, *values])
+    return low - 0.04 * (high - low or 1), high + 0.16 * (high - low or 1)
+
+
+def observed_bias(
+    rows: Sequence[ObservedBias],
+    label: str = "Observed",
+    color: str = INK,
+    at: Sequence[float] | None = None,
+    shape: str = "circle",
+) -> Mark:
+    """The mean bias at each target, with its standard error."""
+    return dots(
+        at or [row.target for row in rows],
+        [row.bias for row in rows],
+        error=[row.se for row in rows],
+        r=2.25 if len(rows) > 30 else 3.25,
+        color=color,
+        shape=shape,
+        label=label,
+        tips=[
+            f"Bias {text.number(row.bias)} ± {text.number(row.se, 2)}\n{text.count(row.n, 'trial')}"
+            for row in rows
+        ],
+    )
+
+
+def rows_of(trials: _OfTrials, rows: Sequence[_Row]) -> list[_Row]:
+    """The rows of the same group and condition."""
+    return [row for row in rows if (row.group, row.condition) == (trials.group, trials.condition)]
 
 
 def class_name(kind: str | None, unclassed: str) -> str:
@@ -105,28 +172,50 @@ def class_name(kind: str | None, unclassed: str) -> str:
     return "Across the boundary" if kind == "across" else CLASS_NAMES.get(kind or "", unclassed)
 
 
-def model_name(model: str) -> str:
+def model_name(result: ComparisonResult, model: str) -> str:
     """A model's name as a legend gives it."""
-    return _MODEL_NAMES.get(model, model[:1].upper() + model[1:])
+    titles = _MODEL_NAMES | {each.name: each.title for each in result.models}
+    return titles.get(model, model[:1].upper() + model[1:])
+
+
+def fitted_models(result: ComparisonResult) -> list[str]:
+    return list(dict.fromkeys(fit.model for fit in result.fits))
+
+
+def chosen_models(result: ComparisonResult, models: list[str] | None) -> list[str]:
+    """The models asked for, or else all but those of one category that are nowhere the best."""
+    fitted = fitted_models(result)
+    if models is None:
+        best = {verdict.winner for verdict in result.verdicts}
+        few = len(fitted) <= _MOST_MODELS_DRAWN
+        return [model for model in fitted if few or model in best or not model.startswith("only ")]
+    if unknown := set(models) - set(fitted):
+        raise InputError(f"models: {min(unknown)!r} was not fitted. Use any of: {', '.join(fitted)}.")
+    return [model for model in fitted if model in models]
+
+
+def model_line(result: ComparisonResult, model: str, x: Any, y: Any) -> Mark:
+    color, dash, _ = model_style(model, fitted_models(result))
+    return line(x, y, color=color, dash=dash, width=2, label=model_name(result, model))
 
 
 def model_style(model: str, models: Sequence[str]) -> ModelStyle:
     """The style of one among all the fitted models, so that it stays the same whichever are drawn."""
     if model == "all" and "all weighted" in models:  # in gray print, only the dashes tell the two apart
         return _MODEL_STYLES[model]._replace(dash=(10, 3))
-    if model in _MODEL_STYLES:
+    if model in _MODEL_STYLES and not ("smooth" in models and model.startswith("all")):
         return _MODEL_STYLES[model]
-    index = [other for other in models if other not in _MODEL_STYLES].index(model)
+    index = [other for other in models if other not in _MODEL_STYLES or other == model].index(model)
     own = _TERM_COLORS.get(model.removeprefix("only ").lower())
     return ModelStyle(own or _OTHER_COLORS[index % len(_OTHER_COLORS)], DASHES[2 + index % 2])
 
 
-def trials_title(verdict: FitVerdict) -> str:
-    """The group and the condition. A bare number, such as a set size, is told what it is."""
-    named = (("Group", verdict.group), ("Condition", verdict.condition))
-    parts = [
-        f"{what} {label}" if re.fullmatch(r"[\d.,-]+", label) else label
-        for what, label in named
-        if label and label != "all"
-    ]
-    return ", ".join(parts) or "All trials"
+def trials_title(trials: _OfTrials) -> str:
+    """The group and the condition."""
+    parts = condition_name("Group", trials.group), condition_name("Condition", trials.condition)
+    return ", ".join(filter(None, parts)) or "All trials"
+
+
+def condition_name(what: str, label: str | None) -> str:
+    """A bare number, such as a set size, is told what it is."""
+    return "" if label in (None, "all") else f"{what} {label}" if re.fullmatch(r"[\d.,-]+", label) else label

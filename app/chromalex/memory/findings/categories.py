@@ -63,7 +63,7 @@ def categories(evidence: Evidence, hue_bias: Finding) -> Findings:
         placements=len(shifts),
         chance=chance,
     )
-    predicted = shown.effect * trials.bias_basis.at(evidence.targets) @ pattern
+    predicted = abs(shown.effect) * trials.bias_basis.at(evidence.targets) @ pattern
     band = evidence.band(evidence.bias_at(evidence.targets, drift=False))
     return Findings(
         findings=[finding],

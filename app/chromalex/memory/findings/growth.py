@@ -71,12 +71,13 @@ def growth(conditions: Sequence[Evidence], order: Sequence[str] | None) -> Findi
             for name, size in zip(names, sizes, strict=True)
         ]
     )
+    along = "Along the curve that they share, it" if shared.lower > 0 else "It"
     basis = (
         scope(fewest, f" in “{few[0].comparison.condition}”") if few else "This rests on held-out subjects."
     )
     text = (
         f"{lead} from “{names[0]}” to “{names[-1]}”{reason}: the change is "
-        f"{with_interval(first, change.times(length))}. It is {each_size}. {basis}"
+        f"{with_interval(first, change.times(length))}. {along} is {each_size}. {basis}"
     )
     return Findings(
         findings=[Finding(**asked, answer=answer, text=text, **change.times(length)._asdict())],

@@ -17,12 +17,12 @@ from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import CURVE_POINTS, CategoryCurves, from_rating_curves
 from chromalex.memory.data import Trials
 from chromalex.memory.fit_result import BiasCurve, ObservedBias, bias_tables
-from chromalex.memory.fitting import on_axis
 from chromalex.memory.gaussian import GaussianCategories, Posterior, normal_density, posterior
 from chromalex.memory.magnitude_tests import NO_TESTS, MagnitudeTests, magnitude_tests
 from chromalex.memory.models.paper import Form
 from chromalex.memory.presets import PRESETS
 from chromalex.memory.stimuli import CategoryView, SpectrumView, view_spectrum
+from chromalex.memory.trial_rows import on_axis
 from chromalex.papers.cibelli.published import ANOVA_F, TABLE_1_LL, TABLE_1_MSE, CibelliRow, agreement, beside
 from chromalex.result import Result
 from chromalex.schema import Record

@@ -108,6 +108,7 @@ ANALYSES = (
     ),
     Kind("fit-example", memory.fit_example, "GET /fit-example"),
     Kind("cibelli-1", cibelli.study1, "GET /studies/cibelli-1", trials=_study1_trials),
+    Kind("cibelli-1-findings", cibelli.study1_findings, "GET /studies/cibelli-1-findings"),
     Kind("cibelli-2", cibelli.study2, "GET /studies/cibelli-2"),
     Kind("cibelli-3", cibelli.study3, "GET /studies/cibelli-3"),
 )

@@ -18,8 +18,8 @@ from chromalex.figures import (
     rule_y,
     span_x,
 )
-from chromalex.memory.figures.fits import bias_domain, category_plot, observed_bias
-from chromalex.memory.figures.parts import hue_axis, prototype_rules
+from chromalex.memory.figures.fits import category_plot, observed_ends
+from chromalex.memory.figures.parts import bias_domain, hue_axis, observed_bias, prototype_rules
 from chromalex.papers.cibelli.reconstruction import Study1Result
 
 _CONDITIONS = {"simultaneous": (INK, "circle"), "delayed": (SERIES[2], "square")}
@@ -30,7 +30,7 @@ _MODELS = {"null": "Null", "only green": "Green", "only blue": "Blue", "all": "2
 def bias(result: Study1Result) -> Chart:
     """Fig 4: the goodness of each hue as green and as blue, and the bias in its reconstruction."""
     x, targets = hue_axis(result.spectrum), [row.target for row in result.observed]
-    low, high = bias_domain(result.observed, [])
+    low, high = bias_domain(observed_ends(result.observed, []))
 
     def series(condition: str) -> Marks:
         rows, name = [row for row in result.observed if row.condition == condition], condition.capitalize()
@@ -38,7 +38,7 @@ def bias(result: Study1Result) -> Chart:
         curve = line(
             [row.target for row in rows], [row.bias for row in rows], color=color, width=1.25, name=name
         )
-        return curve, observed_bias(rows, name, color, shape)
+        return curve, observed_bias(rows, name, color, shape=shape)
 
     reconstructed = span_x(min(targets), max(targets), opacity=0.05)
     above = category_plot(result.categories, result.category_curves, x, reconstructed)
@@ -61,7 +61,7 @@ def models(result: Study1Result) -> Chart:
     first, last = result.focused_range
     focused = [row for row in result.observed if row.target <= last]
     x = replace(hue_axis(result.spectrum), label="", domain=(first - 0.015, last + 0.015))
-    y = Axis("Bias", bias_domain(focused, result.curves))
+    y = Axis("Bias", bias_domain(observed_ends(focused, result.curves)))
 
     def panel(model: str, condition: str) -> Chart:
         styles = {

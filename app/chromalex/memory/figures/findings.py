@@ -1,0 +1,187 @@
+"""A figure for each finding."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from chromalex.figures import (
+    DASHED,
+    INK,
+    MUTED,
+    SERIES,
+    Axis,
+    Chart,
+    Marks,
+    band,
+    dots,
+    figure,
+    line,
+    panels,
+    plot,
+    rule_x,
+    rule_y,
+    text,
+)
+from chromalex.memory.choice_fitting import FitChoicesResult
+from chromalex.memory.comparison_result import ComparisonResult
+from chromalex.memory.figures.parts import (
+    bias_axis,
+    condition_name,
+    into_view,
+    observed_bias,
+    prototype_rules,
+    rows_of,
+    stimulus_axis,
+    trials_title,
+)
+from chromalex.memory.finding_records import CategoryBias, SmoothBias
+from chromalex.memory.fit_result import FitResult
+from chromalex.memory.stimuli import CategoryView
+
+_RESULTS = FitResult, FitChoicesResult
+
+
+@figure(*_RESULTS, when=lambda result: result.smooth_bias)
+def hue_bias(result: ComparisonResult) -> Chart:
+    """The smooth curve of the bias with its interval, the drift within it, and the attractors."""
+    observed = result.observed if isinstance(result, FitResult) else []
+    x = _target_axis(result, result.smooth_bias)
+    y = bias_axis(result.axis, [*_extremes(result.smooth_bias), *(row.bias for row in observed)])
+
+    def panel(curve: SmoothBias) -> Chart:
+        found = rows_of(curve, result.attractors)
+        seen = [row for row in observed if row.condition == curve.condition]
+        places = into_view([each.position for each in found], x, result.axis)
+        return plot(
+            rule_y(0, color="#cccccc"),
+            seen
+            and observed_bias(
+                seen, "Observed", "#9a9a9a", into_view([o.target for o in seen], x, result.axis)
+            ),
+            _curve(result, curve, "Smooth curve"),
+            line(curve.target, curve.drift, color=INK, dash=DASHED, width=1.25, label="Drift"),
+            found
+            and dots(
+                places,
+                [0] * len(found),
+                color=SERIES[2],
+                outline="#ffffff",
+                shape="diamond",
+                r=6,
+                label="Attractor",
+                tips=[
+                    "Attractor at {}\n{} to {}".format(*map(text.number, (a.position, a.lower, a.upper)))
+                    for a in found
+                ],
+            ),
+            x=x,
+            y=y,
+            height=260,
+        )
+
+    return panels([(trials_title(each), panel(each)) for each in result.smooth_bias], min_width=340)
+
+
+@figure(*_RESULTS, when=lambda result: result.category_bias)
+def category_bias(result: ComparisonResult) -> Chart:
+    """The bias beyond the drift, beside the part of it that follows the categories."""
+    x = _target_axis(result, result.category_bias)
+    y = bias_axis(result.axis, _extremes(result.category_bias), "Bias beyond drift")
+
+    def panel(curve: CategoryBias) -> Chart:
+        return plot(
+            rule_y(0, color="#cccccc"),
+            prototype_rules(_categories_of(result, curve.group), x, result.axis),
+            _curve(result, curve, "Smooth curve"),
+            line(curve.target, curve.categories, color=SERIES[2], dash=(10, 3), width=2, label="Categories"),
+            x=x,
+            y=y,
+            height=260,
+        )
+
+    return panels([(trials_title(each), panel(each)) for each in result.category_bias], min_width=340)
+
+
+@figure(*_RESULTS, when=lambda result: result.placements)
+def placements(result: ComparisonResult) -> Chart:
+    """How much of the bias follows the categories where they are, and where they are not."""
+    axis, shifts = result.axis, [shift for each in result.placements for shift in each.shift]
+    whole = axis.period and np.ptp(shifts) > 0.99 * axis.period
+    ticks = [axis.period * share for share in (-0.5, -0.25, 0, 0.25, 0.5)] if axis.period and whole else None
+    x = Axis(
+        f"Categories {'rotated' if whole else 'shifted'} by ({axis.unit})",
+        (min(shifts), -min(shifts)),
+        ticks=ticks,
+        format=text.number,
+    )
+    y = bias_axis(
+        axis, [value for each in result.placements for value in each.effect], "Effect"
+    )
+
+    def panel(shift: list[float], effect: list[float]) -> Chart:
+        true = effect[int(np.abs(shift).argmin())]
+        return plot(
+            rule_y(0, color="#cccccc"),
+            rule_x(0, color="#cccccc"),
+            rule_y(true, color=MUTED, dash=DASHED),
+            line(shift, effect, label="Moved"),
+            dots([0], [true], color=SERIES[2], r=5, label="Where they are"),
+            x=x,
+            y=y,
+            height=230,
+        )
+
+    titled = [(trials_title(each), panel(each.shift, each.effect)) for each in result.placements]
+    return panels(titled, min_width=340)
+
+
+@figure(*_RESULTS, when=lambda result: result.growth)
+def growth(result: ComparisonResult) -> Chart:
+    """The size of the bias beyond the drift in each condition, with its interval."""
+    groups = list(dict.fromkeys(row.group for row in result.growth))
+    ends = [0, *(end for row in result.growth for end in (row.lower, row.upper))]
+    y = replace(bias_axis(result.axis, ends, "RMS bias"), domain=(min(ends), 1.05 * max(ends) or 1))
+    marks = []
+    for at, group in enumerate(groups):
+        rows = [row for row in result.growth if row.group == group]
+        marks.append(
+            dots(
+                [row.condition for row in rows],
+                [row.effect for row in rows],
+                low=[row.lower for row in rows],
+                high=[row.upper for row in rows],
+                color=SERIES[(at + 1) % len(SERIES)],
+                r=4.5,
+                dodge=(at, len(groups)),
+                label=condition_name("Group", group) if groups[1:] else "",
+            )
+        )
+    return plot(marks, x="Condition", y=y, height=240)
+
+
+def _curve(result: ComparisonResult, curve: SmoothBias | CategoryBias, label: str) -> Marks:
+    level = result.provenance.request.get("confidence", 0.95) if result.provenance else 0.95
+    return (
+        line(curve.target, curve.bias, color=SERIES[1], width=2, label=label),
+        band(curve.target, curve.lower, curve.upper, color=SERIES[1], label=f"{100 * level:g}% interval"),
+    )
+
+
+def _extremes(curves: Sequence[SmoothBias | CategoryBias]) -> list[float]:
+    return [end for curve in curves for end in (min(curve.lower), max(curve.upper))]
+
+
+def _target_axis(result: ComparisonResult, curves: Sequence[SmoothBias | CategoryBias]) -> Axis:
+    """The axis keeps to the targets, which on a wheel may be an arc across zero."""
+    low, high = min(curve.target[0] for curve in curves), max(curve.target[-1] for curve in curves)
+    if result.axis.period and high - low > 0.999 * result.axis.period:
+        return replace(stimulus_axis(result.axis), domain=(low, high))
+    margin = 0.03 * (high - low)
+    return replace(stimulus_axis(result.axis), domain=(low - margin, high + margin), ticks=None)
+
+
+def _categories_of(result: ComparisonResult, group: str | None) -> list[CategoryView]:
+    if isinstance(result, FitChoicesResult):
+        return next(each.categories for each in result.groups if each.group == group)
+    return getattr(result, "categories", [])
