@@ -36,10 +36,7 @@ def naming(rng, people, apart, known=True, space=None):
         for x in STIMULI
     ]
     frame = pd.DataFrame(rows, columns=["speaker", "stimulus", "term"])
-    found = Naming(frame, space or Line())
-    if known:  # an import pools the speakers
-        found.frame = frame.assign(count=1.0)
-    return found
+    return Naming(frame if known else frame.drop(columns="speaker"), space or Line())
 
 
 @pytest.mark.parametrize(
@@ -78,7 +75,7 @@ def test_a_redraw_keeps_the_order_and_rule_and_survives_pickling(study):
 def test_a_term_that_one_person_used_stays_valid_when_they_are_not_drawn():
     rng, wheel = np.random.default_rng(3), Circle(1)
     named, rated = naming(rng, 6, 0.02, space=wheel), ratings(rng, 6, 0.02).frame
-    named.frame.loc[(named.frame["speaker"] == 0) & named.frame["stimulus"].between(0.4, 0.6), "term"] = (
+    named.frame.loc[(named.frame["speaker"] == "0") & named.frame["stimulus"].between(0.4, 0.6), "term"] = (
         "teal"
     )
     rated = pd.concat(

@@ -109,7 +109,7 @@ class Observations:
 
     def __repr__(self) -> str:
         levels = {name: self.frame[name].nunique() for name in _LEVELS if name in self.frame}
-        if levels.get("speaker", 0) > 1:
+        if levels.get("speaker", 0) > 1 and "language" in levels:
             levels["speaker"] = self.frame.groupby(["language", "speaker"]).ngroups
         counts = "".join(f", {count:,} {name}s" for name, count in levels.items() if count > 1)
         lines = [f"{type(self).__name__} on {self.space or 'the WCS chips'}: {len(self):,} rows{counts}"]
@@ -132,6 +132,10 @@ class Observations:
         """Names that mean a role even where the data lack it, which no other column may keep."""
         return []
 
+    def _drawn_rows(self) -> pd.DataFrame:
+        """The rows that a first look is drawn from."""
+        return self.frame[self._usual_columns]
+
     def _hold(self, content: Content) -> None:
         self.frame, self.space = tidy_frame(content), getattr(content, "space", None)
         self._usual_columns = self.frame.columns
@@ -148,7 +152,8 @@ class Observations:
 @singledispatch
 def first_look(data: Observations) -> Drawable:
     """What `plot` draws from. A topic registers its own for data that it can show better."""
-    columns = {name: data.frame[name].to_numpy() for name in data._usual_columns}
+    rows = data._drawn_rows()
+    columns = {name: rows[name].to_numpy() for name in rows.columns}
     return DatasetSample(
-        period=data.space and data.space.period, sample=tidy_rows(columns, SAMPLE_ROWS), rows=len(data)
+        period=data.space and data.space.period, sample=tidy_rows(columns, SAMPLE_ROWS), rows=len(rows)
     )

@@ -11,7 +11,7 @@ from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io.answers import Answers, NamingData
 from chromalex.io.limits import MAX_CELLS, MAX_LANGUAGES, MAX_SPEAKERS, MAX_TERMS, check_limit
-from chromalex.io.observations import NamingCounts
+from chromalex.io.observations import NamingCounts, SpeakerCounts
 from chromalex.io.records import Records
 from chromalex.io.table import Column
 
@@ -56,7 +56,18 @@ def as_counts(records: Records, space: StimulusSpace) -> NamingCounts:
     check_limit(len(terms) * len(stimulus), MAX_CELLS, "pairs of a stimulus and a term")
     counts = np.zeros((len(stimulus), len(terms)))
     np.add.at(counts, (place, term), records.numbers["count"])
-    return NamingCounts(space, stimulus, terms, counts)
+    return NamingCounts(space, stimulus, terms, counts, _by_speaker(records, place, term, counts.shape))
+
+
+def _by_speaker(records: Records, stimulus: Ints, term: Ints, shape: tuple[int, ...]) -> SpeakerCounts | None:
+    speakers, speaker = _in_order(records.labels["speaker"], natural_order)
+    if "" in speakers:
+        return None
+    shape = (len(speakers), *shape)
+    cells, cell = np.unique(np.ravel_multi_index((speaker, stimulus, term), shape), return_inverse=True)
+    speaker, stimulus, term = (index.astype(np.int32) for index in np.unravel_index(cells, shape))
+    count = np.bincount(cell, records.numbers["count"]).astype(float)
+    return SpeakerCounts(speakers, speaker, stimulus, term, count)
 
 
 def _in_order(column: Column, key: Callable[[str], Any]) -> tuple[tuple[str, ...], Ints]:

@@ -6,7 +6,7 @@ in (0, 100], or radians in [0, 2π).
 
 from dataclasses import dataclass
 
-from chromalex.arrays import Floats, Texts
+from chromalex.arrays import Floats, Ints, Texts
 from chromalex.color.spaces import StimulusSpace
 
 
@@ -38,13 +38,28 @@ class Ratings:
 
 
 @dataclass(frozen=True)
+class SpeakerCounts:
+    """These are parallel indices: `speaker` gave `term` to `stimulus`, `count` times. No count is 0."""
+
+    speakers: tuple[str, ...]
+    speaker: Ints
+    stimulus: Ints
+    term: Ints
+    count: Floats
+
+
+@dataclass(frozen=True)
 class NamingCounts:
-    """How often each stimulus was given each term: `counts` is stimuli by terms."""
+    """How often each stimulus was given each term: `counts` is stimuli by terms.
+
+    `by_speaker` splits the same counts, where the source says who gave every answer.
+    """
 
     space: StimulusSpace
     stimulus: Floats
     terms: tuple[str, ...]
     counts: Floats
+    by_speaker: SpeakerCounts | None = None
 
 
 @dataclass(frozen=True)

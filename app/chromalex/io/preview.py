@@ -1,6 +1,7 @@
 """What an import would do, without keeping anything: every match, and the report or the problem."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from chromalex.errors import InputError
@@ -8,6 +9,7 @@ from chromalex.io.catalogue import SOURCES
 from chromalex.io.figures import SAMPLE_ROWS, DatasetSample
 from chromalex.io.files import File
 from chromalex.io.importing import Import, Imported
+from chromalex.io.observations import NamingCounts
 from chromalex.io.report import ImportReport
 from chromalex.io.roles import ROLES, likely_kind
 from chromalex.io.rows import Rows
@@ -85,8 +87,12 @@ class DatasetPreview(Record):
 
 
 def describe(imported: Imported) -> DatasetReading:
-    space, columns = imported.space, tidy_columns(imported.content)
-    on_chips = isinstance(imported.content, list)
+    content = imported.content
+    if isinstance(content, NamingCounts):
+        # The first look draws each stimulus's counts over all speakers.
+        content = replace(content, by_speaker=None)
+    space, columns = imported.space, tidy_columns(content)
+    on_chips = isinstance(content, list)
     return DatasetReading(
         name=imported.name,
         space=space.kind if space else "chips" if on_chips else None,

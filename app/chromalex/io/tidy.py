@@ -38,18 +38,25 @@ def tidy_columns(content: Content) -> Columns:
     if isinstance(content, Reconstructions):
         return _reconstruction_columns(content)
     if isinstance(content, NamingCounts):
-        stimulus, term = np.nonzero(content.counts)
-        columns = {
-            "stimulus": content.stimulus[stimulus],
-            "term": np.array(content.terms, dtype=object)[term],
-            "count": content.counts[stimulus, term],
-        }
+        columns = _count_columns(content)
     else:
         columns = {
             field.name: getattr(content, field.name) for field in fields(content) if field.name != "space"
         }
     stimuli = {name: _in_units(columns[name], content.space) for name in _STIMULI if name in columns}
     return columns | stimuli | _as_hues(stimuli, content.space)
+
+
+def _count_columns(naming: NamingCounts) -> Columns:
+    columns: Columns = {}
+    if answers := naming.by_speaker:
+        columns["speaker"] = np.array(answers.speakers, dtype=object)[answers.speaker]
+        stimulus, term, count = answers.stimulus, answers.term, answers.count
+    else:
+        stimulus, term = np.nonzero(naming.counts)
+        count = naming.counts[stimulus, term]
+    terms = np.array(naming.terms, dtype=object)
+    return columns | {"stimulus": naming.stimulus[stimulus], "term": terms[term], "count": count}
 
 
 def _reconstruction_columns(trials: Reconstructions) -> Columns:

@@ -26,7 +26,8 @@ class Naming(Observations):
         frame: A row for each answer, with a `chip` (its number, grid code or Munsell notation) or another
             `stimulus`, and a `term`; optionally a `language`, a `speaker` and a `count`. A column of counts
             for each term serves too.
-        space: For stimuli that are not chips, what their values mean, such as `Circle(360)`.
+        space: For stimuli that are not chips, what their values mean, such as `Circle(360)`. Then `frame` has
+            the `count` of each term at each stimulus, for each `speaker` if every answer has one.
         options: The settings of an import, such as `layout="speakers"`.
     """
 
@@ -63,6 +64,12 @@ class Naming(Observations):
 
     def hashed(self) -> object:
         return super().hashed(), [(data.words, data.foci) for data in self._annotated.values()]
+
+    def _drawn_rows(self) -> pd.DataFrame:
+        """Each stimulus's counts over all speakers."""
+        rows = super()._drawn_rows()
+        keys = [name for name in ("stimulus_number", "stimulus", "term") if name in rows]
+        return rows.groupby(keys, as_index=False)[["count"]].sum()
 
     def _hold(self, content: Content) -> None:
         super()._hold(content)

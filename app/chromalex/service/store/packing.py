@@ -23,6 +23,7 @@ _CLASSES = {
             observations.Ratings,
             observations.Choices,
             observations.NamingCounts,
+            observations.SpeakerCounts,
         ),
     )
 }
