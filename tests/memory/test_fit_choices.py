@@ -10,7 +10,9 @@ HUES = {"kind": "choices", "space": "munsell", "value": 5, "chroma": 8}
 def test_native_categories_beat_swapped_ones(client, run_job):
     dataset = client.post("/examples/choices").json()["id"]
     own = {group: {"preset": group} for group in ("english", "berinmo")}
-    result = run_job(client, kind="fit-choices", dataset=dataset, group_categories=own, bootstrap=20)
+    result = run_job(
+        client, kind="fit-choices", dataset=dataset, group_categories=own, models="paper", bootstrap=20
+    )
     for verdict in result["verdicts"]:
         fits = by_model(result, group=verdict["group"])
         assert (verdict["best"]["bic"], verdict["best"]["cv_ll"]) == ("all", "all")
@@ -60,7 +62,11 @@ def test_counts_fit_as_their_trials_do_across_the_wrap_point(client, run_job):
     trials = csv_of(target=target.repeat(10), distractor=distractor.repeat(10), correct=answers)
     first, second = (
         run_job(
-            client, kind="fit-choices", dataset=upload(client, file, **circle), categories={"typed": WHEEL}
+            client,
+            kind="fit-choices",
+            dataset=upload(client, file, **circle),
+            categories={"typed": WHEEL},
+            models=["paper", "named", "smooth"],
         )
         for file in (counts, trials)
     )
@@ -76,7 +82,13 @@ def test_answers_that_are_all_alike_end_on_a_bound(client, run_job, correct, met
     file = csv_of(subject=[1, 1, 2], target=[1, 2, 3], distractor=[2, 4, 3], correct=correct)
     dataset, typed = upload(client, file, kind="choices", space="line"), [{"name": "a", "mean": 2, "sd": 1}]
     result = run_job(
-        client, kind="fit-choices", dataset=dataset, categories={"typed": typed}, method=method, bootstrap=5
+        client,
+        kind="fit-choices",
+        dataset=dataset,
+        categories={"typed": typed},
+        method=method,
+        models="paper",
+        bootstrap=5,
     )
     assert by_model(result)["all"]["on_bound"]
 

@@ -1,9 +1,9 @@
-"""Fits the category adjustment model and its rivals to two-alternative forced choices."""
+"""Fits models of color memory to 2AFC answers, and answers the three questions about bias."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,21 +12,25 @@ from chromalex.analysis import analysis
 from chromalex.arrays import Floats
 from chromalex.digest import data_sha256
 from chromalex.errors import InputError
-from chromalex.memory.category_fits import CategoryCurves
+from chromalex.memory.category_fits import CategoryCurves, NamedCategories
 from chromalex.memory.category_sources import CategoriesLike, place_categories
+from chromalex.memory.choice_models import CHOICE_MODELS, ModelNames, chosen_models
+from chromalex.memory.choice_models.base import ChoiceLikelihood, span_of
 from chromalex.memory.choice_trials import ChoiceComparison, MeansBy, categories_of_groups, choice_comparison
-from chromalex.memory.comparison import (
-    Confidence,
-    Refits,
-    fit_models,
-    result_fields,
-)
-from chromalex.memory.comparison_result import ComparisonResult, PooledFit
+from chromalex.memory.comparison_result import ComparisonResult, ModelView, PooledFit, title
+from chromalex.memory.condition import Ruler
 from chromalex.memory.data import Choices
+from chromalex.memory.design import deal_subjects
 from chromalex.memory.discrimination import PAPER_GRID, fit_range_matched
-from chromalex.memory.selection import Conditions, check_size, in_conditions, in_order_met
+from chromalex.memory.findings.asking import find, models_behind_findings
+from chromalex.memory.findings.choices import RIVAL, weigh_choices, why_no_bias_shows
+from chromalex.memory.fitter.comparison import Confidence, Refits, fit_models
+from chromalex.memory.fitter.estimation import Fit
+from chromalex.memory.fitter.tabulation import tabulate, verdict
+from chromalex.memory.geometry import HueCategories
+from chromalex.memory.selection import Conditions, check_conditions, check_size, in_conditions, in_order_met
 from chromalex.memory.statistics import cell_means
-from chromalex.memory.stimuli import CategoryView, HueRange, defined
+from chromalex.memory.stimuli import CategoryView, HueRange, defined, listed
 from chromalex.running import working
 from chromalex.schema import Record, Seed
 from chromalex.tables import frame
@@ -60,7 +64,7 @@ class GroupCategories(Record):
 
 
 class FitChoicesResult(ComparisonResult):
-    """These are the models' fits to 2AFC data, with the observed and predicted accuracies."""
+    """These are the findings on 2AFC data and the models' fits, with observed and predicted accuracies."""
 
     method: ChoiceMethod
     groups: list[GroupCategories]
@@ -79,33 +83,42 @@ def fit_choices(
     categories: CategoriesLike | None = None,
     group_categories: Mapping[str, CategoriesLike] | None = None,
     *,
+    models: ModelNames | None = None,
     method: ChoiceMethod | None = None,
     means_by: MeansBy = "class",
     spectrum: HueRange | None = None,
     conditions: Conditions | None = None,
+    order: Conditions | None = None,
     by_subject: bool = True,
     bootstrap: Refits = 0,
     confidence: Confidence = 0.95,
     seed: Seed = 0,
 ) -> FitChoicesResult:
-    """Fit and compare category adjustment models on 2AFC trials or proportions.
+    """Find whether 2AFC answers show a bias that depends on hue, follows categories and grows.
 
-    Accuracy follows Eq 16 of Cibelli et al. (2016). The tables `fits` and `subjects` are those of `fit`, for
-    each `group`, with a `similarity_scale` per unit of the stimuli. `observed` has the `accuracy` of each
-    `label`, `predicted` each model's `p_correct` and `range_matched` value, and `categories` each group's.
+    A bias makes a pair harder in one order than in the other. It is judged against a baseline whose
+    sensitivity varies smoothly with hue.
+
+    The findings and the tables `fits` and `subjects` are those of `fit`, for each `group`, with a
+    `similarity_scale` per unit of the stimuli. `observed` has the `accuracy` of each `label`, `predicted`
+    each model's `p_correct` and `range_matched` value, and `categories` each group's.
 
     Args:
         choices: The pairs that were shown, and the answers.
         categories: As for `fit`, for every group that `group_categories` does not name.
         group_categories: Each group's own. Two groups with different ones are also fitted with them swapped.
-        method: Default: `binomial` where the numbers of trials are known, else the paper's `range-matched`.
-        means_by: What the mean accuracies are over: across, good and poor exemplar; each pair; or each
-            condition, in which case conditions are fitted together.
+        models: Those to compare with `null`, by name; `paper` is the set of Cibelli et al. (2016). Default:
+            `drift`, `named` where there are categories, and `smooth`.
+        method: Default: `binomial` where the numbers of trials are known, else the paper's `range-matched`,
+            which fits the paper's models and has no findings.
+        means_by: What the mean accuracies are over: across, good and poor exemplar, or with no categories
+            the size of the step; each pair; or each condition, in which case conditions are fitted together.
         spectrum: The hues laid from 0 to 1. Default for Munsell data: the shortest run that holds the pairs.
         conditions: The conditions to fit. Default: all.
-        by_subject: Also fit each subject's answers, and cross-validate over subjects.
-        bootstrap: The number of refits for intervals, over subjects if there are five or more.
-        confidence: The level of the intervals and tests.
+        order: The conditions to test for growth, as for `fit`.
+        by_subject: Also fit each subject alone.
+        bootstrap: Take the parameters' intervals from so many refits, and not from the jackknife.
+        confidence: The level of every interval and test.
     """
     rows = choices.frame[["subject", "group", "condition", "correct", "trials"]]
     rows = rows.assign(target=choices.stimuli("target"), distractor=choices.stimuli("distractor"))
@@ -119,41 +132,54 @@ def fit_choices(
             "Add a `trials` column, or use `range-matched`."
         )
     method = method or ("binomial" if counted else "range-matched")
+    rows = rows if counted else rows.assign(trials=np.nan)
+    check_conditions(rows, order, "order")
+    if order and (method != "binomial" or means_by == "condition"):
+        raise InputError("order: growth needs a binomial fit of each condition on its own. Leave it out.")
 
     groups, stimuli = rows["group"].unique().tolist(), rows[["target", "distractor"]].to_numpy().ravel()
     sources = categories_of_groups(choices, groups, categories, group_categories or {})
     axis, found = place_categories(dict(sources.values()), choices.space, stimuli, spectrum)
     named = {group: found[field] for group, (field, _) in sources.items()}
     differ = len(groups) == 2 and len({data_sha256(source) for _, source in sources.values()}) == 2
-    swapped = {
-        group: named[other].categories for group, other in zip(groups, groups[::-1], strict=True) if differ
-    }
+    swapped = dict(zip(named, reversed(named.values()), strict=True)) if differ else {}
+    asked = _asked(models, method, [group for group in groups if group not in named])
     domain = axis.domain(axis.place(stimuli, choices.space), *(each.stimuli for each in named.values()))
-    span = float(np.ptp(domain))
+    ruler = Ruler(axis.geometry, axis.unit if axis.period else domain[1] - domain[0], domain[0])
 
     factors = ["group"] if means_by == "condition" else ["condition", "group"]
     cells = in_order_met(rows, *factors).groupby(factors, observed=True)
-    check_size(cells.ngroups, len(rows), max(len(each.names) for each in named.values()))
-    comparisons = [
-        choice_comparison(own, named[str(group)], swapped.get(str(group)), axis, span, means_by, counted)
-        for (*_, group), own in cells
-    ]
+    check_size(cells.ngroups, len(rows), max((len(each.names) for each in named.values()), default=0))
+    # A name that two groups share is two subjects, so each group is dealt on its own.
+    folds = {
+        str(group): deal_subjects(own["subject"], cells.ngroup()[own.index].to_numpy())
+        for group, own in rows.groupby("group", observed=True)
+    }
+    asks, comparisons = method == "binomial" and asked != ["null"], []
+    for (*_, group), own in cells:
+        theirs = named.get(str(group)) or NamedCategories((), HueCategories.of(axis.geometry, [], []))
+        others = swapped[str(group)].categories if swapped else None
+        each = choice_comparison(own, theirs, others, axis, ruler, folds[str(group)], seed, means_by)
+        each.add_models(chosen_models(asked, theirs.names, bool(others)), shown=True)
+        if asks and not why_no_bias_shows(each):
+            behind = models_behind_findings(bool(theirs.names))
+            each.add_models(chosen_models(behind, theirs.names, False) | RIVAL, shown=False)
+        comparisons.append(each)
+
     notes = axis.notes() + [note for each in named.values() for note in each.notes]
     with working("Fitting") as work:
         if method == "binomial":
-            notes += fit_models(comparisons, axis.unit, by_subject, bootstrap, confidence, seed, work)
-            predicted = [row for each in comparisons for row in _predict(each, work)]
-        else:
-            predicted = _match_ranges(comparisons, axis.unit, span, counted, work)
-            notes.append(
-                "Range matching has no likelihood, so it gives no LL, AIC, BIC, fits by subject or "
-                "intervals. It stretches the model's means to the observed range, and is undefined where "
-                "they are all equal."
+            notes += _design_notes(comparisons) + fit_models(
+                comparisons, _describe, by_subject, bootstrap, work
             )
-            if min(len(each.labels) for each in comparisons) < 3:
-                notes.append("Some groups have fewer than three means, so only their order can be fitted.")
+            fields = _binomial_fields(comparisons, confidence)
+        else:
+            notes += _range_notes(comparisons)
+            fields = _match_ranges(comparisons, counted, work)
+        if asks:
+            fields |= dict(find(comparisons, confidence, axis.view(domain).unit, order, work, weigh_choices))
     return FitChoicesResult(
-        **result_fields(comparisons),
+        **fields,
         axis=axis.view(domain),
         notes=list(dict.fromkeys(notes)),
         method=method,
@@ -168,52 +194,109 @@ def fit_choices(
             for each in comparisons
             for label, n, mean, se in zip(each.labels, *each.observed, strict=True)
         ],
-        predicted=predicted,
     )
 
 
-def _predict(comparison: ChoiceComparison, work: Work) -> list[PredictedAccuracy]:
-    """Gives the fitted models' means, and fills in their MSEs."""
-    predicted = []
-    for name, model in comparison.models.items():
-        work.stop_if_cancelled()
-        by_row = model.accuracy(comparison.values[name])[model.pair_index]
-        means = cell_means(comparison.mean_index, by_row, comparison.design.weight)
-        comparison.fits[name].mse = float(np.mean((means - comparison.observed.mean) ** 2))
-        predicted += _predictions(comparison, name, means, np.full(len(means), np.nan))
-    return predicted
+def _asked(models: ModelNames | None, method: ChoiceMethod, without_categories: list[str]) -> list[str]:
+    """Gives the names of the models to fit, and refuses those that cannot be."""
+    asked: list[str] = [models] if isinstance(models, str) else list(models or [])
+    if method == "range-matched":
+        if other := [name for name in asked if name not in ("null", "paper")]:
+            raise InputError(
+                f"models: range matching fits the paper's models only. {listed(other)} would need a "
+                "binomial fit, and so the number of trials behind each proportion."
+            )
+        asked = asked or ["paper"]
+    if without_categories and {"named", "paper"} & set(asked):
+        who = "range matching needs" if method == "range-matched" else "these models need"
+        raise InputError(
+            f"categories: the group {without_categories[0]!r} has none, and {who} them. "
+            "Give `categories` or `group_categories`."
+        )
+    return asked or list(CHOICE_MODELS)
 
 
-def _match_ranges(
-    comparisons: list[ChoiceComparison], unit: float, span: float, counted: bool, work: Work
-) -> list[PredictedAccuracy]:
-    """Fills in the fits. As in the paper, the groups of a condition share each model's memory SD."""
-    panels, predicted = defaultdict(list), []
+def _design_notes(comparisons: list[ChoiceComparison]) -> list[str]:
+    blind = [
+        title(**each.names) for each in comparisons if "drift" in each.shown and not each.trials.shows_drift
+    ]
+    note = (
+        f"The pairs of {listed(blind)} cannot tell a drift from sensitivity, so none was fitted there, and "
+        "a category model may gain from sensitivity alone."
+    )
+    return [note] * bool(blind)
+
+
+def _range_notes(comparisons: list[ChoiceComparison]) -> list[str]:
+    return [
+        "Range matching has no likelihood, so it gives no LL, AIC, BIC, fits by subject or intervals. Nor "
+        "does it give findings, which need the likelihood of held-out answers. It stretches the model's "
+        "means to the observed range, and is undefined where they are all equal.",
+        *["Some groups have fewer than three means, so only their order can be fitted."]
+        * (min(len(each.labels) for each in comparisons) < 3),
+    ]
+
+
+class _Described(NamedTuple):
+    means: Floats
+    mse: float
+
+
+def _describe(fit: Fit[ChoiceLikelihood]) -> _Described:
+    trials = fit.likelihood.condition
+    means, observed = (
+        cell_means(trials.mean_index, each, trials.design.weight)
+        for each in (fit.likelihood.accuracy(fit.values), trials.response)
+    )
+    return _Described(means, float(np.mean((means - observed) ** 2)))
+
+
+def _binomial_fields(comparisons: list[ChoiceComparison], confidence: float) -> dict[str, Any]:
+    predicted = [
+        row
+        for each in comparisons
+        for name in each.shown
+        for row in _predictions(each, name, each.outcomes[name].described.means, None)
+    ]
+    return tabulate(comparisons, confidence) | {"predicted": predicted}
+
+
+def _match_ranges(comparisons: list[ChoiceComparison], counted: bool, work: Work) -> dict[str, Any]:
+    """As in the paper, the groups of a condition share each model's memory SD."""
+    panels, span = defaultdict(list), span_of(comparisons[0].trials)
     for each in comparisons:
-        for name in each.models:
+        for name in each.shown:
             panels[each.condition, name].append(each.panel(name))
     match = partial(fit_range_matched, memory_sds=PAPER_GRID * span, scale=1 / span)
     found = dict(zip(panels, map(iter, work.collect(match, panels.values())), strict=True))
+    fields: dict[str, list[Any]] = {"verdicts": [], "fits": [], "subjects": [], "predicted": []}
     for each in comparisons:
-        for name, model in each.models.items():
-            fit, free = next(found[each.condition, name]), "memory_sd" in model.parameters
-            each.fits[name] = PooledFit(
-                **each.names,
-                model=name,
-                trials=each.design.trials if counted else None,
-                parameters=int(free),
-                memory_sd=fit.memory_sd * unit if free else None,
-                mse=defined(fit.mse),
-                converged=True,
-                on_bound=["memory_sd"] if free and fit.on_bound else [],
+        fits = []
+        for name in each.shown:
+            fit, free = next(found[each.condition, name]), name != "null"
+            fits.append(
+                PooledFit(
+                    **each.names,
+                    model=name,
+                    trials=each.trials.design.trials if counted else None,
+                    parameters=int(free),
+                    memory_sd=fit.memory_sd * each.trials.ruler.length if free else None,
+                    mse=defined(fit.mse),
+                    converged=True,
+                    on_bound=["memory_sd"] if free and fit.on_bound else [],
+                )
             )
-            predicted += _predictions(each, name, fit.raw, fit.matched)
-    return predicted
+            fields["predicted"] += _predictions(each, name, fit.raw, fit.matched)
+        fields["fits"] += fits
+        fields["verdicts"].append(verdict(each, fits))
+    models = {name: each.likelihoods[name].model for each in comparisons for name in each.shown}
+    return fields | {"models": [ModelView.of(model) for model in models.values()]}
 
 
 def _predictions(
-    comparison: ChoiceComparison, model: str, raw: Floats, matched: Floats
+    comparison: ChoiceComparison, model: str, raw: Floats, matched: Floats | None
 ) -> list[PredictedAccuracy]:
+    matched = np.full(len(raw), np.nan) if matched is None else matched
     return [
         PredictedAccuracy(
             **comparison.names, model=model, label=label, p_correct=p, range_matched=defined(value)

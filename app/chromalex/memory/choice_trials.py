@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -13,59 +13,66 @@ from chromalex.errors import InputError
 from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import NamedCategories
 from chromalex.memory.category_sources import CategoriesLike
-from chromalex.memory.comparison import Comparison
+from chromalex.memory.choice_condition import ChoiceCondition
+from chromalex.memory.choice_models.base import ChoiceLikelihood, ChoiceModel
+from chromalex.memory.choice_models.paper import PaperModel
+from chromalex.memory.condition import Ruler
 from chromalex.memory.data import Choices
+from chromalex.memory.design import Design
 from chromalex.memory.discrimination import Panel, classify_pairs
-from chromalex.memory.estimation import Design
+from chromalex.memory.fitter.comparison import Comparison
 from chromalex.memory.geometry import HueCategories
-from chromalex.memory.models.choice import FEW_PAIRS, ChoiceLikelihood
-from chromalex.memory.models.old import models_for
-from chromalex.memory.statistics import Means, summarize, sums
+from chromalex.memory.statistics import Means, bins, summarize, sums
 from chromalex.memory.stimuli import listed
 
 MeansBy = Literal["class", "pair", "condition"]
 
 _MOST_MEANS = 200
+_MOST_STEP_SIZES = 6
 
 
 @dataclass(kw_only=True)
 class ChoiceComparison(Comparison[ChoiceLikelihood]):
     """The rows of a comparison of choices are right or wrong answers, and each belongs to a labeled mean."""
 
+    answers: ChoiceCondition
     labels: list[str]
-    mean_index: Ints
     observed: Means
 
     @property
-    def names(self) -> dict[str, Any]:
-        return {"group": self.group, "condition": self.condition}
+    def trials(self) -> ChoiceCondition:
+        return self.answers
+
+    def add_models(self, models: Mapping[str, ChoiceModel], shown: bool) -> None:
+        """Adds those that it lacks, for the tables or else only for the findings."""
+        new = {name: model for name, model in models.items() if name not in self.likelihoods}
+        self.likelihoods |= {name: ChoiceLikelihood(model, self.trials) for name, model in new.items()}
+        self.shown += list(new) * shown
 
     def panel(self, name: str) -> Panel:
         """What range matching needs of the named model."""
-        model = self.models[name]
-        keys, member = np.unique(model.pair_index * _MOST_MEANS + self.mean_index, return_inverse=True)
-        (pair, mean_index), weight = np.divmod(keys, _MOST_MEANS), sums(member, self.design.weight)
-        return Panel(
-            model.categories, model.target[pair], model.step[pair], mean_index, self.observed.mean, weight
-        )
+        model, trials = self.likelihoods[name].model, self.trials
+        categories = model.categories(trials) if isinstance(model, PaperModel) else trials.categories.only()
+        keys = pd.factorize(trials.target + 1j * trials.step)[0] * _MOST_MEANS + trials.mean_index
+        _, first, member = np.unique(keys, return_index=True, return_inverse=True)
+        pairs = trials.target[first], trials.step[first], trials.mean_index[first]
+        return Panel(categories, *pairs, self.observed.mean, sums(member, trials.design.weight))
 
 
 def categories_of_groups(
     choices: Choices, groups: list[str], shared: CategoriesLike | None, own: Mapping[str, CategoriesLike]
 ) -> dict[str, tuple[str, CategoriesLike]]:
-    """For each group, the name of the argument that holds its categories, and that argument."""
-    known, found = sorted(choices.frame["group"].unique()), {}
+    """For each group that has any, the name of the argument that holds its categories, and that argument."""
+    known = sorted(choices.frame["group"].unique())
     if not isinstance(own, Mapping):
         raise InputError("group_categories: give a dictionary from each group's name to its categories.")
     if unknown := [name for name in own if name not in known]:
         raise InputError(f"group_categories: there is no group {listed(unknown)}, only {listed(known)}.")
-    for name in groups:
-        if (given := own.get(name, shared)) is None:
-            raise InputError(
-                f"categories: the group {name!r} has none. Give `categories` or `group_categories`."
-            )
-        found[name] = f"group_categories.{name}" if name in own else "categories", given
-    return found
+    return {
+        name: (f"group_categories.{name}" if name in own else "categories", given)
+        for name in groups
+        if (given := own.get(name, shared)) is not None
+    }
 
 
 def choice_comparison(
@@ -73,52 +80,73 @@ def choice_comparison(
     named: NamedCategories,
     swapped: HueCategories | None,
     axis: Axis,
-    span: float,
+    ruler: Ruler,
+    folds: "pd.Series[int]",
+    seed: int,
     means_by: MeansBy,
-    counted: bool,
 ) -> ChoiceComparison:
-    """The models of one group's `rows`. `counted` says whether the numbers of trials are known."""
-    # Each row becomes its wrong answers and its right ones, so that trials and proportions are treated alike.
-    weight: Floats = np.column_stack([1 - rows["correct"], rows["correct"]]).ravel()
-    answers = rows.loc[rows.index.repeat(2)].assign(correct=np.tile([False, True], len(rows)))
-    answers["weight"] = weight * (answers["trials"] if counted else 1)
-    answers = answers[answers["weight"] > 0].sort_values(["target", "distractor"])
-    pair, pairs = pd.factorize((answers["target"] + 1j * answers["distractor"]).to_numpy())
-    subject, subjects = pd.factorize(answers["subject"])
-    correct, design = answers["correct"].to_numpy(), Design(subject, answers["weight"].to_numpy())
-
+    """One group's `rows`, with no models yet. `folds` has each subject's."""
+    counted = bool(rows["trials"].notna().all())
+    pair, pairs = pd.factorize((rows["target"] + 1j * rows["distractor"]).to_numpy(), sort=True)
     target, distractor = axis.place(pairs.real, axis.space), axis.place(pairs.imag, axis.space)
-    step = axis.geometry.difference(distractor, target)
-    models = {
-        name: ChoiceLikelihood(categories, target, step, pair, correct, span, parameters)
-        for name, categories, parameters in models_for(
-            "choice", named.names, named.categories, swapped=swapped
-        )
-    }
-
-    if means_by == "class":
-        classes, index = np.unique(classify_pairs(named.categories, target, distractor), return_inverse=True)
-        labels, mean_index = classes.tolist(), index[pair]
-    elif means_by == "condition":
-        labels = rows["condition"].unique().tolist()
-        mean_index = pd.Index(labels).get_indexer(pd.Index(answers["condition"]))
-    else:
+    mean_index: Ints
+    if means_by == "condition":
+        mean_index, names = pd.factorize(rows["condition"])
+        labels = names.tolist()
+    elif means_by == "pair":
         text = format_hue if axis.space.kind == "munsell" else lambda value: f"{value * axis.unit:.6g}"
         labels = [f"{text(each.real)} vs {text(each.imag)}" for each in pairs[: _MOST_MEANS + 1]]
         mean_index = pair
+    else:
+        labels, index = _classes(named, target, distractor, axis)
+        mean_index = index[pair]
     if len(labels) > _MOST_MEANS:
         raise InputError(f"means_by: that is over {_MOST_MEANS} means. Use `class`.")
-    observed = summarize(mean_index, correct.astype(float), design.weight, design.clusters)
+
+    # A subject's answers to a pair become the wrong ones and the right ones, be they trials or proportions.
+    subject, subjects = pd.factorize(rows["subject"])
+    keys = (pair * len(subjects) + subject) * _MOST_MEANS + mean_index
+    _, first, member = np.unique(keys, return_index=True, return_inverse=True)
+    trials, right = rows["trials"].to_numpy(float) if counted else 1.0, rows["correct"].to_numpy(float)
+    weight = np.column_stack([sums(member, trials * share) for share in (1 - right, right)])
+    kept, correct = np.nonzero(weight > 0)
+    row = first[kept]
+
+    design = Design(subject[row], weight[kept, correct], folds[subjects].to_numpy(), (seed,))
+    answers = ChoiceCondition(
+        ruler,
+        design,
+        ruler.place(target)[pair[row]],
+        correct.astype(float),
+        ruler.place(distractor)[pair[row], None],
+        ruler.place_categories(named.categories),
+        mean_index[row],
+        ruler.place_categories(swapped) if swapped else None,
+    )
+    observed = summarize(answers.mean_index, answers.response, design.weight, design.clusters)
     if design.clusters is None and not counted:
         observed.se[:] = np.nan
     return ChoiceComparison(
         group=rows["group"].iloc[0],
         condition="all" if means_by == "condition" else rows["condition"].iloc[0],
         subjects=subjects.tolist(),
-        design=design,
-        models=models,
-        cost=(2 * len(answers) + 100 * len(pairs) * (len(pairs) <= FEW_PAIRS)) * len(models),
+        likelihoods={},
+        shown=[],
+        named=named,
+        answers=answers,
         labels=labels,
-        mean_index=mean_index,
         observed=observed,
     )
+
+
+def _classes(
+    named: NamedCategories, target: Floats, distractor: Floats, axis: Axis
+) -> tuple[list[str], Ints]:
+    """Gives the labels and each pair's: its class among the categories or, with none, its step's size."""
+    if named.names:
+        classes, index = np.unique(classify_pairs(named.categories, target, distractor), return_inverse=True)
+        return classes.tolist(), index
+    size = axis.unit * np.abs(axis.geometry.difference(distractor, target))
+    run = bins((size / (size.max() or 1)).round(3), _MOST_STEP_SIZES)
+    ends = pd.Series(size).groupby(run).agg(["min", "max"]).to_numpy()
+    return [" to ".join(dict.fromkeys(f"{end:.4g}" for end in each)) + " apart" for each in ends], run

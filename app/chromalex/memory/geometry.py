@@ -4,7 +4,6 @@ On both, a memory trace or a category is exp(precision · closeness), so one lik
 circle, angles are in radians, precision is the concentration κ, and "SD" means 1/√κ.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Self
@@ -13,7 +12,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from chromalex.arrays import Floats, Ints
+from chromalex.arrays import Floats
 from chromalex.memory.gaussian import GaussianCategories, Rule, combine, equal_unless_given, log_shares
 
 TURN = 2 * np.pi
@@ -30,19 +29,6 @@ class _Line:
     @staticmethod
     def closeness(difference: Floats) -> Floats:
         return -0.5 * difference**2
-
-    @staticmethod
-    def log_normalizer(memory: Floats, category: Floats, closeness: Floats) -> tuple[Floats, Floats, Floats]:
-        """The log integral of trace times category, and its derivatives by their two precisions.
-
-        `closeness` is that of the stimulus to the prototype.
-        """
-        share, variance = combine(memory, category)
-        return (
-            0.5 * np.log(TURN * variance) + memory * share * closeness,
-            share**2 * closeness - 0.5 * variance,
-            (1 - share) ** 2 * closeness - 0.5 * variance,
-        )
 
     @staticmethod
     def heading(offset: Floats) -> Floats:
@@ -67,19 +53,6 @@ class _Circle:
     @staticmethod
     def closeness(difference: Floats) -> Floats:
         return np.cos(difference) - 1
-
-    @staticmethod
-    def log_normalizer(memory: Floats, category: Floats, closeness: Floats) -> tuple[Floats, Floats, Floats]:
-        """As on the line. The product of two von Mises curves is one whose resultant is their sum."""
-        total = memory + category
-        resultant = np.sqrt(np.maximum(total**2 + 2 * memory * category * closeness, 1e-18))
-        scaled_bessel = scipy.special.i0e(resultant)
-        slope = scipy.special.i1e(resultant) / (scaled_bessel * resultant)
-        return (
-            np.log(TURN * scaled_bessel) + resultant - total,
-            slope * (total + category * closeness) - 1,
-            slope * (total + memory * closeness) - 1,
-        )
 
     @staticmethod
     def heading(offset: Floats) -> Floats:
@@ -213,8 +186,3 @@ class Encoding:
         """The mean error at each stimulus. The precision is one number, or m by 1 for m rows."""
         memory = np.atleast_1d(memory_precision)[..., None, :]
         return self.geometry.bias(memory, category_weight * self.precision, self.heading, self.applicability)
-
-    def bias_at(self, stimuli: Ints) -> Callable[[Floats], Floats]:
-        """The same for some of the stimuli, as a function of a memory precision for each."""
-        heading, applicability = (each.take(stimuli, axis=-1) for each in (self.heading, self.applicability))
-        return lambda memory: self.geometry.bias(memory, self.precision, heading, applicability)

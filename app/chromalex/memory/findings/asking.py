@@ -1,6 +1,6 @@
 """Asks the three questions of fitted comparisons."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from chromalex.memory.finding_records import Finding, Findings, Question
@@ -26,24 +26,31 @@ def find(
     unit: str,
     order: Sequence[str] | None,
     work: Work,
+    weigh: Callable[[Comparison[Any], float, str], Evidence | str | None] = Evidence.of,
 ) -> Findings:
-    """Gives each condition's findings, and each group's on growth if it has several conditions."""
-    parts, groups = [], dict[str | None, list[Evidence | None]]()
+    """Gives each condition's findings, and each group's on growth if it has several conditions.
+
+    `weigh` gives a condition's evidence. Where there is none, it may give the reason.
+    """
+    parts, groups = [], dict[str | None, list[Evidence | str]]()
     for comparison in comparisons:
         work.stop_if_cancelled()
-        evidence, named = Evidence.of(comparison, confidence, unit), bool(comparison.named.names)
+        evidence, named = weigh(comparison, confidence, unit) or _TOO_FEW, bool(comparison.named.names)
         if not order or comparison.condition in order:
             groups.setdefault(comparison.group, []).append(evidence)
-        if evidence is None:
-            parts += [_too_few(question, **comparison.names) for question in _QUESTIONS[: 1 + named]]
+        if isinstance(evidence, str):
+            parts += [
+                _unclear(question, evidence, **comparison.names) for question in _QUESTIONS[: 1 + named]
+            ]
         else:
             parts.append(bias := hue_bias(evidence))
             parts += [categories(evidence, bias.findings[0])] if named else []
     for group, conditions in groups.items():
-        if len(known := [each for each in conditions if each]) > 1:
+        if len(known := [each for each in conditions if isinstance(each, Evidence)]) > 1:
             parts.append(growth(known, order))
         elif len(conditions) > 1:
-            parts.append(_too_few("growth", group, "all"))
+            reason = next(each for each in conditions if isinstance(each, str))
+            parts.append(_unclear("growth", reason, group, "all"))
     found = Findings(
         **{name: [row for part in parts for row in getattr(part, name)] for name in Findings.model_fields}
     )
@@ -51,6 +58,6 @@ def find(
     return found
 
 
-def _too_few(question: Question, group: str | None, condition: str) -> Findings:
-    unclear = Finding(question=question, group=group, condition=condition, answer="unclear", text=_TOO_FEW)
+def _unclear(question: Question, reason: str, group: str | None, condition: str) -> Findings:
+    unclear = Finding(question=question, group=group, condition=condition, answer="unclear", text=reason)
     return Findings(findings=[unclear])

@@ -9,7 +9,7 @@ from chromalex.arrays import Floats
 from chromalex.memory.category_fits import CURVE_POINTS
 from chromalex.memory.condition import Condition
 from chromalex.memory.design import jackknife_deviations
-from chromalex.memory.fitter.comparison import Comparison
+from chromalex.memory.fitter.comparison import Comparison, Outcome
 from chromalex.memory.models.drift import drift_coefficients
 from chromalex.memory.statistics import critical_t
 from chromalex.memory.waves import drift_terms, terms
@@ -33,6 +33,11 @@ class Estimate:
 
     value: Floats
     deviations: Floats
+
+    @classmethod
+    def of_folds(cls, rows: Floats) -> Self:
+        """The first row is from all the trials, and each of the others leaves out a fold."""
+        return cls(rows[0], jackknife_deviations(rows[1:]))
 
     def mapped(self, matrix: Floats) -> Self:
         return type(self)(self.value @ matrix, self.deviations @ matrix)
@@ -78,12 +83,8 @@ class Evidence:
         smooth, trials = comparison.outcomes.get("smooth"), comparison.trials
         if not (smooth and smooth.folds and len(trials.bias_basis)):
             return None
-        likelihood = smooth.fit.likelihood
-        fits = [likelihood.layout.named(point) for point in (smooth.fit.point, *smooth.folds.fits.point)]
-        rows = np.array([[*drift_coefficients(p, trials.circular), *p["bias_curve"]] for p in fits])
-        noise = np.log([[likelihood.noise(p)] for p in fits])
-        estimates = (Estimate(each[0], jackknife_deviations(each[1:])) for each in (rows, noise))
-        return cls(comparison, next(estimates), next(estimates), confidence, unit)
+        coefficients, noise = map(Estimate.of_folds, by_fold(smooth))
+        return cls(comparison, coefficients, noise, confidence, unit)
 
     @property
     def trials(self) -> Condition:
@@ -121,3 +122,12 @@ class Evidence:
     @property
     def _drift_terms(self) -> int:
         return drift_terms(self.trials.circular)
+
+
+def by_fold(smooth: Outcome[Any]) -> tuple[Floats, Floats]:
+    """Gives the bias's coefficients and the log of the memory SD, as the rows of `Estimate.of_folds`."""
+    assert smooth.folds
+    likelihood = smooth.fit.likelihood
+    fits = [likelihood.layout.named(point) for point in (smooth.fit.point, *smooth.folds.fits.point)]
+    rows = [[*drift_coefficients(p, likelihood.condition.circular), *p["bias_curve"]] for p in fits]
+    return np.array(rows), np.log([[likelihood.noise(p)] for p in fits])

@@ -1,0 +1,43 @@
+"""How often the findings on simulated 2AFC say yes, where they should not and where they should.
+
+python -m benchmarks.choice_calibration [RUNS]
+"""
+
+import sys
+from collections import Counter
+
+from benchmarks.harness import Report
+from tests.memory import simulated_choices as simulated
+
+MOST_FALSE, LEAST_POWER = 0.07, 0.8
+SPACES = ("circle", "line")
+
+
+def main(runs: int) -> None:
+    columns = ("Truth", "Question", "Yes, circle", "Yes, line", "Target", "No, circle", "No, line")
+    report = Report(f"Findings on 2AFC: {runs} simulated studies of 12 subjects by 240 trials", columns)
+    both = {"hue-bias": False, "categories": False}
+    scenarios = [
+        *((name, (study,), both) for name, study in simulated.NO_HUE_BIAS.items()),
+        ("an unrelated smooth bias, 3° RMS", (simulated.UNRELATED,), both | {"hue-bias": True}),
+        ("category bias, 3° RMS", (simulated.CATEGORICAL,), dict.fromkeys(both, True)),
+        *((name, studies, {"growth": False}) for name, studies in simulated.NO_GROWTH.items()),
+        ("the bias grows from 1.5° to 4.5° RMS", simulated.GROWTH, {"growth": True}),
+    ]
+    for number, (name, studies, truths) in enumerate(scenarios):
+        counts = Counter(
+            (space, question, finding.answer)
+            for space in SPACES
+            for run in range(runs)
+            for question, finding in simulated.findings((number, run), space, *studies).items()
+        )
+        for question, true in truths.items():
+            yes, no = ([counts[space, question, word] / runs for space in SPACES] for word in ("yes", "no"))
+            missed = [share < LEAST_POWER if true else share > MOST_FALSE for share in yes]
+            shown = [f"{share:.1%}" + " **missed**" * miss for share, miss in zip(yes, missed, strict=True)]
+            target = f"at least {LEAST_POWER:.0%}" if true else f"at most {MOST_FALSE:.0%}"
+            report.row(name, f"`{question}`", *shown, target, *(f"{share:.1%}" for share in no))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 200)
