@@ -68,8 +68,8 @@ def over_http(client, kind, fields):
     return lambda **query: client.get(path.format(**fields), params=rest | query)
 
 
-# `presets` only lists the categories that `reconstruct` draws.
-@pytest.mark.parametrize("kind", [kind for kind in ANALYSES if kind != "presets"])
+# These two only list what other analyses take.
+@pytest.mark.parametrize("kind", [kind for kind in ANALYSES if kind not in ("presets", "models")])
 def test_every_figure_is_in_all_four_interfaces(served, kind):
     client, requests = served
     fields = requests.get(kind, {})

@@ -1,3 +1,5 @@
+"""Fits over HTTP, mostly of the paper's models."""
+
 import csv
 import io
 
@@ -21,6 +23,7 @@ from tests.memory.simulated import (
 
 POSITIONS, DEGREES = np.tile(np.arange(10.0, 90, 4), 120), np.tile(np.arange(0.0, 360, 6), 60)
 CIRCLE = {"space": "circle", "period": 360}
+PAPER = {"kind": "fit", "models": "paper"}
 
 
 def within(fit, **truth):
@@ -31,7 +34,7 @@ def test_the_memory_sd_is_recovered_on_a_line(client, run_job):
     responses = line_responses(np.random.default_rng(0), POSITIONS, 8.0)
     dataset = upload_trials(client, POSITIONS, responses, subjects=12, space="line")
     result = run_job(
-        client, kind="fit", dataset=dataset, categories={"typed": LINE}, bootstrap=200, confidence=0.99
+        client, **PAPER, dataset=dataset, categories={"typed": LINE}, bootstrap=200, confidence=0.99
     )
     fits, (verdict,) = by_model(result), result["verdicts"]
     assert list(fits) == ["null", "only green", "only blue", "all"]
@@ -55,7 +58,7 @@ def test_parameters_are_recovered_on_the_circle_in_any_units(client, run_job, pe
     dataset = upload_trials(client, DEGREES * unit, signed * unit, subjects=3, space="circle", period=period)
     typed = [each | {"mean": each["mean"] * unit, "sd": each["sd"] * unit} for each in WHEEL]
     result = run_job(
-        client, kind="fit", dataset=dataset, categories={"typed": typed}, bootstrap=60, confidence=0.99
+        client, **PAPER, dataset=dataset, categories={"typed": typed}, bootstrap=60, confidence=0.99
     )
     fit, (verdict,) = by_model(result)["all weighted"], result["verdicts"]
     assert (verdict["best"]["bic"], verdict["resampled"]) == ("all weighted", "trials")
@@ -70,7 +73,7 @@ def test_the_null_wins_on_data_from_the_null(client, run_job, seed):
     line = upload_trials(client, POSITIONS, line_responses(rng, POSITIONS, 8.0, weight=0), space="line")
     wheel = upload_trials(client, DEGREES, wheel_responses(rng, DEGREES, 16, 0, 0.05), **CIRCLE)
     for dataset, typed in ((line, LINE), (wheel, WHEEL)):
-        result = run_job(client, kind="fit", dataset=dataset, categories={"typed": typed})
+        result = run_job(client, **PAPER, dataset=dataset, categories={"typed": typed})
         assert result["verdicts"][0]["best"]["bic"] == "null"
     assert any(fit["on_bound"] == ["category_weight"] for fit in result["fits"])
 
@@ -102,7 +105,7 @@ def test_munsell_trials_with_each_source_of_categories(client, run_job):
     for source in sources:
         result = run_job(
             client,
-            kind="fit",
+            **PAPER,
             dataset=dataset,
             categories=source,
             spectrum={"start": "5Y", "end": "10P"},
@@ -135,7 +138,7 @@ def test_degenerate_trials_give_a_result_and_not_a_failure(client, run_job, spac
     dataset = upload_trials(client, np.array(target), np.array(response), len(target), **space)
     typed = [{"name": "a", "mean": 1, "sd": 1e-6}, {"name": "b", "mean": 300, "sd": 1e6}]
     result = run_job(
-        client, kind="fit", dataset=dataset, categories={"typed": typed}, bootstrap=5, category_weight=True
+        client, **PAPER, dataset=dataset, categories={"typed": typed}, bootstrap=5, category_weight=True
     )
     assert ("memory_sd" in by_model(result)["null"]["on_bound"]) or list(response) != target
 
@@ -147,8 +150,8 @@ def test_every_table_comes_as_csv(client):
 
     fit = table("fits")[3]
     assert float(fit["memory_sd_low"]) < float(fit["memory_sd"]) < float(fit["memory_sd_high"])
-    assert "lapse" not in fit
-    assert [len(table(name)) for name in ("subjects", "observed", "anova")] == [96, 34, 4]
+    assert "swap" not in fit
+    assert [len(table(name)) for name in ("subjects", "observed", "findings")] == [64, 56, 5]
 
 
 @pytest.mark.parametrize(
@@ -167,6 +170,13 @@ def test_every_table_comes_as_csv(client):
             "boundaries",
         ),
         ({"conditions": ["other"]}, "'other'"),
+        ({"order": ["only", "other"]}, "order: the data have no 'other'"),
+        ({"order": ["only", "only"]}, "order: give two or more"),
+        ({"models": ["smooth", "wobbly"]}, "no model 'wobbly'"),
+        ({"models": []}, "models"),
+        ({"models": "named"}, "'named' needs `categories`"),
+        ({"swaps": True}, "no non-targets"),
+        ({"censoring": True}, "only responses on a line"),
         ({"target_range": [1, 2]}, "target_range"),
     ],
 )
@@ -179,7 +189,7 @@ def test_a_fit_that_cannot_run_is_refused_when_submitted(client, fields, named):
 
 def test_the_bae_files_unedited(client, source_data, run_job):
     trials, naming = upload_bae(client, source_data)
-    result = run_job(client, kind="fit", dataset=trials, categories={"naming": naming})
+    result = run_job(client, **PAPER, dataset=trials, categories={"naming": naming})
     undelayed, delayed = (by_model(result, condition=name) for name in ("undelayed", "delayed"))
     found = [
         undelayed["null"],

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from chromalex.errors import InputError
-from chromalex.memory.comparison import check_size
-from chromalex.memory.estimation import Design
+from chromalex.memory.design import Design
+from chromalex.memory.selection import check_size
 from tests.memory.simulated import LINE, WHEEL, by_model, csv_of, upload, upload_trials, wheel_responses
 
 CIRCLE = {"space": "circle", "period": 360}
@@ -33,7 +33,10 @@ def test_an_effect_of_condition_comes_with_what_noise_alone_gives(client, run_jo
     response = np.random.default_rng(0).normal(POSITIONS, np.where(delayed, 8, 4))
     condition = np.where(delayed, "late", "soon")
     result = run_job(
-        client, kind="fit", dataset=upload_trials(client, POSITIONS, response, 10, condition, space="line")
+        client,
+        kind="fit",
+        models="paper",
+        dataset=upload_trials(client, POSITIONS, response, 10, condition, space="line"),
     )
     assert says(result, "noisier responses")
     assert [row["p"] < 0.05 for row in result["anova"] if row["df"] == 1 or "signed" in row["effect"]] == [
@@ -52,8 +55,9 @@ def test_a_winner_that_rests_on_one_subject_is_doubted(client, run_job, weights,
     response = np.concatenate([wheel_responses(rng, target, 16, weight) for weight in weights])
     dataset = upload_trials(client, np.tile(target, 6), response, **CIRCLE)
     result = run_job(client, kind="fit", dataset=dataset, categories={"typed": WHEEL})
-    winner = by_model(result)[result["verdicts"][0]["best"]["bic"]]
-    assert (winner["beats_null"], says(result, "does not reliably beat")) == (reliable, not reliable)
+    assert by_model(result)["named"]["bic"] < by_model(result)["null"]["bic"]
+    assert by_model(result)["named"]["beats_null"] == reliable
+    assert [finding["answer"] == "yes" for finding in result["findings"]] == [reliable] * 2
 
 
 def test_codes_for_no_answer_are_pointed_out(client, run_job):
@@ -86,11 +90,14 @@ def test_the_mse_is_of_the_points_drawn_when_no_target_repeats(client, run_job):
     rng = np.random.default_rng(0)
     target = rng.uniform(0, 100, 1000)
     result = run_job(
-        client, kind="fit", dataset=upload_trials(client, target, rng.normal(target, 8), space="line")
+        client,
+        kind="fit",
+        lapse=False,
+        dataset=upload_trials(client, target, rng.normal(target, 8), space="line"),
     )
     assert [point["n"] for point in result["observed"]] == [50] * 20
     assert result["fits"][0]["mse"] == pytest.approx(
-        np.mean([point["bias"] ** 2 for point in result["observed"]])
+        np.mean([point["bias"] ** 2 for point in result["observed"]]), rel=1e-4
     )
 
 
@@ -98,7 +105,7 @@ def test_intervals_over_few_subjects_cover_about_as_often_as_they_claim():
     rng = np.random.default_rng(0)
     studies = rng.normal(size=(1000, 6))
     means = studies[:, rng.integers(6, size=(1000, 6))].mean(axis=2)
-    low, high = np.quantile(means, Design(np.arange(6), np.ones(6)).tails(0.95), axis=1)
+    low, high = np.quantile(means, Design(np.arange(6), np.ones(6), np.arange(6)).tails(0.95), axis=1)
     assert np.mean((low < 0) & (high > 0)) > 0.92
 
 

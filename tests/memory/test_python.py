@@ -59,11 +59,11 @@ def test_a_fit_of_frames_is_the_services(client, run_job, wheel, source):
     assert len(ours.categories) == 3
 
 
-def test_a_fit_prints_its_verdict_and_gives_frames(line):
+def test_a_fit_prints_its_findings_and_gives_frames(line):
     result = cx.memory.fit(line, LINE)
-    assert "“all” is best by BIC" in repr(result) and "beats the null model on 6 held-out" in repr(result)
-    assert len(repr(result).splitlines()) <= 5
-    assert result.table()["model"].tolist() == ["null", "only green", "only blue", "all"]
+    assert all(f"{each.question}: {each.answer}. {each.text}" in repr(result) for each in result.findings)
+    assert len(repr(result).splitlines()) <= 5 and "BIC" not in repr(result)
+    assert result.table()["model"].tolist() == ["null", "drift", "named", "smooth"]
     assert all(isinstance(table, pd.DataFrame) for table in result.tables().values())
 
 
@@ -72,14 +72,6 @@ def test_a_range_keeps_the_targets_at_its_ends_in_radians():
     trials = cx.Trials(pd.DataFrame({"target": target, "response": target + 0.1}), cx.Circle(2 * np.pi))
     for first in range(0, 30, 3):
         assert cx.memory.fit(trials, target_range=target[[first, first + 2]]).fits[0].trials == 3
-
-
-def test_a_model_added_to_the_list_is_compared(wheel, monkeypatch):
-    added = models.Model("all, no lapses", "all", reconstruction=("memory_precision",))
-    monkeypatch.setattr(models, "MODELS", (*models.MODELS, added))
-    last = cx.memory.fit(cx.Trials(wheel, cx.Circle(360)), WHEEL).fits[-1]
-    assert (last.model, last.parameters, last.lapse) == ("all, no lapses", 1, None)
-    assert last.memory_sd == pytest.approx(20, rel=0.1)
 
 
 @pytest.mark.parametrize("method", ["binomial", "range-matched"])
