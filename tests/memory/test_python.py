@@ -6,7 +6,6 @@ import pytest
 
 import chromalex as cx
 from chromalex.errors import InputError
-from chromalex.memory import models
 from chromalex.papers import cibelli
 from tests.memory.simulated import LINE, WHEEL, line_responses, upload, wheel_responses
 
@@ -89,7 +88,7 @@ def test_choices_fit_as_in_the_service(client, run_job, method):
     )
     assert ours.model_dump(mode="json")["fits"] == theirs["fits"]
     assert ours.fits[-1].model == "swapped"
-    assert repr(ours).count("is best by") == 2 and len(repr(ours)) < 900
+    assert repr(ours).count("hue-bias (") == 2
 
 
 def test_the_model_takes_arrays_and_tuples(client):

@@ -34,7 +34,9 @@ class Cauchy(cx.memory.Model):
 @pytest.fixture(scope="module")
 def heavy():
     error = wrapcauchy.rvs(0.8, size=1500, random_state=0)
-    return cx.Trials(pd.DataFrame({"subject": np.arange(1500) % 6, "error": np.degrees(error)}), cx.Circle(360))
+    return cx.Trials(
+        pd.DataFrame({"subject": np.arange(1500) % 6, "error": np.degrees(error)}), cx.Circle(360)
+    )
 
 
 def test_a_model_of_ones_own_is_fitted_and_compared(heavy):
@@ -80,7 +82,9 @@ def test_bays_has_mixturs_likelihoods(source_data, reference, swaps, key):
     assert len(subjects) == 48 and subjects["converged"].all()
     by_size, true = subjects.groupby("condition"), reference["bays2009"]
     assert by_size["ll"].sum().to_dict() == pytest.approx(true[f"{key}_ll"], abs=0.01)
-    for ours, theirs in {"concentration": "kappa", "lapse": "guess", "swap": "swap"}.items() if swaps is None else ():
+    for ours, theirs in (
+        {"concentration": "kappa", "lapse": "guess", "swap": "swap"}.items() if swaps is None else ()
+    ):
         assert by_size[ours].mean().fillna(0).to_dict() == pytest.approx(true[f"{key}_{theirs}"], abs=0.003)
 
 
@@ -114,7 +118,9 @@ def test_swaps_are_recovered_where_only_some_trials_have_non_targets(circular):
 @pytest.mark.parametrize("unit", [1, 1e-3])
 def test_clipped_responses_are_censored_and_give_the_unclipped_estimates(unit):
     frame = Study(False, sd=30, guesses=0, clipped=True).simulate(0).frame
-    frame = frame.drop(columns="error").assign(target=frame["target"] * unit, response=frame["response"] * unit)
+    frame = frame.drop(columns="error").assign(
+        target=frame["target"] * unit, response=frame["response"] * unit
+    )
     results = [cx.memory.fit(cx.Trials(frame, cx.Line()), lapse=False, censoring=on) for on in (None, False)]
     (null, drift, _), (_, uncensored, _) = (result.fits for result in results)
     assert null.memory_sd == pytest.approx(30 * unit, rel=0.03)

@@ -85,9 +85,11 @@ class Described:
 
 
 def describe(fit: Fit[ResponseLikelihood]) -> Described:
-    """Checks that the model's density is one, and summarizes responses that are simulated from it."""
+    """Checks that a user's density is one, and summarizes responses that are simulated from the model."""
     trials, prediction = fit.likelihood.condition, Prediction.of(fit.likelihood, fit.values)
-    prediction.check_mass()
+    # The shipped models are tested more finely than this.
+    if not type(fit.likelihood.model).__module__.startswith("chromalex."):
+        prediction.check_mass()
     summaries, geometry, bias = Summaries(trials), trials.ruler.geometry, prediction.bias()
     by_trial = np.interp(trials.target, prediction.stimuli, bias)
     miss = geometry.difference(

@@ -38,7 +38,9 @@ class Prediction:
             flat = ends.flat * np.diff((stimuli[:, None] + edges).clip(ends.low, ends.high)) / np.diff(edges)
         response = stimuli[:, None, None] + (edges[1:] + edges[:-1]) / 2
         arrays = {"stimuli": stimuli[:, None, None], "response": response, "flat": flat, "log_unit": 0.0}
-        mass = np.exp(likelihood.evaluate(values, arrays)) * np.diff(edges)
+        if "memory_sd" in values:  # trials with no noise at all would give peaks that slip between the bins
+            values = {**values, "memory_sd": np.maximum(values["memory_sd"], near / 8)}
+        mass = np.exp(likelihood.evaluate(values, arrays)) * np.diff(edges) + 1e-300
         return cls(likelihood, float(values.get("swap", 0)), stimuli, edges, mass)
 
     def check_mass(self) -> None:

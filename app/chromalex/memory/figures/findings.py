@@ -115,9 +115,7 @@ def placements(result: ComparisonResult) -> Chart:
         ticks=ticks,
         format=text.number,
     )
-    y = bias_axis(
-        axis, [value for each in result.placements for value in each.effect], "Effect"
-    )
+    y = bias_axis(axis, [value for each in result.placements for value in each.effect], "Effect")
 
     def panel(shift: list[float], effect: list[float]) -> Chart:
         true = effect[int(np.abs(shift).argmin())]

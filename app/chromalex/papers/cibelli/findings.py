@@ -20,4 +20,11 @@ def study1_findings() -> FitResult:
 def fit_study1(data: Study1Data, hues: tuple[str, str] = ("5GY", "10B")) -> FitResult:
     """Computes that fit, which is shipped because the responses are not."""
     trials, spectrum = Trials.of(data.reconstructions), HueRange.of(PRESETS["study1-english"].spectrum())
-    return fit(trials, Ratings.of(data.ratings), spectrum=spectrum, order=list(CONDITIONS), target_range=hues, by_subject=False)
+    return fit(
+        trials,
+        Ratings.of(data.ratings),
+        spectrum=spectrum,
+        order=list(CONDITIONS),
+        target_range=hues,
+        by_subject=False,
+    )
