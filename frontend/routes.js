@@ -27,7 +27,7 @@ export const ROUTES = [
   {
     group: "Memory",
     title: "Fit to data",
-    about: "Which model of memory best explains your trials.",
+    about: "What your trials say about bias, and which model of memory explains them.",
     path: "/fit",
     load: () => import("./views/fit/index.js"),
     kinds: ["fit", "fit-choices"],

@@ -12,6 +12,8 @@ const REST_MS = 60;
 const WIDTHS = [120, 4000];
 const onResize = new WeakMap();
 const retries = new EventTarget();
+// This settles once every drawing that has been started is over.
+let underWay = Promise.resolve();
 
 // One observer for all, which measures every chart before it draws any: drawing makes each further measure slow.
 const widths = new ResizeObserver((entries) => {
@@ -24,7 +26,8 @@ const widths = new ResizeObserver((entries) => {
 /**
  * `chart` is {result, name, options, kind, onPick, onChip, onClick}: a figure that the server defines. `kind` is needed
  * only for a result with no provenance. What draws for itself gives a function from a width to an <svg> instead.
- * A `lazy` chart, one of many, is not drawn until it comes into sight.
+ * A `lazy` chart, one of many, is not drawn until it comes into sight. A `patient` one, while out of sight, waits
+ * for the charts that were asked for before it.
  */
 export function chartBox(chart, label) {
   const box = h("div", { class: "chart" });
@@ -61,7 +64,10 @@ export function chartBox(chart, label) {
       put(svg, svg.ariaLabel);
     } else if (chart && width) {
       drawing = true;
-      const wanted = chart;
+      const [earlier, wanted] = [underWay, chart];
+      let finish;
+      underWay = Promise.all([earlier, new Promise((resolve) => (finish = resolve))]).then(() => {});
+      if (wanted.patient && !onScreen) await earlier;
       try {
         const spec = await fetchSpec(wanted, Math.min(Math.max(width, WIDTHS[0]), WIDTHS[1]));
         const svg = await drawSpec(spec);
@@ -73,6 +79,7 @@ export function chartBox(chart, label) {
         if (pictured !== wanted) fail(error);
       }
       drawing = false;
+      finish();
     }
     if (!stale || (chart?.lazy && !onScreen)) box.ariaBusy = null;
     else if (!resting) draw();

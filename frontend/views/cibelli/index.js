@@ -21,6 +21,8 @@ import {
   toolbar,
   useStyles,
 } from "../../ui/index.js";
+import { conditionPager } from "../fit/conditions.js";
+import { findingCards } from "../fit/findings.js";
 import { magnitudeCard, tableCard } from "../fit/tables.js";
 
 useStyles(new URL("../fit/fit.css", import.meta.url));
@@ -96,6 +98,23 @@ function tests(study, reload) {
   }
   const printed = (effect) => study.rows.find(({ label }) => label === `ANOVA, ${effect}: F`)?.printed ?? "–";
   return magnitudeCard(study, { spectrum: study.spectrum, printed });
+}
+
+/** This is fetched only once the studies are in, so that the paper's own figures come first. */
+function findings(view) {
+  const element = pane(view);
+  element.load(
+    () => api.cached("/studies/cibelli-1-findings"),
+    (result) => [
+      findingCards(result, conditionPager(result.verdicts), { leading: false }),
+      result.notes.length > 0 && notice("info", noteList(result.notes)),
+    ],
+  );
+  return section(
+    "Study 1, on held-out subjects",
+    "This is not in the paper: it is the default fit of “Fit to data”, to the paper’s 15 hues, with green and blue from its ratings. It allows for a pull to the middle, guesses and the ends of the scale.",
+    element,
+  );
 }
 
 const study1 = (study, reload) =>
@@ -268,7 +287,7 @@ export default function cibelli(view) {
   view.root.append(
     pageHeader(
       "Cibelli et al. (2016), recomputed",
-      "The three studies of “The Sapir-Whorf hypothesis and probabilistic inference”, run by the code that fits your data, beside the printed numbers.",
+      "The three studies of “The Sapir-Whorf hypothesis and probabilistic inference”, computed again from the model’s equations, beside the printed numbers.",
       linkButton("Figs 1, 2 and 8, live", href("/memory")),
     ),
     results,
@@ -280,6 +299,7 @@ export default function cibelli(view) {
       (studies) => [
         summary(studies),
         study1(studies[0], load),
+        findings(view),
         study2(studies[1], state),
         study3(studies[2], state),
       ],

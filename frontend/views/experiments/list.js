@@ -58,7 +58,7 @@ export default function showList(view) {
   view.root.append(
     pageHeader(
       "Run a study",
-      "Set up a color-memory experiment, share its link, and fit the model to the answers.",
+      "Set up a color-memory experiment, share its link, and fit the models to the answers.",
       button("Try the two-minute demo", createDemo),
       linkButton("New experiment", href("/experiments/new"), { kind: "primary" }),
     ),

@@ -1,4 +1,4 @@
-// Fit: the category adjustment model and its rivals, on the user's own trials.
+// Fit: what the user's own trials say about bias, and the models behind that.
 
 import { api, jobPath } from "../../api.js";
 import {
@@ -17,8 +17,9 @@ import {
   useStyles,
   workspace,
 } from "../../ui/index.js";
+import { defaultRequest, missing, requestOf, toSubmit } from "./request.js";
 import { fitResults } from "./results.js";
-import { BOOTSTRAP, defaultRequest, keptCategories, missing, settings, toSubmit } from "./settings.js";
+import { keptCategories, settings } from "./settings.js";
 
 useStyles(new URL("./fit.css", import.meta.url));
 
@@ -57,12 +58,16 @@ export default async function fit(view) {
   const { signal } = view;
   const state = view.state({ job: "", dataset: "", ratings: "", naming: "" });
   const results = pane(view);
+  results.classList.add("fit-results");
   const form = h("div", { class: "fit-form" });
-  const [{ datasets }, { presets }] = await Promise.all([
+  const [{ datasets }, { presets }, offered] = await Promise.all([
     api.get("/datasets", { limit: 1000 }, { signal }),
     api.cached("/presets"),
+    api.cached("/models"),
   ]);
   let request = null;
+  let context = null;
+  let panel = null;
   let running = null;
   // By dataset, so that what was typed for some trials is still there after a look at others.
   const kept = new Map();
@@ -90,7 +95,9 @@ export default async function fit(view) {
         const source = Object.hasOwn(own, each.group) ? own[each.group] : categories;
         if (source) placements.set(source, { ...each, axis: result.axis });
       }
-      return [describe(result.provenance.request), fitResults(result, addIntervals)];
+      context.last = result;
+      panel?.sync(request);
+      return [describe(result.provenance.request), fitResults(result)];
     }
     running = results.job(job, draw, hooks);
   }
@@ -98,11 +105,6 @@ export default async function fit(view) {
   async function placed(source) {
     for (let awaited; !placements.has(source) && awaited !== running;) await (awaited = running);
     return placements.get(source);
-  }
-
-  function addIntervals() {
-    edit({ ...request, bootstrap: BOOTSTRAP });
-    submit();
   }
 
   function submit(delay) {
@@ -113,7 +115,7 @@ export default async function fit(view) {
       );
     }
     const onSubmit = (job) => state.set({ job: job.id, dataset: "", ratings: "", naming: "" });
-    follow(toSubmit(request), { delay, onSubmit });
+    follow(toSubmit(request, context), { delay, onSubmit });
   }
 
   function edit(next) {
@@ -122,10 +124,12 @@ export default async function fit(view) {
     picker.setValue(trials?.id ?? "");
     function change(changes) {
       request = { ...request, ...changes };
+      panel.sync(request);
       submit(SETTLE_MS);
     }
-    const context = { trials, datasets, presets, placed, kept: kept.get(request.dataset) };
-    setChildren(form, trials && settings(request, context, change));
+    context = { trials, datasets, presets, offered, placed, kept: kept.get(request.dataset) };
+    panel = trials && settings(request, context, change);
+    setChildren(form, panel?.controls);
   }
 
   /** A link may have named categories. They hold until a fit has taken them. */
@@ -162,7 +166,7 @@ export default async function fit(view) {
       (job) => {
         if (!JOB_KINDS.includes(job.kind)) return navigate(`/jobs/${job.id}`);
         kept.set(job.request.dataset, keptCategories(job.request));
-        edit({ ...job.request, kind: job.kind });
+        edit(requestOf(job));
         state.set({ job: id });
         follow(id);
       },
@@ -183,7 +187,7 @@ export default async function fit(view) {
   view.root.append(
     pageHeader(
       "Fit your data",
-      "The category adjustment model against its rivals, on your own reconstruction or 2AFC trials.",
+      "Whether bias depends on hue, follows categories and grows, in your reconstruction or 2AFC trials.",
       uploadLink(usable.length ? null : "primary"),
     ),
     workspace(

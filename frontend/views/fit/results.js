@@ -1,115 +1,102 @@
 // One page for the result of a fit, to reconstructions or to choices.
 
 import {
-  button,
   card,
   checkboxes,
   disclosure,
-  exportMenu,
   figure,
-  fmt,
   h,
   noteList,
   notice,
-  stats,
+  select,
+  toolbar,
 } from "../../ui/index.js";
-import {
-  magnitudeCard,
-  categoryTable,
-  comparisonTables,
-  modelName,
-  sameTrials,
-  subjectTable,
-  tableCard,
-  titleOf,
-  winnerOf,
-} from "./tables.js";
 import { column } from "../memory/parts.js";
+import { comparisonCard, modelTitle, subjectTable, winnerOf } from "./comparison.js";
+import { conditionPager } from "./conditions.js";
+import { findingCards } from "./findings.js";
+import { categoryTable, magnitudeCard, tableCard } from "./tables.js";
 
-const CRITERIA = { aic: "AIC", cv_ll: "cross-validation" };
+const MOST_DRAWN = 4;
 const CATEGORY_CAPTIONS = {
   goodness: "Mean goodness ratings with standard errors, and the bell curve of height 1 fitted to each term.",
   naming: "Each term's share of the answers (points), and how applicable the model makes it (curves).",
   null: "The categories as given, each drawn with height 1.",
 };
 
-const sentence = (text) => h("p", { class: "hint" }, text);
+const modelOptions = (result, models) => models.map((value) => ({ value, label: modelTitle(result, value) }));
 
-function verdictTile(verdict, fits) {
-  const winner = winnerOf(verdict);
-  const fit = fits.filter(sameTrials(verdict)).find(({ model }) => model === winner);
-  const dissent = Object.entries(CRITERIA)
-    .filter(([key]) => verdict.best[key] && verdict.best[key] !== winner)
-    .map(([key, name]) => `By ${name}: ${modelName(verdict.best[key])}.`);
-  const gain = fit?.ll_gain > 0 ? `LL ${fmt.signed(fit.ll_gain, 1)} over null.` : "";
-  const doubt = fit?.beats_null === false && "Not reliable across subjects.";
-  const size =
-    verdict.trials && `${fmt.count(verdict.trials, "trial")}, ${fmt.count(verdict.subjects, "subject")}.`;
-  return {
-    label: `${titleOf(verdict)}: best by ${verdict.best.bic ? "BIC" : "MSE"}`,
-    value: winner ? modelName(winner) : "undefined",
-    note: [gain, doubt, ...dissent, size].filter(Boolean).join(" "),
-  };
+/** The models, from the highest total of `key` over the conditions to the lowest. */
+function byTotal({ fits }, models, key) {
+  const total = (name) => fits.reduce((sum, fit) => sum + (fit.model === name ? (fit[key] ?? 0) : 0), 0);
+  return models.toSorted((a, b) => total(b) - total(a));
 }
 
-function verdictRows({ verdicts, fits }) {
-  const rows = Map.groupBy(verdicts, (_, index) => Math.floor(index / (verdicts.length % 3 ? 2 : 3)));
-  return [...rows.values()].map((row) => stats(row.map((verdict) => verdictTile(verdict, fits))));
-}
-
-function dataFigure(result, models) {
-  const isChoices = "predicted" in result;
-  const winners = result.verdicts.map(winnerOf);
-  const shown = models.filter(
-    (model) => (!isChoices && models.length <= 4) || !model.startsWith("only ") || winners.includes(model),
-  );
+/** The checks that the result has. */
+function checkFigures(result) {
   const units = [...new Set(column(result.verdicts, "resampled"))];
   const errors = `Error bars are standard errors over ${units.length > 1 ? "subjects, or over trials where subjects are few" : units[0]}.`;
-  const drawn = figure({
-    title: isChoices ? "Accuracy and fitted models" : "Bias and fitted models",
-    caption: isChoices
-      ? `Observed accuracy beside each model's${result.method === "binomial" ? "" : ", range-matched"}. ${errors}`
-      : `Mean response minus target, under each model's curve. Dotted lines mark the prototypes. ${errors}`,
-    controls:
-      models.length > 1 &&
-      checkboxes({
-        label: "Models drawn",
-        options: models.map((value) => ({ value, label: modelName(value) })),
-        value: shown,
-        onChange: (chosen) => drawn.show({ options: { models: chosen } }),
-      }),
-    result,
-    name: isChoices ? "accuracy" : "bias",
-    options: { models: shown },
-    sources: [
-      { label: "observed", result, table: "observed" },
-      { label: "models", result, table: isChoices ? "predicted" : "curves" },
-    ],
-  });
-  return drawn;
+  const sources = (table) => [
+    { label: "observed", result, table: "observed" },
+    { label: "models", result, table },
+  ];
+  return [
+    result.predicted && {
+      name: "accuracy",
+      title: "Accuracy and fitted models",
+      caption: `Observed accuracy beside each model's${result.method === "binomial" ? "" : ", range-matched"}. ${errors}`,
+      sources: sources("predicted"),
+    },
+    result.curves?.length && {
+      name: "bias",
+      title: "Bias and fitted models",
+      caption: `Mean response minus target, under the mean that each model predicts. ${result.categories.length ? "Dotted lines mark the prototypes. " : ""}${errors}`,
+      sources: sources("curves"),
+    },
+    result.spread?.some(({ target }) => target.length > 1) && {
+      name: "spread",
+      title: "Spread by hue",
+      caption: `The mean distance of the errors from their own mean, for runs of neighboring targets. ${errors}`,
+      table: "spread",
+    },
+    result.histogram?.length && {
+      name: "histogram",
+      title: "Distribution of the errors",
+      caption:
+        "All errors, under each model's density. A miss at the peak or in the tails shows the wrong shape.",
+      table: "histogram",
+    },
+  ].filter(Boolean);
 }
 
-function comparison(result, addIntervals) {
-  const { confidence, bootstrap } = result.provenance.request;
-  const [first] = result.fits;
-  const explained = [
-    "Bold is best: higher for LL, lower for AIC, BIC and MSE.",
-    "Every fit converged inside its bounds, unless it is flagged.",
-    `SDs are in ${result.axis.unit}.`,
-    first.cv_ll !== null &&
-      "CV LL scores each subject by a fit to the others; under it is its gain over null ± the SE between subjects.",
-    first.subjects_best !== null && "“Best for” counts the subjects whose own BIC favors the model.",
-    Object.keys(first.intervals).length > 0 &&
-      `Ranges are ${bootstrap ? `${fmt.percent(confidence)} intervals from ${fmt.integer(bootstrap)} bootstrap refits` : "bootstrap intervals"}, with the categories held fixed.`,
-  ];
-  const offer =
-    addIntervals && !bootstrap && first.ll !== null && button("Add bootstrap intervals", addIntervals);
-  const title = "Model comparison";
-  return card(
-    { title, actions: [offer, exportMenu({ result, table: "fits", name: title })] },
-    comparisonTables(result),
-    sentence(explained.filter(Boolean).join(" ")),
+function checksCard(result, models, pager) {
+  const winners = result.verdicts.map(winnerOf).filter(Boolean);
+  const ranked = byTotal(result, models, result.fits[0].cv_ll === null ? "ll" : "cv_ll");
+  const options = { models: [...new Set(["null", ...winners, ...ranked])].slice(0, MOST_DRAWN) };
+  const figures = checkFigures(result).map((each) => figure({ ...each, result, patient: true }));
+  let panels = {};
+  const draw = () => figures.forEach((each) => each.show({ options: { ...options, ...panels } }));
+  pager.watch((_, shown) => {
+    panels = shown;
+    draw();
+  });
+  const element = card(
+    "Fit checks",
+    models.length > 1 &&
+      checkboxes({
+        label: "Models drawn",
+        options: modelOptions(result, models),
+        value: options.models,
+        onChange(chosen) {
+          options.models = chosen;
+          draw();
+        },
+      }),
+    pager.control(),
+    figures,
   );
+  element.classList.add("fit-card");
+  return element;
 }
 
 function categoriesFigure(result) {
@@ -128,6 +115,7 @@ function categoriesFigure(result) {
     ),
     result,
     name: "categories",
+    patient: true,
     sources: [
       { label: "categories", result, table: "categories" },
       { label: "answers", result: measure && !result.groups ? result : null, table: "naming" },
@@ -135,31 +123,53 @@ function categoriesFigure(result) {
   });
 }
 
-function subjectsFigure(result, models) {
-  const model = ["all weighted", "all"].find((name) => models.includes(name));
+function subjectsFigure(result, pager) {
   if (!result.subjects.length) return null;
-  if (!model) return tableCard("By subject", result, "subjects", subjectTable(result));
-  return figure({
+  const models = [...new Set(column(result.subjects, "model"))].filter((name) => name !== "null");
+  if (!models.length) return tableCard("By subject", result, "subjects", subjectTable(result));
+  let [model] = byTotal(result, models.toReversed(), "subjects_best");
+  let panels = {};
+  function draw() {
+    const caption = `Each subject fitted alone: the log likelihood of “${modelTitle(result, model)}” less that of the null model. It is not held out, so more parameters gain something by chance.`;
+    drawn.show({ caption, options: { model, ...panels } });
+  }
+  function choose(chosen) {
+    model = chosen;
+    draw();
+  }
+  const drawn = figure({
     title: "By subject",
-    caption: `Each subject fitted alone: the log likelihood of “${modelName(model)}” less that of the null model.`,
-    controls: disclosure("Every subject's fits", subjectTable(result)),
+    controls: [
+      models.length > 1 &&
+        toolbar(
+          select({ label: "Model", options: modelOptions(result, models), value: model, onChange: choose }),
+        ),
+      pager.control(),
+      disclosure("Every subject's fits", subjectTable(result)),
+    ],
     result,
     name: "subjects",
     table: "subjects",
+    patient: true,
   });
+  pager.watch((_, shown) => {
+    panels = shown;
+    draw();
+  });
+  return drawn;
 }
 
-export function fitResults(result, addIntervals) {
-  const models = [...new Set(column(result.fits, "model"))];
+export function fitResults(result) {
+  const pager = conditionPager(result.verdicts);
   // The page's heading has the notes on the import.
   const notes = result.notes.slice(result.provenance.import_notes?.length);
   return [
-    models.length > 1 && verdictRows(result),
+    findingCards(result, pager),
     notes.length > 0 && notice("warning", noteList(notes)),
-    dataFigure(result, models),
-    comparison(result, addIntervals),
+    comparisonCard(result, pager),
+    checksCard(result, [...new Set(column(result.fits, "model"))], pager),
     categoriesFigure(result),
-    subjectsFigure(result, models),
+    subjectsFigure(result, pager),
     result.anova?.length > 0 && magnitudeCard(result, { spectrum: result.axis.spectrum }),
   ];
 }

@@ -1,33 +1,11 @@
 // The settings of a fit, as controls over its request.
 
-import { checkbox, checkboxes, controlGroup, h, select, textInput } from "../../ui/index.js";
-import { categoryEditor, keepDraft, missingFrom, stimulus } from "./categories.js";
+import { checkbox, checkboxes, controlGroup, disclosure, h, select, textInput } from "../../ui/index.js";
+import { categoryEditor, keepDraft, stimulus } from "./categories.js";
+import { likelihoodControls, modelTicks, orderControl } from "./model-settings.js";
+import { inEffect } from "./request.js";
 
-export const BOOTSTRAP = 1000;
 const MOST_LISTED = 12;
-
-export const defaultRequest = (trials, categories = null) => ({
-  kind: trials.kind === "reconstruction" ? "fit" : "fit-choices",
-  dataset: trials.id,
-  categories,
-});
-
-/** What keeps a request from being submitted, if anything. */
-export function missing({ categories, group_categories: own = {}, target_range: range, conditions }) {
-  const without = Object.keys(own).find((group) => !own[group]);
-  if (without !== undefined) return `Choose the categories of ${without}.`;
-  if (conditions?.length === 0) return "Tick at least one condition.";
-  if (range?.includes("")) return "Give both ends of the targets’ range.";
-  return [categories, ...Object.values(own)].map((source) => source && missingFrom(source)).find(Boolean);
-}
-
-/** The request to submit. Categories that bring a spectrum take the place of the one that it came with. */
-export function toSubmit(request) {
-  const sources = [request.categories, ...Object.values(request.group_categories ?? {})];
-  return sources.some((source) => source?.preset || source?.spectrum)
-    ? { ...request, spectrum: null }
-    : request;
-}
 
 /** What the form holds beyond its request: the shared categories, each group's own, and the drafts of each. */
 export function keptCategories(request) {
@@ -86,8 +64,7 @@ function groupCategories(request, context, change) {
   ];
 }
 
-function reconstructionModel(request, { trials }, bound, change) {
-  const circular = trials.space === "circle";
+function targetRange(request, change) {
   let range = request.target_range ?? ["", ""];
   const end = (index, label) =>
     textInput({
@@ -99,20 +76,7 @@ function reconstructionModel(request, { trials }, bound, change) {
         change({ target_range: range.every((value) => value === "") ? null : range });
       },
     });
-  return [
-    !circular &&
-      select({
-        label: "Likelihood",
-        options: [
-          { value: "mixture", label: "Mixture (Eq 11)" },
-          { value: "paper", label: "One Gaussian (the paper's Table 1)" },
-        ],
-        ...bound("likelihood", "mixture"),
-      }),
-    checkbox({ label: "Fit a category weight", ...bound("category_weight", circular) }),
-    circular && checkbox({ label: "Fit a lapse rate", ...bound("lapse", true) }),
-    h("div", { class: "fit-pair" }, end(0, "Targets from"), end(1, "Targets to")),
-  ];
+  return h("div", { class: "fit-pair" }, end(0, "Targets from"), end(1, "Targets to"));
 }
 
 const choiceModel = (bound) => [
@@ -136,36 +100,56 @@ const choiceModel = (bound) => [
   }),
 ];
 
-/** `change` gets the fields that a control has changed. */
+function conditionTicks(request, conditions, change) {
+  const ticks = checkboxes({
+    label: "Conditions",
+    options: conditions,
+    value: request.conditions ?? conditions,
+    onChange: (chosen) => change({ conditions: chosen }),
+  });
+  return conditions.length > MOST_LISTED
+    ? disclosure(`Choose among ${conditions.length} conditions`, ticks)
+    : ticks;
+}
+
+/** `change` gets the fields that a control has changed. Call `sync` with the request after any change. */
 export function settings(request, context, change) {
   const conditions = context.trials.levels.condition ?? [];
+  const hasTargets = context.trials.has_targets !== false;
   const bound = (key, fallback) => ({
     value: request[key] ?? fallback,
     onChange: (value) => change({ [key]: value === "" ? null : value }),
   });
-  const refits = [...new Set([0, 200, BOOTSTRAP, 5000, request.bootstrap ?? 0])].sort((a, b) => a - b);
-  return [
-    controlGroup("Categories", groupCategories(request, context, change)),
-    controlGroup(
-      "Model",
-      request.kind === "fit" ? reconstructionModel(request, context, bound, change) : choiceModel(bound),
-      conditions.length > 1 &&
-        conditions.length <= MOST_LISTED &&
-        checkboxes({
-          label: "Conditions",
-          options: conditions,
-          value: request.conditions ?? conditions,
-          onChange: (chosen) => change({ conditions: chosen }),
-        }),
-    ),
+  const refits = [...new Set([0, 200, 1000, 5000, request.bootstrap ?? 0])].sort((a, b) => a - b);
+  const models = [modelTicks(inEffect(request, context), change), ...likelihoodControls(change)];
+  const order = orderControl(context, change);
+  const controls = [
+    hasTargets && controlGroup("Categories", groupCategories(request, context, change)),
+    controlGroup("Models", models, request.kind === "fit-choices" && choiceModel(bound)),
+    (conditions.length > 1 || (request.kind === "fit" && hasTargets)) &&
+      controlGroup(
+        "Trials fitted",
+        conditions.length > 1 && conditionTicks(request, conditions, change),
+        order,
+        request.kind === "fit" && hasTargets && targetRange(request, change),
+      ),
     controlGroup(
       "Uncertainty",
-      checkbox({ label: "Fit each subject, and cross-validate", ...bound("by_subject", true) }),
+      checkbox({ label: "Also fit each subject alone", ...bound("by_subject", true) }),
       select({
-        label: "Bootstrap refits",
-        options: refits.map((value) => ({ value, label: value ? String(value) : "None" })),
+        label: "Intervals from",
+        options: refits.map((value) => ({
+          value,
+          label: value ? `${value} bootstrap refits` : "The jackknife",
+        })),
         ...bound("bootstrap", 0),
       }),
     ),
   ];
+  function sync(current) {
+    const effect = inEffect(current, context);
+    for (const control of [...models, order]) control.sync(effect);
+  }
+  sync(request);
+  return { controls, sync };
 }

@@ -1,56 +1,14 @@
-// The tables of a fit.
+// The tables of a fit's categories, and of the paper's tests of |mean bias|.
 
-import { badge, card, columns, disclosure, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
+import { card, columns, disclosure, exportMenu, fmt, h, swatch, table } from "../../ui/index.js";
 import { column, nearestHue } from "../memory/parts.js";
-
-const MOST_OPEN_TABLES = 6;
-
-const tenths = (value) => fmt.fixed(value, 1);
-const rate = (value) => fmt.fixed(value, 3);
-const MEASURES = [
-  { key: "memory_sd", label: "Memory SD" },
-  { key: "category_weight", label: "Weight", print: (value) => fmt.fixed(value, 2) },
-  { key: "lapse", label: "Lapse", print: rate },
-  { key: "similarity_scale", label: "Scale" },
-  { key: "ll", label: "LL", print: tenths },
-  { key: "ll_gain", label: "LL − null", print: (value) => fmt.signed(value, 1) },
-  { key: "cv_ll", label: "CV LL", print: tenths },
-  { key: "aic", label: "AIC", print: tenths },
-  { key: "bic", label: "BIC", print: tenths },
-  { key: "mse", label: "MSE" },
-  { key: "subjects_best", label: "Best for", print: fmt.integer },
-];
-const BOUND_NAMES = { memory_sd: "SD", category_weight: "weight", lapse: "lapse", similarity_scale: "scale" };
-
-const MODEL_NAMES = {
-  null: "Null",
-  all: "All categories",
-  "all weighted": "All, weighted",
-  swapped: "Swapped",
-};
-
-export const modelName = (model) => MODEL_NAMES[model] ?? model.replace(/^only/, "Only");
-// A bare number, such as a set size, does not say what it is.
-const named = (what, label) => (/^[\d.,-]+$/.test(label) ? `${what} ${label}` : label);
-export const titleOf = ({ group, condition }) =>
-  [named("Group", group), named("Condition", condition)]
-    .filter((part) => part && part !== "all")
-    .join(", ") || "All trials";
-export const sameTrials = (one) => (other) =>
-  one.condition === other.condition && (one.group ?? null) === (other.group ?? null);
+import { titleOf } from "./conditions.js";
 
 export const tableCard = (title, result, name, ...children) =>
   card({ title, actions: [exportMenu({ result, table: name, name: title })] }, children);
 
-const flags = ({ converged, on_bound: bounds, unconverged_refits: refits }) =>
-  [
-    !converged && badge("not converged", "error"),
-    ...bounds.map((name) => badge(`${BOUND_NAMES[name]} at bound`, "warning")),
-    refits > 0 && badge(`${fmt.count(refits, "refit")} not converged`, "warning"),
-  ].map((flag) => flag && h("span", { class: "fit-interval" }, flag));
-
 /** The same decimals down a column: enough for three digits of its middle value. */
-function evenly(values) {
+export function evenly(values) {
   const sizes = values
     .filter(Boolean)
     .map(Math.abs)
@@ -58,64 +16,6 @@ function evenly(values) {
   const decimals = 2 - Math.floor(Math.log10(sizes[sizes.length >> 1] ?? 1));
   return (value) => (decimals > 7 ? fmt.number(value) : fmt.fixed(value, Math.max(decimals, 0)));
 }
-
-/** A column for each measure that some row has, with its interval below and the winner in bold. */
-const measureColumns = (rows, best = {}) =>
-  MEASURES.filter(({ key }) => rows.some((row) => typeof row[key] === "number")).map(
-    ({ key, label, print = evenly(column(rows, key)) }) => ({
-      key,
-      label,
-      render(row) {
-        if (key === "category_weight" && row.model === "all") return "1, fixed";
-        const interval =
-          key === "cv_ll" && row.cv_gain_se
-            ? `${fmt.signed(row.cv_gain, 1)} ± ${tenths(row.cv_gain_se)}`
-            : row.intervals?.[key]?.map((end) => print(end)).join(" to ");
-        return [
-          best[key] === row.model ? h("strong", print(row[key])) : print(row[key]),
-          interval && h("span", { class: "fit-interval muted" }, interval),
-        ];
-      },
-    }),
-  );
-
-const MODEL = {
-  key: "model",
-  label: "Model",
-  render: (row) => [h("span", { class: "fit-name" }, modelName(row.model)), flags(row)],
-};
-
-export const winnerOf = ({ best }) => best.bic ?? best.mse;
-
-export const comparisonTables = ({ verdicts, fits }) =>
-  verdicts.map((verdict) => {
-    const rows = fits.filter(sameTrials(verdict));
-    const models = h(
-      "div",
-      { class: "fit-comparison" },
-      table({
-        caption: `Models of ${titleOf(verdict)}`,
-        columns: [MODEL, ...measureColumns(rows, verdict.best)],
-        rows,
-        highlight: ({ model }) => model === winnerOf(verdict),
-      }),
-    );
-    if (verdicts.length > MOST_OPEN_TABLES) return disclosure(titleOf(verdict), models);
-    return [verdicts.length > 1 && h("h3", titleOf(verdict)), models];
-  });
-
-export const subjectTable = ({ subjects, verdicts }) =>
-  table({
-    caption: "Each subject's fits",
-    columns: [
-      verdicts.length > 1 && { label: "Trials of", value: titleOf },
-      { key: "subject", label: "Subject" },
-      MODEL,
-      ...measureColumns(subjects),
-    ],
-    rows: subjects,
-    pageSize: 40,
-  });
 
 export const categoryTable = (categories, { spectrum }) =>
   table({

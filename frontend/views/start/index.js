@@ -12,7 +12,7 @@ const TASKS = [
   },
   {
     title: "I have color-memory trials",
-    text: "Upload color-wheel or two-choice trials. You get the category adjustment model fitted beside its rivals, and a table that compares them.",
+    text: "Upload color-wheel or two-choice trials. You learn whether bias depends on hue, whether your categories explain it, and whether it grows with delay or load.",
     start: ["Upload trials", href("/datasets", { kind: "reconstruction" })],
     example: ["See an example", href("/fit")],
   },
@@ -44,6 +44,7 @@ const TERMS = [
     "Rotation",
     "A map shifted around the hue circle. One that fits color space has its highest W where it is.",
   ],
+  ["Held out", "Scored by a fit to the other subjects, so that a model gains nothing from its flexibility."],
   ["2AFC", "Two-alternative forced choice: which of two colors was the one shown?"],
 ];
 

@@ -4,19 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from chromalex.figures import Axis, Chart, dots, figure, histogram, panels, plot
+from chromalex.figures import Axis, Chart, dots, figure, histogram, plot
 from chromalex.memory.figures.parts import (
     bias_axis,
     chosen_models,
+    condition_panels,
     model_line,
     stimulus_axis,
-    trials_title,
 )
 from chromalex.memory.fit_result import FitResult
 
 
 @figure(FitResult, when=lambda result: any(curve.target[1:] for curve in result.spread))
-def spread(result: FitResult, *, models: list[str] | None = None) -> Chart:
+def spread(
+    result: FitResult, *, models: list[str] | None = None, conditions: list[str] | None = None
+) -> Chart:
     """How far the errors lie from their mean at each hue, in the trials and under the fitted models."""
     drawn = chosen_models(result, models)
     curves = [curve for curve in result.spread if curve.model is None or curve.model in drawn]
@@ -38,11 +40,13 @@ def spread(result: FitResult, *, models: list[str] | None = None) -> Chart:
             height=240,
         )
 
-    return panels([(trials_title(each), panel(each.condition)) for each in result.verdicts], min_width=340)
+    return condition_panels(result.verdicts, lambda each: panel(each.condition), conditions)
 
 
 @figure(FitResult, name="histogram", when=lambda result: result.histogram)
-def error_histogram(result: FitResult, *, models: list[str] | None = None) -> Chart:
+def error_histogram(
+    result: FitResult, *, models: list[str] | None = None, conditions: list[str] | None = None
+) -> Chart:
     """The distribution of the errors, in the trials and under the fitted models."""
     drawn = chosen_models(result, models)
     shown = [each for each in result.histogram if each.model is None or each.model in drawn]
@@ -66,4 +70,4 @@ def error_histogram(result: FitResult, *, models: list[str] | None = None) -> Ch
             height=220,
         )
 
-    return panels([(trials_title(each), panel(each.condition)) for each in result.verdicts], min_width=300)
+    return condition_panels(result.verdicts, lambda each: panel(each.condition), conditions, 300)

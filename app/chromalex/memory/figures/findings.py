@@ -17,7 +17,6 @@ from chromalex.figures import (
     dots,
     figure,
     line,
-    panels,
     plot,
     rule_x,
     rule_y,
@@ -28,14 +27,14 @@ from chromalex.memory.comparison_result import ComparisonResult
 from chromalex.memory.figures.parts import (
     bias_axis,
     condition_name,
+    condition_panels,
     into_view,
     observed_bias,
     prototype_rules,
     rows_of,
     stimulus_axis,
-    trials_title,
 )
-from chromalex.memory.finding_records import CategoryBias, SmoothBias
+from chromalex.memory.finding_records import CategoryBias, Placements, SmoothBias
 from chromalex.memory.fit_result import FitResult
 from chromalex.memory.stimuli import CategoryView
 
@@ -43,7 +42,7 @@ _RESULTS = FitResult, FitChoicesResult
 
 
 @figure(*_RESULTS, when=lambda result: result.smooth_bias)
-def hue_bias(result: ComparisonResult) -> Chart:
+def hue_bias(result: ComparisonResult, *, conditions: list[str] | None = None) -> Chart:
     """The smooth curve of the bias with its interval, the drift within it, and the attractors."""
     observed = result.observed if isinstance(result, FitResult) else []
     x = _target_axis(result, result.smooth_bias)
@@ -80,11 +79,11 @@ def hue_bias(result: ComparisonResult) -> Chart:
             height=260,
         )
 
-    return panels([(trials_title(each), panel(each)) for each in result.smooth_bias], min_width=340)
+    return condition_panels(result.smooth_bias, panel, conditions)
 
 
 @figure(*_RESULTS, when=lambda result: result.category_bias)
-def category_bias(result: ComparisonResult) -> Chart:
+def category_bias(result: ComparisonResult, *, conditions: list[str] | None = None) -> Chart:
     """The bias beyond the drift, beside the part of it that follows the categories."""
     x = _target_axis(result, result.category_bias)
     y = bias_axis(result.axis, _extremes(result.category_bias), "Bias beyond drift")
@@ -100,11 +99,11 @@ def category_bias(result: ComparisonResult) -> Chart:
             height=260,
         )
 
-    return panels([(trials_title(each), panel(each)) for each in result.category_bias], min_width=340)
+    return condition_panels(result.category_bias, panel, conditions)
 
 
 @figure(*_RESULTS, when=lambda result: result.placements)
-def placements(result: ComparisonResult) -> Chart:
+def placements(result: ComparisonResult, *, conditions: list[str] | None = None) -> Chart:
     """How much of the bias follows the categories where they are, and where they are not."""
     axis, shifts = result.axis, [shift for each in result.placements for shift in each.shift]
     whole = axis.period and np.ptp(shifts) > 0.99 * axis.period
@@ -117,7 +116,8 @@ def placements(result: ComparisonResult) -> Chart:
     )
     y = bias_axis(axis, [value for each in result.placements for value in each.effect], "Effect")
 
-    def panel(shift: list[float], effect: list[float]) -> Chart:
+    def panel(moved: Placements) -> Chart:
+        shift, effect = moved.shift, moved.effect
         true = effect[int(np.abs(shift).argmin())]
         return plot(
             rule_y(0, color="#cccccc"),
@@ -130,8 +130,7 @@ def placements(result: ComparisonResult) -> Chart:
             height=230,
         )
 
-    titled = [(trials_title(each), panel(each.shift, each.effect)) for each in result.placements]
-    return panels(titled, min_width=340)
+    return condition_panels(result.placements, panel, conditions)
 
 
 @figure(*_RESULTS, when=lambda result: result.growth)

@@ -26,6 +26,7 @@ from chromalex.memory.figures.parts import (
     category_color,
     category_names,
     chosen_models,
+    condition_panels,
     fitted_models,
     model_line,
     model_name,
@@ -35,7 +36,6 @@ from chromalex.memory.figures.parts import (
     rows_of,
     share_axis,
     stimulus_axis,
-    trials_title,
 )
 from chromalex.memory.fit_result import BiasCurve, FitResult, ObservedBias
 from chromalex.memory.stimuli import CategoryView
@@ -80,7 +80,9 @@ def observed_ends(observed: Sequence[ObservedBias], curves: Sequence[BiasCurve])
 
 
 @figure(FitResult, name="bias", when=lambda result: result.curves)
-def fitted_bias(result: FitResult, *, models: list[str] | None = None) -> Chart:
+def fitted_bias(
+    result: FitResult, *, models: list[str] | None = None, conditions: list[str] | None = None
+) -> Chart:
     """The observed bias in each condition, under the curves of the fitted models.
 
     `models` chooses the curves. By default, of more than four, those of one category are drawn only if best.
@@ -103,12 +105,14 @@ def fitted_bias(result: FitResult, *, models: list[str] | None = None) -> Chart:
             y=y,
         )
 
-    titled = [(trials_title(verdict), panel(verdict.condition)) for verdict in result.verdicts]
-    return panels(titled, min_width=520 if axis.period else 340)
+    width = 520 if axis.period and len(result.verdicts) <= 2 else 320
+    return condition_panels(result.verdicts, lambda each: panel(each.condition), conditions, width)
 
 
 @figure(FitChoicesResult)
-def accuracy(result: FitChoicesResult, *, models: list[str] | None = None) -> Chart:
+def accuracy(
+    result: FitChoicesResult, *, models: list[str] | None = None, conditions: list[str] | None = None
+) -> Chart:
     """The observed accuracy in each group and condition, beside that of the fitted models.
 
     `models` chooses among them. By default, those of one category are drawn only if best.
@@ -151,8 +155,8 @@ def accuracy(result: FitChoicesResult, *, models: list[str] | None = None) -> Ch
             )
         return plot(marks, y=y, height=240)
 
-    titled = [(trials_title(verdict), panel(verdict)) for verdict in result.verdicts]
-    return panels(titled, min_width=640 if len(result.observed) > 6 * len(titled) else 300)
+    width = 640 if len(result.observed) > 6 * len(result.verdicts) else 300
+    return condition_panels(result.verdicts, panel, conditions, width)
 
 
 @figure(FitResult, when=lambda result: result.categories)
@@ -181,7 +185,9 @@ def _subjects_model(result: ComparisonResult) -> str | None:
 
 
 @figure(ComparisonResult, when=_subjects_model)
-def subjects(result: ComparisonResult, *, model: str | None = None) -> Chart:
+def subjects(
+    result: ComparisonResult, *, model: str | None = None, conditions: list[str] | None = None
+) -> Chart:
     """Each subject's gain in log likelihood over the null model, when fitted alone.
 
     The default `model` is the one that the most subjects' own BIC favors.
@@ -204,7 +210,5 @@ def subjects(result: ComparisonResult, *, model: str | None = None) -> Chart:
         )
 
     ranked = sorted((row for row in result.subjects if row.model == model), key=lambda row: row.ll_gain or 0)
-    titled = [
-        (trials_title(each), panel(rows)) for each in result.verdicts if (rows := rows_of(each, ranked))
-    ]
-    return panels(titled, min_width=340)
+    fitted = [each for each in result.verdicts if rows_of(each, ranked)]
+    return condition_panels(fitted, lambda each: panel(rows_of(each, ranked)), conditions)

@@ -1,7 +1,7 @@
 """What the figures of color memory share: the axis of stimuli, and the names and styles of models."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -15,19 +15,21 @@ from chromalex.figures import (
     SERIES,
     SOLID,
     Axis,
+    Chart,
     Dash,
     HueStrip,
     Mark,
     dots,
     labels,
     line,
+    panels,
     rule_x,
     text,
 )
 from chromalex.memory.axis import FitAxis
-from chromalex.memory.comparison_result import ComparisonResult
+from chromalex.memory.comparison_result import ComparisonResult, title
 from chromalex.memory.fit_result import ObservedBias
-from chromalex.memory.stimuli import CategoryView, SpectrumView
+from chromalex.memory.stimuli import CategoryView, SpectrumView, listed
 
 
 class ModelStyle(NamedTuple):
@@ -165,6 +167,18 @@ def observed_bias(
 def rows_of(trials: _OfTrials, rows: Sequence[_Row]) -> list[_Row]:
     """The rows of the same group and condition."""
     return [row for row in rows if (row.group, row.condition) == (trials.group, trials.condition)]
+
+
+def condition_panels(
+    rows: Sequence[_Row], panel: Callable[[_Row], Chart], conditions: list[str] | None, min_width: int = 320
+) -> Chart:
+    """A panel for each row, or for those of `conditions`: names, or in one group "group, condition"."""
+    names = [{row.condition, title(row.group, row.condition)} for row in rows]
+    shown = [row for row, own in zip(rows, names, strict=True) if conditions is None or own & {*conditions}]
+    if not shown:
+        known = listed([title(row.group, row.condition) for row in rows])
+        raise InputError(f"conditions: this figure has none of those. It has {known}.")
+    return panels([(trials_title(row), panel(row)) for row in shown], min_width=min_width)
 
 
 def class_name(kind: str | None, unclassed: str) -> str:

@@ -1,0 +1,105 @@
+// What the server makes of a fit's request: the models that suit it, and what its empty fields stand for.
+
+import { missingFrom } from "./categories.js";
+
+export const PAPER = "paper";
+
+export const defaultRequest = (trials, categories = null) => ({
+  kind: trials.kind === "reconstruction" ? "fit" : "fit-choices",
+  dataset: trials.id,
+  categories: trials.has_targets === false ? null : categories,
+});
+
+/** A job's request. Version 0.1.0 did not name its models, and always fitted the paper's. */
+export const requestOf = ({ kind, request, result }) => ({
+  ...request,
+  kind,
+  ...(result && !result.models?.length && { models: [PAPER] }),
+});
+
+/** What keeps a request from being submitted, if anything. */
+export function missing({ categories, group_categories: own = {}, target_range: range, conditions }) {
+  const without = Object.keys(own).find((group) => !own[group]);
+  if (without !== undefined) return `Choose the categories of ${without}.`;
+  if (conditions?.length === 0) return "Tick at least one condition.";
+  if (range?.includes("")) return "Give both ends of the targets’ range.";
+  return [categories, ...Object.values(own)].map((source) => source && missingFrom(source)).find(Boolean);
+}
+
+const sourcesOf = (request) => [request.categories, ...Object.values(request.group_categories ?? {})];
+
+/** Munsell hues lie on a line or around the circle, as their categories or the last fit say. */
+function isCircular(request, { trials, last }) {
+  if (trials.space !== "munsell") return trials.space === "circle";
+  const named = sourcesOf(request).map((source) => source?.preset ?? source?.spectrum);
+  const spectrum = named.find(Boolean) ?? request.spectrum;
+  return spectrum ? spectrum === "circle" : Boolean(last?.axis.period);
+}
+
+/**
+ * What the server will do with `request`. `context` is {trials, offered, last}: the dataset, the answer of
+ * GET /models, and the latest result for these trials. Each of `models` says what it `lacks`, if anything.
+ */
+export function inEffect(request, context) {
+  const { trials, offered, last } = context;
+  const isChoices = request.kind === "fit-choices";
+  const circular = isCircular(request, context);
+  const hasTargets = trials.has_targets !== false;
+  const hasCategories = sourcesOf(request).some(Boolean);
+  const matched = isChoices && (request.method === "range-matched" || last?.verdicts[0].trials === null);
+
+  function lack({ name, spaces, needs_targets: targets, needs_categories: categories }) {
+    if (matched && ![PAPER, "null"].includes(name)) return "not by range matching";
+    if (!spaces.includes(circular ? "circle" : "line")) return `not on a ${circular ? "circle" : "line"}`;
+    if (targets && !hasTargets) return "needs targets";
+    return categories && !hasCategories ? "needs categories" : null;
+  }
+  const paper = {
+    name: PAPER,
+    title: "The paper’s models",
+    about: `Cibelli et al. (2016): each category alone and all together, with no drift${isChoices ? "" : ", and the tests of |mean bias|"}.`,
+    spaces: ["circle", "line"],
+    needs_targets: true,
+    needs_categories: isChoices,
+  };
+  const wanted = [request.models ?? (request.likelihood === PAPER ? PAPER : offered.default)].flat();
+  const listed = isChoices ? offered.choice_models : offered.models;
+  const models = [...listed, paper].map((model) => {
+    const lacks = lack(model);
+    const fixed = model.name === "null" || (matched && model === paper);
+    return { ...model, lacks, fixed, ticked: !lacks && (fixed || wanted.includes(model.name)) };
+  });
+  const published = models.at(-1).ticked;
+  const conditions = request.conditions ?? trials.levels.condition ?? [];
+  const canGrow = conditions.length > 1 && hasTargets && !matched && request.means_by !== "condition";
+  const order = request.order?.filter((name) => conditions.includes(name));
+  const unlessPaperOnLine = circular || !published;
+  // A setting that does not apply is undefined.
+  const when = (applies, value) => (applies ? value : undefined);
+  return {
+    models,
+    wanted,
+    conditions,
+    lapse: when(!isChoices, request.lapse ?? unlessPaperOnLine),
+    swaps: when(trials.non_targets > 0, request.swaps ?? true),
+    censoring: when(!isChoices && !circular && hasTargets, request.censoring ?? !published),
+    category_weight: when(!isChoices && hasCategories, request.category_weight ?? unlessPaperOnLine),
+    likelihood: when(!isChoices && !circular && published, request.likelihood ?? "mixture"),
+    order: when(canGrow, order?.length ? order : null),
+  };
+}
+
+/** The request to submit, without the choices that the form keeps for when they apply again. */
+export function toSubmit(request, context) {
+  const { models, censoring, likelihood, order } = inEffect(request, context);
+  const ticked = models.filter((model) => model.ticked).map(({ name }) => name);
+  return {
+    ...request,
+    models: request.models ? ticked : undefined,
+    censoring: censoring === undefined ? undefined : request.censoring,
+    likelihood,
+    order,
+    // Categories that bring a spectrum take the place of the one that the request came with.
+    ...(sourcesOf(request).some((source) => source?.preset || source?.spectrum) && { spectrum: null }),
+  };
+}
