@@ -94,7 +94,7 @@ function analysisCard({ design, outline, same_pairs }, path, state) {
       h(
         "div",
         { class: "row" },
-        hasWheel && button("Fit the models", fit("reconstruction"), { kind: "primary" }),
+        hasWheel && button("Fit the model", fit("reconstruction"), { kind: "primary" }),
         design.pairs.length > 0 && button("Fit the choices", fit("choices")),
         button("Open as datasets", openDatasets),
         linkButton("All trials as CSV", api.url(`${path}/trials`, { format: "csv" }), { download: "" }),

@@ -84,7 +84,7 @@ const gainColumn = (verdict) => ({
   render(row) {
     const gain = row.model === "null" ? "0" : `${fmt.signed(row.cv_gain, 1)} ± ${tenths(row.cv_gain_se)}`;
     if (row.model === verdict.best.cv_ll) return [h("strong", gain), under("best")];
-    return [gain, verdict.indistinguishable?.includes(row.model) && under("not told from the best")];
+    return [gain, verdict.indistinguishable?.includes(row.model) && under("not reliably worse")];
   },
 });
 
@@ -145,8 +145,9 @@ function conditionTables(result, verdict) {
 
 function explanation({ verdicts, fits, axis, models, provenance, groups, categories }) {
   const { confidence = 0.95, bootstrap } = provenance.request;
-  const units = new Set(column(verdicts, "resampled"));
-  const over = units.size > 1 ? "subjects (or trials, where subjects are few)" : [...units][0];
+  const alone = verdicts.filter(({ subjects }) => subjects === 1).length;
+  const over = alone === verdicts.length ? "trials" : `subjects${alone ? " (or trials, where there is one subject)" : ""}`;
+  const few = verdicts.some(({ subjects, resampled }) => subjects > 1 && resampled === "trials");
   const { cv_ll: heldOut, bic } = verdicts[0].best;
   const hasCategories = (groups ?? [{ categories }]).some((each) => each.categories.length);
   const how = bootstrap ? `${fmt.integer(bootstrap)} bootstrap refits` : "the jackknife";
@@ -159,6 +160,7 @@ function explanation({ verdicts, fits, axis, models, provenance, groups, categor
       : bic
         ? "This fit has no held-out likelihood, so its models are not ranked."
         : "Ranked by the mean squared error of the range-matched accuracies.",
+    heldOut && few && "This holds out subjects even where they are few, and can then seldom tell models apart.",
     fits.some(({ intervals }) => Object.keys(intervals).length) &&
       `Ranges are ${fmt.number(100 * confidence)}% intervals from ${how}${hasCategories ? fixed : ""}.`,
     `SDs are in ${axis.unit}.`,

@@ -66,7 +66,7 @@ const QUESTIONS = [
         title: "Bias by condition",
         caption: (result) => [
           `The RMS bias beyond the drift in each condition, with its ${level(result)} interval.`,
-          "Noise alone does not raise it. The answer rests on the change within subjects, so it can be yes where these intervals overlap.",
+          "Noise alone does not raise it. The answer rests on the interval of the change, so it can be yes where these overlap.",
         ],
       },
     ],

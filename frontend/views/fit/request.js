@@ -63,11 +63,12 @@ export function inEffect(request, context) {
     needs_categories: isChoices,
   };
   const wanted = [request.models ?? (request.likelihood === PAPER ? PAPER : offered.default)].flat();
-  const listed = isChoices ? offered.choice_models : offered.models;
+  // Choices have their own forms of the default models, and no others.
+  const listed = offered.models.filter(({ name }) => !isChoices || offered.default.includes(name));
   const models = [...listed, paper].map((model) => {
     const lacks = lack(model);
     const fixed = model.name === "null" || (matched && model === paper);
-    return { ...model, lacks, fixed, ticked: !lacks && (fixed || wanted.includes(model.name)) };
+    return { ...model, about: isChoices && model !== paper ? null : model.about, lacks, fixed, ticked: !lacks && (fixed || wanted.includes(model.name)) };
   });
   const published = models.at(-1).ticked;
   const conditions = request.conditions ?? trials.levels.condition ?? [];
