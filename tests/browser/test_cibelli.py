@@ -10,6 +10,11 @@ def test_the_paper_is_redrawn_beside_its_printed_values(visit, page, settle, sou
         expect(figure(page, f"Fig {number}.").locator(".chart > svg")).to_be_visible()
     expect(page.get_by_role("table", name="Repeated-measures ANOVA")).to_contain_text("61.61")
 
+    explained = page.get_by_role("region", name="The answers").locator("div", has_text="these categories")
+    expect(explained.get_by_role("listitem")).to_have_text(["✕Nosimultaneous", "?Uncleardelayed"])
+    expect(figure(page, "Bias by hue")).to_contain_text("clipped at the ends")
+    assert "delayed" in export(page, figure(page, "Bias by condition"), "Data as CSV").read_text("utf-8")
+
     seventh = figure(page, "Fig 7.")
     bars = seventh.locator("[data-tip*=Matched]")
     tips = "bars => bars.map((bar) => bar.dataset.tip)"

@@ -96,7 +96,8 @@ def naming_pages(client):
 def memory_pages(client):
     rng = np.random.default_rng(0)
     who = [{"subject": named(f"subject{n % 2}"), "condition": named(f"condition{n // 2}")} for n in range(4)]
-    targets = [{**each, "target": target} for each in who for target in np.linspace(0.1, 0.9, 6).tolist()]
+    hues = np.linspace(0.1, 0.9, 12).tolist() * 8  # enough for findings, whose sentences name the conditions
+    targets = [{**each, "target": target} for each in who for target in hues]
     responses = [{**row, "response": row["target"] + rng.normal(0, 0.03)} for row in targets]
     answers = [
         {
@@ -113,7 +114,8 @@ def memory_pages(client):
         {"name": named(f"category{n}"), "mean": 0.3 + 0.4 * n, "sd": 0.15, "prior": 1} for n in range(2)
     ]
     typed = {"typed": categories}
-    fit = job(client, kind="fit", dataset=trials, categories=typed)
+    every = {"models": ["named", "paper"], "order": [named("condition0"), named("condition1")]}
+    fit = job(client, kind="fit", dataset=trials, categories=typed, **every)
     query = urlencode({"categories": json.dumps(categories)})
     return {
         f"/memory?{query}": ["category0"],
@@ -165,6 +167,8 @@ def test_names_stay_text(page, visit, server, subtests):
             visit(route)
             shown = page.locator("main").text_content()
             assert [role for role in roles if named(role) not in shown] == []
+            if "condition0" in roles and route.startswith("/fit"):
+                expect(page.locator(".fit-sentences").last).to_contain_text(f"“{named('condition0')}”")
             for kind, content in page.evaluate(EXPORT_ALL):
                 check_export(kind, content)
                 reached |= {

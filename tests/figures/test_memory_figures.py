@@ -118,3 +118,14 @@ def test_the_released_versions_fits_draw(tmp_path):
             ).json()
             assert names[:2] == ["bias" if job["kind"] == "fit" else "accuracy", "categories"]
             assert all("spec" in each for each in drawn["figures"])
+
+
+@pytest.mark.parametrize(
+    "name", ["hue-bias", "category-bias", "placements", "bias", "spread", "histogram", "subjects"]
+)
+def test_a_figure_of_a_fit_draws_the_conditions_asked_for(name):
+    result = memory.fit_example()
+    assert result.plot(name).to_dict()["usermeta"]["description"] == "undelayed; delayed"
+    assert result.plot(name, conditions=["delayed"]).to_dict()["usermeta"]["description"] == "delayed"
+    with pytest.raises(InputError, match=r"conditions: .* It has .*undelayed"):
+        result.plot(name, conditions=["late"])

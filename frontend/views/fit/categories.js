@@ -27,10 +27,13 @@ export function missingFrom(source) {
 
 /** The categories of a fit as the user's own, with all that is needed to give the same fit again. */
 function copyOf(placed, key, trials) {
-  const rows = (placed?.categories ?? []).map(({ name, mean, sd }) => ({
+  const found = placed?.categories ?? [];
+  const unequal = found.some(({ prior }) => prior !== found[0].prior);
+  const rows = found.map(({ name, mean, sd, prior }) => ({
     name,
     mean,
-    ...(key === "typed" && { sd }),
+    // Priors average 1, which is what a category that is added gets.
+    ...(key === "typed" && { sd, ...(unequal && { prior: prior * found.length }) }),
   }));
   while (rows.length < (placed && key === "typed" ? 1 : 2)) rows.push({ name: "", mean: "" });
   const { start, end, value, chroma } = placed?.axis.spectrum ?? {};
@@ -73,7 +76,7 @@ function rowsEditor(rows, { withSd, least, placeholder }, onChange) {
       textInput(bound("name", "Name")),
       textInput({ ...bound("mean", "Prototype", stimulus), placeholder }),
       withSd && numberInput({ ...bound("sd", "SD"), min: 0 }),
-      withPrior && numberInput({ ...bound("prior", "Prior"), value: category.prior ?? 1, min: 0 }),
+      withPrior && numberInput({ ...bound("prior", "Prior"), value: short(category.prior ?? 1), min: 0 }),
     );
   }
   function draw() {

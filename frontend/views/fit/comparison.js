@@ -39,18 +39,18 @@ export const modelTitle = (result, name) =>
 export const winnerOf = ({ best }) => best.cv_ll ?? (best.bic ? undefined : best.mse);
 
 const under = (...children) => h("span", { class: "fit-interval muted" }, children);
-const words = (name) => SHARED.find(({ key }) => key === name)?.label ?? name.replaceAll("_", " ");
+const words = (name) => name.replaceAll("_", " ");
 
-const flags = ({ converged, on_bound: bounds, unconverged_refits: refits }) =>
-  [
+function flags({ converged, on_bound: stuck, unconverged_refits: refits }) {
+  // A parameter that has a column is marked there.
+  const bounds = stuck.filter((name) => !SHARED.some(({ key }) => key === name));
+  const which = bounds.length === 1 ? words(bounds[0]) : fmt.count(bounds.length, "parameter");
+  return [
     !converged && badge("not converged", "error"),
-    bounds.length > 0 &&
-      badge(
-        `${bounds.length > 1 ? fmt.count(bounds.length, "parameter") : words(bounds[0])} at bound`,
-        "warning",
-      ),
+    bounds.length > 0 && badge(`${which} at bound`, "warning"),
     refits > 0 && badge(`${fmt.count(refits, "refit")} not converged`, "warning"),
   ].map((flag) => flag && h("span", { class: "fit-interval" }, flag));
+}
 
 const rangeOf = (row, key, print) =>
   row.intervals?.[key]?.map((end) => print(end)).join(" to ") ?? (row.on_bound.includes(key) && "at bound");
@@ -120,7 +120,7 @@ function conditionTables(result, verdict) {
     h("h3", titleOf(verdict), size && h("span", { class: "muted" }, ` · ${size}`)),
     table({
       caption: `Models of ${titleOf(verdict)}`,
-      columns: [modelColumn(result, flags), lead, measureColumns(SHARED, rows)].flat(),
+      columns: [modelColumn(result, flags), lead, measureColumns(SHARED, result.fits)].flat(),
       rows,
       highlight: ({ model }) => rows.length > 1 && model === winner,
     }),
@@ -146,25 +146,31 @@ function conditionTables(result, verdict) {
 function explanation({ verdicts, fits, axis, models, provenance, groups, categories }) {
   const { confidence = 0.95, bootstrap } = provenance.request;
   const alone = verdicts.filter(({ subjects }) => subjects === 1).length;
-  const over = alone === verdicts.length ? "trials" : `subjects${alone ? " (or trials, where there is one subject)" : ""}`;
+  const over =
+    alone === verdicts.length
+      ? "trials"
+      : `subjects${alone ? " (or trials, where there is one subject)" : ""}`;
   const few = verdicts.some(({ subjects, resampled }) => subjects > 1 && resampled === "trials");
   const { cv_ll: heldOut, bic } = verdicts[0].best;
   const hasCategories = (groups ?? [{ categories }]).some((each) => each.categories.length);
+  const ranking = heldOut
+    ? `Ranked by the gain in log likelihood over the null model on held-out ${over}.`
+    : bic
+      ? "This fit has no held-out likelihood, so its models are not ranked."
+      : "Ranked by the mean squared error of the range-matched accuracies.";
   const how = bootstrap ? `${fmt.integer(bootstrap)} bootstrap refits` : "the jackknife";
   const fixed = models?.length
     ? ", and include the uncertainty of categories that come from ratings or naming"
     : ", with the categories held fixed";
   return [
-    heldOut
-      ? `Ranked by the gain in log likelihood over the null model on held-out ${over}.`
-      : bic
-        ? "This fit has no held-out likelihood, so its models are not ranked."
-        : "Ranked by the mean squared error of the range-matched accuracies.",
-    heldOut && few && "This holds out subjects even where they are few, and can then seldom tell models apart.",
+    fits.length > verdicts.length && ranking,
+    heldOut &&
+      few &&
+      "This holds out subjects even where they are few, and can then seldom tell models apart.",
     fits.some(({ intervals }) => Object.keys(intervals).length) &&
       `Ranges are ${fmt.number(100 * confidence)}% intervals from ${how}${hasCategories ? fixed : ""}.`,
     `SDs are in ${axis.unit}.`,
-    "Every fit converged inside its bounds, unless it is flagged.",
+    "Every fit converged inside its bounds, unless it says otherwise.",
   ];
 }
 

@@ -17,11 +17,12 @@ export function modelTicks({ models }, change) {
     const likelihood = name === PAPER && !on && { likelihood: undefined };
     change({ models: [...wanted.filter((other) => other !== name), ...(on ? [name] : [])], ...likelihood });
   }
-  const rows = models.map(({ name, title, about }) => {
+  const rows = models.map(({ name }) => {
     const input = h("input", { type: "checkbox", onchange: () => tick(name, input.checked) });
     const reason = h("span", { class: "hint" });
-    const label = h("label", { class: "check", title: about }, input, h("span", title));
-    return { input, reason, element: h("div", { class: "fit-model" }, label, reason) };
+    const text = h("span");
+    const label = h("label", { class: "check" }, input, text);
+    return { input, text, reason, element: h("div", { class: "fit-model" }, label, reason) };
   });
   const element = h(
     "fieldset",
@@ -31,7 +32,8 @@ export function modelTicks({ models }, change) {
   );
   element.sync = (effect) => {
     wanted = effect.wanted;
-    effect.models.forEach(({ ticked, lacks, fixed }, index) => {
+    effect.models.forEach(({ title, about, ticked, lacks, fixed }, index) => {
+      Object.assign(rows[index].text, { textContent: title, title: about ?? "" });
       Object.assign(rows[index].input, { checked: ticked, disabled: Boolean(lacks) || fixed });
       rows[index].reason.textContent = lacks ?? (fixed ? "always fitted" : "");
     });

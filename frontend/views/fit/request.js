@@ -68,7 +68,9 @@ export function inEffect(request, context) {
   const models = [...listed, paper].map((model) => {
     const lacks = lack(model);
     const fixed = model.name === "null" || (matched && model === paper);
-    return { ...model, about: isChoices && model !== paper ? null : model.about, lacks, fixed, ticked: !lacks && (fixed || wanted.includes(model.name)) };
+    const own = isChoices &&
+      model !== paper && { about: null, ...last?.models?.find(({ name }) => name === model.name) };
+    return { ...model, ...own, lacks, fixed, ticked: !lacks && (fixed || wanted.includes(model.name)) };
   });
   const published = models.at(-1).ticked;
   const conditions = request.conditions ?? trials.levels.condition ?? [];

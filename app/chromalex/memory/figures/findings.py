@@ -46,7 +46,8 @@ def hue_bias(result: ComparisonResult, *, conditions: list[str] | None = None) -
     """The smooth curve of the bias with its interval, the drift within it, and the attractors."""
     observed = result.observed if isinstance(result, FitResult) else []
     x = _target_axis(result, result.smooth_bias)
-    y = bias_axis(result.axis, [*_extremes(result.smooth_bias), *(row.bias for row in observed)])
+    whiskers = [row.bias + side * (row.se or 0) for row in observed for side in (-1, 1)]
+    y = bias_axis(result.axis, [*_extremes(result.smooth_bias), *whiskers])
 
     def panel(curve: SmoothBias) -> Chart:
         found = rows_of(curve, result.attractors)
@@ -138,7 +139,7 @@ def growth(result: ComparisonResult) -> Chart:
     """The size of the bias beyond the drift in each condition, with its interval."""
     groups = list(dict.fromkeys(row.group for row in result.growth))
     ends = [0, *(end for row in result.growth for end in (row.lower, row.upper))]
-    y = replace(bias_axis(result.axis, ends, "RMS bias"), domain=(min(ends), 1.05 * max(ends) or 1))
+    y = bias_axis(result.axis, ends, "RMS bias")
     marks = []
     for at, group in enumerate(groups):
         rows = [row for row in result.growth if row.group == group]
@@ -154,7 +155,7 @@ def growth(result: ComparisonResult) -> Chart:
                 label=condition_name("Group", group) if groups[1:] else "",
             )
         )
-    return plot(marks, x="Condition", y=y, height=240)
+    return plot(rule_y(0, color="#cccccc"), marks, x="Condition", y=y, height=240)
 
 
 def _curve(result: ComparisonResult, curve: SmoothBias | CategoryBias, label: str) -> Marks:
