@@ -25,7 +25,11 @@ def rows(figure, dataset, **wanted):
         (memory.reconstruct, {"preset": "himba", "categories": []}, "bias"),
         (memory.simulate_2afc, UNCOLORED | {"pairs": [(25, 30)]}, "accuracy pairs distinctness both-orders"),
         (memory.simulate_2afc, {"preset": "himba", "categories": []}, "pairs distinctness both-orders"),
-        (memory.fit_example, {}, "bias categories subjects"),
+        (
+            memory.fit_example,
+            {},
+            "hue-bias category-bias placements growth bias categories spread histogram subjects",
+        ),
         (cibelli.study1, {}, "bias models"),
         (cibelli.study2, {}, "accuracy naming"),
         (cibelli.study3, {}, "accuracy"),
@@ -89,8 +93,13 @@ def test_fig_7_draws_the_native_or_the_swapped_model(swapped):
 @pytest.mark.parametrize(("means_by", "method"), [("class", "binomial"), ("pair", "range-matched")])
 def test_a_fit_of_choices_draws_its_means_and_the_chosen_models(means_by, method):
     trials = memory.simulate_2afc(preset="himba", similarity_scale=20, simulation={}).table("trials")
-    fit = memory.fit_choices(Choices(trials, Line()), "himba", means_by=means_by, method=method)
-    figure, measure = fit.plot(models=["all"]), "p_correct" if method == "binomial" else "range_matched"
+    fit = memory.fit_choices(
+        Choices(trials, Line()), "himba", models="paper", means_by=means_by, method=method
+    )
+    figure, measure = (
+        fit.plot("accuracy", models=["all"]),
+        "p_correct" if method == "binomial" else "range_matched",
+    )
     predicted = [getattr(row, measure) for row in fit.predicted if row.model == "all"]
     drawn = [dot["y"] for dot in rows(figure, "panel0_point") if dot.get("tip")]
     assert drawn == [row.accuracy for row in fit.observed] + predicted
@@ -100,8 +109,8 @@ def test_a_fit_of_choices_draws_its_means_and_the_chosen_models(means_by, method
 def test_subjects_are_drawn_in_order_of_gain():
     fit = memory.fit_example()
     first = fit.verdicts[0].condition
-    gains = [row.ll_gain for row in fit.subjects if (row.condition, row.model) == (first, "all")]
-    assert [dot["y"] for dot in rows(fit.plot("subjects"), "panel0_point")] == sorted(gains)
+    gains = [row.ll_gain for row in fit.subjects if (row.condition, row.model) == (first, "named")]
+    assert [dot["y"] for dot in rows(fit.plot("subjects", model="named"), "panel0_point")] == sorted(gains)
 
 
 def test_the_released_versions_fits_draw(tmp_path):
