@@ -31,6 +31,19 @@ TRUTHS = {
     "null": Truth({"memory_sd": 0.25}),
     "drift": Truth({"memory_sd": 0.25, "rotation": 0.04, "drift_sin": -0.08}, on_line={"slope": -0.1}),
     "named": Truth({"memory_sd": 0.3, "category_weight": 0.8, "rotation": 0.03}),
+    "named-mean": Truth({"memory_sd": 0.3, "category_weight": 0.8, "rotation": 0.03, "motor_sd": 0.1}),
+    "attractor": Truth({"diffusion_sd": 0.3, "motor_sd": 0.12, "drift_curve": 0.06 * np.cos(np.arange(16))}),
+    "observer": Truth(
+        {
+            "memory_sd": 0.25,
+            "motor_sd": 0.1,
+            "resource_curve": 0.08 * np.cos(np.arange(16)),
+            "prior_curve": 0.15 * np.sin(np.arange(16)),
+        }
+    ),
+    "variable-precision": Truth({"j_bar": 20, "tau": 7, "t_scale": 0.25, "degrees_of_freedom": 5}),
+    "sdm": Truth({"c": 10, "kappa": 3.5}),
+    "tcc": Truth({"d_prime": 3, "similarity_width": 0.6, "motor_sd": 0.06}),
     "smooth": Truth(
         {"memory_sd": 0.25, "bias_curve": 0.03 * np.cos(np.arange(14)), "spread_curve": np.full(12, 0.05)}
     ),
