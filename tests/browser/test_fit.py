@@ -88,7 +88,7 @@ def test_choices_are_fitted_by_either_method(visit, page, server):
     page.get_by_label("Method").select_option("range-matched")
     expect(page.get_by_text("Range matching gives no findings")).to_be_visible()
     expect(settings(page).get_by_label("The paper’s models")).to_be_checked()
-    expect(settings(page).get_by_label("Smooth curve")).to_be_disabled()
+    expect(settings(page).get_by_label("Smooth curve", exact=True)).to_be_disabled()
     expect(models).to_contain_text("MSE")
     expect(drawn).to_contain_text("Good exemplar")
 
@@ -99,10 +99,10 @@ def test_the_ticks_show_what_the_server_does(visit, page, server, settle, check_
     )
     visit(f"/fit?dataset={trials}")
     ticks, table = settings(page), page.get_by_role("table", name="Models of delayed")
-    expect(ticks.get_by_label("Named categories")).to_be_disabled()
+    expect(ticks.get_by_label("Named categories", exact=True)).to_be_disabled()
     expect(answers(page, "these categories")).to_contain_text("Not asked. Choose categories")
     for name in ("Drift", "Smooth curve"):
-        ticks.get_by_label(name).uncheck()
+        ticks.get_by_label(name, exact=True).uncheck()
     expect(page.get_by_text("Only models of the errors’ shape")).to_be_visible()
 
     page.get_by_label("Categories from").select_option(f"ratings:{ratings}")
@@ -123,7 +123,7 @@ def test_the_ticks_show_what_the_server_does(visit, page, server, settle, check_
     # Neither the paper's likelihood nor a model of categories outlives what it needs.
     ticks.get_by_label("The paper’s likelihood").select_option("paper")
     ticks.get_by_label("The paper’s models").uncheck()
-    ticks.get_by_label("Smooth curve").check()
+    ticks.get_by_label("Smooth curve", exact=True).check()
     page.get_by_label("Categories from").select_option("none")
     expect(table.get_by_role("row")).to_have_count(3)
 
@@ -134,7 +134,7 @@ def test_the_ticks_show_what_the_server_does(visit, page, server, settle, check_
     check_page()
     page.reload()
     expect(page.locator(".fit-order label")).to_have_text(["delayed", "simultaneous"])
-    expect(ticks.get_by_label("Drift")).not_to_be_checked()
+    expect(ticks.get_by_label("Drift", exact=True)).not_to_be_checked()
 
 
 def test_errors_alone_offer_swaps_and_no_categories(visit, page, server, check_page):
@@ -142,12 +142,17 @@ def test_errors_alone_offer_swaps_and_no_categories(visit, page, server, check_p
     other = rng.uniform(60, 300, 200)
     error = rng.normal(0, 12, 200) + other * (np.arange(200) % 4 == 0)
     file = csv_of(error=(error + 180) % 360 - 180, non_target_1=other)
-    wheel = {"kind": "reconstruction", "space": "circle", "period": 360, "non_target_coding": "relative_to_target"}
+    wheel = {
+        "kind": "reconstruction",
+        "space": "circle",
+        "period": 360,
+        "non_target_coding": "relative_to_target",
+    }
     visit(f"/fit?dataset={upload(server.client, file, **wheel)}")
     expect(page.get_by_text("These trials have errors only")).to_be_visible()
     for label in ("Categories from", "Targets from"):
         expect(page.get_by_label(label)).to_have_count(0)
-    expect(settings(page).get_by_label("Smooth curve")).to_be_disabled()
+    expect(settings(page).get_by_label("Smooth curve", exact=True)).to_be_disabled()
     expect(page.locator("figure h2")).to_have_text(["Distribution of the errors"])
     table = page.get_by_role("table", name="Models of")
     expect(table.get_by_role("cell").last).to_have_text(re.compile(r"^0\.2[45]\d0\.\d+ to 0\.\d+$"))

@@ -62,6 +62,7 @@ const measureColumns = (measures, rows, best = {}) =>
     .map(({ key, label, print = evenly(column(rows, key)) }) => ({
       key,
       label,
+      numeric: true,
       render(row) {
         if (key === "category_weight" && row.model === "all") return "1, fixed";
         const range = rangeOf(row, key, print);
