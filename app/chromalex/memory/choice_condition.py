@@ -75,13 +75,15 @@ class ChoiceCondition(Condition):
     @cached_property
     def shows_drift(self) -> bool:
         """This is false if sensitivity could pass for the drift, as when pairs come in one order only."""
-        return self._distinct(self._drift, AT_THE_PAIR)
+        return self._distinct(self.drift_at(self._typical[0]), AT_THE_PAIR)
 
     @cached_property
     def bias_waves(self) -> int:
         """This is the most waves of a bias that can be told from sensitivity, wherever that belongs."""
         for waves in range(self.waves, 0, -1):
-            curves = np.hstack([self._drift, self._bias_curves(waves).at(self._typical[0])])
+            curves = np.hstack(
+                [self.drift_at(self._typical[0]), self._bias_curves(waves).at(self._typical[0])]
+            )
             if self._distinct(curves, AT_THE_PAIR) and self._distinct(curves, AT_THE_TARGET):
                 return waves
         return 0
@@ -89,6 +91,10 @@ class ChoiceCondition(Condition):
     @cached_property
     def bias_basis(self) -> Basis:
         return self._bias_curves(self.bias_waves)
+
+    def drift_at(self, targets: Floats) -> Floats:
+        """Gives the drift's terms, as targets by terms."""
+        return np.column_stack(terms(self.circular, self.span, targets)[: drift_terms(self.circular)])
 
     def _bias_curves(self, waves: int) -> Basis:
         return Basis.over(self.circular, self.span, self.typical_targets, waves, drift_terms(self.circular))
@@ -103,12 +109,6 @@ class ChoiceCondition(Condition):
         effects = np.sign(step)[:, None] * np.linalg.qr(curves)[0]
         own = effects - rivals @ np.linalg.lstsq(rivals, effects, rcond=1e-9)[0]
         return bool(np.linalg.svd(own, compute_uv=False).min() > _LEAST_DISTINCT)
-
-    @cached_property
-    def _drift(self) -> Floats:
-        return np.column_stack(
-            terms(self.circular, self.span, self._typical[0])[: drift_terms(self.circular)]
-        )
 
     @property
     def _log_odds(self) -> float:

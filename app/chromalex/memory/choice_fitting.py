@@ -16,6 +16,7 @@ from chromalex.memory.category_fits import CategoryCurves, NamedCategories
 from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.choice_models import CHOICE_MODELS, ModelNames, chosen_models
 from chromalex.memory.choice_models.base import ChoiceLikelihood, span_of
+from chromalex.memory.choice_models.drift import Drift
 from chromalex.memory.choice_trials import ChoiceComparison, MeansBy, categories_of_groups, choice_comparison
 from chromalex.memory.comparison_result import ComparisonResult, ModelView, PooledFit, title
 from chromalex.memory.condition import Ruler
@@ -29,7 +30,7 @@ from chromalex.memory.fitter.estimation import Fit
 from chromalex.memory.fitter.tabulation import tabulate, verdict
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.selection import Conditions, check_conditions, check_size, in_conditions, in_order_met
-from chromalex.memory.statistics import cell_means
+from chromalex.memory.statistics import cell_means, sums
 from chromalex.memory.stimuli import CategoryView, HueRange, defined, listed
 from chromalex.running import working
 from chromalex.schema import Record, Seed
@@ -37,6 +38,8 @@ from chromalex.tables import frame
 from chromalex.work import Work
 
 ChoiceMethod = Literal["binomial", "range-matched"]
+
+_ERRORS_FOR_A_PARAMETER = 2
 
 
 class MeanAccuracy(Record):
@@ -116,7 +119,7 @@ def fit_choices(
         spectrum: The hues laid from 0 to 1. Default for Munsell data: the shortest run that holds the pairs.
         conditions: The conditions to fit. Default: all.
         order: The conditions to test for growth, as for `fit`.
-        by_subject: Also fit each subject alone.
+        by_subject: Also fit each subject alone, if each has enough wrong answers for the models.
         bootstrap: Take the parameters' intervals from so many refits, and not from the jackknife.
         confidence: The level of every interval and test.
     """
@@ -169,9 +172,8 @@ def fit_choices(
     notes = axis.notes() + [note for each in named.values() for note in each.notes]
     with working("Fitting") as work:
         if method == "binomial":
-            notes += _design_notes(comparisons) + fit_models(
-                comparisons, _describe, by_subject, bootstrap, work
-            )
+            notes += _design_notes(comparisons) + (too_few := _too_few_errors(comparisons) * by_subject)
+            notes += fit_models(comparisons, _describe, by_subject and not too_few, bootstrap, work)
             fields = _binomial_fields(comparisons, confidence)
         else:
             notes += _range_notes(comparisons)
@@ -225,6 +227,20 @@ def _design_notes(comparisons: list[ChoiceComparison]) -> list[str]:
         "a category model may gain from sensitivity alone."
     )
     return [note] * bool(blind)
+
+
+def _too_few_errors(comparisons: list[ChoiceComparison]) -> list[str]:
+    """A curve would thread its way between one subject's few wrong answers, so it is not fitted to them."""
+    for each in comparisons:
+        design, shown = each.trials.design, [each.likelihoods[name] for name in each.shown]
+        errors = np.median(sums(design.subject, design.weight * (1 - each.trials.response)))
+        most = max((len(one.layout) for one in shown if isinstance(one.model, Drift)), default=0)
+        if design.subjects > 1 and errors < _ERRORS_FOR_A_PARAMETER * most:
+            return [
+                f"Subjects were not fitted alone: in “{title(**each.names)}” a typical one has {errors:.0f} "
+                f"wrong answers, too few for {most} parameters. The paper's models can be fitted to each."
+            ]
+    return []
 
 
 def _range_notes(comparisons: list[ChoiceComparison]) -> list[str]:

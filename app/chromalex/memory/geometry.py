@@ -4,9 +4,10 @@ On both, a memory trace or a category is exp(precision · closeness), so one lik
 circle, angles are in radians, precision is the concentration κ, and "SD" means 1/√κ.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import scipy
@@ -65,7 +66,7 @@ class _Circle:
         weight = applicability
         if len(category) > 1:  # the length of a lone part does not change its direction
             resultant = np.sqrt(np.maximum(along**2 + across**2, 1e-18))
-            weight = applicability * _mean_over_resultant(resultant)
+            weight = applicability * mean_over_resultant(resultant)
         return np.arctan2((weight * across).sum(axis=-2), (weight * along).sum(axis=-2))
 
 
@@ -78,13 +79,16 @@ def mean_resultant(concentration: Floats) -> Floats:
     return scipy.special.i1e(concentration) / scipy.special.i0e(concentration)
 
 
-def _mean_over_resultant(concentration: Floats) -> Floats:
-    """`mean_resultant(κ) / κ` to nine digits, from a table, which is faster than Bessel functions."""
+def mean_over_resultant(concentration: Floats, take: Callable[..., Any] = np.take) -> Floats:
+    """`mean_resultant(κ) / κ` to nine digits, from a table, which is faster than Bessel functions.
+
+    With the `take` of JAX, this can be traced.
+    """
     values, rises = _resultant_table()
     shrink = 2 / (concentration + 2)
     place = shrink * (len(values) - 1)
     index = place.astype(np.intp)
-    return shrink * (values.take(index) + (place - index) * rises.take(index))
+    return shrink * (take(values, index) + (place - index) * take(rises, index))
 
 
 @cache

@@ -6,10 +6,10 @@ from chromalex.memory.choice_condition import memory_sd_at
 from chromalex.memory.choice_models.base import as_choices
 from chromalex.memory.choice_models.drift import Drift
 from chromalex.memory.condition import Condition
-from chromalex.memory.geometry import TURN, HueCategories
+from chromalex.memory.geometry import TURN, HueCategories, mean_over_resultant
 from chromalex.memory.models.adjustment import category_constants, category_terms, category_weight
 from chromalex.memory.models.base import Parameter, Values
-from chromalex.memory.traced import Array, Space, cos, jnp, special
+from chromalex.memory.traced import Array, Space, cos, jnp
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class Named(Drift):
         return [*super().parameters(condition), *weight]
 
     def constants(self, condition: Condition) -> Values:
-        return {**super().constants(condition), **category_constants(categories_of(condition, self.swapped))}
+        return category_constants(categories_of(condition, self.swapped))
 
     def starts(self, condition: Condition) -> list[Values]:
         return [{}, {"category_weight": 0.0}]
 
-    def bias(self, p: Values, target: Array, space: Space) -> Array:
+    def bias(self, p: Values, pairs: Values, space: Space) -> Array:
         memory_sd = memory_sd_at(jnp.maximum(p["similarity_scale"], 1e-9))
-        return super().bias(p, target, space) + category_bias(p, memory_sd, target, space)
+        return super().bias(p, pairs, space) + category_bias(p, memory_sd, pairs["target"], space)
 
 
 def categories_of(condition: Condition, swapped: bool) -> HueCategories:
@@ -51,5 +51,5 @@ def category_bias(p: Values, memory_sd: Array, target: Array, space: Space) -> A
         return (share * category / (memory + category) * offset).sum(axis=0)
     along, across = memory + category * cos(offset), category * cos(offset - TURN / 4)
     resultant = jnp.sqrt(jnp.maximum(along**2 + across**2, 1e-60))
-    weight = share * special.i1e(resultant) / (special.i0e(resultant) * resultant)
+    weight = share * mean_over_resultant(resultant, jnp.take)
     return jnp.arctan2((weight * across).sum(axis=0), (weight * along).sum(axis=0))

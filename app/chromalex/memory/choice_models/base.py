@@ -16,7 +16,7 @@ from chromalex.memory.traced import Array, Space, jax
 
 _LARGEST_SCALE = 1e4  # per span
 # Subjects' like answers to one pair lie side by side in a cell, so that their probability is computed once.
-_CELLS, _WIDE, _MANY_CELLS = 256, 32, 2048
+_CELLS, _WIDE, _MANY_CELLS = 256, 16, 2048
 
 
 class ChoiceModel(Model):
@@ -29,8 +29,12 @@ class ChoiceModel(Model):
         start = guess if pairs.errors else largest
         return [Parameter("similarity_scale", 0, largest, start, "per length", guess / 10)]
 
-    def log_odds(self, p: Values, target: Array, step: Array, space: Space) -> Array:
-        """Gives the log odds of a right answer, when the distractor is `step` away from the target."""
+    def columns(self, condition: ChoiceCondition, target: Floats, step: Floats) -> dict[str, Floats]:
+        """Gives what `log_odds` reads of each pair, whose distractor is `step` away from its target."""
+        return {"target": target, "step": step}
+
+    def log_odds(self, p: Values, pairs: Values, space: Space) -> Array:
+        """Gives the log odds of a right answer to each pair."""
         raise NotImplementedError
 
     def subject_starts(self, condition: Condition) -> Sequence[Values]:
@@ -59,13 +63,12 @@ class ChoiceLikelihood(Likelihood):
     @staticmethod
     def score(model: Model, space: Space, p: Values, arrays: Values) -> Array:
         assert isinstance(model, ChoiceModel)
-        log_odds = model.log_odds(p, arrays["target"], arrays["step"], space)
-        return jax.nn.log_sigmoid(arrays["sign"] * log_odds)[:, None]
+        return jax.nn.log_sigmoid(arrays["sign"] * model.log_odds(p, arrays, space))[:, None]
 
     def blocks(self, rows: Ints) -> list[Block]:
         cells, trials = self._cells(rows), self.condition
         first = cells[:, 0]
-        arrays = {"target": trials.target[first], "step": trials.step[first]}
+        arrays = self.model.columns(trials, trials.target[first], trials.step[first])
         size = _MANY_CELLS if cells.shape[1] == 1 and len(cells) > 4 * _CELLS else _CELLS
         return in_blocks(cells, arrays | {"sign": 2 * trials.response[first] - 1}, size)
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from chromalex.memory.choice_condition import AT_THE_PAIR
+from chromalex.arrays import Floats
+from chromalex.memory.choice_condition import AT_THE_PAIR, ChoiceCondition
 from chromalex.memory.choice_models.base import ChoiceModel, as_choices
 from chromalex.memory.condition import Condition
 from chromalex.memory.models.base import Parameter, Values
-from chromalex.memory.models.drift import drift, drift_parameters
-from chromalex.memory.models.smooth import curves
+from chromalex.memory.models.drift import drift_coefficients, drift_parameters
 from chromalex.memory.traced import Array, Space, jnp
 
 
@@ -37,24 +37,20 @@ class Drift(ChoiceModel):
             Parameter("sensitivity_curve", -1, 1, flat, reported=False),
         ]
 
-    def constants(self, condition: Condition) -> Values:
-        pairs = as_choices(condition)
-        return {
-            "span": pairs.span,
-            "place": self.place,
-            "typical_step": pairs.typical_step,
-            "sensitivity_span": pairs.sensitivity_basis.span,
-            "sensitivity_mixing": pairs.sensitivity_basis.mixing,
-        } | {each.name: 0.0 for each in drift_parameters(pairs) if not pairs.shows_drift}
+    def columns(self, condition: ChoiceCondition, target: Floats, step: Floats) -> dict[str, Floats]:
+        return super().columns(condition, target, step) | {
+            "log_step": np.log(np.where(step == 0, 1, np.abs(step) / condition.typical_step)),
+            "sensitivity": condition.sensitivity_basis.at(target + self.place * step),
+            "drift": condition.drift_at(target)[:, : None if condition.shows_drift else 0],
+        }
 
-    def bias(self, p: Values, target: Array, space: Space) -> Array:
+    def bias(self, p: Values, pairs: Values, space: Space) -> Array:
         """Gives the mean error of memory at each target."""
-        return drift(p, target, space)
+        if not pairs["drift"].shape[1]:
+            return 0.0
+        return pairs["drift"] @ jnp.stack(drift_coefficients(p, space.circular))
 
-    def log_odds(self, p: Values, target: Array, step: Array, space: Space) -> Array:
-        own, size = {**p, "span": p["sensitivity_span"]}, jnp.abs(step)
-        (log_factor,) = curves(own, target + p["place"] * step, space, "sensitivity")
-        if "step_exponent" in p:
-            log_factor += (p["step_exponent"] - 1) * jnp.log(jnp.where(size > 0, size / p["typical_step"], 1))
-        lead = size - 2 * jnp.sign(step) * self.bias(p, target, space)
-        return p["similarity_scale"] * jnp.exp(log_factor) * lead
+    def log_odds(self, p: Values, pairs: Values, space: Space) -> Array:
+        by_step = (p.get("step_exponent", 1) - 1) * pairs["log_step"]
+        scale = p["similarity_scale"] * jnp.exp(pairs["sensitivity"] @ p["sensitivity_curve"] + by_step)
+        return scale * (jnp.abs(pairs["step"]) - 2 * jnp.sign(pairs["step"]) * self.bias(p, pairs, space))

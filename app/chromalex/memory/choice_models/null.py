@@ -15,5 +15,5 @@ class Null(ChoiceModel):
     title = "Null"
     citation = "Cibelli, Xu, Austerweil, Griffiths and Regier (2016)"
 
-    def log_odds(self, p: Values, target: Array, step: Array, space: Space) -> Array:
-        return p["similarity_scale"] * jnp.abs(step)
+    def log_odds(self, p: Values, pairs: Values, space: Space) -> Array:
+        return p["similarity_scale"] * jnp.abs(pairs["step"])

@@ -46,8 +46,8 @@ class PaperModel(ChoiceModel):
     def subject_starts(self, condition: Condition) -> list[Values]:
         return self.starts(condition)[::3]
 
-    def log_odds(self, p: Values, target: Array, step: Array, space: Space) -> Array:
-        bias = category_bias(p, p["memory_sd"], target, space)
+    def log_odds(self, p: Values, pairs: Values, space: Space) -> Array:
+        step, bias = pairs["step"], category_bias(p, p["memory_sd"], pairs["target"], space)
         apart = step - bias - space.circular * TURN * jnp.round((step - bias) / TURN)
         return p["similarity_scale"] * (jnp.abs(apart) - jnp.abs(bias))
 

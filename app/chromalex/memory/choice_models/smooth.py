@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chromalex.arrays import Floats
+from chromalex.memory.choice_condition import ChoiceCondition
 from chromalex.memory.choice_models.drift import Drift
 from chromalex.memory.condition import Condition
 from chromalex.memory.models.base import Parameter, Values
-from chromalex.memory.models.smooth import curves
 from chromalex.memory.traced import Array, Space
 
 
@@ -23,8 +24,8 @@ class Smooth(Drift):
         curve = Parameter("bias_curve", -most, most, flat, scale=condition.spread, reported=False)
         return [*super().parameters(condition), curve]
 
-    def constants(self, condition: Condition) -> Values:
-        return {**super().constants(condition), "bias_mixing": condition.bias_basis.mixing}
+    def columns(self, condition: ChoiceCondition, target: Floats, step: Floats) -> dict[str, Floats]:
+        return super().columns(condition, target, step) | {"bias": condition.bias_basis.at(target)}
 
-    def bias(self, p: Values, target: Array, space: Space) -> Array:
-        return super().bias(p, target, space) + curves(p, target, space, "bias")[0]
+    def bias(self, p: Values, pairs: Values, space: Space) -> Array:
+        return super().bias(p, pairs, space) + pairs["bias"] @ p["bias_curve"]
