@@ -1,6 +1,6 @@
 """How often the findings on simulated 2AFC say yes, where they should not and where they should.
 
-python -m benchmarks.choice_calibration [RUNS]
+python -m benchmarks.choice_calibration [RUNS [SCENARIO_NUMBER ...]]
 """
 
 import sys
@@ -13,7 +13,7 @@ MOST_FALSE, LEAST_POWER = 0.07, 0.8
 SPACES = ("circle", "line")
 
 
-def main(runs: int) -> None:
+def main(runs: int = 200, *only: int) -> None:
     columns = ("Truth", "Question", "Yes, circle", "Yes, line", "Target", "No, circle", "No, line")
     report = Report(f"Findings on 2AFC: {runs} simulated studies of 12 subjects by 240 trials", columns)
     both = {"hue-bias": False, "categories": False}
@@ -25,6 +25,8 @@ def main(runs: int) -> None:
         ("the bias grows from 1.5° to 4.5° RMS", simulated.GROWTH, {"growth": True}),
     ]
     for number, (name, studies, truths) in enumerate(scenarios):
+        if only and number not in only:
+            continue
         counts = Counter(
             (space, question, finding.answer)
             for space in SPACES
@@ -40,4 +42,4 @@ def main(runs: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    main(*map(int, sys.argv[1:]))

@@ -23,8 +23,8 @@ from chromalex.memory.condition import Ruler
 from chromalex.memory.data import Choices
 from chromalex.memory.design import deal_subjects
 from chromalex.memory.discrimination import PAPER_GRID, fit_range_matched
-from chromalex.memory.findings.asking import find, models_behind_findings
-from chromalex.memory.findings.choices import RIVAL, weigh_choices, why_no_bias_shows
+from chromalex.memory.findings.asking import models_behind_findings
+from chromalex.memory.findings.choices import RIVAL, find_in_choices, why_no_bias_shows
 from chromalex.memory.fitter.comparison import Confidence, Refits, fit_models
 from chromalex.memory.fitter.estimation import Fit
 from chromalex.memory.fitter.tabulation import tabulate, verdict
@@ -179,7 +179,7 @@ def fit_choices(
             notes += _range_notes(comparisons)
             fields = _match_ranges(comparisons, counted, work)
         if asks:
-            fields |= dict(find(comparisons, confidence, axis.view(domain).unit, order, work, weigh_choices))
+            fields |= dict(find_in_choices(comparisons, confidence, axis.view(domain).unit, order, work))
     return FitChoicesResult(
         **fields,
         axis=axis.view(domain),

@@ -1,21 +1,26 @@
-"""What the findings on 2AFC rest on, or why the answers cannot show a bias.
+"""Asks the three questions of 2AFC answers, or says why they cannot show a bias.
 
 A bias makes one order of a pair harder than the other. So does noise that depends on the remembered hue.
 The smooth model is therefore fitted twice, with sensitivity belonging to the pair and to the target, and
-the findings are about the least bias that any blend of the two leaves.
+a yes or a no has to hold either way.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from chromalex.arrays import Floats
 from chromalex.memory.choice_condition import AT_THE_TARGET
 from chromalex.memory.choice_models.base import as_choices
 from chromalex.memory.choice_models.smooth import Smooth
+from chromalex.memory.finding_records import Finding, Findings
+from chromalex.memory.findings.asking import find
 from chromalex.memory.findings.evidence import Estimate, Evidence, by_fold
 from chromalex.memory.fitter.comparison import Comparison
 from chromalex.memory.waves import drift_terms
+from chromalex.work import Work
 
 RIVAL = {"smooth, with sensitivity at the target": Smooth(place=AT_THE_TARGET)}
 
@@ -23,34 +28,63 @@ RIVAL = {"smooth, with sensitivity at the target": Smooth(place=AT_THE_TARGET)}
 _WAVES_FOR_A_NO = 6
 _FEWEST_WAVES = 2
 _NEAR_CHANCE, _NEAR_CEILING = 0.65, 0.9
+# From sensitivity that belongs to the pair, to sensitivity that belongs to the target.
+_BLENDS = np.linspace(0, 1, 21).tolist()
+_OPEN = {
+    "hue-bias": "whether bias depends on hue",
+    "categories": "whether these categories explain the bias",
+    "growth": "whether the bias grows",
+}
 
 
-@dataclass(frozen=True)
-class ChoiceEvidence(Evidence):
-    """This is the least bias that the choices need."""
-
-    hidden: float = 0.0
-    """This is how much larger the RMS bias may be, because some of it would pass for sensitivity."""
+class _CoarseEvidence(Evidence):
+    """This evidence follows too few waves to show that a bias is absent."""
 
     @property
     def small(self) -> float:
-        return super().small - self.hidden
+        return 0.0
 
 
-def weigh_choices(comparison: Comparison[Any], confidence: float, unit: str) -> Evidence | str:
-    """Gives the evidence, or else the reason why there is none."""
+def find_in_choices(
+    comparisons: Sequence[Comparison[Any]],
+    confidence: float,
+    unit: str,
+    order: Sequence[str] | None,
+    work: Work,
+) -> Findings:
+    """Gives the findings on the least bias that the answers need, where both extremes agree with them."""
+    found, *ends = (
+        find(comparisons, confidence, unit, order, work, partial(_weigh, blends))
+        for blends in (_BLENDS, _BLENDS[:1], _BLENDS[-1:])
+    )
+    found.findings = list(map(_agreed, found.findings, *(each.findings for each in ends)))
+    return found
+
+
+def _agreed(finding: Finding, *others: Finding) -> Finding:
+    if finding.answer == "unclear" or all(each.answer == finding.answer for each in others):
+        return finding
+    text = (
+        f"The trials do not show {_OPEN[finding.question]}: the answer turns on whether sensitivity varies "
+        "with the pair's hue or with the remembered one's, since some bias can pass for either."
+    )
+    return finding.model_copy(update={"answer": "unclear", "text": text})
+
+
+def _weigh(blends: list[float], comparison: Comparison[Any], confidence: float, unit: str) -> Evidence | str:
+    """Gives the evidence under the blend that is least sure of a bias, or the reason why there is none."""
     if reason := why_no_bias_shows(comparison):
         return reason
     trials = as_choices(comparison.trials)
     (first, noise), (second, _) = (by_fold(comparison.outcomes[name]) for name in ("smooth", *RIVAL))
-    beyond = slice(drift_terms(trials.circular), None)
-    own, change = first[:, beyond], (second - first)[:, beyond]
-    blend = (-(own * change).sum(axis=1) / np.maximum((change**2).sum(axis=1), 1e-300)).clip(0, 1)
-    least = first + blend[:, None] * (second - first)
-    sizes = [Estimate.of_folds(each[:, beyond]).size(confidence).effect for each in (least, first, second)]
-    hidden = max(sizes) - sizes[0] if trials.bias_waves >= _WAVES_FOR_A_NO else np.inf
-    coefficients, log_sd = map(Estimate.of_folds, (least, noise))
-    return ChoiceEvidence(comparison, coefficients, log_sd, confidence, unit, hidden)
+
+    def sureness(rows: Floats) -> tuple[float, float]:
+        size = Estimate.of_folds(rows[:, drift_terms(trials.circular) :]).size(confidence)
+        return size.lower, size.effect
+
+    least = min((first + blend * (second - first) for blend in blends), key=sureness)
+    kind = Evidence if trials.bias_waves >= _WAVES_FOR_A_NO else _CoarseEvidence
+    return kind(comparison, Estimate.of_folds(least), Estimate.of_folds(noise), confidence, unit)
 
 
 def why_no_bias_shows(comparison: Comparison[Any]) -> str | None:
