@@ -30,6 +30,7 @@ class Study:
     sensitivity: str | None = None  # "smooth", "boundaries" or "prototypes"
     place: float = 0.5  # where the noise is read: 0 at the target, 0.5 between the pair
     step_power: float = 1
+    pairs: int = 0  # if so, only this many are shown, 20 wide and in both orders
 
 
 ONE_STEP = (-20, 20)
@@ -41,6 +42,7 @@ NO_HUE_BIAS = {
     "sensitivity peaks at the boundaries": Study(sensitivity="boundaries", steps=ONE_STEP),
     "noise is least at the prototypes": Study(sensitivity="prototypes", place=0, steps=ONE_STEP),
     "sensitivity saturates with the step": Study(sensitivity="boundaries", step_power=0.5),
+    "only 8 pairs, and noise varies with the target": Study(sensitivity="smooth", place=0, pairs=8),
     "10% lapses": Study(lapse=0.1),
     "drift or central tendency": Study(drift=True),
 }
@@ -85,6 +87,10 @@ def answers(rng, space, study):
     subject = subject.repeat((study.trials * np.exp(0.5 * own[0])).astype(int))
     target = rng.choice(np.arange(0, LENGTH[space], 4.0), len(subject))
     step = rng.choice(study.steps, len(subject))
+
+    if study.pairs:
+        step = rng.choice(ONE_STEP, len(subject))
+        target = rng.choice(np.linspace(20, LENGTH[space] - 25, study.pairs).round(), len(subject)) - step / 2
 
     share, offset = _categories(space, target)
     bias = study.category_bias * _standard((share * offset).sum(axis=1))

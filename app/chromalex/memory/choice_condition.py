@@ -65,12 +65,16 @@ class ChoiceCondition(Condition):
         return min(int(min(self.errors, information) // _EVIDENCE_FOR_A_WAVE), MOST_WAVES)
 
     @cached_property
-    def sensitivity_basis(self) -> Basis:
-        """These are the curves that the log of the similarity scale can follow about its mean."""
-        target, step = self._typical
-        middles = (target + AT_THE_PAIR * step).round(9)
-        span = np.array([min(self.span[0], middles.min()), max(self.span[1], middles.max())])
-        return Basis.over(self.circular, span, middles % TURN if self.circular else middles, self.waves, 1)
+    def sensitivity_bases(self) -> dict[float, Basis]:
+        """These are the curves that the log of the similarity scale can follow, wherever it is read."""
+        (target, step), bases = self._typical, {}
+        for place in (AT_THE_PAIR, AT_THE_TARGET):
+            hues = (target + place * step).round(9)
+            span = np.array([min(self.span[0], hues.min()), max(self.span[1], hues.max())])
+            bases[place] = Basis.over(
+                self.circular, span, hues % TURN if self.circular else hues, self.waves, 1
+            )
+        return bases
 
     @cached_property
     def shows_drift(self) -> bool:
@@ -104,7 +108,7 @@ class ChoiceCondition(Condition):
         target, step = self._typical
         if len(np.unique(target)) < curves.shape[1]:
             return False
-        size, sensitivity = np.abs(step)[:, None], self.sensitivity_basis.at(target + place * step)
+        size, sensitivity = np.abs(step)[:, None], self.sensitivity_bases[place].at(target + place * step)
         rivals = size * np.hstack([size**0, sensitivity, *[np.log(size)] * self.steps_vary])
         effects = np.sign(step)[:, None] * np.linalg.qr(curves)[0]
         own = effects - rivals @ np.linalg.lstsq(rivals, effects, rcond=1e-9)[0]

@@ -16,9 +16,9 @@ from chromalex.memory.category_fits import CategoryCurves, NamedCategories
 from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.choice_models import CHOICE_MODELS, ModelNames, chosen_models
 from chromalex.memory.choice_models.base import ChoiceLikelihood, span_of
-from chromalex.memory.choice_models.drift import Drift
+from chromalex.memory.choice_notes import design_notes, range_notes, too_few_errors
 from chromalex.memory.choice_trials import ChoiceComparison, MeansBy, categories_of_groups, choice_comparison
-from chromalex.memory.comparison_result import ComparisonResult, ModelView, PooledFit, title
+from chromalex.memory.comparison_result import ComparisonResult, ModelView, PooledFit
 from chromalex.memory.condition import Ruler
 from chromalex.memory.data import Choices
 from chromalex.memory.design import deal_subjects
@@ -30,7 +30,7 @@ from chromalex.memory.fitter.estimation import Fit
 from chromalex.memory.fitter.tabulation import tabulate, verdict
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.selection import Conditions, check_conditions, check_size, in_conditions, in_order_met
-from chromalex.memory.statistics import cell_means, sums
+from chromalex.memory.statistics import cell_means
 from chromalex.memory.stimuli import CategoryView, HueRange, defined, listed
 from chromalex.running import working
 from chromalex.schema import Record, Seed
@@ -38,8 +38,6 @@ from chromalex.tables import frame
 from chromalex.work import Work
 
 ChoiceMethod = Literal["binomial", "range-matched"]
-
-_ERRORS_FOR_A_PARAMETER = 2
 
 
 class MeanAccuracy(Record):
@@ -172,11 +170,11 @@ def fit_choices(
     notes = axis.notes() + [note for each in named.values() for note in each.notes]
     with working("Fitting") as work:
         if method == "binomial":
-            notes += _design_notes(comparisons) + (too_few := _too_few_errors(comparisons) * by_subject)
+            notes += design_notes(comparisons) + (too_few := too_few_errors(comparisons) * by_subject)
             notes += fit_models(comparisons, _describe, by_subject and not too_few, bootstrap, work)
             fields = _binomial_fields(comparisons, confidence)
         else:
-            notes += _range_notes(comparisons)
+            notes += range_notes(comparisons)
             fields = _match_ranges(comparisons, counted, work)
         if asks:
             fields |= dict(find_in_choices(comparisons, confidence, axis.view(domain).unit, order, work))
@@ -216,41 +214,6 @@ def _asked(models: ModelNames | None, method: ChoiceMethod, without_categories: 
             "Give `categories` or `group_categories`."
         )
     return asked or list(CHOICE_MODELS)
-
-
-def _design_notes(comparisons: list[ChoiceComparison]) -> list[str]:
-    blind = [
-        title(**each.names) for each in comparisons if "drift" in each.shown and not each.trials.shows_drift
-    ]
-    note = (
-        f"The pairs of {listed(blind)} cannot tell a drift from sensitivity, so none was fitted there, and "
-        "a category model may gain from sensitivity alone."
-    )
-    return [note] * bool(blind)
-
-
-def _too_few_errors(comparisons: list[ChoiceComparison]) -> list[str]:
-    """A curve would thread its way between one subject's few wrong answers, so it is not fitted to them."""
-    for each in comparisons:
-        design, shown = each.trials.design, [each.likelihoods[name] for name in each.shown]
-        errors = np.median(sums(design.subject, design.weight * (1 - each.trials.response)))
-        most = max((len(one.layout) for one in shown if isinstance(one.model, Drift)), default=0)
-        if design.subjects > 1 and errors < _ERRORS_FOR_A_PARAMETER * most:
-            return [
-                f"Subjects were not fitted alone: in “{title(**each.names)}” a typical one has {errors:.0f} "
-                f"wrong answers, too few for {most} parameters. The paper's models can be fitted to each."
-            ]
-    return []
-
-
-def _range_notes(comparisons: list[ChoiceComparison]) -> list[str]:
-    return [
-        "Range matching has no likelihood, so it gives no LL, AIC, BIC, fits by subject or intervals. Nor "
-        "does it give findings, which need the likelihood of held-out answers. It stretches the model's "
-        "means to the observed range, and is undefined where they are all equal.",
-        *["Some groups have fewer than three means, so only their order can be fitted."]
-        * (min(len(each.labels) for each in comparisons) < 3),
-    ]
 
 
 class _Described(NamedTuple):

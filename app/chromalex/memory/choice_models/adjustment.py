@@ -30,9 +30,6 @@ class Named(Drift):
     def constants(self, condition: Condition) -> Values:
         return category_constants(categories_of(condition, self.swapped))
 
-    def starts(self, condition: Condition) -> list[Values]:
-        return [{}, {"category_weight": 0.0}]
-
     def bias(self, p: Values, pairs: Values, space: Space) -> Array:
         memory_sd = memory_sd_at(jnp.maximum(p["similarity_scale"], 1e-9))
         return super().bias(p, pairs, space) + category_bias(p, memory_sd, pairs["target"], space)

@@ -29,7 +29,7 @@ class Drift(ChoiceModel):
 
     def parameters(self, condition: Condition) -> list[Parameter]:
         pairs = as_choices(condition)
-        flat = np.zeros(len(pairs.sensitivity_basis))
+        flat = np.zeros(len(pairs.sensitivity_bases[self.place]))
         return [
             *super().parameters(pairs),
             *[Parameter("step_exponent", -1, 3, 1.0)] * (pairs.steps_vary and pairs.waves > 0),
@@ -40,7 +40,7 @@ class Drift(ChoiceModel):
     def columns(self, condition: ChoiceCondition, target: Floats, step: Floats) -> dict[str, Floats]:
         return super().columns(condition, target, step) | {
             "log_step": np.log(np.where(step == 0, 1, np.abs(step) / condition.typical_step)),
-            "sensitivity": condition.sensitivity_basis.at(target + self.place * step),
+            "sensitivity": condition.sensitivity_bases[self.place].at(target + self.place * step),
             "drift": condition.drift_at(target)[:, : None if condition.shows_drift else 0],
         }
 
