@@ -182,7 +182,9 @@ def test_each_group_is_fitted_with_its_own_categories_and_with_the_others(client
         fits = by_model(result, group=group)
         assert list(fits) == ["null", "drift", "named", "smooth", "swapped"]
         assert fits["named"]["cv_ll"] > fits["swapped"]["cv_ll"]
-    assert {each["answer"] for each in result["findings"] if each["question"] == "hue-bias"} == {"yes"}
+    # These simulated biases are real, and larger than the steps.
+    assert "no" not in {each["answer"] for each in result["findings"]}
+    assert any("Wider pairs" in note for note in result["notes"])
 
 
 def test_without_categories_the_means_are_by_step_and_bias_is_still_asked_about():

@@ -16,7 +16,7 @@ from chromalex.memory.category_fits import CategoryCurves, NamedCategories
 from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.choice_models import CHOICE_MODELS, ModelNames, chosen_models
 from chromalex.memory.choice_models.base import ChoiceLikelihood, span_of
-from chromalex.memory.choice_notes import design_notes, range_notes, too_few_errors
+from chromalex.memory.choice_notes import design_notes, large_bias_notes, range_notes, too_few_errors
 from chromalex.memory.choice_trials import ChoiceComparison, MeansBy, categories_of_groups, choice_comparison
 from chromalex.memory.comparison_result import ComparisonResult, ModelView, PooledFit
 from chromalex.memory.condition import Ruler
@@ -172,6 +172,7 @@ def fit_choices(
         if method == "binomial":
             notes += design_notes(comparisons) + (too_few := too_few_errors(comparisons) * by_subject)
             notes += fit_models(comparisons, _describe, by_subject and not too_few, bootstrap, work)
+            notes += large_bias_notes(comparisons)
             fields = _binomial_fields(comparisons, confidence)
         else:
             notes += range_notes(comparisons)

@@ -39,6 +39,21 @@ def too_few_errors(comparisons: list[ChoiceComparison]) -> list[str]:
     return []
 
 
+def large_bias_notes(comparisons: list[ChoiceComparison]) -> list[str]:
+    """Says where the fitted curve is so large that memory often lies nearer to the distractor."""
+    large = [
+        title(**each.names)
+        for each in comparisons
+        if (smooth := each.outcomes.get("smooth"))
+        and np.linalg.norm(smooth.fit.values["bias_curve"]) > each.trials.typical_step / 2
+    ]
+    note = (
+        f"In {listed(large)} the fitted bias is over half the distance between the hues of a pair. Such "
+        "pairs measure its size poorly, which can leave the findings unclear. Wider pairs would do better."
+    )
+    return [note] * bool(large)
+
+
 def range_notes(comparisons: list[ChoiceComparison]) -> list[str]:
     """Says what range matching cannot give."""
     return [
