@@ -137,3 +137,33 @@ def test_non_targets_are_chosen_for_a_file_of_errors(visit, page, server, settle
     ]
     expect(page.get_by_text("Set size 3")).to_be_visible()
     check_page()
+
+
+def test_two_groups_files_get_a_column_and_show_their_factors(visit, page, server, settle, check_page):
+    visit("/datasets?kind=reconstruction")
+    page.get_by_label("Drop files here").set_input_files(
+        [
+            {"name": name, "mimeType": "text/csv", "buffer": f"id,delay,target,response\n{rows}".encode()}
+            for name, rows in (
+                ("en.csv", "1,1,0.2,0.3\n1,5,0.6,0.5\n"),
+                ("ru.csv", "1,1,0.4,0.3\n1,5,0.8,0.7\n"),
+            )
+        ]
+    )
+    expect(page.get_by_role("button", name="Import 4 rows")).to_be_visible()
+    page.get_by_role("button", name="Add a column").click()
+    for label, text in (
+        ("New column", "language"),
+        ("Value in en.csv", "English"),
+        ("Value in ru.csv", "Russian"),
+    ):
+        fill(page, label, text)
+    expect(page.get_by_text("more than one level of")).to_be_visible()
+    page.get_by_label("Numbering of people").select_option("language")
+    expect(page.get_by_role("cell", name="Between subjects")).to_be_visible()
+    settle()
+    check_page()
+    page.get_by_role("button", name="Import 4 rows").click()
+    assert open_dataset(page, server)["levels"]["subject"] == ["English: 1", "Russian: 1"]
+    expect(page.get_by_role("row", name="language Text Between subjects English, Russian")).to_be_visible()
+    check_page()

@@ -28,6 +28,7 @@ _ACCOUNTING = re.compile(r"\(([\d.,' ]+)\)|([\d.,' ]+)-")
 _SHOWS_POINT = re.compile(r"-?\d+\.(?:\d{1,2}|\d{4,})")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _GRID_CODE = re.compile(r"([A-Z])[ ,_-]?(\d{1,2})")
+_DEFUSED = re.compile(r"'[-=+@]")
 # What programs write in a cell that has no value.
 BLANKS = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"}
 LIST_STARTS = ("['", '["')
@@ -61,6 +62,11 @@ def number(text: str, decimal: str = ".") -> float:
         return math.nan
     value = float(text)
     return value if abs(value) <= _LARGEST else math.nan
+
+
+def undefused(text: str) -> str:
+    """Text without the apostrophe that an export puts before what a spreadsheet would run as a formula."""
+    return text[1:] if _DEFUSED.match(text) else text
 
 
 def looks_numeric(text: str) -> bool:

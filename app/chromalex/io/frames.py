@@ -1,7 +1,6 @@
 """What the data objects share: a data frame under the usual column names, its space, and its import."""
 
 import math
-from collections.abc import Iterable
 from copy import copy
 from functools import singledispatch
 from typing import Any, ClassVar, Self, Unpack
@@ -17,8 +16,9 @@ from chromalex.io.figures import SAMPLE_ROWS, DatasetSample
 from chromalex.io.files import FRAME_FORMAT, Paths, flattened, frame_file, read_paths
 from chromalex.io.importing import Content, Imported, import_files
 from chromalex.io.report import ImportReport
+from chromalex.io.roles import added_constants
 from chromalex.io.settings import ImportOptions, Kind, import_settings, space_settings
-from chromalex.io.tidy import tidy_frame, tidy_rows
+from chromalex.io.tidy import tidy_columns, tidy_rows, with_others
 
 _FIRST_ROW = 2
 _LEVELS = ("language", "speaker", "subject", "group", "condition", "term")
@@ -43,7 +43,8 @@ class Observations:
         # The other columns come from the frame itself, so that they keep their types.
         others, table = imported.other_columns(), flattened(frame)
         positions = others.index - _FIRST_ROW
-        for name in others.columns.intersection(table.columns.drop_duplicates(keep=False)):
+        own_names = table.columns.drop_duplicates(keep=False).difference(list(added_constants(settings)))
+        for name in others.columns.intersection(own_names):
             others[name] = table[name].iloc[positions].array
         self._take(imported, others)
         if imported.source_rows is not None and (own := frame.index[positions]).is_unique:
@@ -128,25 +129,19 @@ class Observations:
             raise InputError("space: give one such as chromalex.Line(), Circle(360) or Spectrum(6, 8).")
         return {"kind": cls.kind, **(space_settings(space) if space else {}), **options}
 
-    def _reserved(self, names: Iterable[str]) -> list[str]:
-        """Names that mean a role even where the data lack it, which no other column may keep."""
-        return []
-
     def _drawn_rows(self) -> pd.DataFrame:
         """The rows that a first look is drawn from."""
         return self.frame[self._usual_columns]
 
     def _hold(self, content: Content) -> None:
-        self.frame, self.space = tidy_frame(content), getattr(content, "space", None)
-        self._usual_columns = self.frame.columns
+        usual = pd.DataFrame(tidy_columns(content))
+        self.frame, self.space = with_others(usual, content), getattr(content, "space", None)
+        self._usual_columns = usual.columns
 
     def _take(self, imported: Imported, others: pd.DataFrame) -> None:
         self._hold(imported.content)
+        self.frame = with_others(self.frame[self._usual_columns], imported.content, others)
         self.report = imported.report
-        taken = {
-            name: f"{name} (as given)" for name in (*self.frame.columns, *self._reserved(others.columns))
-        }
-        self.frame = self.frame.join(others.rename(columns=taken).reset_index(drop=True))
 
 
 @singledispatch

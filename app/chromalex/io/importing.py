@@ -14,9 +14,8 @@ from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io import remarks, wcs
 from chromalex.io.answers import NamingData
-from chromalex.io.cells import BLANKS
 from chromalex.io.copies import leave_out_copies
-from chromalex.io.files import File, Sheet, read_sheets, unpack, unpacked_size
+from chromalex.io.files import File, read_sheets, unpack, unpacked_size
 from chromalex.io.languages import as_counts, as_languages, by_language
 from chromalex.io.limits import (
     MAX_CELLS,
@@ -29,11 +28,12 @@ from chromalex.io.limits import (
 )
 from chromalex.io.naming import read_naming
 from chromalex.io.observations import Choices, NamingCounts, Points, Prior, Ratings, Reconstructions
+from chromalex.io.other_columns import as_frame, read_other_columns
 from chromalex.io.palettes import as_points, as_prior, read_points, read_prior
 from chromalex.io.reconstructions import as_reconstructions, find_reconstruction_space, read_reconstructions
 from chromalex.io.records import Records
 from chromalex.io.report import MEANT, ImportReport, LeftOut
-from chromalex.io.roles import by_role
+from chromalex.io.roles import added_constants, by_role, open_columns
 from chromalex.io.rows import Rows, as_text
 from chromalex.io.settings import ImportSettings
 from chromalex.io.sheets import read_tables
@@ -61,18 +61,14 @@ class Imported:
         """The columns that no role took, for each row of the content, indexed by row number."""
         if self.source_rows is None:
             return pd.DataFrame()
-        tables = [
-            pd.DataFrame(
-                {name: rows.table.column(name).apply(str, object) for name in rows.unused_columns()},
-                index=rows.table.row_numbers,
-            )
-            for rows in self.parts
-        ]
-        others = pd.concat(tables).iloc[self.source_rows]
-        for name, texts in others.items():
-            numbers = pd.to_numeric(texts.mask(texts.isin(BLANKS)), errors="coerce")
-            others[name] = numbers if (numbers.notna() | texts.isin(BLANKS) | texts.isna()).all() else texts
-        return others
+        if isinstance(self.content, Reconstructions):
+            others = self.content.others
+        else:
+            others = read_other_columns(self.parts, self.report.notes)
+        kept = np.flatnonzero(np.concatenate([rows.kept for rows in self.parts]))
+        row_numbers = np.concatenate([rows.table.row_numbers for rows in self.parts])
+        frame = as_frame(others, len(kept)).set_axis(row_numbers[kept])
+        return frame.iloc[np.searchsorted(kept, self.source_rows)]
 
 
 @dataclass
@@ -97,7 +93,7 @@ class Import:
             self.sheet_names |= dict.fromkeys(sheet.name for sheet in sheets if sheet.name)
             for table in read_tables(sheets, settings, self.notes):
                 self.tables.append(table)
-                constants.append(_constants(settings, table.sheet, position, len(files)))
+                constants.append(_constants(settings, table, position, len(files)))
                 check_limit(len(self.tables), MAX_TABLES, "sheets or changes of header")
                 check_limit(sum(map(len, self.tables)), MAX_ROWS, "rows")
                 check_limit(sum(len(table) * len(table.names) for table in self.tables), MAX_CELLS, "cells")
@@ -163,7 +159,9 @@ class Import:
             return as_languages(records) if space is None else as_counts(records, space)
         assert space is not None
         if kind == "reconstruction":
-            return as_reconstructions(records, space)
+            others = read_other_columns(self.parts, self.notes)
+            self.notes += remarks.on_groups(records, others)
+            return as_reconstructions(records, space, others)
         texts: dict[str, Any] = {role: records.texts(role) for role in records.labels}
         return (Ratings if kind == "ratings" else Choices)(space, **texts, **records.numbers)
 
@@ -212,6 +210,7 @@ def _check_settings(settings: ImportSettings) -> None:
     only_for = {
         "difference": ("reconstruction",),
         "non_target_coding": ("reconstruction",),
+        "subjects_within": ("reconstruction",),
         "layout": ("naming",),
         "left_key": ("choices",),
         "right_key": ("choices",),
@@ -242,9 +241,16 @@ def _unpacked(uploads: Sequence[File]) -> list[File]:
     return files
 
 
-def _constants(settings: ImportSettings, sheet: Sheet, position: int, files: int) -> dict[str, str]:
-    constants = {}
-    for role, value in by_role(settings, "constants").items():
+def _constants(settings: ImportSettings, table: Table, position: int, files: int) -> dict[str, str]:
+    constants, sheet, added = {}, table.sheet, added_constants(settings)
+    if "" in added:
+        raise InputError("constants: a new column needs a name.")
+    if both := added.keys() & open_columns(table, settings):
+        raise InputError(
+            f"constants: {table.label} has a column {min(both)!r} already. Choose another name, or "
+            "`ignore` that column."
+        )
+    for role, value in (by_role(settings, "constants") | added).items():
         if isinstance(value, list) and len(value) != files:
             raise InputError(f"constants.{role}: give one value, or one for each of the {files} files.")
         text = as_text(value[position] if isinstance(value, list) else value)

@@ -4,17 +4,21 @@ These are what an import leaves and the database keeps. Stimuli are positions on
 in (0, 100], or radians in [0, 2π).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from chromalex.arrays import Floats, Ints, Texts
 from chromalex.color.spaces import StimulusSpace
+from chromalex.io.table import Column
+
+# Numbers with NaN for a missing one, or text with an empty one.
+OtherColumn = Floats | Ints | Column
 
 
 @dataclass(frozen=True)
 class Reconstructions:
     """Where `target` is None, `response` and `non_targets` are measured from it, so a response is an error.
 
-    `non_targets` is trials by items, with NaN for an absent item.
+    `non_targets` is trials by items, with NaN for an absent item. `others` are the file's other columns.
     """
 
     space: StimulusSpace
@@ -24,6 +28,7 @@ class Reconstructions:
     response: Floats
     non_targets: Floats | None = None
     set_size: Floats | None = None
+    others: dict[str, OtherColumn] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+from pydantic import Field
+
 from chromalex.errors import InputError
 from chromalex.io.catalogue import SOURCES
+from chromalex.io.factors import Factor, find_factors
 from chromalex.io.figures import SAMPLE_ROWS, DatasetSample
 from chromalex.io.files import File
 from chromalex.io.importing import Import, Imported
-from chromalex.io.observations import NamingCounts
+from chromalex.io.observations import NamingCounts, Reconstructions
 from chromalex.io.report import ImportReport
 from chromalex.io.roles import ROLES, likely_kind
 from chromalex.io.rows import Rows
 from chromalex.io.settings import ImportSettings, Kind, Space
 from chromalex.io.table import Table
-from chromalex.io.tidy import levels, non_target_columns, tidy_columns, tidy_rows
+from chromalex.io.tidy import levels, non_target_columns, tidy_columns, tidy_rows, with_others
 from chromalex.schema import Record
 
 _FIRST_ROWS = 6
@@ -39,6 +43,8 @@ class DatasetOutline(Record):
     """False only for reconstruction trials that give their errors alone."""
     non_targets: int = 0
     """How many columns of non-targets reconstruction trials have."""
+    factors: list[Factor] = Field(default=[])
+    """The columns of reconstruction trials that could be factors or predictors: the first 100."""
 
 
 class DatasetReading(DatasetSample, DatasetOutline):
@@ -93,6 +99,7 @@ def describe(imported: Imported) -> DatasetReading:
         content = replace(content, by_speaker=None)
     space, columns = imported.space, tidy_columns(content)
     on_chips = isinstance(content, list)
+    is_trials = isinstance(content, Reconstructions)
     return DatasetReading(
         name=imported.name,
         space=space.kind if space else "chips" if on_chips else None,
@@ -103,6 +110,7 @@ def describe(imported: Imported) -> DatasetReading:
         levels=levels(columns),
         has_targets="target" in columns or "error" not in columns,
         non_targets=len(non_target_columns(columns)),
+        factors=find_factors(with_others(pd.DataFrame(columns), content)) if is_trials else [],
         report=imported.report,
         sample=tidy_rows(columns, SAMPLE_ROWS),
     )

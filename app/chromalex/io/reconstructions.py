@@ -7,8 +7,9 @@ import numpy as np
 from chromalex.arrays import Floats
 from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
+from chromalex.io.cells import undefused
 from chromalex.io.non_targets import read_non_targets, read_set_size
-from chromalex.io.observations import Reconstructions
+from chromalex.io.observations import OtherColumn, Reconstructions
 from chromalex.io.records import Records
 from chromalex.io.roles import by_role, find_column
 from chromalex.io.rows import EVERYONE, Rows
@@ -48,7 +49,8 @@ def read_reconstructions(rows: Rows, space: StimulusSpace) -> Records:
     else:
         rows.lacks("response", ", or give the error as a column or as the `difference` of two")
     set_size = read_set_size(rows)
-    labels = {"subject": rows.people("subject"), "condition": _conditions(rows, set_size is not None)}
+    labels = {"subject": _subjects(rows), "condition": _conditions(rows, set_size is not None)}
+    labels = {role: column.renamed(undefused) for role, column in labels.items()}
     non_targets = read_non_targets(rows, space, target, response, set_size)
     if target is None:
         _remark_on_errors(rows, response[rows.kept], space)
@@ -57,7 +59,9 @@ def read_reconstructions(rows: Rows, space: StimulusSpace) -> Records:
     return Records(labels, {role: each for role, each in numbers.items() if each is not None})[rows.kept]
 
 
-def as_reconstructions(records: Records, space: StimulusSpace) -> Reconstructions:
+def as_reconstructions(
+    records: Records, space: StimulusSpace, others: dict[str, OtherColumn]
+) -> Reconstructions:
     numbers = records.numbers
     non_targets = [values for role, values in numbers.items() if role.startswith("non_target_")]
     return Reconstructions(
@@ -68,12 +72,30 @@ def as_reconstructions(records: Records, space: StimulusSpace) -> Reconstruction
         numbers["response"],
         np.column_stack(non_targets) if non_targets else None,
         numbers.get("set_size"),
+        others,
     )
 
 
 def _by_error(rows: Rows) -> bool:
     """What the user asked for comes before a column that only matched by name."""
     return bool(rows.settings.difference or by_role(rows.settings, "columns").get("error"))
+
+
+def _subjects(rows: Rows) -> Column:
+    subjects = rows.people("subject")
+    if not (name := rows.settings.subjects_within):
+        return subjects
+    if name in rows.constants:
+        groups = rows.column(name)
+    else:
+        groups = rows.table.column(find_column(rows.table, name, "subjects_within"))
+    rows.leave_out(groups.where(lambda text: not text), f"{name} is empty", groups)
+    rows.check_length(groups)
+    count = len(subjects.values)
+    pairs, codes = np.unique(groups.codes.astype(np.int64) * count + subjects.codes, return_inverse=True)
+    return Column.of(
+        (f"{groups.values[pair // count]}: {subjects.values[pair % count]}" for pair in pairs), codes
+    )
 
 
 def _conditions(rows: Rows, has_set_size: bool) -> Column:

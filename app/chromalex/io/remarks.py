@@ -1,12 +1,15 @@
 """Notes for the import report on what was read as given, but may not be what the user meant."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, filterfalse, islice
 
 import numpy as np
+import pandas as pd
 
 from chromalex.io.cells import BLANKS
+from chromalex.io.factors import varies_within
+from chromalex.io.observations import OtherColumn
 from chromalex.io.records import Records
 from chromalex.io.roles import ROLES, by_role, other_candidates
 from chromalex.io.rows import EVERYONE, Rows
@@ -127,6 +130,23 @@ def on_shared_people(parts: Sequence[Records]) -> Iterator[str]:
             f"The {role} {min(shared)!r} is in more than one file or block, and was taken to be one person. "
             "If not, set `separate_subjects`."
         )
+
+
+def on_groups(records: Records, others: Mapping[str, OtherColumn]) -> Iterator[str]:
+    """Groups often number their subjects from 1, but a bilingual can be tested in both languages."""
+    subjects = records.labels["subject"]
+    for name, column in others.items() if subjects.values != (EVERYONE,) else ():
+        if header_key(name) in ("group", "language", "lang"):
+            codes = (
+                np.where(column.where(bool), column.codes, -1)
+                if isinstance(column, Column)
+                else pd.factorize(column)[0]
+            )
+            if varies_within(codes, subjects.codes):
+                yield (
+                    f"A subject is in more than one level of {name!r}, and was taken to be one person. "
+                    f"If each level numbers its own subjects, set `subjects_within` to {name!r}."
+                )
 
 
 def _shared(parts: Sequence[Records], role: str) -> set[str]:

@@ -121,6 +121,8 @@ _UNIT = f"(?:col|{'|'.join(_UNITS)})?"
 _NON_TARGET = re.compile(rf"{_UNIT}(?:(?:nontarget|nt|lure){_UNIT}(\d{{1,3}})|nontarget){_UNIT}")
 _OTHER_COLOR_SPACES = re.compile("rgba|rgb|bgr|hsl|hls|hsb")
 _ROWS_TO_JUDGE_BY = 10
+# Ends the name of a column that has a role's header and does not play that role.
+AS_GIVEN = " (as given)"
 
 # A file with no header is read by position, as the WCS's term.txt is.
 _BY_POSITION: dict[tuple[Kind, int], tuple[str, ...]] = {
@@ -161,11 +163,36 @@ def by_role(settings: ImportSettings, field: str) -> dict[str, Any]:
     if settings.kind == "naming":
         spellings["chip"] = "stimulus"
     given = getattr(settings, field)
+    if field == "constants" and settings.kind == "reconstruction":
+        given = {key: value for key, value in given.items() if key.casefold() in spellings}
     for key in given:
         if key.casefold() not in spellings:
             roles = ", ".join(ROLES[settings.kind])
             raise InputError(f"{field}: {key!r} is not a role in {settings.kind} data. Use one of: {roles}.")
     return {spellings[key.casefold()]: value for key, value in given.items()}
+
+
+def added_constants(settings: ImportSettings) -> dict[str, Any]:
+    """The constants that name no role, each of which adds a column to reconstruction trials."""
+    if settings.kind != "reconstruction":
+        return {}
+    roles = ROLES[settings.kind]
+    return {clean(key): value for key, value in settings.constants.items() if key.casefold() not in roles}
+
+
+def heads_stimuli(name: str) -> bool:
+    """Whether this is a usual header of a trial's target, response, error or non-target."""
+    key, roles = header_key(name), ROLES["reconstruction"]
+    usual = (*_TARGET.headers, *roles["response"].headers, *roles["error"].headers)
+    return any(key in alike for alike in usual) or bool(_NON_TARGET.fullmatch(key))
+
+
+def exported_header(name: str, has_targets: bool) -> str:
+    """The header under which one of the trials' other columns is not taken for a role's when it is read."""
+    key = header_key(name)
+    rivals = key in ("subject", "setsize", "target", "response", "error") or _NON_TARGET.fullmatch(key)
+    misleads = rivals or (not has_targets and (key == "study" or heads_stimuli(name)))
+    return name.removesuffix(AS_GIVEN) + AS_GIVEN if misleads else name
 
 
 def find_column(table: Table, name: str, field: str) -> str:
@@ -205,7 +232,9 @@ def match_non_targets(table: Table, settings: ImportSettings) -> list[str]:
         return names
     found: dict[int, str] = {}
     for name in open_columns(table, settings):
-        if name not in others and (match := _NON_TARGET.fullmatch(header_key(table.headers[name]))):
+        if name in others or name.endswith(AS_GIVEN):
+            continue
+        if match := _NON_TARGET.fullmatch(header_key(table.headers[name])):
             first = found.setdefault(int(match[1] or 1), name)
             if not table.column(name).same_as(table.column(first)):
                 raise InputError(
@@ -236,7 +265,11 @@ def match_roles(table: Table, settings: ImportSettings, non_targets: list[str]) 
         filled = ([name for name in rank if not _is_empty(table, name)] for rank in ranks)
         if role in settled or not (rivals := next(filter(None, chain(filled, ranks)), None)):
             continue
-        if not all(table.column(rival).same_as(table.column(rivals[0])) for rival in rivals[1:]):
+        # Trials keep a second column of conditions as a factor of its own.
+        loses_none = (settings.kind, role) == ("reconstruction", "condition")
+        if not (
+            loses_none or all(table.column(each).same_as(table.column(rivals[0])) for each in rivals[1:])
+        ):
             raise InputError(
                 f"columns.{role}: in {table.label} both {rivals[0]!r} and {rivals[1]!r} could be the "
                 f"{role}. Choose one."
@@ -267,6 +300,7 @@ def _candidates(table: Table, settings: ImportSettings, names: list[str]) -> dic
         name for name in names if keys[name] == "id" and not _identifies_people(table, settings, name)
     }
     misleading |= {name for name in names if keys[name] == "study" and not _holds_stimuli(table.column(name))}
+    misleading |= {name for name in names if name.endswith(AS_GIVEN)}
     if settings.kind == "points":
         letters = "".join(key if len(key) == 1 else " " for key in keys.values())
         for channels in _OTHER_COLOR_SPACES.finditer(letters):

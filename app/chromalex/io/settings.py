@@ -71,7 +71,8 @@ class ImportSettings(Record):
     constants: dict[Name, Name | float | Annotated[list[Name | float], Field(max_length=MAX_FILES)]] = Field(
         default={}, max_length=20
     )
-    """A role's value in every row, or a list with one for each file. `{file}` and `{sheet}` give names."""
+    """A role's value in every row, or a list with one for each file. `{file}` and `{sheet}` give names.
+    For reconstruction, any other name adds a column."""
     difference: list[Name] | None = Field(default=None, min_length=2, max_length=2)
     """For reconstruction: two columns whose difference, first less second, is the error."""
     non_target_coding: NonTargetCoding | None = None
@@ -81,6 +82,8 @@ class ImportSettings(Record):
     """A row is kept if it passes all of these."""
     separate_subjects: bool = False
     """Whether the same subject or speaker label means different people in different files."""
+    subjects_within: Name | None = None
+    """For reconstruction: a column, such as `group`, in each level of which subjects are numbered afresh."""
     left_key: Name | None = None
     """For choices: the answer that means the left stimulus."""
     right_key: Name | None = None
@@ -112,6 +115,7 @@ class ImportOptions(TypedDict, total=False):
     non_target_coding: NonTargetCoding
     filters: list[dict[str, Any]]
     separate_subjects: bool
+    subjects_within: str
     left_key: str
     right_key: str
     no_answer: list[str | float]

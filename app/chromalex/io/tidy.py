@@ -17,6 +17,8 @@ from chromalex.color.spaces import StimulusSpace
 from chromalex.io.answers import NamingData
 from chromalex.io.importing import Content
 from chromalex.io.observations import NamingCounts, Points, Prior, Reconstructions
+from chromalex.io.other_columns import as_frame, beside
+from chromalex.io.roles import AS_GIVEN, exported_header
 from chromalex.io.spaces import HUE_TURN, centered
 
 Columns = dict[str, NDArray[Any]]
@@ -94,11 +96,33 @@ def non_target_columns(names: Iterable[str]) -> list[str]:
 
 
 def tidy_frame(content: Content) -> pd.DataFrame:
-    return pd.DataFrame(tidy_columns(content))
+    return with_others(pd.DataFrame(tidy_columns(content)), content)
+
+
+def with_others(usual: pd.DataFrame, content: Content, others: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The content's usual columns, followed by `others` or else by the other columns that it holds."""
+    if not isinstance(content, Reconstructions):
+        return usual if others is None else beside(usual, others)
+    others = as_frame(content.others, len(usual)) if others is None else others
+    # These names mean a role even where the trials lack it.
+    items = non_target_columns(name.removesuffix(AS_GIVEN) for name in others.columns)
+    return beside(usual, others, ["target", "response", "set_size", *items])
+
+
+def exported_frame(content: Content) -> pd.DataFrame:
+    """The tidy frame, under headers with which it is read back the same."""
+    usual = pd.DataFrame(tidy_columns(content))
+    return with_others(usual, content).rename(
+        columns=lambda name: name if name in usual else exported_header(name, "target" in usual)
+    )
 
 
 def _in_units(values: Floats, space: StimulusSpace) -> Floats:
-    return np.round(values / math.tau * space.period, 10) if space.period else values
+    if not space.period:
+        return values
+    # Rounding can carry an angle up to the full turn.
+    angles = np.round(values / math.tau * space.period, 10)
+    return np.where(angles == space.period, 0, angles)
 
 
 def _language_columns(language: NamingData) -> Columns:

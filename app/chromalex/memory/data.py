@@ -1,7 +1,6 @@
 """The data of memory experiments: reconstructions, 2AFC choices and goodness ratings."""
 
 import math
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -62,9 +61,6 @@ class Trials(Observations):
     def _differences(self, column: str) -> Floats:
         values = self.frame[column].to_numpy(float)
         return centered(values / self.space.period * math.tau) if isinstance(self.space, Circle) else values
-
-    def _reserved(self, names: Iterable[str]) -> list[str]:
-        return ["target", "response", "set_size", *non_target_columns(names)]
 
 
 class Choices(Observations):

@@ -23,7 +23,7 @@ import { languagePath } from "../languages/ids.js";
 import { languageLink } from "../languages/maps.js";
 import { fileSize, formValue, KINDS, nextStep, roleName } from "./kinds.js";
 import { deleteDataset } from "./overview.js";
-import { findings, glance, sampleTable, summary } from "./reading.js";
+import { factorTable, findings, glance, sampleTable, summary } from "./reading.js";
 
 const SEPARATORS = { ",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces" };
 const LAYOUTS = {
@@ -53,9 +53,17 @@ const languageList = ({ languages, language_names: names }) =>
     ),
   );
 
-function howRead({ name, sheet, encoding, separator, header_row: header, layout, columns }) {
+function howRead(
+  { name, sheet, encoding, separator, header_row: header, layout, columns },
+  { kind, settings },
+) {
   const format = [encoding, SEPARATORS[separator], LAYOUTS[layout], header > 0 && `header in row ${header}`];
-  const unread = columns.filter(({ role }) => !role).map((column) => column.name);
+  const ignored = (settings.ignore ?? []).map((each) => each.trim().toLowerCase());
+  const others = Map.groupBy(
+    columns.filter(({ role }) => !role).map((column) => column.name),
+    (each) =>
+      kind === "reconstruction" && !ignored.includes(each.toLowerCase()) ? "Other columns" : "Not read",
+  );
   const roles = Map.groupBy(
     columns.filter(({ role }) => role),
     ({ role }) => role,
@@ -68,7 +76,7 @@ function howRead({ name, sheet, encoding, separator, header_row: header, layout,
         role[0].toUpperCase() + roleName(role).slice(1),
         group.map((column) => column.name).join(", "),
       ]),
-      unread.length > 0 && ["Not read", unread.join(", ")],
+      ...[...others].map(([label, names]) => [label, names.join(", ")]),
     ]),
   ];
 }
@@ -120,6 +128,7 @@ export function datasetPage(view, id) {
     return [
       summary(dataset),
       findings(report),
+      factorTable(dataset),
       languages.length > 1 && languageList(dataset),
       languages.length ? await modeMap(languages[0], view.signal).catch(errorNotice) : glance(kind, dataset),
       card(
@@ -127,7 +136,7 @@ export function datasetPage(view, id) {
         h(
           "div",
           { class: "stack" },
-          report.files.slice(0, 10).map(howRead),
+          report.files.slice(0, 10).map((file) => howRead(file, dataset)),
           sampleTable(dataset),
           repeatImport(dataset),
         ),

@@ -25,11 +25,13 @@ export const withEntry = (object, key, value) =>
 export function settingsOf(draft) {
   const circle = hasStimuli(draft.kind) && draft.space === "circle";
   const munsell = draft.space === "munsell";
-  const filled = Object.entries(draft.constants ?? {})
+  const added = (draft.added ?? []).filter(({ name }) => name).map(({ name, values }) => [name, values]);
+  const filled = [...Object.entries(draft.constants ?? {}), ...added]
     .map(([role, value]) => [role, [value].flat()])
     .filter(([, texts]) => texts.every((text) => text.trim()));
   const settings = {
     ...draft,
+    added: null,
     period: circle ? draft.period : null,
     periods: circle ? draft.periods : null,
     value: munsell ? draft.value : null,
@@ -47,5 +49,6 @@ export function withFiles(draft, before, after) {
   const follow = (value) =>
     Array.isArray(value) ? after.map((file) => value[before.indexOf(file)] ?? "") : value;
   const constants = Object.entries(draft.constants ?? {}).map(([role, value]) => [role, follow(value)]);
-  return { ...draft, constants: Object.fromEntries(constants) };
+  const added = draft.added?.map(({ name, values }) => ({ name, values: follow(values) }));
+  return { ...draft, constants: Object.fromEntries(constants), added };
 }

@@ -21,7 +21,7 @@ import {
 } from "../../ui/index.js";
 import { settingsOf, withFiles, withKind } from "./draft.js";
 import { asForm, datasetLink, KINDS, roleName } from "./kinds.js";
-import { findings, glance, sampleTable, summary } from "./reading.js";
+import { factorTable, findings, glance, sampleTable, summary } from "./reading.js";
 import { GROUPS } from "./settings.js";
 
 const FOCUSABLE = "input, select, button, summary";
@@ -33,7 +33,11 @@ function rebuild(element, ...children) {
   element.querySelectorAll(FOCUSABLE)[position]?.focus({ preventScroll: true });
 }
 
-function fileCard({ file, sheet, rows, row_numbers: numbers, columns }, ignored, onIgnore) {
+function fileCard(
+  { file, sheet, rows, row_numbers: numbers, columns },
+  { kind, ignore: ignored = [] },
+  onIgnore,
+) {
   const heading = ({ name, match, use }) => {
     const read = checkbox({
       label: name,
@@ -41,11 +45,12 @@ function fileCard({ file, sheet, rows, row_numbers: numbers, columns }, ignored,
       onChange: (on) => onIgnore(name, !on),
     });
     const role = use ?? match;
+    const fate = kind === "reconstruction" && !ignored.includes(name) ? "kept" : "not read";
     return h(
       "div",
       { class: "column-head" },
       read,
-      role ? badge(roleName(role), use ? "good" : "info") : h("span", { class: "muted" }, "not read"),
+      role ? badge(roleName(role), use ? "good" : "info") : h("span", { class: "muted" }, fate),
     );
   };
   return card(
@@ -141,7 +146,7 @@ export function importer(view, initialFiles, initialKind, onLeave) {
     const { problem, result, tables } = answer;
     rebuild(
       cards,
-      tables.map((each) => fileCard(each, draft.ignore ?? [], ignore)),
+      tables.map((each) => fileCard(each, draft, ignore)),
     );
     if (problem)
       return [notice("warning", h("p", h("strong", "Not ready to import. "), message(problem))), cards];
@@ -161,6 +166,7 @@ export function importer(view, initialFiles, initialKind, onLeave) {
       summary(result),
       findings(result.report),
       cards,
+      factorTable(result),
       glance(draft.kind, result, firstLook),
       sampleTable(result),
     ];

@@ -69,6 +69,28 @@ export function findings({ left_out: leftOut, notes, files }) {
   ];
 }
 
+export function factorTable({ factors }) {
+  const values = ({ levels, distinct, missing }) =>
+    (levels?.join(", ") ?? `${fmt.integer(distinct)} different values`) + (missing ? " (some missing)" : "");
+  return (
+    factors.length > 0 &&
+    card(
+      "Factors and predictors",
+      table({
+        caption: "Columns that a fit can take as factors or predictors",
+        rows: factors,
+        pageSize: 15,
+        columns: [
+          { label: "Column", render: ({ name }) => name },
+          { label: "Holds", render: ({ numeric }) => (numeric ? "Numbers" : "Text") },
+          { label: "Varies", render: ({ within }) => (within ? "Within subjects" : "Between subjects") },
+          { label: "Values", render: values },
+        ],
+      }),
+    )
+  );
+}
+
 /** A figure of the raw data, in which a wrong column or unit is plain to see. A stored dataset has an `id`. */
 export function glance(kind, result, frame = figure()) {
   if (result.space === "chips") return null;

@@ -13,6 +13,7 @@ import {
 } from "../../ui/index.js";
 import { withEntry, withKind } from "./draft.js";
 import { FILE_TYPES, fileSize, hasStimuli, KINDS, roleName } from "./kinds.js";
+import { addedColumns, subjectsWithin } from "./factors.js";
 import { columnsOf, filters, matchesOf, roles } from "./mapping.js";
 
 const AUTOMATIC = { value: "", label: "Automatic" };
@@ -203,6 +204,12 @@ export const GROUPS = [
       Object.entries(draft.constants ?? {}).map(([name, value]) => [name, typeof value]),
       Boolean(draft.difference),
     ],
+  },
+  { title: "More factors", build: addedColumns, shape: (draft) => [draft.added?.length] },
+  {
+    title: "Groups of people",
+    build: subjectsWithin,
+    shape: (draft, preview) => [...(draft.added ?? []), ...columnsOf(preview)].map(({ name }) => name),
   },
   {
     title: "Rows",

@@ -13,7 +13,7 @@ from chromalex.io.files import File
 from chromalex.io.limits import MAX_FILES
 from chromalex.io.preview import DatasetPreview, preview
 from chromalex.io.settings import ImportSettings, Kind, Space
-from chromalex.io.tidy import tidy_frame
+from chromalex.io.tidy import exported_frame
 from chromalex.schema import Record
 from chromalex.service.examples import EXAMPLES, example_file, find_example, template_file
 from chromalex.service.http.dependencies import ServicesDep
@@ -119,7 +119,8 @@ def list_datasets(query: Annotated[DatasetFilter, Query()], services: ServicesDe
     if query.format == "json":
         return json_response(page)
     return csv_response(
-        [each.model_dump(mode="json", exclude={"levels"}) for each in page.datasets], "datasets.csv"
+        [each.model_dump(mode="json", exclude={"levels", "factors"}) for each in page.datasets],
+        "datasets.csv",
     )
 
 
@@ -135,7 +136,7 @@ def get_dataset(id: str, services: ServicesDep, asked: Annotated[Format, Query()
     if asked.format == "json":
         return json_response(info)
     if asked.format == "csv":
-        return csv_response(tidy_frame(datasets.whole_content(info)), f"{info.name}.csv")
+        return csv_response(exported_frame(datasets.whole_content(info)), f"{info.name}.csv")
     return figure_response(draw(info, asked.figure, parse_options(asked.options)), asked.format, info.name)
 
 

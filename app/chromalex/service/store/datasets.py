@@ -3,17 +3,20 @@
 import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import from_json
 
 from chromalex.errors import NotFoundError
+from chromalex.io.factors import Factor, find_factors
 from chromalex.io.files import FRAME_FORMAT, File, frame_file
 from chromalex.io.importing import import_files
 from chromalex.io.preview import DatasetOutline, DatasetReading, describe
 from chromalex.io.report import ImportReport
 from chromalex.io.settings import ImportSettings, Kind, Space
+from chromalex.io.tidy import tidy_frame
 from chromalex.schema import Record
 from chromalex.service.store.database import Database, Selection, metadata, timestamp
 from chromalex.service.store.packing import pack, unpack
@@ -82,6 +85,7 @@ class DatasetPage(Record):
 class Datasets:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._late_factors: dict[str, list[Factor]] = {}
 
     def add(
         self,
@@ -153,7 +157,9 @@ class Datasets:
 
     def get(self, dataset_id: str) -> DatasetInfo:
         query = sa.select(_datasets.c.info).where(_datasets.c.id == dataset_id)
-        return DatasetInfo.model_validate_json(self._one(query, dataset_id).info)
+        info = DatasetInfo.model_validate_json(self._one(query, dataset_id).info)
+        self._complete(info)
+        return info
 
     def page(
         self, kind: Kind | None = None, space: Space | None = None, limit: int = 100, offset: int = 0
@@ -163,9 +169,19 @@ class Datasets:
         with self._database.reading() as connection:
             summaries = connection.scalars(newest.limit(limit).offset(offset)).all()
             total = connection.scalar(sa.select(sa.func.count()).select_from(_datasets).where(*wanted))
-        return DatasetPage(
-            datasets=list(map(DatasetSummary.model_validate_json, summaries)), total=total or 0
-        )
+        datasets = list(map(DatasetSummary.model_validate_json, summaries))
+        for summary in datasets:
+            self._complete(summary)
+        return DatasetPage(datasets=datasets, total=total or 0)
+
+    def _complete(self, summary: DatasetSummary) -> None:
+        """Trials that were stored without a list of factors still have their conditions."""
+        if summary.kind == "reconstruction" and "factors" not in summary.model_fields_set:
+            # Another request may have deleted them since they were listed.
+            with suppress(NotFoundError):
+                if summary.id not in self._late_factors:
+                    self._late_factors[summary.id] = find_factors(tidy_frame(self.content(summary.id)))
+                summary.factors = self._late_factors[summary.id]
 
     def original(self, dataset_id: str, position: int = 0) -> File:
         if position >= len(names := self.get(dataset_id).files):
