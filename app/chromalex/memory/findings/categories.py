@@ -8,7 +8,8 @@ import numpy as np
 
 from chromalex.arrays import Floats
 from chromalex.memory.finding_records import Answer, CategoryBias, Finding, Findings, Placements
-from chromalex.memory.findings.evidence import Evidence, Interval
+from chromalex.memory.findings.estimate import Interval
+from chromalex.memory.findings.evidence import Evidence
 from chromalex.memory.findings.wording import ordinal, scope, with_interval
 from chromalex.memory.geometry import TURN, HueCategories
 

@@ -17,7 +17,8 @@ from chromalex.memory.choice_models.base import as_choices
 from chromalex.memory.choice_models.smooth import Smooth
 from chromalex.memory.finding_records import Finding, Findings
 from chromalex.memory.findings.asking import find
-from chromalex.memory.findings.evidence import Estimate, Evidence, by_fold
+from chromalex.memory.findings.estimate import Estimate
+from chromalex.memory.findings.evidence import Evidence, by_fold
 from chromalex.memory.fitter.comparison import Comparison
 from chromalex.memory.waves import drift_terms
 from chromalex.work import Work

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from chromalex.arrays import Floats
+from chromalex.memory.design import jackknife_deviations
 from chromalex.memory.statistics import critical_t
 
 
@@ -27,6 +28,11 @@ class Estimate:
 
     value: Floats
     deviations: Floats
+
+    @classmethod
+    def of_folds(cls, rows: Floats) -> Self:
+        """The first row is from all the trials, and each of the others leaves out a fold."""
+        return cls(rows[0], jackknife_deviations(rows[1:]))
 
     def mapped(self, matrix: Floats) -> Self:
         return type(self)(self.value @ matrix, self.deviations @ matrix)

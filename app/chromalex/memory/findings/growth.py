@@ -11,7 +11,8 @@ import numpy as np
 
 from chromalex.arrays import Floats
 from chromalex.memory.finding_records import Answer, BiasSize, Finding, Findings
-from chromalex.memory.findings.evidence import Estimate, Evidence, Interval
+from chromalex.memory.findings.estimate import Estimate, Interval
+from chromalex.memory.findings.evidence import Evidence
 from chromalex.memory.findings.wording import amount, scope, series, with_interval
 from chromalex.memory.statistics import critical_t
 from chromalex.memory.waves import drift_terms, terms

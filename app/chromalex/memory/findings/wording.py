@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from chromalex.memory.design import Design
-from chromalex.memory.findings.evidence import Evidence, Interval
+from chromalex.memory.findings.estimate import Interval
+from chromalex.memory.findings.evidence import Evidence
 
 _SUFFIXES = {"degrees": "°", "the file's units": ""}
 
