@@ -19,6 +19,11 @@ Outcome = TypeVar("Outcome")
 _CANCEL_POLL_SECONDS = 0.05
 
 
+def call(chunk: Callable[[], Outcome]) -> Outcome:
+    """Runs a chunk that holds its own function, such as a `partial`."""
+    return chunk()
+
+
 @runtime_checkable
 class Remote(Protocol):
     """An executor whose chunks run in other processes."""

@@ -13,9 +13,10 @@ from chromalex.memory.models.base import Model, Parameter, Values
 from chromalex.memory.traced import Array, Space, jnp, special
 
 # Trials that share a target lie side by side in a cell, so that what depends on the target is computed once.
-_CELLS, _WIDE = 256, 16
+# For each width of a cell, this has the cells in a small block and in a large one.
+_CELLS = {1: (256, 1024), 16: (256, 256)}
 _CELLS_IF_TABULATED = 1024, 8192
-_COST_OF_A_WIDE_CELL = 3  # in trials that lie alone
+_COST_OF_A_TARGET = 5  # in responses
 _CENSORED_CELLS = 64
 # Gauss-Legendre nodes and weights for the tail beyond an end, out to 20 typical errors.
 _NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(32)
@@ -105,38 +106,44 @@ class ResponseLikelihood(Likelihood):
         return ll + arrays["log_unit"]
 
     def blocks(self, rows: Ints) -> list[Block]:
-        condition, ends = self.condition, self.ends
+        blocks = []
+        for row, arrays in self.parts(rows):
+            few, many = _CELLS_IF_TABULATED if self.model.tabulated else _CELLS[row.shape[1]]
+            if "log_node_weight" in arrays and not self.model.tabulated:
+                few = many = _CENSORED_CELLS
+            blocks += in_blocks(row, arrays, few if len(row) <= 2 * few else many)
+        return blocks
+
+    def parts(self, rows: Ints, unit: Ints | None = None) -> list[Block]:
+        """Lays out the trials inside the range, and those beyond each end. No cell has trials of two units."""
+        condition, ends, parts = self.condition, self.ends, []
         response = condition.response[rows]
-        inside = rows[(response >= ends.floor) & (response <= ends.ceiling)]
-        cells = self._cells(inside)
-        # On a line, densities are per unit of the user's.
-        log_unit = 0 if condition.circular else -np.log(condition.ruler.length)
-        arrays = self._arrays(cells[:, 0], ends.flat, log_unit) | {
-            "response": condition.response[np.where(cells < 0, cells[:, :1], cells)][:, None]
-        }
-        few, many = _CELLS_IF_TABULATED if self.model.tabulated else (_CELLS, _CELLS)
-        blocks = in_blocks(cells, arrays, few if len(cells) <= few else many)
+        if len(inside := rows[(response >= ends.floor) & (response <= ends.ceiling)]):
+            cells = self._cells(inside, unit)
+            # On a line, densities are per unit of the user's.
+            arrays = self._arrays(cells[:, 0], ends.flat, 0 if condition.circular else -np.log(condition.ruler.length))
+            arrays["response"] = condition.response[np.where(cells < 0, cells[:, :1], cells)][:, None]
+            parts.append(Block(cells, arrays))
         for cut, side, end in ((ends.floor, -1, ends.low), (ends.ceiling, 1, ends.high)):
             if len(beyond := rows[side * (response - cut) > 0]):
                 nodes = cut + side * condition.spread * _TAIL, np.log(condition.spread * _TAIL_WEIGHTS)
                 tails = np.tile(np.array(nodes)[:, None, None], (1, len(beyond), 1, 1))
                 arrays = self._arrays(beyond, abs(end - cut) * ends.flat, 0)
-                arrays |= {"response": tails[0], "log_node_weight": tails[1]}
-                blocks += in_blocks(beyond[:, None], arrays, few if self.model.tabulated else _CENSORED_CELLS)
-        return blocks
+                parts.append(Block(beyond[:, None], arrays | {"response": tails[0], "log_node_weight": tails[1]}))
+        return parts
 
-    def _cells(self, rows: Ints) -> Ints:
+    def _cells(self, rows: Ints, unit: Ints | None) -> Ints:
         """Arranges the rows as cells by trials, with -1 where a cell is not full."""
-        if self.swaps or self.model.tabulated or len(rows) <= _CELLS:
+        if self.swaps or self.model.tabulated or not self.model.needs_targets:
             return rows[:, None]
-        rows = rows[np.argsort(self.condition.target[rows], kind="stable")]
-        _, first, counts = np.unique(self.condition.target[rows], return_index=True, return_counts=True)
-        place = (np.arange(len(rows)) - first.repeat(counts)) % _WIDE
-        cell = (place == 0).cumsum() - 1
-        if _COST_OF_A_WIDE_CELL * max(cell[-1], _CELLS) > len(rows):
-            return rows[:, None]
-        cells = np.full((cell[-1] + 1, _WIDE), -1)
-        cells[cell, place] = rows
+        key = self.condition.target[rows] + 1j * (0 if unit is None else unit[rows])
+        _, first, counts = np.unique(np.sort(key), return_index=True, return_counts=True)
+        # Blocks have few shapes, because each is compiled. Units are compiled for their own shapes anyway.
+        widths, fewest = (np.array(list(_CELLS)), _CELLS[1][0]) if unit is None else (np.arange(1, 33), 0)
+        costs = np.maximum(np.ceil(counts / widths[:, None]).sum(axis=1), fewest) * (widths + _COST_OF_A_TARGET)
+        place = (np.arange(len(rows)) - first.repeat(counts)) % (width := widths[costs.argmin()])
+        cells = np.full(((place == 0).sum(), width), -1)
+        cells[(place == 0).cumsum() - 1, place] = rows[np.argsort(key, kind="stable")]
         return cells
 
     def _arrays(self, rows: Ints, flat: float, log_unit: float) -> dict[str, Floats]:

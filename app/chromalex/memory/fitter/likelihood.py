@@ -22,7 +22,11 @@ Scoring = Callable[[Model, Space, Values, Values], Array]
 Objective = Callable[[Floats], Floats]
 
 # XLA would hand sums to a threaded library, which is several times slower on blocks this small.
-_COMPILER_OPTIONS = {"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_multi_thread_eigen": False}
+_COMPILER_OPTIONS = {
+    "xla_cpu_experimental_ynn_fusion_type": "",
+    "xla_cpu_multi_thread_eigen": False,
+    "xla_cpu_prefer_vector_width": 512,
+}
 
 
 class Block(NamedTuple):
@@ -116,15 +120,16 @@ def _compiled_total(score: Scoring, model: Model, space: Space, shapes: Shapes) 
     def total(values: Array, constants: Values, arrays: Values, weight: Array) -> Array:
         return (weight * score(model, space, {**constants, **by_name(shapes, values)}, arrays)).sum()
 
-    return _compile(lambda *given: jnp.append(*jax.value_and_grad(total)(*given)))
+    return compiled(lambda *given: jnp.append(*jax.value_and_grad(total)(*given)))
 
 
 @lru_cache(maxsize=256)
 def _compiled_score(score: Scoring, model: Model, space: Space) -> Any:
-    return _compile(lambda p, arrays: score(model, space, p, arrays))
+    return compiled(lambda p, arrays: score(model, space, p, arrays))
 
 
-def _compile(function: Callable[..., Array]) -> Any:
+def compiled(function: Callable[..., Array]) -> Any:
+    """Gives the function as XLA compiles it, once for each shape of its arguments."""
     _keep_compilations()
     return jax.jit(function, compiler_options=_COMPILER_OPTIONS)
 

@@ -1,0 +1,57 @@
+"""The columns of the trials that a fit takes as factors or predictors, and the conditions that they make."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from chromalex.errors import InputError
+from chromalex.memory.selection import MOST_COMPARISONS
+from chromalex.memory.stimuli import listed
+
+_NUMBER = re.compile(r"(?<![^\s=(])-\d+(?:[.,]\d+)?|\d+(?:[.,]\d+)?")
+_RESPONSES = re.compile(r"subject|response(_number)?|error")
+
+
+def by_number(labels: Sequence[str]) -> list[str] | None:
+    """Sorts labels that differ only in their numbers, such as `set 2` and `set 10`. Others give None."""
+    if len({_NUMBER.sub("0", label) for label in labels}) > 1:
+        return None
+    return sorted(labels, key=lambda label: [float(n.replace(",", ".")) for n in _NUMBER.findall(label)])
+
+
+def as_factor(values: "pd.Series[object]") -> "pd.Series[str]":
+    """Gives the values as text, with levels in the order of their numbers, or else as they were met."""
+    codes, distinct = pd.factorize(values)
+    labels = [f"{value:.12g}" if isinstance(value, float) else str(value) for value in distinct]
+    order = by_number(unique := list(dict.fromkeys(labels))) or unique
+    return pd.Series(pd.Categorical.from_codes(pd.Index(order).get_indexer(labels)[codes], order), values.index)
+
+
+def column(frame: pd.DataFrame, name: str, field: str) -> "pd.Series[object]":
+    """Gives a column that can be a factor or a predictor."""
+    usable = [each for each in frame.columns if isinstance(each, str) and not _RESPONSES.fullmatch(each)]
+    if name not in usable:
+        raise InputError(f"{field}: {name[:60]!r} is not a column to fit by. The trials have {listed(usable)}.")
+    values = frame[name]
+    if missing := int((values.isna() | values.isin([np.inf, -np.inf, ""])).sum()):
+        raise InputError(f"{field}: {missing:,} trials have no {name!r}. Fill it in, or filter them out.")
+    return values
+
+
+def factor_columns(frame: pd.DataFrame, names: Iterable[str], field: str) -> pd.DataFrame:
+    """Gives the named columns as factors."""
+    factors = pd.DataFrame({name: as_factor(column(frame, name, field)) for name in names}, frame.index)
+    for name, values in factors.items():
+        if (count := len(values.cat.categories)) > MOST_COMPARISONS:
+            raise InputError(
+                f"{field}: {name!r} has {count:,} values, and a factor can have {MOST_COMPARISONS}. A number "
+                "can go in a formula in `vary`, as a predictor."
+            )
+    return factors
+
+
+def cell_name(levels: dict[str, str], plain: bool) -> str:
+    """Names a combination of levels. Unless `plain`, each level follows its factor's name."""
+    return ", ".join(level if plain else f"{name} {level}" for name, level in levels.items()) or "all"

@@ -1,0 +1,109 @@
+"""Fits joint models by either method, and compares them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+
+from chromalex.errors import InputError
+from chromalex.memory.design import ENOUGH_SUBJECTS
+from chromalex.memory.joint.chains import NotConvergedError, sample
+from chromalex.memory.joint.export import draws_file
+from chromalex.memory.joint.hierarchy import Hierarchy
+from chromalex.memory.joint.maximum import Reported, maximum
+from chromalex.memory.joint.model import JointModel
+from chromalex.memory.joint.posterior import Posterior
+from chromalex.memory.joint.predictive import leave_one_out, predictive_checks
+from chromalex.memory.joint.priors import LinkedPrior, Prior, linked_priors
+from chromalex.memory.joint.summaries import Summaries, stated_priors
+from chromalex.memory.joint_records import JointFit, JointTables, draws_name
+from chromalex.memory.statistics import critical_t
+from chromalex.work import Work, call
+
+
+def fit_maxima(models: Sequence[JointModel], confidence: float, work: Work, report: Callable[[float], None]) -> list[Reported]:
+    """Fits each model by maximum likelihood."""
+    found: list[Reported] = []
+    for each in work.map(partial(maximum, confidence=confidence), models):
+        found.append(each)
+        report(len(found) / len(models))
+    return found
+
+
+def fit_posteriors(
+    models: Sequence[JointModel],
+    priors: Mapping[str, Prior],
+    subjects: Sequence[str],
+    ess: int,
+    confidence: float,
+    seed: int,
+    work: Work,
+    report: Callable[[float], None],
+) -> list[Reported]:
+    """Samples each model's posterior. One that does not converge has only the reason in its tables."""
+    prepared, chunks = list(work.map(partial(_prepare, priors=priors), models)), []
+    for at, (joint, linked, hierarchy, posterior) in enumerate(prepared):
+        try:
+            chains = sample(posterior, joint.name, ess, seed, work, lambda share, at=at: report((at + share) / len(models)))
+        except NotConvergedError as refusal:
+            chunks.append(partial(_refused, joint.name, str(refusal)))
+        else:
+            summaries = Summaries(joint, hierarchy, chains, subjects, confidence)
+            chunks.append(partial(_reported, summaries, linked, len(models) > 1, seed))
+    return list(work.map(call, chunks))
+
+
+def compared(reported: Sequence[Reported], confidence: float) -> tuple[JointTables, dict[str, bytes]]:
+    """Joins the models' tables, with each one's held-out loss against the best, and gives the files of draws."""
+    fits = [each.tables.joint_fits[0] for each in reported]
+    if all(fit.refused for fit in fits):
+        raise InputError(fits[0].refused or "")
+    scored = [(fit, each.held_out) for fit, each in zip(fits, reported, strict=True) if fit.elpd is not None]
+    best = max((own for _, own in scored), key=np.sum, default=None)
+    for fit, own in scored:
+        if own is not best:
+            loss = best - own
+            fit.elpd_loss, fit.elpd_loss_se = float(loss.sum()), float(np.sqrt(len(loss)) * loss.std(ddof=1))
+            fit.reliably_worse = bool(loss.sum() > critical_t(len(loss) - 1, 1 - confidence) * fit.elpd_loss_se)
+    tables = {name: [row for each in reported for row in getattr(each.tables, name)] for name in JointTables.model_fields}
+    files = {draws_name(fit.model): each.draws_file for fit, each in zip(fits, reported, strict=True) if each.draws_file}
+    return JointTables(**tables), files
+
+
+def _prepare(joint: JointModel, priors: Mapping[str, Prior]) -> tuple[JointModel, dict[str, LinkedPrior], Hierarchy, Posterior]:
+    joint = joint.started()
+    linked = linked_priors(joint.likelihood, joint.pooled, priors)
+    hierarchy = Hierarchy.of(joint, linked)
+    return joint, linked, hierarchy, Posterior.of(joint, hierarchy)
+
+
+def _refused(model: str, reason: str) -> Reported:
+    return Reported(JointTables(joint_fits=[JointFit(model=model, refused=reason)]), np.zeros(0))
+
+
+def _reported(summaries: Summaries, priors: Mapping[str, LinkedPrior], has_rivals: bool, seed: int) -> Reported:
+    joint, chains, held_out = summaries.joint, summaries.chains, np.zeros(0)
+    fit = JointFit(
+        model=joint.name,
+        coefficients=joint.coefficients,
+        draws=len(chains["latent"]),
+        rhat=chains.rhat,
+        ess=chains.ess,
+        divergences=int(chains["diverging"].sum()),
+    )
+    if has_rivals:
+        held_out, fit.unreliable_trials = leave_one_out(joint, summaries.hierarchy, chains["latent"])
+        fit.held_out, fit.elpd, design = "trials", float(held_out.sum()), joint.trials.design
+        if design.subjects >= ENOUGH_SUBJECTS:  # so that a standard error is between subjects
+            held_out = np.bincount(design.subject, held_out)
+    checks = predictive_checks(joint, summaries.hierarchy, chains["latent"], summaries.confidence, seed)
+    tables = JointTables(
+        posterior=list(summaries.posterior()),
+        contrasts=list(summaries.contrasts()),
+        joint_fits=[fit],
+        between_subjects=list(summaries.between_subjects()),
+        subject_estimates=list(summaries.subject_estimates()),
+        priors=list(stated_priors(joint, priors)),
+        predictive=list(checks),
+    )
+    return Reported(tables, held_out, draws_file(summaries))

@@ -1,0 +1,145 @@
+"""The log posterior of a hierarchy, in coordinates where it is nearly a standard normal.
+
+Given the SDs and correlations, the coefficients and effects are close to normal, with moments that follow from
+the `Approximation`. The sampler moves in their standardized values. This is only a change of variables, so
+the posterior is exact however poor the approximation, and there is no funnel whether the data are few or many.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from chromalex.arrays import Floats, Ints
+from chromalex.memory.joint.approximation import Approximation, approximate
+from chromalex.memory.joint.batches import Batch, Density
+from chromalex.memory.joint.hierarchy import Hierarchy, Structure
+from chromalex.memory.joint.model import JointModel
+from chromalex.memory.joint.priors import Links
+from chromalex.memory.traced import Array, jax, jnp
+
+# The variances of the families, in the order of `FAMILIES`, at a scale of 1.
+_VARIANCES = np.array([1, np.pi**2 / 3, 3])
+
+
+class Sizes(NamedTuple):
+    """These are the lengths of the parts of a point."""
+
+    sds: int
+    correlations: int
+    coefficients: int
+    persons: int
+    effects: int
+
+
+class Inputs(NamedTuple):
+    """These are the arrays that the log posterior reads."""
+
+    structure: Structure
+    near: Approximation
+    prior_precision: Floats
+    index: Ints  # the hierarchy's matrix, with the same number of entries in each row
+    entry: Floats
+    links: Links
+    batches: Sequence[Batch]
+
+
+class Draw(NamedTuple):
+    """This is a point in the model's own terms."""
+
+    log_sd: Array
+    correlation: Array
+    latent: Array  # the coefficients, then the subjects' effects
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """A posterior has what is compiled apart from the arrays, so that like data share a compilation."""
+
+    density: Density
+    sizes: Sizes
+    inputs: Inputs
+
+    @classmethod
+    def of(cls, joint: JointModel, hierarchy: Hierarchy) -> Self:
+        structure, matrix = hierarchy.structure, hierarchy.matrix.copy()
+        matrix.eliminate_zeros()
+        filled = np.arange(np.diff(matrix.indptr).max()) < np.diff(matrix.indptr)[:, None]
+        index, entry = np.zeros(filled.shape, np.intp), np.zeros(filled.shape)
+        index[filled], entry[filled] = matrix.indices, matrix.data
+        shape = -1, len(joint.members), filled.shape[1]
+        inputs = Inputs(
+            structure,
+            approximate(joint, hierarchy),
+            1 / (_VARIANCES[structure.family] * structure.scale**2),
+            index.reshape(shape),
+            entry.reshape(shape),
+            joint.links,
+            joint.batches.batches,
+        )
+        persons = int(structure.person.max()) + 1 if hierarchy.correlations else 0
+        sizes = Sizes(len(hierarchy.sds), len(hierarchy.correlations), joint.coefficients, persons, len(structure.sd))
+        return cls(joint.batches.density, sizes, inputs)
+
+    def start(self, rng: np.random.Generator) -> Floats:
+        """Gives a point at which a chain can start, with as much spread as the posterior or more."""
+        point = rng.standard_normal(sum(self.sizes))
+        point[: self.sizes.sds] = np.log(self.inputs.near.sd) + 0.5 * point[: self.sizes.sds]
+        return point
+
+
+def log_posterior(density: Density, sizes: Sizes, inputs: Inputs, point: Array) -> Array:
+    draw, log_prior = unpack(sizes, inputs, point)
+    linked = (draw.latent[inputs.index] * inputs.entry).sum(axis=2)
+    return log_prior + density.total(linked, inputs.links, inputs.batches)
+
+
+def unpack(sizes: Sizes, inputs: Inputs, point: Array) -> tuple[Draw, Array]:
+    """Gives the draw at a point, and its log prior with the Jacobian, up to a constant."""
+    structure, near = inputs.structure, inputs.near
+    log_sd, logit, z_coefficient, z_person, z_effect = jnp.split(point, np.cumsum(sizes)[:-1])
+    correlation = jax.nn.sigmoid(logit)  # uniform from 0 to 1
+    log_prior = (log_sd + _log_student(jnp.exp(log_sd) / structure.between)).sum()
+    log_prior += (jax.nn.log_sigmoid(logit) + jax.nn.log_sigmoid(-logit)).sum()
+
+    # An effect is `loading` times its person's standard normal, plus a part of its own with this variance.
+    sd, apart = jnp.exp(log_sd)[structure.sd], jnp.append(1.0, jax.nn.sigmoid(-logit))[structure.correlation]
+    loading, variance = sd * jnp.append(0.0, jnp.sqrt(correlation))[structure.correlation], sd**2 * apart
+    # Each effect is integrated out, and then each person, which leaves the coefficients.
+    shrink = 1 / (1 + near.precision * variance)
+    weight, pull, stands_for = near.precision * shrink, near.pull * shrink, structure.stands_for
+    precision = stands_for.T @ (weight[:, None] * stands_for) + near.fixed_precision
+    slope = stands_for.T @ pull + inputs.prior_precision * (structure.center - near.coefficients) * (sizes.effects > 0)
+    if sizes.persons:
+        columns = jnp.column_stack([loading * weight, pull, weight[:, None] * stands_for])
+        sums = jax.ops.segment_sum(loading[:, None] * columns, structure.person, sizes.persons)
+        person_precision, person_pull, coupling = 1 + sums[:, 0], sums[:, 1], sums[:, 2:]
+        precision -= coupling.T @ (coupling / person_precision[:, None])
+        slope -= coupling.T @ (person_pull / person_precision)
+    root = jnp.linalg.cholesky(precision + jnp.diag(inputs.prior_precision))
+    solve = jax.scipy.linalg.solve_triangular
+    change = solve(root, solve(root, slope, lower=True) + z_coefficient, lower=True, trans=1)
+    coefficients = near.coefficients + change
+    log_prior += _log_priors(structure, coefficients) - jnp.log(jnp.diag(root)).sum()
+
+    shared = 0.0
+    if sizes.persons:
+        person = (person_pull - coupling @ change) / person_precision + z_person / jnp.sqrt(person_precision)
+        shared = loading * person[structure.person]
+        log_prior -= (person**2 + jnp.log(person_precision)).sum() / 2
+    # This is the effect's own part, over its prior SD.
+    own = jnp.sqrt(variance) * (pull - weight * (stands_for @ change + shared)) + jnp.sqrt(shrink) * z_effect
+    log_prior += (jnp.log(shrink) - own**2).sum() / 2
+    return Draw(log_sd, correlation, jnp.append(coefficients, shared + jnp.sqrt(variance) * own)), log_prior
+
+
+def _log_priors(structure: Structure, coefficients: Array) -> Array:
+    score = (coefficients - structure.center) / structure.scale
+    logistic = jax.nn.log_sigmoid(score) + jax.nn.log_sigmoid(-score)
+    family = structure.family
+    return jnp.where(family == 0, -(score**2) / 2, jnp.where(family == 1, logistic, _log_student(score))).sum()
+
+
+def _log_student(score: Array) -> Array:
+    return -2 * jnp.log1p(score**2 / 3)
