@@ -14,17 +14,31 @@ import numpy as np
 
 from benchmarks.harness import Report
 from chromalex.running import default_workers, on_threads, using
-from tests.memory.scenarios import ON_A_LINE, ONLY_NOISE_GROWS, UNBIASED, UNRELATED, Study
+from tests.memory.scenarios import (
+    ON_A_LINE,
+    ONLY_NOISE_GROWS,
+    UNBIASED,
+    UNRELATED,
+    Study,
+    TwoGroups,
+    not_language,
+    other_language,
+)
 
 MOST_FALSE = 0.07
 FEW = {"subjects": 3, "trials": 960}
+OWN = "each group follows its own categories"
 # The tests use the seeds from 0.
 FIRST_SEED = 10_000
 
 
-def one_run(study: Study, seed: int) -> dict[str, Any]:
+def one_run(study: Study | TwoGroups, seed: int) -> dict[str, Any]:
     with on_threads(1) as work, using(work):
         return study.findings(seed)
+
+
+def simulated(pool: Executor, count: int, study: Study | TwoGroups) -> list[dict[str, Any]]:
+    return list(pool.map(partial(one_run, study), range(FIRST_SEED, FIRST_SEED + count), chunksize=5))
 
 
 def share_yes(runs: list[dict[str, Any]], question: str, is_false: bool) -> str:
@@ -36,11 +50,7 @@ def in_both_spaces(
     pool: Executor, count: int, cause: dict[str, Any]
 ) -> Iterator[list[dict[str, Any]] | None]:
     for circular in (True, False):
-        if circular and cause.get("clipped"):
-            yield None
-        else:
-            seeds = range(FIRST_SEED, FIRST_SEED + count)
-            yield list(pool.map(partial(one_run, Study(circular, **cause)), seeds, chunksize=5))
+        yield None if circular and cause.get("clipped") else simulated(pool, count, Study(circular, **cause))
 
 
 def main(count: int) -> None:
@@ -71,6 +81,15 @@ def main(count: int) -> None:
         for name, cause in (causes | {"A category bias grows from 3° to 6°": grows}).items():
             both = in_both_spaces(pool, count, cause)
             report.row(name, *(share_yes(runs, "growth", cause is not grows) for runs in both if runs))
+
+        report = Report("The same for `language`", ("The truth", "Wheel", "Line"))
+        truths = [
+            not_language(circular) | {OWN: {"second": {"categories": other_language(circular)}}}
+            for circular in (True, False)
+        ]
+        for name in truths[0]:
+            both = (simulated(pool, count, TwoGroups(not line, **truths[line][name])) for line in (0, 1))
+            report.row(name.capitalize(), *(share_yes(runs, "language", name != OWN) for runs in both))
 
 
 if __name__ == "__main__":

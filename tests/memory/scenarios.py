@@ -48,7 +48,26 @@ class Study:
         frames = [
             each._trials(rng, shared, *people).assign(condition=name) for name, each in conditions.items()
         ]
-        return cx.Trials(pd.concat(frames, ignore_index=True), cx.Circle(360) if self.circular else cx.Line())
+        return cx.Trials(pd.concat(frames, ignore_index=True), self.space)
+
+    def naming(self, seed, speakers=20):
+        """Each speaker names each hue once, with boundaries of their own."""
+        rng, (mean, sd), hues = (
+            np.random.default_rng(seed),
+            self.prototypes,
+            self._grid[:: 3 if self.circular else 1],
+        )
+        own = mean + 6 * rng.standard_normal((speakers, 1, len(mean)))
+        term = (
+            -0.5 * (self._apart(own, hues[:, None]) / sd) ** 2
+            + rng.gumbel(size=(speakers, len(hues), len(mean)))
+        ).argmax(axis=2)
+        answers = {"speaker": np.arange(speakers).repeat(len(hues)), "stimulus": np.tile(hues, speakers)}
+        return cx.Naming(pd.DataFrame(answers | {"term": [f"term {at}" for at in term.flat]}), self.space)
+
+    @property
+    def space(self):
+        return cx.Circle(360) if self.circular else cx.Line()
 
     def findings(self, seed):
         """The first finding on each question."""
@@ -100,6 +119,57 @@ class Study:
         response = response % 360 if self.circular else response.clip(0, 180) if self.clipped else response
         shown = {f"non_target_{number}": column for number, column in enumerate(others.T, 1)}
         return pd.DataFrame({"subject": subject, "target": target, "response": response, **shown})
+
+
+@dataclass(frozen=True)
+class TwoGroups:
+    """Two groups with a category bias of 3°, each with the changes given, and each with its own naming."""
+
+    circular: bool = True
+    first: dict | None = None
+    second: dict | None = None
+    speaks: tuple = ()  # the categories of the second group's naming, if its memory has others
+
+    def simulate(self, seed):
+        usual = {"circular": self.circular, "category_bias": 3, "unequal": 0.2}
+        changes = {"A": self.first or {}, "B": self.second or {}}
+        studies = {name: Study(**usual | own) for name, own in changes.items()}
+        frames = [
+            each.simulate((seed, at)).frame.drop(columns="error").assign(language=name)
+            for at, (name, each) in enumerate(studies.items())
+        ]
+        trials = cx.Trials(pd.concat(frames), studies["A"].space, subjects_within="language")
+        studies["B"] = replace(studies["B"], categories=self.speaks or studies["B"].categories)
+        return trials, {name: each.naming((seed, at, 1)) for at, (name, each) in enumerate(studies.items())}
+
+    def findings(self, seed):
+        trials, naming = self.simulate(seed)
+        result = cx.memory.fit(trials, group_categories=naming, models="smooth", by_subject=False)
+        return {finding.question: finding for finding in result.findings}
+
+
+def other_language(circular):
+    """On the wheel blue is split in two, as in Russian. On the line there are three terms for two."""
+    return (*WHEEL[:4], (212, 16), (260, 16), WHEEL[5]) if circular else ((30, 18), (90, 18), (150, 18))
+
+
+def not_language(circular):
+    """Two groups whose biases do not each follow their own language."""
+    unrelated = {"category_bias": 0, "unrelated_bias": 4}
+    return {
+        "the same categories": {},
+        "the same categories, memory SD 8° and 24°": {"first": {"sd": 8}, "second": {"sd": 24}},
+        "the same categories, a bias of 2° and 7°": {
+            "first": {"category_bias": 2, "sd": 8},
+            "second": {"category_bias": 7, "sd": 24},
+        },
+        "different naming, the same bias": {"speaks": other_language(circular)},
+        "different naming, unrelated biases": {
+            "first": unrelated,
+            "second": unrelated,
+            "speaks": other_language(circular),
+        },
+    }
 
 
 # In these no bias depends on hue beyond the drift.

@@ -6,6 +6,7 @@ from chromalex.memory.choice_fitting import FitChoicesResult, fit_choices
 from chromalex.memory.example import fit_example
 from chromalex.memory.fit_result import FitResult
 from chromalex.memory.fitting import fit
+from chromalex.memory.joint.priors import Prior
 from chromalex.memory.model_choice import ModelsResult, list_models
 from chromalex.memory.models import Model, Parameter
 from chromalex.memory.presets import PRESETS, PresetsResult, list_presets
@@ -24,6 +25,7 @@ __all__ = [
     "ModelsResult",
     "Parameter",
     "PresetsResult",
+    "Prior",
     "Prototype",
     "ReconstructResult",
     "SubjectSimulation",

@@ -15,6 +15,7 @@ from chromalex.memory.geometry import CIRCLE, LINE, TURN, Geometry
 from chromalex.memory.stimuli import SpectrumView, in_field, positions, view_spectrum
 from chromalex.schema import Record
 
+MUNSELL_STEPS = "Munsell hue steps"
 _HUE_TURN = 100.0
 # Munsell hues that leave no wider gap than this go all the way round, so they have no ends to make a line.
 _WIDEST_GAP_OF_A_CIRCLE = 10.0
@@ -50,7 +51,7 @@ class Axis:
         if not self.period:
             return "spectrum lengths" if self.spectrum else "the file's units"
         if self.space.kind == "munsell":
-            return "Munsell hue steps"
+            return MUNSELL_STEPS
         if np.isclose(self.period, TURN, rtol=1e-3):
             return "radians"
         return "degrees" if self.period == 360 else f"steps of a {self.period:g}-step wheel"

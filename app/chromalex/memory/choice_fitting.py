@@ -10,14 +10,13 @@ import pandas as pd
 
 from chromalex.analysis import analysis
 from chromalex.arrays import Floats
-from chromalex.digest import data_sha256
 from chromalex.errors import InputError
-from chromalex.memory.category_fits import CategoryCurves, NamedCategories
+from chromalex.memory.category_fits import NamedCategories
 from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.choice_models import CHOICE_MODELS, ModelNames, chosen_models
 from chromalex.memory.choice_models.base import ChoiceLikelihood, span_of
 from chromalex.memory.choice_notes import design_notes, large_bias_notes, range_notes, too_few_errors
-from chromalex.memory.choice_trials import ChoiceComparison, MeansBy, categories_of_groups, choice_comparison
+from chromalex.memory.choice_trials import ChoiceComparison, MeansBy, choice_comparison
 from chromalex.memory.comparison_result import ComparisonResult, ModelView, PooledFit
 from chromalex.memory.condition import Ruler
 from chromalex.memory.data import Choices
@@ -29,9 +28,10 @@ from chromalex.memory.fitter.comparison import Confidence, Refits, fit_models
 from chromalex.memory.fitter.estimation import Fit
 from chromalex.memory.fitter.tabulation import tabulate, verdict
 from chromalex.memory.geometry import HueCategories
+from chromalex.memory.groups import GroupCategories, categories_of_groups, group_table, rivals, view_groups
 from chromalex.memory.selection import Conditions, check_conditions, check_size, in_conditions, in_order_met
 from chromalex.memory.statistics import cell_means
-from chromalex.memory.stimuli import CategoryView, HueRange, defined, listed
+from chromalex.memory.stimuli import HueRange, defined, listed
 from chromalex.running import working
 from chromalex.schema import Record, Seed
 from chromalex.tables import frame
@@ -58,12 +58,6 @@ class PredictedAccuracy(Record):
     range_matched: float | None = None
 
 
-class GroupCategories(Record):
-    group: str
-    categories: list[CategoryView]
-    category_curves: CategoryCurves
-
-
 class FitChoicesResult(ComparisonResult):
     """These are the findings on 2AFC data and the models' fits, with observed and predicted accuracies."""
 
@@ -73,9 +67,8 @@ class FitChoicesResult(ComparisonResult):
     predicted: list[PredictedAccuracy]
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        categories = frame({"group": each.group} | dict(c) for each in self.groups for c in each.categories)
         means = {"observed": frame(self.observed), "predicted": frame(self.predicted)}
-        return super().tables() | means | {"categories": categories}
+        return super().tables() | means | {"categories": group_table(self.groups)}
 
 
 @analysis
@@ -139,11 +132,12 @@ def fit_choices(
         raise InputError("order: growth needs a binomial fit of each condition on its own. Leave it out.")
 
     groups, stimuli = rows["group"].unique().tolist(), rows[["target", "distractor"]].to_numpy().ravel()
-    sources = categories_of_groups(choices, groups, categories, group_categories or {})
+    sources = categories_of_groups(
+        choices.frame["group"].unique(), groups, categories, group_categories or {}
+    )
     axis, found = place_categories(dict(sources.values()), choices.space, stimuli, spectrum)
     named = {group: found[field] for group, (field, _) in sources.items()}
-    differ = len(groups) == 2 and len({data_sha256(source) for _, source in sources.values()}) == 2
-    swapped = dict(zip(named, reversed(named.values()), strict=True)) if differ else {}
+    swapped = rivals(named, len(groups))
     asked = _asked(models, method, [group for group in groups if group not in named])
     domain = axis.domain(axis.place(stimuli, choices.space), *(each.stimuli for each in named.values()))
     ruler = Ruler(axis.geometry, axis.unit if axis.period else domain[1] - domain[0], domain[0])
@@ -178,16 +172,13 @@ def fit_choices(
             notes += range_notes(comparisons)
             fields = _match_ranges(comparisons, counted, work)
         if asks:
-            fields |= dict(find_in_choices(comparisons, confidence, axis.view(domain).unit, order, work))
+            fields |= dict(find_in_choices(comparisons, confidence, axis.view(domain), order, work))
     return FitChoicesResult(
         **fields,
         axis=axis.view(domain),
         notes=list(dict.fromkeys(notes)),
         method=method,
-        groups=[
-            GroupCategories(group=name, categories=each.view(axis), category_curves=each.curves(axis, domain))
-            for name, each in named.items()
-        ],
+        groups=view_groups(named, axis, domain),
         observed=[
             MeanAccuracy(
                 **each.names, label=label, n=round(n) if counted else None, accuracy=mean, se=defined(se)

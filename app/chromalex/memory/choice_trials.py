@@ -12,18 +12,15 @@ from chromalex.color.munsell import format_hue
 from chromalex.errors import InputError
 from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import NamedCategories
-from chromalex.memory.category_sources import CategoriesLike
 from chromalex.memory.choice_condition import ChoiceCondition
 from chromalex.memory.choice_models.base import ChoiceLikelihood, ChoiceModel
 from chromalex.memory.choice_models.paper import PaperModel
 from chromalex.memory.condition import Ruler
-from chromalex.memory.data import Choices
 from chromalex.memory.design import Design
 from chromalex.memory.discrimination import Panel, classify_pairs
 from chromalex.memory.fitter.comparison import Comparison
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.statistics import Means, bins, summarize, sums
-from chromalex.memory.stimuli import listed
 
 MeansBy = Literal["class", "pair", "condition"]
 
@@ -57,22 +54,6 @@ class ChoiceComparison(Comparison[ChoiceLikelihood]):
         _, first, member = np.unique(keys, return_index=True, return_inverse=True)
         pairs = trials.target[first], trials.step[first], trials.mean_index[first]
         return Panel(categories, *pairs, self.observed.mean, sums(member, trials.design.weight))
-
-
-def categories_of_groups(
-    choices: Choices, groups: list[str], shared: CategoriesLike | None, own: Mapping[str, CategoriesLike]
-) -> dict[str, tuple[str, CategoriesLike]]:
-    """For each group that has any, the name of the argument that holds its categories, and that argument."""
-    known = sorted(choices.frame["group"].unique())
-    if not isinstance(own, Mapping):
-        raise InputError("group_categories: give a dictionary from each group's name to its categories.")
-    if unknown := [name for name in own if name not in known]:
-        raise InputError(f"group_categories: there is no group {listed(unknown)}, only {listed(known)}.")
-    return {
-        name: (f"group_categories.{name}" if name in own else "categories", given)
-        for name in groups
-        if (given := own.get(name, shared)) is not None
-    }
 
 
 def choice_comparison(
@@ -133,6 +114,7 @@ def choice_comparison(
         likelihoods={},
         shown=[],
         named=named,
+        rival_categories=bool(swapped),
         answers=answers,
         labels=labels,
         observed=observed,

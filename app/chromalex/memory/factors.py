@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,19 +22,23 @@ def by_number(labels: Sequence[str]) -> list[str] | None:
     return sorted(labels, key=lambda label: [float(n.replace(",", ".")) for n in _NUMBER.findall(label)])
 
 
-def as_factor(values: "pd.Series[object]") -> "pd.Series[str]":
+def as_factor(values: "pd.Series[Any]") -> "pd.Series[str]":
     """Gives the values as text, with levels in the order of their numbers, or else as they were met."""
     codes, distinct = pd.factorize(values)
     labels = [f"{value:.12g}" if isinstance(value, float) else str(value) for value in distinct]
-    order = by_number(unique := list(dict.fromkeys(labels))) or unique
-    return pd.Series(pd.Categorical.from_codes(pd.Index(order).get_indexer(labels)[codes], order), values.index)
+    order = pd.Index(by_number(unique := list(dict.fromkeys(labels))) or unique)
+    return pd.Series(
+        pd.Categorical.from_codes(order.get_indexer(pd.Index(labels))[codes], order), values.index
+    )
 
 
-def column(frame: pd.DataFrame, name: str, field: str) -> "pd.Series[object]":
+def column(frame: pd.DataFrame, name: str, field: str) -> "pd.Series[Any]":
     """Gives a column that can be a factor or a predictor."""
     usable = [each for each in frame.columns if isinstance(each, str) and not _RESPONSES.fullmatch(each)]
     if name not in usable:
-        raise InputError(f"{field}: {name[:60]!r} is not a column to fit by. The trials have {listed(usable)}.")
+        raise InputError(
+            f"{field}: {name[:60]!r} is not a column to fit by. The trials have {listed(usable)}."
+        )
     values = frame[name]
     if missing := int((values.isna() | values.isin([np.inf, -np.inf, ""])).sum()):
         raise InputError(f"{field}: {missing:,} trials have no {name!r}. Fill it in, or filter them out.")

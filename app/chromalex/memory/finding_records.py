@@ -9,7 +9,7 @@ from chromalex.memory.design import Unit
 from chromalex.schema import Record
 from chromalex.tables import by_point, frame
 
-Question = Literal["hue-bias", "categories", "growth"]
+Question = Literal["hue-bias", "categories", "growth", "language"]
 Answer = Literal["yes", "no", "unclear"]
 
 
@@ -24,7 +24,8 @@ class Finding(Record):
     """`no` means that any effect is shown to be small, and `unclear` that the trials leave it open."""
     text: str
     effect: float | None = None
-    """An RMS bias beyond the drift: all of it, the part that follows the categories, or its growth."""
+    """An RMS bias beyond the drift: all of it, the part that follows the categories, its growth, or the
+    lesser of the two groups' advantages for their own categories."""
     lower: float | None = None
     upper: float | None = None
     held_out: Unit | None = None
@@ -57,6 +58,8 @@ class Attractor(_OfCondition):
     """Responses are drawn to an attractor from both sides, so the bias falls through zero there."""
 
     position: float
+    hue: str | None = None
+    """The nearest Munsell hue, where the stimuli are hues."""
     lower: float
     upper: float
 
@@ -79,8 +82,10 @@ class Placements(_OfCondition):
 
 
 class BiasSize(_OfCondition):
-    """This is one condition's RMS bias, along the curve that the conditions share."""
+    """This is an RMS bias: along the curve that conditions share, or for a group's own categories."""
 
+    factor: str | None = None
+    """Where there are several, the factor that `condition` is a level of."""
     effect: float
     lower: float
     upper: float
@@ -95,6 +100,7 @@ class Findings(Record):
     category_bias: list[CategoryBias] = Field(default_factory=list)
     placements: list[Placements] = Field(default_factory=list)
     growth: list[BiasSize] = Field(default_factory=list)
+    language: list[BiasSize] = Field(default_factory=list)
 
     def finding_tables(self) -> dict[str, pd.DataFrame]:
         """Gives the tables that have rows. A curve has a row for each point."""
@@ -103,5 +109,8 @@ class Findings(Record):
             if rows := getattr(self, name):
                 curves = isinstance(rows[0], SmoothBias | CategoryBias | Placements)
                 table = by_point(rows) if curves else frame(rows)
-                tables[name] = table.drop(columns=["group"] * (rows[0].group is None))
+                unused = [
+                    each for each in ("group", "factor", "hue") if each in table and table[each].isna().all()
+                ]
+                tables[name] = table.drop(columns=unused)
         return tables

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,21 @@ import pandas as pd
 from pydantic import Field
 
 from chromalex.assets import asset_path
+from chromalex.errors import InputError
 from chromalex.memory.category_fits import CategoryCurves
 from chromalex.memory.checks import Described, Summaries
 from chromalex.memory.comparison_result import ComparisonResult
 from chromalex.memory.fitter.comparison import Comparison
+from chromalex.memory.groups import GroupCategories, group_table
+from chromalex.memory.joint_records import JointTables, draws_name
 from chromalex.memory.magnitude_tests import MagnitudeTests
-from chromalex.memory.stimuli import CategoryView, defined
+from chromalex.memory.stimuli import CategoryView, defined, listed
 from chromalex.schema import Record
 from chromalex.tables import by_point, frame
 
 
 class ObservedBias(Record):
+    group: str | None = None
     condition: str
     target: float
     """Beyond 60 distinct targets, the mean of a run of neighbors."""
@@ -29,6 +34,7 @@ class ObservedBias(Record):
 
 
 class BiasCurve(Record):
+    group: str | None = None
     condition: str
     model: str
     target: list[float]
@@ -38,6 +44,7 @@ class BiasCurve(Record):
 class SpreadCurve(Record):
     """This is the mean distance of the errors from their own mean, for runs of neighboring targets."""
 
+    group: str | None = None
     condition: str
     model: str | None
     """None for the trials themselves."""
@@ -49,6 +56,7 @@ class SpreadCurve(Record):
 class ErrorHistogram(Record):
     """This is the share of all responses whose error lies in each bin."""
 
+    group: str | None = None
     condition: str
     model: str | None
     """None for the trials themselves."""
@@ -57,11 +65,13 @@ class ErrorHistogram(Record):
     share: list[float]
 
 
-class FitResult(ComparisonResult, MagnitudeTests):
+class FitResult(ComparisonResult, MagnitudeTests, JointTables):
     """These are the findings on reconstruction trials, the models' fits, and checks of those fits."""
 
     categories: list[CategoryView]
+    """Empty if there are `groups`."""
     category_curves: CategoryCurves
+    groups: list[GroupCategories] | None = None
     observed: list[ObservedBias]
     curves: list[BiasCurve]
     spread: list[SpreadCurve] = Field(default_factory=list)
@@ -74,12 +84,35 @@ class FitResult(ComparisonResult, MagnitudeTests):
         return cls.model_validate_json(asset_path("data", name).read_bytes())
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        listed = {
+        plain = {
             name: frame(getattr(self, name))
             for name in (*MagnitudeTests.model_fields, "categories", "observed")
         }
         checks = {"spread": by_point(self.spread), "histogram": by_point(self.histogram)}
-        return super().tables() | listed | bias_tables(self.curves, self.category_curves) | checks
+        tables = self.joint_tables() | super().tables() | plain | checks
+        tables |= bias_tables(self.curves, self.category_curves)
+        if self.groups:
+            answers = (
+                {"group": each.group} | dict(row)
+                for each in self.groups
+                for row in each.category_curves.observed
+            )
+            return tables | {"categories": group_table(self.groups), "naming": frame(answers)}
+        unused = [] if self.verdicts[0].group else ["group"]
+        return {name: table.drop(columns=unused, errors="ignore") for name, table in tables.items()}
+
+    def headlines(self) -> list[str]:
+        lines = super().headlines() if self.findings or not self.joint_fits else []
+        return lines + [each.headline() for each in self.joint_fits[:4]]
+
+    def save_draws(self, path: str | Path, model: str | None = None) -> None:
+        """Writes a posterior's draws for `arviz.from_netcdf`. Name the `model` if several were sampled."""
+        sampled = [fit.model for fit in self.joint_fits if draws_name(fit.model) in self.files]
+        if not sampled:
+            raise InputError('this result has no draws. They come with `method="bayes"`.')
+        if model not in sampled and (model or sampled[1:]):
+            raise InputError(f"model: give one of {listed(sampled)}.")
+        Path(path).write_bytes(self.files[draws_name(model or sampled[0])])
 
 
 def bias_tables(curves: list[BiasCurve], categories: CategoryCurves) -> dict[str, pd.DataFrame]:
@@ -91,7 +124,7 @@ def check_fields(comparisons: Sequence[Comparison[Any]], has_targets: bool) -> d
     """Gives the observed and the predicted bias, spread and histogram. With no targets, only the last."""
     fields: dict[str, list[Any]] = {"observed": [], "curves": [], "spread": [], "histogram": []}
     for each in comparisons:
-        trials, name = each.trials, each.condition
+        trials, name = each.trials, each.names
         summaries, length, origin = Summaries(trials), trials.ruler.length, trials.ruler.origin
         described: dict[str, Described] = {model: each.outcomes[model].described for model in each.shown}
         edges = (length * summaries.edges).tolist()
@@ -99,24 +132,24 @@ def check_fields(comparisons: Sequence[Comparison[Any]], has_targets: bool) -> d
             key: d.histogram for key, d in described.items()
         }
         fields["histogram"] += [
-            ErrorHistogram(condition=name, model=model, low=edges[:-1], high=edges[1:], share=share.tolist())
+            ErrorHistogram(**name, model=model, low=edges[:-1], high=edges[1:], share=share.tolist())
             for model, share in shares.items()
         ]
         if not has_targets:
             continue
         means, targets = summaries.bias, origin + length * summaries.targets(summaries.point)
         fields["observed"] += [
-            ObservedBias(condition=name, target=target, n=n, bias=length * bias, se=defined(length * se))
+            ObservedBias(**name, target=target, n=n, bias=length * bias, se=defined(length * se))
             for target, n, bias, se in zip(targets, *means, strict=True)
         ]
         at = (origin + length * summaries.targets(summaries.spread_point)).tolist()
         seen = summaries.spread(np.arange(len(trials.target)), trials.error, trials.design.clusters)
         errors = [defined(length * se) for se in seen.se]
         spread = (length * seen.mean).tolist()
-        fields["spread"].append(SpreadCurve(condition=name, model=None, target=at, spread=spread, se=errors))
+        fields["spread"].append(SpreadCurve(**name, model=None, target=at, spread=spread, se=errors))
         for model, own in described.items():
             along, bias = (origin + length * own.targets).tolist(), (length * own.bias).tolist()
-            fields["curves"].append(BiasCurve(condition=name, model=model, target=along, bias=bias))
+            fields["curves"].append(BiasCurve(**name, model=model, target=along, bias=bias))
             spread = (length * own.spread).tolist()
-            fields["spread"].append(SpreadCurve(condition=name, model=model, target=at, spread=spread))
+            fields["spread"].append(SpreadCurve(**name, model=model, target=at, spread=spread))
     return fields

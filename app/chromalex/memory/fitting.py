@@ -1,42 +1,51 @@
 """Fits models of color memory to reconstruction trials, and answers the three questions about bias."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 
 from chromalex.analysis import analysis
 from chromalex.errors import InputError
-from chromalex.memory.category_fits import NamedCategories
-from chromalex.memory.category_sources import CategoriesLike, place_categories
+from chromalex.memory.category_sources import CategoriesLike
 from chromalex.memory.checks import describe
 from chromalex.memory.data import Trials
 from chromalex.memory.finding_records import Findings
-from chromalex.memory.findings.asking import find, models_behind_findings
+from chromalex.memory.findings.asking import find
 from chromalex.memory.fit_result import FitResult, check_fields
-from chromalex.memory.fitter.comparison import Comparison, Confidence, Refits, fit_models
+from chromalex.memory.fitter.comparison import Confidence, Refits, fit_models
 from chromalex.memory.fitter.tabulation import tabulate
-from chromalex.memory.geometry import HueCategories
+from chromalex.memory.joint.cells import Cells
+from chromalex.memory.joint.fitting import compared, fit_maxima, fit_posteriors
+from chromalex.memory.joint.formulas import Varies, parse_all
+from chromalex.memory.joint.priors import Prior
+from chromalex.memory.joint.request import joint_models
 from chromalex.memory.magnitude_tests import NO_TESTS, magnitude_tests
-from chromalex.memory.model_choice import ModelChoice, chosen_models
-from chromalex.memory.models import Model
-from chromalex.memory.models.paper import Form, PaperModel
-from chromalex.memory.responses import ResponseLikelihood
-from chromalex.memory.selection import Conditions, check_conditions, check_size, in_conditions
+from chromalex.memory.model_choice import ModelChoice
+from chromalex.memory.models.paper import Form
+from chromalex.memory.selection import Conditions
 from chromalex.memory.stimuli import HueRange, Stimulus
-from chromalex.memory.trial_checks import trial_notes
-from chromalex.memory.trial_rows import by_condition, chosen_trials, on_axis, response_scale
+from chromalex.memory.study import Study
+from chromalex.memory.study_models import Fitting
 from chromalex.running import working
-from chromalex.schema import Seed
-
-_FEWEST_TARGETS = 3  # with fewer, even the drift is not determined
+from chromalex.schema import Name, Seed
 
 
 @analysis
 def fit(
     trials: Trials,
     categories: CategoriesLike | None = None,
+    group_categories: Mapping[str, CategoriesLike] | None = None,
     *,
     models: ModelChoice | None = None,
+    method: Literal["ml", "bayes"] = "ml",
+    factors: Annotated[list[Name], Field(max_length=6)] | None = None,
+    group: Name | None = None,
+    vary: Annotated[dict[Name, Varies], Field(max_length=40)] | None = None,
+    priors: Annotated[dict[Name, Prior], Field(max_length=40)] | None = None,
+    ess: Annotated[int, Field(ge=400, le=4000)] = 400,
     spectrum: HueRange | None = None,
     conditions: Conditions | None = None,
     order: Conditions | None = None,
@@ -64,17 +73,33 @@ def fit(
     has each `mean` and `sd`, and `naming` the answers behind them. With the paper's models, `magnitudes`,
     `anova` and `t_tests` are its tests of |mean bias|.
 
+    One model across conditions adds `estimates` or, with `method="bayes"`, `posterior`: each `parameter` and
+    `condition` with its `mean`, `lower`, `upper`, `rhat` and `ess`. Both add `contrasts` and `joint_fits`,
+    which compares the models. A posterior also has `subject_estimates`, `between_subjects`, `priors` and
+    `predictive`, and `save_draws` writes it for ArviZ.
+
     Args:
         trials: The targets and the responses, or the errors alone.
         categories: `Ratings`, `Naming`, a preset's name, a list of categories, or `Categories` for one of
             those with settings.
+        group_categories: Each group's own. Two groups are then asked whose categories explain their bias.
         models: Those to compare with `null`, by name; `paper` is the set of Cibelli et al. (2016). From
-            Python, also a `Model` of your own. Default: `drift`, `named` and `smooth`, where they apply.
+            Python, also a `Model` of your own. Default: `drift`, `named` and `smooth`, where they apply; a
+            posterior is of `null` and, with categories, `drift` and `named`.
+        method: `bayes` adds a hierarchical posterior of each model, across conditions and subjects.
+        factors: The columns whose levels, crossed, are the conditions. Default: `condition`.
+        group: The column of the groups, which are fitted apart. Default: with `group_categories`, `group` or
+            `language`.
+        vary: Fits one model across conditions. Each parameter is `shared`, `free` in every condition (the
+            default), free by a list of factors, or follows a formula such as `C(set_size) + log(delay)`. The
+            key `*` is for those not named.
+        priors: Changes to the parameters' default priors.
+        ess: The least effective sample size at which the chains stop.
         spectrum: The hues laid from 0 to 1. Default for Munsell data: the shortest run that holds the
             stimuli.
-        conditions: The conditions to fit, each on its own. Default: all.
-        order: The conditions to test for growth, from the shortest delay or least load to the most. Default:
-            by the numbers in their names, or else by the memory SD.
+        conditions: The values of the column `condition` to keep. Default: all.
+        order: A factor's levels to test for growth, from the shortest delay or least load to the most.
+            Default: by the numbers in their names, or else by the memory SD.
         target_range: Fit only the trials with targets from the first to the second.
         lapse: Fit a rate of random guesses. Default: yes, except with the paper's models on a line.
         swaps: Fit a rate of responses to non-targets. Default: where the trials have any.
@@ -97,69 +122,64 @@ def fit(
     >>> result.findings[0].answer, len(result.attractors)
     ('yes', 3)
     """
-    if not trials.has_targets and (categories is not None or target_range):
+    if not trials.has_targets and (categories is not None or group_categories or target_range):
         field = "target_range" if target_range else "categories"
         raise InputError(f"{field}: these trials have errors only, and this needs the target of each trial.")
-    check_conditions(trials.frame, conditions, "conditions")
+    if priors and method != "bayes":
+        raise InputError('priors: these are for `method="bayes"`. Ask for it, or leave them out.')
+    if swaps and np.isnan(trials.non_targets()).all():
+        raise InputError("swaps: these trials have no non-targets. Import them with the role `non_targets`.")
     models = models or (["paper"] if likelihood == "paper" else None)
-    as_published, chosen = "paper" in (models or []), partial(chosen_trials, trials, conditions, target_range)
-    targets = trials.stimuli("target") if trials.has_targets else np.zeros(len(trials))
-    sources = {} if categories is None else {"categories": categories}
-    axis, found = place_categories(sources, trials.space, targets, spectrum, as_published, chosen)
-    named = found.get("categories") or NamedCategories((), HueCategories.of(axis.geometry, [], []))
-    circular = axis.geometry.circular
-
+    as_published, variations = "paper" in (models or []), parse_all(vary or {})
+    cells = partial(Cells.of, factors, group, bool(group_categories), variations)
+    chosen = spectrum, conditions, target_range
+    study = Study.of(
+        trials, categories, group_categories or {}, cells, *chosen, as_published, swaps is not False
+    )
+    study.cells.check_order(order)
+    circular = study.axis.geometry.circular
     if likelihood == "paper" and (circular or not as_published):
         raise InputError("likelihood: the paper's is for the paper's models on a line. Here, use `mixture`.")
     if censoring and (circular or not trials.has_targets):
         raise InputError("censoring: only responses on a line have ends to stop at. Leave it out.")
-    if swaps and np.isnan(trials.non_targets()).all():
-        raise InputError("swaps: these trials have no non-targets. Import them with the role `non_targets`.")
-    lapses = (circular or not as_published) if lapse is None else lapse
     censored = trials.has_targets and (not as_published if censoring is None else censoring)
-
-    suited = circular, trials.has_targets, named.names, category_weight, likelihood
-    shown = chosen_models(models, *suited)
-    asks = any(model.needs_targets for model in shown.values())
-    fitted = chosen_models(models_behind_findings(bool(named.names)), *suited) | shown if asks else shown
-
-    everything = on_axis(trials, axis, with_non_targets=swaps is not False)
-    rows, notes = everything[chosen(axis)], axis.notes() + named.notes
-    if left_out := len(in_conditions(everything, conditions)) - len(rows):
-        notes.append(f"The target range leaves out {left_out:,} of {left_out + len(rows):,} trials.")
-    check_conditions(rows, order, "order")
-    items = 1 + rows.filter(like="item_").shape[1]
-    check_size(rows["condition"].nunique(), len(rows), len(named.names), items)
+    lapses = (circular or not as_published) if lapse is None else lapse
+    fitting = Fitting(study, lapses, censored, category_weight, likelihood, seed)
+    asks, joint = fitting.asks_findings(models), []
+    if (bayes := method == "bayes") or variations:
+        usual = (["drift", "named"] if study.has_categories else ["null"]) if bayes else None
+        subjects, likelihoods = fitting.of_all_trials(models or usual)
+        joint = joint_models(likelihoods, study.cells, variations, (priors or {}) if bayes else None)
 
     with working("Fitting") as work:
-        (ruler, ends), comparisons = response_scale(everything, axis, censored), []
-        for name, subjects, own in by_condition(rows, ruler, named.categories, seed):
-            usable = fitted if len(np.unique(own.target)) >= _FEWEST_TARGETS else _without_drift(fitted)
-            likelihoods = {key: ResponseLikelihood(model, own, ends, lapses) for key, model in usable.items()}
-            tabled = [key for key in shown if key in usable]
-            if len(tabled) < len(shown):
-                notes.append(f"“{name}” has under {_FEWEST_TARGETS} targets, too few for a model of bias.")
-            comparisons.append(Comparison(None, name, subjects, likelihoods, tabled, named))
-        notes += trial_notes(rows, ruler, ends, lapses, trials.has_targets)
-        notes += fit_models(comparisons, describe, by_subject, bootstrap, work)
-        domain = axis.domain(rows["target"].to_numpy(), named.stimuli)
-        view = axis.view(domain)
-        findings = find(comparisons, confidence, view.unit, order, work) if asks else Findings()
-    tests = magnitude_tests(rows, axis.geometry, axis.unit) if as_published else NO_TESTS
-    return FitResult(
+        comparisons, notes = fitting.comparisons(models)
+        share = 0.2 if bayes else 0.6 if joint else 1
+        notes += fit_models(comparisons, describe, by_subject, bootstrap, work, share)
+        view = study.axis.view(study.domain)
+        findings = find(comparisons, confidence, view, order, work) if asks else Findings()
+
+        def report(done: float) -> None:
+            work.report(share + (1 - share) * done)
+
+        if bayes:
+            reported = fit_posteriors(joint, priors or {}, subjects, ess, confidence, seed, work, report)
+        else:
+            reported = fit_maxima(joint, confidence, work, report)
+    tables, files = compared(reported, confidence)
+    tests = (
+        magnitude_tests(study.labeled_rows(), study.axis.geometry, study.axis.unit)
+        if as_published
+        else NO_TESTS
+    )
+    result = FitResult(
         **dict(findings),
+        **dict(tables),
+        **dict(tests),
         **tabulate(comparisons, confidence),
         **check_fields(comparisons, trials.has_targets),
-        **dict(tests),
+        **study.category_fields(),
         axis=view,
-        notes=notes + tests.noise_notes(),
-        categories=named.view(axis),
-        category_curves=named.curves(axis, domain),
+        notes=[*(fit.refused for fit in tables.joint_fits if fit.refused), *notes, *tests.noise_notes()],
     )
-
-
-def _without_drift(models: dict[str, Model]) -> dict[str, Model]:
-    """Gives the models that one or two targets can determine."""
-    return {
-        name: each for name, each in models.items() if isinstance(each, PaperModel) or not each.needs_targets
-    }
+    result.files.update(files)
+    return result

@@ -112,6 +112,17 @@ class JointFit(Record):
     refused: str | None = None
     """Why a model that did not converge has no estimates."""
 
+    def headline(self) -> str:
+        line = f"“{self.model}” across conditions: "
+        if self.refused:
+            return line + "not converged, and not reported"
+        line += f"{self.coefficients} coefficients"
+        if self.draws:
+            line += f", {self.draws:,} draws, R-hat up to {self.rhat:.3f}, ESS from {self.ess:,.0f}"
+        if self.elpd_loss is not None:
+            line += f"; held out, {self.elpd_loss:.1f} (SE {self.elpd_loss_se:.1f}) under the best"
+        return line
+
 
 class StatedPrior(_OfParameter):
     """This is a prior as it was used, in the terms of `Prior`."""
@@ -156,6 +167,8 @@ class JointTables(Record):
         for name in JointTables.model_fields:
             if rows := getattr(self, name):
                 table = (by_point if name == "predictive" else frame)(rows).dropna(axis="columns", how="all")
-                first = [each for each in ("model", "parameter", "condition", "term", "measure") if each in table]
+                first = [
+                    each for each in ("model", "parameter", "condition", "term", "measure") if each in table
+                ]
                 tables[name] = table[first + [each for each in table if each not in first]]
         return tables

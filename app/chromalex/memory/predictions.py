@@ -8,8 +8,9 @@ import numpy as np
 from chromalex.arrays import Floats, Ints
 from chromalex.errors import InputError
 from chromalex.memory.category_fits import CURVE_POINTS
+from chromalex.memory.condition import Condition
 from chromalex.memory.models.base import Values
-from chromalex.memory.responses import ResponseLikelihood
+from chromalex.memory.responses import ResponseLikelihood, ResponseRange
 
 _ERROR_BINS = 320
 _MASS_TOLERANCE = 0.03
@@ -28,18 +29,15 @@ class Prediction:
     @classmethod
     def of(cls, likelihood: ResponseLikelihood, values: Values) -> Self:
         condition, ends = likelihood.condition, likelihood.ends
-        stimuli, reach = np.linspace(condition.span[0], condition.span[1], CURVE_POINTS), np.pi
-        if not condition.circular:
-            reach = max(ends.high - stimuli[0], stimuli[-1] - ends.low) + 10 * condition.error.std() + 1e-3
-        near = max(condition.spread, 1e-3 * condition.circular) / 2
-        edges = near * np.sinh(np.linspace(-1, 1, _ERROR_BINS + 1) * np.arcsinh(reach / near))
+        stimuli = np.linspace(condition.span[0], condition.span[1], CURVE_POINTS)
+        edges = error_edges(condition, ends, _ERROR_BINS)
         flat = np.full((1, 1), ends.flat)
         if not condition.circular:
             flat = ends.flat * np.diff((stimuli[:, None] + edges).clip(ends.low, ends.high)) / np.diff(edges)
         response = stimuli[:, None, None] + (edges[1:] + edges[:-1]) / 2
         arrays = {"stimuli": stimuli[:, None, None], "response": response, "flat": flat, "log_unit": 0.0}
         if "memory_sd" in values:  # trials with no noise at all would give peaks that slip between the bins
-            values = {**values, "memory_sd": np.maximum(values["memory_sd"], near / 8)}
+            values = {**values, "memory_sd": np.maximum(values["memory_sd"], _finest(condition) / 8)}
         mass = np.exp(likelihood.evaluate(values, arrays)) * np.diff(edges) + 1e-300
         return cls(likelihood, float(values.get("swap", 0)), stimuli, edges, mass)
 
@@ -86,3 +84,16 @@ class Prediction:
 
     def _censored(self, responses: Floats) -> Floats:
         return responses.clip(self.likelihood.ends.floor, self.likelihood.ends.ceiling)
+
+
+def error_edges(condition: Condition, ends: ResponseRange, bins: int) -> Floats:
+    """Gives bins that hold every error that can be made, and are narrowest where most are."""
+    reach, near = np.pi, _finest(condition)
+    if not condition.circular:
+        low, high = condition.span
+        reach = max(ends.high - low, high - ends.low) + 10 * condition.error.std() + 1e-3
+    return near * np.sinh(np.linspace(-1, 1, bins + 1) * np.arcsinh(reach / near))
+
+
+def _finest(condition: Condition) -> float:
+    return max(condition.spread, 1e-3 * condition.circular) / 2

@@ -121,7 +121,9 @@ class ResponseLikelihood(Likelihood):
         if len(inside := rows[(response >= ends.floor) & (response <= ends.ceiling)]):
             cells = self._cells(inside, unit)
             # On a line, densities are per unit of the user's.
-            arrays = self._arrays(cells[:, 0], ends.flat, 0 if condition.circular else -np.log(condition.ruler.length))
+            arrays = self._arrays(
+                cells[:, 0], ends.flat, 0 if condition.circular else -np.log(condition.ruler.length)
+            )
             arrays["response"] = condition.response[np.where(cells < 0, cells[:, :1], cells)][:, None]
             parts.append(Block(cells, arrays))
         for cut, side, end in ((ends.floor, -1, ends.low), (ends.ceiling, 1, ends.high)):
@@ -129,7 +131,9 @@ class ResponseLikelihood(Likelihood):
                 nodes = cut + side * condition.spread * _TAIL, np.log(condition.spread * _TAIL_WEIGHTS)
                 tails = np.tile(np.array(nodes)[:, None, None], (1, len(beyond), 1, 1))
                 arrays = self._arrays(beyond, abs(end - cut) * ends.flat, 0)
-                parts.append(Block(beyond[:, None], arrays | {"response": tails[0], "log_node_weight": tails[1]}))
+                parts.append(
+                    Block(beyond[:, None], arrays | {"response": tails[0], "log_node_weight": tails[1]})
+                )
         return parts
 
     def _cells(self, rows: Ints, unit: Ints | None) -> Ints:
@@ -140,7 +144,9 @@ class ResponseLikelihood(Likelihood):
         _, first, counts = np.unique(np.sort(key), return_index=True, return_counts=True)
         # Blocks have few shapes, because each is compiled. Units are compiled for their own shapes anyway.
         widths, fewest = (np.array(list(_CELLS)), _CELLS[1][0]) if unit is None else (np.arange(1, 33), 0)
-        costs = np.maximum(np.ceil(counts / widths[:, None]).sum(axis=1), fewest) * (widths + _COST_OF_A_TARGET)
+        costs = np.maximum(np.ceil(counts / widths[:, None]).sum(axis=1), fewest) * (
+            widths + _COST_OF_A_TARGET
+        )
         place = (np.arange(len(rows)) - first.repeat(counts)) % (width := widths[costs.argmin()])
         cells = np.full(((place == 0).sum(), width), -1)
         cells[(place == 0).cumsum() - 1, place] = rows[np.argsort(key, kind="stable")]

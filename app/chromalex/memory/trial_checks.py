@@ -18,7 +18,7 @@ def trial_notes(
     """`trials` has a `condition`, and a `target` and an `error` on the axis."""
     if not ruler.geometry.circular:
         clipped = _censored_responses(trials, ruler, ends) or _clipped_responses(trials)
-        return _wild_responses(trials, lapses) + (clipped if has_targets else [])
+        return _wild_responses(trials, ruler, lapses) + (clipped if has_targets else [])
     if np.cos(trials["error"]).mean() >= 0.1:
         return []
     return [
@@ -27,13 +27,13 @@ def trial_notes(
     ]
 
 
-def _wild_responses(trials: pd.DataFrame, lapses: bool) -> list[str]:
+def _wild_responses(trials: pd.DataFrame, ruler: Ruler, lapses: bool) -> list[str]:
     error, condition = trials["error"], trials["condition"]
     apart = (error - error.groupby(condition, observed=True).transform("median")).abs()
     spread = apart.groupby(condition, observed=True).transform("quantile", 0.68)
     response = trials["target"] + error
     if lapses:  # a stray response among the targets is a guess like any other
-        apart = np.minimum(apart, (response - response.clip(*trials["target"].agg(["min", "max"]))).abs())
+        apart = apart.clip(upper=(response - response.clip(ruler.origin, ruler.origin + ruler.length)).abs())
     wild = (apart > _WILD * spread) & (spread > 0)
     if not wild.any():
         return []

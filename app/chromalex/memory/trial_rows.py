@@ -1,7 +1,5 @@
 """Puts reconstruction trials on a fit's axis, and makes each condition of them ready for the models."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
@@ -10,10 +8,9 @@ from chromalex.errors import InputError
 from chromalex.memory.axis import Axis
 from chromalex.memory.condition import Condition, Ruler
 from chromalex.memory.data import Trials
-from chromalex.memory.design import Design, deal_subjects
+from chromalex.memory.design import Design
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.responses import ResponseRange
-from chromalex.memory.selection import in_order_met
 from chromalex.memory.stimuli import Stimulus
 
 
@@ -55,17 +52,15 @@ def response_scale(rows: pd.DataFrame, axis: Axis, censored: bool) -> tuple[Rule
     return ruler, ResponseRange.of_line(ruler.place(target + error), censored)
 
 
-def by_condition(
-    rows: pd.DataFrame, ruler: Ruler, categories: HueCategories, seed: int
-) -> Iterator[tuple[str, list[str], Condition]]:
-    """Yields each condition's name, the names of its subjects, and its trials."""
-    rows = in_order_met(rows, "subject", "condition")
-    folds = deal_subjects(rows["subject"], rows["condition"].cat.codes.to_numpy())
-    for name, own in rows.groupby("condition", observed=True):
-        subject, subjects = pd.factorize(own["subject"], sort=True)
-        design = Design(subject, np.ones(len(own)), folds[subjects].to_numpy(), (seed,))
-        target, others = own["target"].to_numpy(), np.sort(own.filter(like="item_").to_numpy(float))
-        stimuli = target, target + own["error"].to_numpy(), others[:, ~np.isnan(others).all(axis=0)]
-        target, response, others = map(ruler.place, stimuli)
-        trials = Condition(ruler, design, target, response, others, ruler.place_categories(categories))
-        yield str(name), subjects.tolist(), trials
+def as_condition(
+    rows: pd.DataFrame, ruler: Ruler, categories: HueCategories, folds: "pd.Series[int]", seed: int
+) -> tuple[list[str], Condition]:
+    """Gives the names of the rows' subjects, and the rows as the models see them. `folds` is by subject."""
+    subject, subjects = pd.factorize(rows["subject"], sort=True)
+    design = Design(subject, np.ones(len(rows)), folds[subjects].to_numpy(), (seed,))
+    target, others = rows["target"].to_numpy(), np.sort(rows.filter(like="item_").to_numpy(float))
+    stimuli = target, target + rows["error"].to_numpy(), others[:, ~np.isnan(others).all(axis=0)]
+    target, response, others = map(ruler.place, stimuli)
+    return subjects.tolist(), Condition(
+        ruler, design, target, response, others, ruler.place_categories(categories)
+    )

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.memory.axis import FitAxis
 from chromalex.memory.choice_condition import AT_THE_TARGET
 from chromalex.memory.choice_models.base import as_choices
 from chromalex.memory.choice_models.smooth import Smooth
@@ -35,6 +36,7 @@ _OPEN = {
     "hue-bias": "whether bias depends on hue",
     "categories": "whether these categories explain the bias",
     "growth": "whether the bias grows",
+    "language": "whether each group's bias follows its own categories",
 }
 
 
@@ -49,13 +51,13 @@ class _CoarseEvidence(Evidence):
 def find_in_choices(
     comparisons: Sequence[Comparison[Any]],
     confidence: float,
-    unit: str,
+    axis: FitAxis,
     order: Sequence[str] | None,
     work: Work,
 ) -> Findings:
     """Gives the findings on the least bias that the answers need, where both extremes agree with them."""
     found, *ends = (
-        find(comparisons, confidence, unit, order, work, partial(_weigh, blends))
+        find(comparisons, confidence, axis, order, work, partial(_weigh, blends))
         for blends in (_BLENDS, _BLENDS[:1], _BLENDS[-1:])
     )
     found.findings = list(map(_agreed, found.findings, *(each.findings for each in ends)))
@@ -72,7 +74,9 @@ def _agreed(finding: Finding, *others: Finding) -> Finding:
     return finding.model_copy(update={"answer": "unclear", "text": text})
 
 
-def _weigh(blends: list[float], comparison: Comparison[Any], confidence: float, unit: str) -> Evidence | str:
+def _weigh(
+    blends: list[float], comparison: Comparison[Any], confidence: float, axis: FitAxis
+) -> Evidence | str:
     """Gives the evidence under the blend that is least sure of a bias, or the reason why there is none."""
     if reason := why_no_bias_shows(comparison):
         return reason
@@ -85,7 +89,7 @@ def _weigh(blends: list[float], comparison: Comparison[Any], confidence: float, 
 
     least = min((first + blend * (second - first) for blend in blends), key=sureness)
     kind = Evidence if trials.bias_waves >= _WAVES_FOR_A_NO else _CoarseEvidence
-    return kind(comparison, Estimate.of_folds(least), Estimate.of_folds(noise), confidence, unit)
+    return kind(comparison, Estimate.of_folds(least), Estimate.of_folds(noise), confidence, axis)
 
 
 def why_no_bias_shows(comparison: Comparison[Any]) -> str | None:

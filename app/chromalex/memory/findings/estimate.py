@@ -56,6 +56,6 @@ class Estimate:
         df = np.clip((folds * sphericity - 2) / (folds - 1 - sphericity), 1, len(self.value))
         at_zero = noise * (scipy.special.fdtri(df, df * (folds - 1), (1 + confidence) / 2) - 1)
         along = self.t(confidence) ** 2 * ((self.deviations @ self.value) ** 2).sum() / max(raw, 1e-300)
-        squared = float(max(raw - noise, 0))
+        squared = max(float(raw - noise), 0)
         middle, reach = squared + 2 * along, np.sqrt(4 * along * (squared + along) + at_zero**2)
         return Interval(*np.sqrt([squared, max(middle - reach, 0), middle + reach]).tolist())

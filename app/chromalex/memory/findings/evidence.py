@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.memory.axis import FitAxis
 from chromalex.memory.category_fits import CURVE_POINTS
 from chromalex.memory.condition import Condition
 from chromalex.memory.findings.estimate import Estimate
@@ -26,16 +27,16 @@ class Evidence:
     noise: Estimate
     """This is the log of the memory SD."""
     confidence: float
-    unit: str
+    axis: FitAxis
 
     @classmethod
-    def of(cls, comparison: Comparison[Any], confidence: float, unit: str) -> Self | None:
+    def of(cls, comparison: Comparison[Any], confidence: float, axis: FitAxis) -> Self | None:
         """There is none if the targets or the trials are too few to show anything beyond the drift."""
         smooth, trials = comparison.outcomes.get("smooth"), comparison.trials
         if not (smooth and smooth.folds and len(trials.bias_basis)):
             return None
         coefficients, noise = map(Estimate.of_folds, by_fold(smooth))
-        return cls(comparison, coefficients, noise, confidence, unit)
+        return cls(comparison, coefficients, noise, confidence, axis)
 
     @property
     def trials(self) -> Condition:

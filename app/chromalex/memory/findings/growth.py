@@ -4,60 +4,65 @@ The conditions share one curve beyond the drift, and each has its own gain. Size
 different subjects' curves, so a condition does not seem more biased for being noisier.
 """
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.memory.factors import by_number
 from chromalex.memory.finding_records import Answer, BiasSize, Finding, Findings
 from chromalex.memory.findings.estimate import Estimate, Interval
 from chromalex.memory.findings.evidence import Evidence
-from chromalex.memory.findings.wording import amount, scope, series, with_interval
+from chromalex.memory.findings.wording import amount, scope_of_several, series, with_interval
 from chromalex.memory.statistics import critical_t
 from chromalex.memory.waves import drift_terms, terms
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 # Conditions are compared over the targets that each has one within this share of the span of.
 _NEAR, _LEAST_SHARED = 0.06, 0.5
+_MOST_SIZES_TOLD = 4
+
+Levels = Mapping[str, Sequence[Evidence]]
 
 
-def growth(conditions: Sequence[Evidence], order: Sequence[str] | None) -> Findings:
-    """The answer is yes if the interval of the gain's trend across the conditions lies above zero."""
-    conditions, reason = _in_order(conditions, order)
-    first, names = conditions[0], [each.comparison.condition for each in conditions]
-    few = [each for each in conditions if each.trials.design.resampled == "trials"]
-    fewest = (few or conditions)[0].trials.design
-    asked = {
-        "question": "growth",
-        "group": first.comparison.group,
-        "condition": " < ".join(names),
-        "held_out": fewest.resampled,
-    }
+def growth(levels: Levels, order: Sequence[str] | None, factor: str | None) -> Findings:
+    """The answer is yes if the interval of the gain's trend across the levels lies above zero.
+
+    Each level is the mean of its conditions. `factor` names the levels' factor, if the fit has several.
+    """
+    names, reason = _in_order(levels, order)
+    conditions = [each for name in names for each in levels[name]]
+    first, of = conditions[0], f"{factor} " if factor else ""
+    held_out, basis = scope_of_several(conditions, [each.comparison.condition for each in conditions])
+    where = {"group": first.comparison.group, "condition": of + " < ".join(names)}
+    asked = {"question": "growth", **where, "held_out": held_out}
     if (curves := _common_curves(conditions)) is None:
         text = "The conditions have too few targets in common for their biases to be compared."
         return Findings(findings=[Finding(**asked, answer="unclear", text=text)])
 
     confidence, length = first.confidence, first.trials.ruler.length
-    values, deviations = np.array([each.value for each in curves]), _aligned(conditions, curves)
+    values, deviations = _by_level([levels[name] for name in names], curves)
     t = float(critical_t(min(len(each.deviations) for each in curves) - 1, 1 - confidence))
-    shared = Estimate(values.mean(axis=0), deviations.mean(axis=0)).size(confidence)
-    sizes = [each.size(confidence) for each in curves]
+    mean, mean_deviations = values.mean(axis=0), deviations.mean(axis=0)
+    shared = Estimate(mean, mean_deviations).size(confidence)
 
     def along_shared(weights: Floats) -> Interval:
         """Gives the product of a weighted sum of the curves with the shared one, over that one's size."""
         own, own_deviations = weights @ values, np.tensordot(weights, deviations, 1)
-        mean, mean_deviations = values.mean(axis=0), deviations.mean(axis=0)
         product = own @ mean - (own_deviations * mean_deviations).sum()
         influence = own_deviations @ mean + mean_deviations @ own
         return Interval(*(product + np.array([0, -t, t]) * np.linalg.norm(influence)) / shared.effect)
 
-    # With even steps between the conditions, the trend's change from the first to the last.
-    steps = np.linspace(-0.5, 0.5, len(curves))
     if shared.lower > 0:
-        change = along_shared(steps / (steps @ steps))
-        sizes = [along_shared(weights) for weights in np.eye(len(curves))]
-    else:  # with no curve to share, each condition's own interval still bounds the change
+        # With even steps between the levels, this is the trend's change from the first to the last.
+        steps = np.linspace(-0.5, 0.5, len(names))
+        change, sizes = along_shared(steps / (steps @ steps)), list(map(along_shared, np.eye(len(names))))
+        sizes = [size._replace(effect=max(size.effect, 0), upper=max(size.upper, 0)) for size in sizes]
+    else:  # with no curve to share, each level's own interval still bounds the change
+        own = zip(values, deviations, strict=True)
+        sizes = [
+            Estimate(value, each[each.any(axis=1)] if each.any() else each).size(confidence)
+            for value, each in own
+        ]
         change = Interval(*np.subtract(sizes[-1], [sizes[0].effect, sizes[0].upper, sizes[0].lower]))
     answer: Answer = "yes" if change.lower > 0 else "no" if change.upper < first.small else "unclear"
 
@@ -66,47 +71,46 @@ def growth(conditions: Sequence[Evidence], order: Sequence[str] | None) -> Findi
         "no": "The bias shrinks" if change.upper < 0 else "The bias hardly grows, if at all,",
         "unclear": "The trials do not show whether the bias grows",
     }[answer]
-    each_size = series(
-        [
-            f"{amount(first, length * size.effect)} in “{name}”"
-            for name, size in zip(names, sizes, strict=True)
-        ]
-    )
-    along = "Along the curve that they share, it" if shared.lower > 0 else "It"
-    basis = (
-        scope(fewest, f" in “{few[0].comparison.condition}”") if few else "This rests on held-out subjects."
-    )
+    told = [
+        f"{amount(first, length * size.effect)} in “{name}”" for name, size in zip(names, sizes, strict=True)
+    ]
+    told = told if len(told) <= _MOST_SIZES_TOLD else [told[0], told[-1]]
     text = (
-        f"{lead} from “{names[0]}” to “{names[-1]}”{reason}: the change is "
-        f"{with_interval(first, change.times(length))}. {along} is {each_size}. {basis}"
+        f"{lead} from {of}“{names[0]}” to “{names[-1]}”{reason}: the change is "
+        f"{with_interval(first, change.times(length))}. "
+        f"{'Along the curve that they share, it' if shared.lower > 0 else 'It'} is {series(told)}. {basis}"
     )
     return Findings(
         findings=[Finding(**asked, answer=answer, text=text, **change.times(length)._asdict())],
         growth=[
-            BiasSize(**each.comparison.names, **size.times(length)._asdict())
-            for each, size in zip(conditions, sizes, strict=True)
+            BiasSize(
+                group=first.comparison.group, condition=name, factor=factor, **size.times(length)._asdict()
+            )
+            for name, size in zip(names, sizes, strict=True)
         ],
     )
 
 
-def _in_order(conditions: Sequence[Evidence], order: Sequence[str] | None) -> tuple[list[Evidence], str]:
-    """Sorts the conditions from the least demanding to the most, and says why unless that is plain."""
-    by_name = {each.comparison.condition: each for each in conditions}
-    if order:
-        return [by_name[name] for name in order if name in by_name], ""
-    numbers = [_NUMBER.findall(name) for name in by_name]
-    if len({_NUMBER.sub("", name) for name in by_name}) == 1 and {len(each) for each in numbers} == {1}:
-        return sorted(conditions, key=lambda each: _number(each.comparison.condition)), ""
-    by_noise = sorted(conditions, key=lambda each: each.noise.value[0])
-    ends = [Estimate(each.noise.value, each.noise.deviations) for each in (by_noise[0], by_noise[-1])]
-    deviations = _aligned([by_noise[0], by_noise[-1]], ends)
-    if ends[1].value - ends[0].value > 2 * np.linalg.norm(deviations[1] - deviations[0]):
-        return by_noise, ", where memory is noisier"
-    return list(conditions), ", which comes later in the data"
+def _in_order(levels: Levels, order: Sequence[str] | None) -> tuple[list[str], str]:
+    """Sorts the levels from the least demanding to the most, and says why unless that is plain."""
+    names = list(levels)
+    if plain := [name for name in order or () if name in levels] or by_number(names):
+        return plain, ""
+    noise, deviations = _by_level(
+        list(levels.values()), [each.noise for own in levels.values() for each in own]
+    )
+    least, *_, most = by_noise = np.argsort(noise[:, 0])
+    if noise[most, 0] - noise[least, 0] > 2 * np.linalg.norm(deviations[most] - deviations[least]):
+        return [names[at] for at in by_noise], ", where memory is noisier"
+    return names, ", which comes later in the data"
 
 
-def _number(name: str) -> float:
-    return float(_NUMBER.findall(name)[0].replace(",", "."))
+def _by_level(levels: Sequence[Sequence[Evidence]], estimates: Sequence[Estimate]) -> tuple[Floats, Floats]:
+    """Averages the estimates of each level's conditions, which come end to end, and their deviations."""
+    counts = np.array([len(own) for own in levels])
+    shares = np.eye(len(counts)).repeat(counts, axis=1) / counts[:, None]
+    deviations = _aligned([each for own in levels for each in own], estimates)
+    return shares @ [each.value for each in estimates], np.tensordot(shares, deviations, 1)
 
 
 def _common_curves(conditions: Sequence[Evidence]) -> list[Estimate] | None:

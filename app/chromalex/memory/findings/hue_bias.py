@@ -5,6 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from chromalex.arrays import Floats
+from chromalex.color.munsell import format_hue, parse_hue
+from chromalex.memory.axis import MUNSELL_STEPS, FitAxis
 from chromalex.memory.finding_records import Answer, Attractor, Finding, Findings, SmoothBias
 from chromalex.memory.findings.evidence import Evidence
 from chromalex.memory.findings.wording import amount, scope, series, with_interval
@@ -24,8 +26,9 @@ def hue_bias(evidence: Evidence) -> Findings:
         "unclear": f"The trials do not show whether bias depends on hue: beyond {baseline} it is",
     }[answer] + f" {with_interval(evidence, shown)}"
     if attractors:
+        each_with_unit = evidence.axis.unit == "degrees"
         places = [
-            amount(evidence, each.position, each is attractors[-1] or evidence.unit == "degrees", 1)
+            each.hue or amount(evidence, each.position, each_with_unit or each is attractors[-1], 1)
             for each in attractors
         ]
         text += f", with {'attractors' if places[1:] else 'an attractor'} at {series(places)}"
@@ -59,11 +62,19 @@ def _attractors(evidence: Evidence) -> list[Attractor]:
             )
             at = middle[len(middle) // 2]
             position = float(ruler.position(at))
-            ends = position + ruler.length * (lower[0] - at), position + ruler.length * (upper[-1] - at)
-            found.append(
-                Attractor(**evidence.comparison.names, position=position, lower=ends[0], upper=ends[1])
-            )
+            low, high = position + ruler.length * (np.array([lower[0], upper[-1]]) - at)
+            place = {"position": position, "hue": _hue(evidence.axis, position), "lower": low, "upper": high}
+            found.append(Attractor(**evidence.comparison.names, **place))
     return sorted(found, key=lambda each: each.position)
+
+
+def _hue(axis: FitAxis, position: float) -> str | None:
+    """Gives the Munsell hue, to half a step."""
+    if axis.spectrum:
+        hues = axis.spectrum.hues
+        numbers = np.unwrap([parse_hue(each.hue) for each in hues], period=100)
+        position = np.interp(position, [each.position for each in hues], numbers)
+    return format_hue(round(2 * position) / 2) if axis.spectrum or axis.unit == MUNSELL_STEPS else None
 
 
 def _crossings(targets: Floats, curve: Floats) -> Floats:

@@ -19,7 +19,7 @@ from chromalex.memory.fitter.optimizer import Maxima
 from chromalex.memory.fitter.parameters import Layout
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.stimuli import listed
-from chromalex.work import Work
+from chromalex.work import Work, call
 
 Refits = Annotated[int, Field(ge=0, le=10_000)]
 Confidence = Annotated[float, Field(ge=0.5, le=0.999)]
@@ -68,6 +68,10 @@ class Comparison(Generic[AnyLikelihood]):
     shown: list[str]
     """These are the models that were asked for. Any others only serve the findings."""
     named: NamedCategories
+    levels: dict[str, str] = field(default_factory=dict)
+    """These are the levels of the factors that make the condition, if there are several."""
+    rival_categories: bool = False
+    """This is true if there is one other group, and it has other categories."""
     # Fitting fills in the rest, by model.
     redraws: list[HueCategories] = field(default_factory=list)
     outcomes: dict[str, Outcome[AnyLikelihood]] = field(default_factory=dict)
@@ -89,8 +93,12 @@ def fit_models(
     by_subject: bool,
     refits: int,
     work: Work,
+    share: float = 1,
 ) -> list[str]:
-    """Fills in each comparison's outcomes, and returns notes for the reader. `describe` runs on a worker."""
+    """Fills in each comparison's outcomes, and returns notes for the reader. `describe` runs on a worker.
+
+    This is the first `share` of the job's work.
+    """
     notes = []
     if by_subject and sum(len(each.subjects) * len(each.shown) for each in comparisons) > _MOST_SUBJECT_FITS:
         by_subject = False
@@ -100,7 +108,7 @@ def fit_models(
             f"With fewer than {ENOUGH_SUBJECTS} subjects in {listed(few)}, error bars and intervals there "
             "are over trials. They describe these subjects, and do not generalize to others."
         )
-    first_share = 1 / (1 + 0.5 * by_subject + refits / 50)
+    first_share = share / (1 + 0.5 * by_subject + refits / 50)
     work.report(0)
 
     redraws: dict[int, list[HueCategories]] = {}
@@ -115,7 +123,7 @@ def fit_models(
         partial(_fit_pooled, each.likelihoods[name], each.redraws, describe if name in each.shown else None)
         for each, name in pooled
     ]
-    for done, ((each, name), outcome) in enumerate(zip(pooled, work.map(_call, chunks), strict=True), 1):
+    for done, ((each, name), outcome) in enumerate(zip(pooled, work.map(call, chunks), strict=True), 1):
         each.outcomes[name] = outcome
         work.report(first_share * done / len(pooled))
 
@@ -125,10 +133,10 @@ def fit_models(
         for name in each.shown
         for part in _later_chunks(each, name, by_subject, refits)
     ]
-    outcomes = work.map(_call, [chunk for _, chunk in later])
-    for done, ((found, _), outcome) in enumerate(zip(later, outcomes, strict=True), 1):
-        found += outcome
-        work.report(first_share + (1 - first_share) * done / len(later))
+    outcomes = work.map(call, [chunk for _, chunk in later])
+    for done, ((found, _), more) in enumerate(zip(later, outcomes, strict=True), 1):
+        found += more
+        work.report(first_share + (share - first_share) * done / len(later))
     return notes
 
 
@@ -147,10 +155,6 @@ def _later_chunks(comparison: Comparison[Any], name: str, by_subject: bool, refi
         found, replicates = comparison.refits.setdefault(name, []), range(refits)[start:][:size]
         chunks.append((found, partial(_bootstrap, outcome.fit, comparison.named, replicates)))
     return chunks
-
-
-def _call(chunk: Callable[[], Any]) -> Any:
-    return chunk()
 
 
 def _fit_pooled(

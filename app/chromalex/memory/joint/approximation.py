@@ -52,7 +52,9 @@ def approximate(joint: JointModel, hierarchy: Hierarchy) -> Approximation:
                 break
         precision = curvature.diagonal()
         squares = point[count:] ** 2 + 1 / (precision + prior)[count:]
-        sd = np.sqrt(np.bincount(structure.sd, squares, len(sd)) / np.bincount(structure.sd, minlength=len(sd)))
+        sd = np.sqrt(
+            np.bincount(structure.sd, squares, len(sd)) / np.bincount(structure.sd, minlength=len(sd))
+        )
     pull = matrix.T @ gradient.ravel() + precision * point
     fixed = curvature[:count, :count].toarray() * (effects == 0)
     return Approximation(point[:count], pull[count:], precision[count:], fixed, sd)

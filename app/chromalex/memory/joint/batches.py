@@ -101,7 +101,9 @@ class Batches:
     def at_errors(self, linked: Floats, errors: Floats, flat: tuple[float, float]) -> Floats:
         """Gives the log density of each of the errors on each trial. Guesses fall between the ends `flat`."""
         with jax.enable_x64():
-            return self._in_order(_compiled_at_errors(self.density)(linked, self.links, self.batches, errors, flat))
+            return self._in_order(
+                _compiled_at_errors(self.density)(linked, self.links, self.batches, errors, flat)
+            )
 
     def _in_order(self, scores: Sequence[Array]) -> Floats:
         """Puts the batches' values, with any further axes, in the order of the trials."""
@@ -137,7 +139,9 @@ def _compiled_by_trial(density: Density) -> Any:
 
 @lru_cache(maxsize=64)
 def _compiled_at_errors(density: Density) -> Any:
-    def at_errors(linked: Array, links: Links, batches: list[Batch], errors: Array, ends: Array) -> list[Array]:
+    def at_errors(
+        linked: Array, links: Links, batches: list[Batch], errors: Array, ends: Array
+    ) -> list[Array]:
         moved = []
         for batch in batches:
             response = batch.arrays["stimuli"][:, :, :1] + errors

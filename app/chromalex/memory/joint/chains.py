@@ -102,7 +102,9 @@ def sample(
                 return Chains(joined, float(rhat.max()), float(found.min()))
             # Chains that stay apart are in different modes, which more draws will not mend.
             if count >= most or (count >= most / 4 and found.min() < ess / 20):
-                state = f"R-hat is up to {rhat.max():.3f} and the least effective sample size {found.min():.0f}"
+                state = (
+                    f"R-hat is up to {rhat.max():.3f} and the least effective sample size {found.min():.0f}"
+                )
                 raise _refusal(name, f"after {count:,} draws, {state}")
             wanted = min(most, count * np.clip(1.1 * ess / max(found.min(), 1), 1.25, 2))
 
@@ -123,14 +125,19 @@ def _advance(posterior: Posterior, saved: Arrays | None, seed: tuple[int, int], 
         if saved:
             state = jax.tree.unflatten(jax.tree.structure(state), saved.values())
         if halve:
-            state = state._replace(adapt_state=state.adapt_state._replace(step_size=state.adapt_state.step_size / 2))
+            state = state._replace(
+                adapt_state=state.adapt_state._replace(step_size=state.adapt_state.step_size / 2)
+            )
         parts = []
         for _ in range(_CHUNK // _AT_ONCE):
             stop_if_abandoned()
             state, draws = run(inputs, state)
             parts.append(jax.device_get(draws))
     leaves = {str(at): np.asarray(leaf) for at, leaf in enumerate(jax.tree.leaves(state))}
-    return [_packed(leaves), _packed({key: np.concatenate([part[key] for part in parts]) for key in parts[0]})]
+    return [
+        _packed(leaves),
+        _packed({key: np.concatenate([part[key] for part in parts]) for key in parts[0]}),
+    ]
 
 
 @lru_cache(maxsize=16)
@@ -153,7 +160,10 @@ def _compiled_chain(density: Density, sizes: Sizes) -> tuple[Any, Any]:
         def step(state: Any, _: None) -> tuple[Any, dict[str, Array]]:
             state = next_state(state, model_args=(inputs,))
             statistics = state.diverging, state.num_steps, state.energy, state.accept_prob
-            draw = {key: value.astype(jnp.float32) for key, value in unpack(sizes, inputs, state.z)[0]._asdict().items()}
+            draw = {
+                key: value.astype(jnp.float32)
+                for key, value in unpack(sizes, inputs, state.z)[0]._asdict().items()
+            }
             return state, draw | dict(zip(STATISTICS, statistics, strict=True))
 
         return jax.lax.scan(step, state, length=_AT_ONCE)

@@ -16,6 +16,7 @@ _Variables = Mapping[str, tuple[Floats, Mapping[str, Sequence[str]]]]
 def draws_file(summaries: Summaries) -> bytes:
     """Has each parameter by condition, its subjects' values, its SDs between them, and the sampler's record."""
     import h5netcdf
+    import h5py
 
     joint, places, posterior = summaries.joint, summaries.places, {}
     for name, member, values, *_ in summaries.population:
@@ -26,7 +27,10 @@ def draws_file(summaries: Summaries) -> bytes:
     for name, member, values, *_ in summaries.individuals:
         if name != "concentration":
             kept = np.flatnonzero(places["cell"].isin(member.effects.present))
-            posterior[f"{name}_by_subject"] = values[:, kept], {f"{name}_subject": [labels[at] for at in kept]}
+            posterior[f"{name}_by_subject"] = (
+                values[:, kept],
+                {f"{name}_subject": [labels[at] for at in kept]},
+            )
     spreads: dict[str, dict[str, Floats]] = {}
     for fields, samples in summaries.spreads():
         spreads.setdefault("{parameter}_between_{measure}".format(**fields), {})[fields["term"]] = samples
@@ -45,8 +49,10 @@ def draws_file(summaries: Summaries) -> bytes:
             for name, (values, axes) in variables.items():
                 for axis, levels in axes.items():
                     group.dimensions[axis] = len(levels)
-                    group.create_variable(axis, (axis,), str, data=np.array(levels, object))
-                kind = np.int8 if values.dtype == bool else np.float32 if values.dtype.kind == "f" else np.int32
+                    group.create_variable(axis, (axis,), h5py.string_dtype(), data=np.array(levels, object))
+                kind = (
+                    np.int8 if values.dtype == bool else np.float32 if values.dtype.kind == "f" else np.int32
+                )
                 data = values.reshape(CHAINS, draws, *values.shape[1:]).astype(kind)
                 variable = group.create_variable(name, ("chain", "draw", *axes), data=data)
                 if values.dtype == bool:

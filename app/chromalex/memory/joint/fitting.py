@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from chromalex.arrays import Floats
 from chromalex.errors import InputError
 from chromalex.memory.design import ENOUGH_SUBJECTS
 from chromalex.memory.joint.chains import NotConvergedError, sample
@@ -17,11 +18,13 @@ from chromalex.memory.joint.predictive import leave_one_out, predictive_checks
 from chromalex.memory.joint.priors import LinkedPrior, Prior, linked_priors
 from chromalex.memory.joint.summaries import Summaries, stated_priors
 from chromalex.memory.joint_records import JointFit, JointTables, draws_name
-from chromalex.memory.statistics import critical_t
+from chromalex.memory.statistics import critical_t, sums
 from chromalex.work import Work, call
 
 
-def fit_maxima(models: Sequence[JointModel], confidence: float, work: Work, report: Callable[[float], None]) -> list[Reported]:
+def fit_maxima(
+    models: Sequence[JointModel], confidence: float, work: Work, report: Callable[[float], None]
+) -> list[Reported]:
     """Fits each model by maximum likelihood."""
     found: list[Reported] = []
     for each in work.map(partial(maximum, confidence=confidence), models):
@@ -42,9 +45,13 @@ def fit_posteriors(
 ) -> list[Reported]:
     """Samples each model's posterior. One that does not converge has only the reason in its tables."""
     prepared, chunks = list(work.map(partial(_prepare, priors=priors), models)), []
+
+    def report_part(finished: int, share: float) -> None:
+        report((finished + share) / len(models))
+
     for at, (joint, linked, hierarchy, posterior) in enumerate(prepared):
         try:
-            chains = sample(posterior, joint.name, ess, seed, work, lambda share, at=at: report((at + share) / len(models)))
+            chains = sample(posterior, joint.name, ess, seed, work, partial(report_part, at))
         except NotConvergedError as refusal:
             chunks.append(partial(_refused, joint.name, str(refusal)))
         else:
@@ -56,21 +63,32 @@ def fit_posteriors(
 def compared(reported: Sequence[Reported], confidence: float) -> tuple[JointTables, dict[str, bytes]]:
     """Joins the models' tables, with each one's held-out loss against the best, and gives the files of draws."""
     fits = [each.tables.joint_fits[0] for each in reported]
-    if all(fit.refused for fit in fits):
+    if fits and all(fit.refused for fit in fits):
         raise InputError(fits[0].refused or "")
     scored = [(fit, each.held_out) for fit, each in zip(fits, reported, strict=True) if fit.elpd is not None]
-    best = max((own for _, own in scored), key=np.sum, default=None)
+    best = max((own for _, own in scored), key=np.sum, default=np.zeros(0))
     for fit, own in scored:
         if own is not best:
             loss = best - own
             fit.elpd_loss, fit.elpd_loss_se = float(loss.sum()), float(np.sqrt(len(loss)) * loss.std(ddof=1))
-            fit.reliably_worse = bool(loss.sum() > critical_t(len(loss) - 1, 1 - confidence) * fit.elpd_loss_se)
-    tables = {name: [row for each in reported for row in getattr(each.tables, name)] for name in JointTables.model_fields}
-    files = {draws_name(fit.model): each.draws_file for fit, each in zip(fits, reported, strict=True) if each.draws_file}
+            fit.reliably_worse = bool(
+                loss.sum() > critical_t(len(loss) - 1, 1 - confidence) * fit.elpd_loss_se
+            )
+    tables = {
+        name: [row for each in reported for row in getattr(each.tables, name)]
+        for name in JointTables.model_fields
+    }
+    files = {
+        draws_name(fit.model): each.draws_file
+        for fit, each in zip(fits, reported, strict=True)
+        if each.draws_file
+    }
     return JointTables(**tables), files
 
 
-def _prepare(joint: JointModel, priors: Mapping[str, Prior]) -> tuple[JointModel, dict[str, LinkedPrior], Hierarchy, Posterior]:
+def _prepare(
+    joint: JointModel, priors: Mapping[str, Prior]
+) -> tuple[JointModel, dict[str, LinkedPrior], Hierarchy, Posterior]:
     joint = joint.started()
     linked = linked_priors(joint.likelihood, joint.pooled, priors)
     hierarchy = Hierarchy.of(joint, linked)
@@ -81,8 +99,11 @@ def _refused(model: str, reason: str) -> Reported:
     return Reported(JointTables(joint_fits=[JointFit(model=model, refused=reason)]), np.zeros(0))
 
 
-def _reported(summaries: Summaries, priors: Mapping[str, LinkedPrior], has_rivals: bool, seed: int) -> Reported:
-    joint, chains, held_out = summaries.joint, summaries.chains, np.zeros(0)
+def _reported(
+    summaries: Summaries, priors: Mapping[str, LinkedPrior], has_rivals: bool, seed: int
+) -> Reported:
+    joint, chains = summaries.joint, summaries.chains
+    held_out: Floats = np.zeros(0)
     fit = JointFit(
         model=joint.name,
         coefficients=joint.coefficients,
@@ -95,7 +116,7 @@ def _reported(summaries: Summaries, priors: Mapping[str, LinkedPrior], has_rival
         held_out, fit.unreliable_trials = leave_one_out(joint, summaries.hierarchy, chains["latent"])
         fit.held_out, fit.elpd, design = "trials", float(held_out.sum()), joint.trials.design
         if design.subjects >= ENOUGH_SUBJECTS:  # so that a standard error is between subjects
-            held_out = np.bincount(design.subject, held_out)
+            held_out = sums(design.subject, held_out)
     checks = predictive_checks(joint, summaries.hierarchy, chains["latent"], summaries.confidence, seed)
     tables = JointTables(
         posterior=list(summaries.posterior()),

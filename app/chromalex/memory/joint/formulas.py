@@ -5,7 +5,7 @@ the matrix is built from names of our own.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
@@ -15,6 +15,7 @@ from pydantic import Field
 
 from chromalex.arrays import Bools, Floats, Ints
 from chromalex.errors import InputError
+from chromalex.memory.stimuli import in_field
 from chromalex.schema import Name
 
 Varies = Annotated[str, Field(min_length=1, max_length=300)] | Annotated[list[Name], Field(max_length=6)]
@@ -44,7 +45,16 @@ class Variation:
         return list(dict.fromkeys(named + [variable for term in self.terms or () for variable in term]))
 
 
-def parse(varies: str | Sequence[str]) -> Variation:
+def parse_all(vary: Mapping[str, str | Sequence[str]]) -> dict[str, Variation]:
+    """Reads what each parameter varies with."""
+    variations = {}
+    for name, varies in vary.items():
+        with in_field(f"vary.{name}"):
+            variations[name] = _parse(varies)
+    return variations
+
+
+def _parse(varies: str | Sequence[str]) -> Variation:
     """Reads `shared`, `free`, a list of factors, or a formula."""
     if not isinstance(varies, str):
         return Variation(free_by=tuple(dict.fromkeys(varies)))
@@ -53,7 +63,9 @@ def parse(varies: str | Sequence[str]) -> Variation:
         return Variation(free_by=() if text == "shared" else None)
     bare = re.sub("`[^`]*`", "name", text)
     if "|" in bare or "~" in bare:
-        raise InputError("give only the terms, such as `C(set_size) + delay`. Subjects' effects are added to them.")
+        raise InputError(
+            "give only the terms, such as `C(set_size) + delay`. Subjects' effects are added to them."
+        )
     if len(re.findall(r"[*:/+^-]|%in%", bare)) > _MOST_OPERATORS or len(re.findall(r"\*\*|\^", bare)) > 1:
         raise InputError(f"a formula can have {_MOST_OPERATORS} operators, of which one is a power.")
     if re.search(r"(\*\*|\^)(?!\s*[123](?![\w.]))", bare):
@@ -64,7 +76,9 @@ def parse(varies: str | Sequence[str]) -> Variation:
         parsed = list(Formula(text))
     except Exception as error:  # its parser raises errors of many kinds
         reason = str(error).partition("\n")[0].rstrip(".")
-        raise InputError(f"{text!r} is not a formula ({reason}). Put odd column names in backticks.") from None
+        raise InputError(
+            f"{text!r} is not a formula ({reason}). Put odd column names in backticks."
+        ) from None
     terms = (tuple(filter(None, (_variable(each) for each in term.factors))) for term in parsed)
     return Variation(terms=tuple(term for term in terms if term))
 
@@ -77,7 +91,9 @@ def _variable(factor: object) -> Variable | None:
         return None
     if match := _WRAPPED.fullmatch(text):
         return Variable(match[2] or match[3], "log" if match[1] == "log" else "factor")
-    raise InputError(f"{text!r} is not a column, `C(column)` or `log(column)`. Add it to the data as a column.")
+    raise InputError(
+        f"{text!r} is not a column, `C(column)` or `log(column)`. Add it to the data as a column."
+    )
 
 
 @dataclass(frozen=True)
@@ -120,7 +136,9 @@ def formula_coding(rows: pd.DataFrame, terms: Sequence[Sequence[Variable]], subj
     for variable in names:
         numeric = rows[variable.column].dtype != "category"
         if variable.form == "log" and not (numeric and (rows[variable.column] > 0).all()):
-            raise InputError(f"`log` needs a column of positive numbers that is no factor: {variable.column!r}.")
+            raise InputError(
+                f"`log` needs a column of positive numbers that is no factor: {variable.column!r}."
+            )
     sizes = {v: rows[v.column].nunique() if rows[v.column].dtype == "category" else 2 for v in names}
     if sum(np.prod([sizes[v] - 1 for v in term], dtype=float) for term in terms) > _MOST_COLUMNS:
         raise InputError(f"this has over {_MOST_COLUMNS} coefficients. Leave out some terms.")
@@ -135,7 +153,7 @@ def formula_coding(rows: pd.DataFrame, terms: Sequence[Sequence[Variable]], subj
         for _ in indices
     ]
     # What differs only between subjects comes first, so that it stays so when later columns are adjusted.
-    mixing, kept = np.zeros((raw.shape[1], 0)), []
+    mixing, kept = np.zeros((raw.shape[1], 0)), list[str]()
     for at in np.argsort(varies_within(raw, subject), kind="stable"):
         weights = np.eye(raw.shape[1])[at] - mixing @ ((raw @ mixing).T @ raw[:, at]) / len(raw)
         if (size := np.sqrt(np.mean((raw @ weights) ** 2))) > 1e-7 * np.abs(raw[:, at]).max():
@@ -143,7 +161,10 @@ def formula_coding(rows: pd.DataFrame, terms: Sequence[Sequence[Variable]], subj
     if lost := [label for label in labels if label not in kept]:
         raise InputError(f"the trials cannot tell {lost[0]!r} from the other terms. Leave one out.")
     return Coding(
-        lambda new: spec.get_model_matrix(values(new)).to_numpy(float) @ mixing, kept, np.arange(len(kept)) == 0, False
+        lambda new: spec.get_model_matrix(values(new)).to_numpy(float) @ mixing,
+        kept,
+        np.arange(len(kept)) == 0,
+        False,
     )
 
 

@@ -43,13 +43,16 @@ class Hierarchy:
     @classmethod
     def of(cls, joint: JointModel, priors: Mapping[str, LinkedPrior]) -> Self:
         subject, rows = joint.trials.design.subject[joint.unit_trials], list(joint.unit_rows())
-        sds, correlations, effects, blocks, stands_for = [], [], [], [], []
+        sds: list[tuple[int, str]] = []
+        correlations, effects, blocks, stands_for = [], [], [], []
         for at, (member, matrix) in enumerate(zip(joint.members, rows, strict=True)):
             # One subject is all that there is of the population.
             varying = member.effects.varying & (joint.trials.design.subjects > 1)
             unit, column = np.nonzero(matrix * varying)
             pairs, effect = np.unique(np.column_stack([subject[unit], column]), axis=0, return_inverse=True)
-            block = scipy.sparse.csr_array((matrix[unit, column], (unit, effect.ravel())), (len(matrix), len(pairs)))
+            block = scipy.sparse.csr_array(
+                (matrix[unit, column], (unit, effect.ravel())), (len(matrix), len(pairs))
+            )
             term, terms = pd.factorize(np.array(member.effects.terms)[pairs[:, 1]], sort=False)
             repeated = member.effects.of_cells and len(np.unique(pairs[:, 0])) < len(pairs)
             correlated = repeated and priors[member.parameter.name].correlated

@@ -49,10 +49,15 @@ def maximum(joint: JointModel, confidence: float) -> Reported:
     whole, start = objectives(joint.batches), joint.start()[None]
     best = maximize(whole, start, -high, high, curvature_at(whole, start, high), _TOLERANCE)
     if not best.converged[0]:
-        reason = f"vary: the search for the maximum of {joint.name!r} has not converged. Share more parameters."
+        reason = (
+            f"vary: the search for the maximum of {joint.name!r} has not converged. Share more parameters."
+        )
         return Reported(JointTables(joint_fits=[JointFit(model=joint.name, refused=reason)]), np.zeros(0))
 
-    fewest = min(len(np.unique(design.fold[design.subject[joint.plan.cell == at]])) for at in np.unique(joint.plan.cell))
+    fewest = min(
+        len(np.unique(design.fold[design.subject[joint.plan.cell == at]]))
+        for at in np.unique(joint.plan.cell)
+    )
     unit: Unit = "subjects" if fewest >= ENOUGH_SUBJECTS else "trials"
     curvature, points, held_out = curvature_at(whole, best.point, high), [best.point[0]], []
     for weight in design.held_out(unit):
@@ -62,11 +67,15 @@ def maximum(joint: JointModel, confidence: float) -> Reported:
 
     t = critical_t((fewest if unit == "subjects" else len(held_out)) - 1, 1 - confidence)
     reported = list(columns(joint, joint.at_conditions(np.array(points))))
-    fit = JointFit(model=joint.name, coefficients=len(high), held_out=unit, ll=best.value[0], elpd=sum(held_out))
+    fit = JointFit(
+        model=joint.name, coefficients=len(high), held_out=unit, ll=best.value[0], elpd=sum(held_out)
+    )
     tables = JointTables(
         joint_fits=[fit],
         estimates=[
-            JointEstimate(model=joint.name, parameter=each.name, condition=condition, **_estimate(each, at, t))
+            JointEstimate(
+                model=joint.name, parameter=each.name, condition=condition, **_estimate(each, at, t)
+            )
             for each in reported
             for condition, at in each.member.effects.reported.items()
         ],
@@ -81,7 +90,11 @@ def maximum(joint: JointModel, confidence: float) -> Reported:
 def _interval(samples: Floats, t: Floats) -> dict[str, float | None]:
     """The first sample is from all the trials. Folds that all agree are at a limit, and give no interval."""
     reach = t * np.linalg.norm(jackknife_deviations(samples[1:]))
-    ends = samples[0] + np.array([-reach, reach]) if reach > _AT_A_LIMIT * max(abs(samples[0]), 1e-2) else (None, None)
+    ends = (
+        samples[0] + np.array([-reach, reach])
+        if reach > _AT_A_LIMIT * max(abs(samples[0]), 1e-2)
+        else (None, None)
+    )
     return {"estimate": samples[0], "lower": ends[0], "upper": ends[1]}
 
 

@@ -1,7 +1,7 @@
 """One model of all the trials, whose parameters are linear in its coefficients and its subjects' effects."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -37,7 +37,7 @@ class JointModel:
     group: Ints
     plan: Plan
     by_subject: bool
-    pooled: Floats | None = None
+    pooled: Floats = field(default_factory=lambda: np.zeros(0))
     """These are the values that fit best when every trial has the same."""
 
     def started(self) -> Self:
@@ -88,9 +88,10 @@ class JointModel:
 
     def start(self) -> Floats:
         """Gives the coefficients that make the pooled values, but clear of any bound."""
-        assert self.pooled is not None
         linked = self.links.linked(self.pooled, 0.02)
-        return np.concatenate([value * each.effects.levels for value, each in zip(linked, self.members, strict=True)])
+        return np.concatenate(
+            [value * each.effects.levels for value, each in zip(linked, self.members, strict=True)]
+        )
 
     def unit_rows(self) -> Iterator[Floats]:
         """Yields each member's design matrix, with a row for each unit."""
@@ -103,4 +104,6 @@ class JointModel:
 
     def at_conditions(self, coefficients: Floats) -> Floats:
         """Gives the population's parameters on their link scales: samples by conditions by members."""
-        return np.stack([coefficients[:, m.coefficients] @ m.effects.at_conditions.T for m in self.members], axis=2)
+        return np.stack(
+            [coefficients[:, m.coefficients] @ m.effects.at_conditions.T for m in self.members], axis=2
+        )

@@ -1,6 +1,6 @@
 """The plan of a joint fit: the design matrix of each parameter, and the quantities that it reports."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, pairwise
@@ -36,8 +36,8 @@ class Predictors:
     def conditions(self) -> pd.DataFrame:
         """Gives a row for each condition. A predictor that varies within conditions is at its overall mean."""
         numeric = self.frame.columns.difference(self.factors)
-        by_cell = self.frame.groupby(self.factors, observed=True)[list(numeric)]
-        rows = by_cell.mean() if len(numeric) else by_cell.size().to_frame()[[]]
+        by_cell = self.frame.groupby(self.factors, observed=True)
+        rows = by_cell[list(numeric)].mean()
         varying = [name for name in numeric if (by_cell[name].nunique() > 1).any()]
         return rows.assign(**self.frame[varying].mean()).reset_index()
 
@@ -70,7 +70,14 @@ class Effects:
     slopes: dict[str, Floats]  # the change in a row of the matrix for each unit of a predictor
 
     @classmethod
-    def of(cls, variation: Variation, predictors: Predictors, first_rows: Ints, applies: Bools, beside: Self | None = None) -> Self:
+    def of(
+        cls,
+        variation: Variation,
+        predictors: Predictors,
+        first_rows: Ints,
+        applies: Bools,
+        beside: Self | None = None,
+    ) -> Self:
         """`first_rows` has a trial for each distinct row, and the parameter acts on the trials where it `applies`.
 
         Its reported value depends on the parameter `beside` it as well.
@@ -98,7 +105,10 @@ class Effects:
             varying,
             at_conditions,
             present,
-            {predictors.name(dict(row)): at for at, (_, row) in zip(cells.index, cells.iterrows(), strict=True)},
+            {
+                predictors.name(dict(row)): at
+                for at, (_, row) in zip(cells.index, cells.iterrows(), strict=True)
+            },
             list(_contrasts(cells, len(conditions), predictors.name)),
             {name: slope(name) for name in sorted(numeric)},
         )
@@ -141,25 +151,34 @@ def _relevant(cells: pd.DataFrame, rows: Floats) -> list[str]:
     return kept
 
 
-def _contrasts(cells: pd.DataFrame, conditions: int, name: Callable[[dict[str, str]], str]) -> Iterator[Contrast]:
+def _contrasts(
+    cells: pd.DataFrame, conditions: int, name: Callable[[dict[str, str]], str]
+) -> Iterator[Contrast]:
     """Yields the differences between each factor's levels: averaged over the other factors, then within each."""
     for factor in cells.columns:
-        others, levels = [each for each in cells.columns if each != factor], cells[factor].sort_values().unique()
-        at = {level: {} for level in levels}
+        others, levels = (
+            [each for each in cells.columns if each != factor],
+            cells[factor].sort_values().unique(),
+        )
+        at: dict[str, dict[str, Floats]] = {level: {} for level in levels}
         for index, (_, row) in zip(cells.index, cells.iterrows(), strict=True):
             at[row[factor]][name(dict(row[others]))] = np.eye(conditions)[index]
         pairs = combinations(levels, 2) if len(levels) <= _MOST_LEVELS_IN_PAIRS else pairwise(levels)
         for first, second in pairs:
             # Where the factors are nested, the two levels have no other levels in common.
             shared = [each for each in at[first] if each in at[second]]
-            before, after = (np.mean([at[x][each] for each in shared or at[x]], axis=0) for x in (first, second))
+            before, after = (
+                np.mean([at[x][each] for each in shared or at[x]], axis=0) for x in (first, second)
+            )
             yield Contrast(factor, f"{second} − {first}", "all", after - before)
         for first, second in pairwise(levels) if others else ():
             for each in (each for each in at[first] if each in at[second]):
                 yield Contrast(factor, f"{second} − {first}", each, at[second][each] - at[first][each])
 
 
-def _slope(matrix: Callable[[pd.DataFrame], Floats], conditions: pd.DataFrame, frame: pd.DataFrame, name: str) -> Floats:
+def _slope(
+    matrix: Callable[[pd.DataFrame], Floats], conditions: pd.DataFrame, frame: pd.DataFrame, name: str
+) -> Floats:
     """Gives the slope at the predictor's mean, averaged over the conditions."""
     mean, step = frame[name].mean(), 1e-4 * frame[name].std()
     below, above = (matrix(conditions.assign(**{name: mean + side * step})) for side in (-1, 1))

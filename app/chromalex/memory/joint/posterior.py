@@ -39,7 +39,7 @@ class Inputs(NamedTuple):
     structure: Structure
     near: Approximation
     prior_precision: Floats
-    index: Ints  # the hierarchy's matrix, with the same number of entries in each row
+    column: Ints  # the hierarchy's matrix, with the same number of entries in each row
     entry: Floats
     links: Links
     batches: Sequence[Batch]
@@ -79,7 +79,9 @@ class Posterior:
             joint.batches.batches,
         )
         persons = int(structure.person.max()) + 1 if hierarchy.correlations else 0
-        sizes = Sizes(len(hierarchy.sds), len(hierarchy.correlations), joint.coefficients, persons, len(structure.sd))
+        sizes = Sizes(
+            len(hierarchy.sds), len(hierarchy.correlations), joint.coefficients, persons, len(structure.sd)
+        )
         return cls(joint.batches.density, sizes, inputs)
 
     def start(self, rng: np.random.Generator) -> Floats:
@@ -91,7 +93,7 @@ class Posterior:
 
 def log_posterior(density: Density, sizes: Sizes, inputs: Inputs, point: Array) -> Array:
     draw, log_prior = unpack(sizes, inputs, point)
-    linked = (draw.latent[inputs.index] * inputs.entry).sum(axis=2)
+    linked = (draw.latent[inputs.column] * inputs.entry).sum(axis=2)
     return log_prior + density.total(linked, inputs.links, inputs.batches)
 
 
@@ -110,7 +112,9 @@ def unpack(sizes: Sizes, inputs: Inputs, point: Array) -> tuple[Draw, Array]:
     shrink = 1 / (1 + near.precision * variance)
     weight, pull, stands_for = near.precision * shrink, near.pull * shrink, structure.stands_for
     precision = stands_for.T @ (weight[:, None] * stands_for) + near.fixed_precision
-    slope = stands_for.T @ pull + inputs.prior_precision * (structure.center - near.coefficients) * (sizes.effects > 0)
+    slope = stands_for.T @ pull + inputs.prior_precision * (structure.center - near.coefficients) * (
+        sizes.effects > 0
+    )
     if sizes.persons:
         columns = jnp.column_stack([loading * weight, pull, weight[:, None] * stands_for])
         sums = jax.ops.segment_sum(loading[:, None] * columns, structure.person, sizes.persons)
@@ -138,7 +142,9 @@ def _log_priors(structure: Structure, coefficients: Array) -> Array:
     score = (coefficients - structure.center) / structure.scale
     logistic = jax.nn.log_sigmoid(score) + jax.nn.log_sigmoid(-score)
     family = structure.family
-    return jnp.where(family == 0, -(score**2) / 2, jnp.where(family == 1, logistic, _log_student(score))).sum()
+    return jnp.where(
+        family == 0, -(score**2) / 2, jnp.where(family == 1, logistic, _log_student(score))
+    ).sum()
 
 
 def _log_student(score: Array) -> Array:

@@ -75,7 +75,9 @@ def predictive_checks(
         for uniform, within in rng.random((_DATA_SETS_FOR_A_DRAW, 2, len(trial))):
             taken = np.searchsorted(rising, trial + uniform) % _ERROR_BINS
             response = trials.target + edges[taken] + within * np.diff(edges)[taken]
-            simulated.append(statistics(geometry.difference(response.clip(ends.floor, ends.ceiling), trials.target)))
+            simulated.append(
+                statistics(geometry.difference(response.clip(ends.floor, ends.ceiling), trials.target))
+            )
 
     observed = statistics(geometry.difference(trials.response.clip(ends.floor, ends.ceiling), trials.target))
     for at, (seen, samples) in enumerate(zip(observed, zip(*simulated, strict=True), strict=True)):
@@ -83,7 +85,11 @@ def predictive_checks(
         if of_bias and len(seen) < 2:
             continue
         own = histograms[cell]
-        places = ruler.origin + ruler.length * own.targets(points[cell]) if of_bias else ruler.length * (own.edges[1:] + own.edges[:-1]) / 2
+        places = (
+            ruler.origin + ruler.length * own.targets(points[cell])
+            if of_bias
+            else ruler.length * (own.edges[1:] + own.edges[:-1]) / 2
+        )
         lower, upper = np.quantile(samples, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0).tolist()
         yield PredictiveCheck(
             model=joint.name,

@@ -88,12 +88,16 @@ def link_of(parameter: Parameter) -> Link:
     return "logit" if parameter.high <= 1 and not parameter.unit else "log"
 
 
-def linked_priors(likelihood: Likelihood, fitted: Floats, given: Mapping[str, Prior]) -> dict[str, LinkedPrior]:
+def linked_priors(
+    likelihood: Likelihood, fitted: Floats, given: Mapping[str, Prior]
+) -> dict[str, LinkedPrior]:
     """Gives the prior of each parameter. `fitted` are the values that fit all the trials best."""
     priors, values = {}, by_name(likelihood.layout.shapes, fitted)
     for each in likelihood.layout.parameters:
         with in_field(f"priors.{each.name}"):
-            priors[each.name] = _completed(each, values[each.name], given.get(each.name, Prior()), likelihood.condition.ruler)
+            priors[each.name] = _completed(
+                each, values[each.name], given.get(each.name, Prior()), likelihood.condition.ruler
+            )
     return priors
 
 
@@ -104,6 +108,7 @@ def _completed(parameter: Parameter, fitted: Floats, given: Prior, ruler: Ruler)
     """
     link, size, circular = link_of(parameter), np.size(parameter.start), ruler.geometry.circular
     links, length = Links.of([parameter]), 1.0 if circular else 0.25  # about a radian
+    center: Floats
     if link == "logit":
         center, scale, between = np.zeros(size), 1.0, 2.5
     elif link == "log" and parameter.unit == "length":
@@ -123,7 +128,9 @@ def _completed(parameter: Parameter, fitted: Floats, given: Prior, ruler: Ruler)
         value = (given.center - ruler.origin * (parameter.unit == "position")) / unit
         if not links.low[0] < value < links.high[0]:
             low, high = unit * links.low[0], unit * links.high[0]
-            raise InputError(f"`center` is a value of the parameter itself, between {low:.3g} and {high:.3g}.")
+            raise InputError(
+                f"`center` is a value of the parameter itself, between {low:.3g} and {high:.3g}."
+            )
         center = links.linked(np.full(size, value))
     spread = unit if link == "identity" else 1
     return LinkedPrior(

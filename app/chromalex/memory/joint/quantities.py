@@ -36,7 +36,9 @@ def columns(joint: JointModel, linked: Floats) -> Iterator[Column]:
     for name, at in layout.columns.items():
         member, own = joint.members[at], converted[..., at]
         link = link_of(member.parameter)
-        on_link = np.log(np.maximum(own, 1e-13)) if link == "log" else linked[..., at] if link == "logit" else own
+        on_link = (
+            np.log(np.maximum(own, 1e-13)) if link == "log" else linked[..., at] if link == "logit" else own
+        )
         yield Column(name, member, own, on_link, (limits[0, at], limits[1, at]))
         if name == "memory_sd" and joint.trials.circular:
             concentration = values[..., at] ** -2.0
@@ -54,6 +56,8 @@ def contrasts(joint: JointModel, coefficients: Floats, reported: list[Column]) -
             yield Quantity(names | fields, values @ weights)
         link = link_of(member.parameter)
         for factor, row in member.effects.slopes.items():
-            scale, unit = ("value", member.parameter.unit_in(joint.trials.ruler)) if link == "identity" else (link, 1)
+            scale, unit = (
+                ("value", member.parameter.unit_in(joint.trials.ruler)) if link == "identity" else (link, 1)
+            )
             fields = {"factor": factor, "contrast": "slope", "within": "all", "scale": scale}
             yield Quantity(names | fields, unit * coefficients[:, member.coefficients] @ row)

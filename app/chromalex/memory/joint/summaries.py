@@ -46,7 +46,9 @@ class Summaries:
     def places(self) -> pd.DataFrame:
         """These are the `subject` and the `cell` of each place in `individuals`, and its `units`."""
         first = self.joint.unit_trials
-        units = pd.DataFrame({"subject": self.joint.trials.design.subject[first], "cell": self.joint.plan.cell[first]})
+        units = pd.DataFrame(
+            {"subject": self.joint.trials.design.subject[first], "cell": self.joint.plan.cell[first]}
+        )
         return units.reset_index(names="units").groupby(["subject", "cell"])["units"].agg(list).reset_index()
 
     @cached_property
@@ -97,19 +99,36 @@ class Summaries:
 
     def subject_estimates(self) -> Iterator[SubjectEstimate]:
         for name, member, values, *_ in self.individuals:
-            rows = zip(self.places["subject"], self.places["cell"], values.mean(axis=0), *self._ends(values), strict=True)
+            rows = zip(
+                self.places["subject"],
+                self.places["cell"],
+                values.mean(axis=0),
+                *self._ends(values),
+                strict=True,
+            )
             for subject, cell, mean, lower, upper in rows:
                 if cell in member.effects.present:
                     where = {"subject": self.subjects[subject], "condition": self.joint.plan.conditions[cell]}
-                    yield SubjectEstimate(model=self.joint.name, parameter=name, **where, mean=mean, lower=lower, upper=upper)
+                    yield SubjectEstimate(
+                        model=self.joint.name, parameter=name, **where, mean=mean, lower=lower, upper=upper
+                    )
 
     def _ends(self, samples: Floats) -> Floats:
         return np.quantile(samples, [(1 - self.confidence) / 2, (1 + self.confidence) / 2], axis=0)
 
     def _summary(self, samples: Floats) -> dict[str, Any]:
         (lower, upper), varies = self._ends(samples), np.ptp(samples) > 0
-        rhat, ess = (each.item() for each in diagnose(samples.reshape(CHAINS, -1))) if varies else (None, None)
-        return {"mean": samples.mean(), "sd": samples.std(), "lower": lower, "upper": upper, "rhat": rhat, "ess": ess}
+        rhat, ess = (
+            (each.item() for each in diagnose(samples.reshape(CHAINS, -1))) if varies else (None, None)
+        )
+        return {
+            "mean": samples.mean(),
+            "sd": samples.std(),
+            "lower": lower,
+            "upper": upper,
+            "rhat": rhat,
+            "ess": ess,
+        }
 
 
 def stated_priors(joint: JointModel, priors: Mapping[str, LinkedPrior]) -> Iterator[StatedPrior]:
@@ -117,7 +136,9 @@ def stated_priors(joint: JointModel, priors: Mapping[str, LinkedPrior]) -> Itera
     layout, ruler = joint.likelihood.layout, joint.trials.ruler
     centers = joint.links.values(np.concatenate([priors[each.name].center for each in layout.parameters]))
     centers = layout.in_units(centers, ruler, centers)
-    unreported = {each.parameter.name: at for at, each in enumerate(joint.members) if not each.parameter.reported}
+    unreported = {
+        each.parameter.name: at for at, each in enumerate(joint.members) if not each.parameter.reported
+    }
     for name, at in (layout.columns | unreported).items():
         parameter = joint.members[at].parameter
         prior, link = priors[parameter.name], link_of(parameter)

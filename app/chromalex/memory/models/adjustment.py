@@ -35,6 +35,15 @@ class Named(Model):
         return log_posterior(p, response - drift(p, target, space), target, space)
 
 
+@dataclass(frozen=True)
+class Swapped(Named):
+    """This is the model of named categories, given the other group's."""
+
+    name = "swapped"
+    title = "The other group's categories"
+    needs_categories = False  # its own group's
+
+
 def category_weight(condition: Condition, categories: HueCategories) -> list[Parameter]:
     """Declares the factor on the categories' precision: 1 is the plain model, and 0 has no categories."""
     # A category far narrower than the errors already pulls hard at a small weight.

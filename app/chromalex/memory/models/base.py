@@ -8,7 +8,7 @@ import numpy as np
 
 from chromalex.arrays import Floats
 from chromalex.errors import InputError
-from chromalex.memory.condition import Condition
+from chromalex.memory.condition import Condition, Ruler
 from chromalex.memory.traced import Array, Space
 
 Values = Mapping[str, Array]
@@ -35,6 +35,10 @@ class Parameter:
     unit: Literal["length", "position", "per length"] | None = None
     scale: float | None = None
     reported: bool = True
+
+    def unit_in(self, ruler: Ruler) -> float:
+        """Gives the size, in the trials' units, of one of the parameter's own."""
+        return ruler.length ** {"length": 1, "position": 1, "per length": -1, None: 0}[self.unit]
 
     def __post_init__(self) -> None:
         if not (self.low < self.high and np.all((self.low <= self.start) & (self.start <= self.high))):

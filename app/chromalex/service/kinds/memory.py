@@ -69,8 +69,8 @@ def _group_categories(
     """Finds each group's categories.
 
     Args:
-        group_categories: Each group's own. Two groups with different categories are also fitted with them
-            swapped.
+        group_categories: Each group's own. Two groups with different ones are asked whose explain their
+            bias.
     """
     return {
         name: each.resolve(library, f"group_categories.{name}") for name, each in group_categories.items()
@@ -98,7 +98,7 @@ ANALYSES = (
     Kind("models", memory.list_models, "GET /models"),
     Kind("reconstruct", memory.reconstruct, "POST /reconstruct"),
     Kind("simulate-2afc", memory.simulate_2afc, "POST /simulate-2afc"),
-    Kind("fit", memory.fit, categories=_categories),
+    Kind("fit", memory.fit, categories=_categories, group_categories=_group_categories),
     Kind(
         "fit-choices",
         memory.fit_choices,
