@@ -21,7 +21,7 @@ _FREE = ("memory_sd", "lapse")
 
 
 def simulate(model, seed):
-    """The trials, the settings that fit them, and the true value behind each row of the posterior's tables."""
+    """The trials, the settings that fit them, and the true value behind each row of the tables."""
     rng, truth, own = np.random.default_rng(seed), {}, {}
     names = _FREE if model == "null" else PRIORS
     for name in names:

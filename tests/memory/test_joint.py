@@ -98,7 +98,7 @@ def test_a_parameter_is_reported_by_the_factors_that_it_varies_with(crossed):
 @pytest.mark.parametrize(
     ("vary", "message"),
     [
-        ({"memory_sd": "__import__('os').getcwd()"}, "is not a column, `C"),
+        ({"memory_sd": "__import__('os').getcwd()"}, "is not a formula"),
         ({"memory_sd": "{print(1)}"}, "is not a column, `C"),
         ({"memory_sd": "C(load, print(1))"}, "is not a column, `C"),
         ({"memory_sd": "load + (1 | subject)"}, "Subjects' effects are added"),

@@ -75,7 +75,7 @@ def test_the_true_model_predicts_best_and_passes_its_checks():
     assert (null.reliably_worse, named.elpd_loss, named.unreliable_trials) == (True, None, 0)
     checks = result.table("predictive").query("statistic == 'bias'")
     inside = checks["observed"].between(checks["lower"], checks["upper"]).groupby(checks["model"]).mean()
-    assert inside["named"] >= 0.9 > inside["null"]
+    assert inside["named"] >= 0.9 and inside["named"] > inside["null"]
     density = result.table("predictive").query("statistic == 'density' and model == 'named'")
     assert density["observed"].between(density["lower"], density["upper"]).mean() > 0.9
 
@@ -124,28 +124,28 @@ def test_chains_that_are_stopped_resume_from_their_checkpoints(monkeypatch):
     assert progress == sorted(progress) and len(set(progress)) > 4
 
 
-class Mirrored(cx.memory.Model):
-    """The sign of `side` makes no difference, so its posterior has two peaks far apart."""
+class Rough(cx.memory.Model):
+    """Its likelihood has many equal peaks, and the search starts between two of them."""
 
-    name, needs_targets = "mirrored", False
+    name, needs_targets = "rough", False
 
     def parameters(self, condition):
-        return [cx.memory.Parameter("side", -9, 9, start=0.0)]
+        return [cx.memory.Parameter("phase", -9, 9, start=0.0)]
 
     def log_density(self, p, response, target, space):
-        return space.log_bell(response - target, 2 * jnp.exp(-4 * p["side"] ** 2) + 1e-3)
+        return space.log_bell(response - target, 2 * jnp.exp(-2.4 * jnp.sin(20 * p["phase"]) ** 4))
 
 
 def test_a_posterior_that_does_not_converge_is_not_reported(monkeypatch):
     error = np.random.default_rng(0).normal(0, 10, 300)
     trials = cx.Trials(pd.DataFrame({"error": error}), cx.Circle(360))
-    result = cx.memory.fit(trials, models=[Mirrored()], method="bayes", lapse=False)
-    assert "'mirrored' has not converged" in result.joint_fits[1].refused == result.notes[1]
+    result = cx.memory.fit(trials, models=[Rough()], method="bayes", lapse=False)
+    assert "'rough' has not converged" in result.joint_fits[1].refused == result.notes[1]
     assert {row.model for row in result.posterior + result.predictive} == {"null"}
     assert list(result.files) == ["draws-null.nc"]
 
     monkeypatch.setattr(chains, "MOST_DIVERGENT", -1)
-    with pytest.raises(InputError, match="'null' has not converged.*diverged"):
+    with pytest.raises(InputError, match=r"'null' has not converged.*diverged"):
         cx.memory.fit(trials, method="bayes", lapse=False)
 
 

@@ -115,7 +115,7 @@ class ResponseLikelihood(Likelihood):
         return blocks
 
     def parts(self, rows: Ints, unit: Ints | None = None) -> list[Block]:
-        """Lays out the trials inside the range, and those beyond each end. No cell has trials of two units."""
+        """Lays out the trials inside the range, and those beyond each end. No cell mixes two units."""
         condition, ends, parts = self.condition, self.ends, []
         response = condition.response[rows]
         if len(inside := rows[(response >= ends.floor) & (response <= ends.ceiling)]):

@@ -24,7 +24,7 @@ from chromalex.memory.trial_rows import chosen_trials, on_axis
 
 @dataclass(frozen=True)
 class Study:
-    """A study has the `rows` to fit, among `everything` that its dataset holds, and the cells that they make."""
+    """A study has the `rows` to fit, among `everything` in its dataset, and the cells that they make."""
 
     axis: Axis
     has_targets: bool

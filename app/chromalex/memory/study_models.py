@@ -41,7 +41,7 @@ class Fitting:
     seed: int
 
     def asks_findings(self, asked: Asked) -> bool:
-        """The findings come with any model of bias. This also refuses a model that does not suit the trials."""
+        """The findings come with any model of bias. This also refuses one that does not suit the trials."""
         return any(
             model.needs_targets for group in self.study.named for model in self._models(asked, group).values()
         )
@@ -64,7 +64,7 @@ class Fitting:
                 }
             if shown.keys() - usable:
                 notes.append(
-                    f"“{title(group, name)}” has under {_FEWEST_TARGETS} targets, too few for a model of bias."
+                    f"“{title(group, name)}” has under {_FEWEST_TARGETS} targets: too few to fit a bias."
                 )
             likelihoods = {key: self._likelihood(model, trials, group) for key, model in usable.items()}
             tabled, named = [key for key in shown if key in usable], study.named[group]

@@ -58,7 +58,7 @@ def language(first: Evidence, second: Evidence) -> Findings:
         [f"{with_interval(first, size)} in “{each.comparison.group}”" for each, size in shown]
     )
     text = f"{lead}: the advantage of its own is {advantages}. "
-    text += f"The categories {rank_clause(first.trials, placed, True)}. " * (weaker.lower > 0) + basis
+    text += f"The categories {rank_clause(first.trials, placed, True)}. " * bool(weaker.lower > 0) + basis
     numbers = {**weaker.times(length)._asdict(), **placed._asdict(), "placements": PLACEMENTS}
     return Findings(
         findings=[Finding(**asked, answer=answer, text=text, **numbers)],

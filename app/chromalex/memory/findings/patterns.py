@@ -23,7 +23,7 @@ _LEAST_BEYOND_DRIFT = 0.1
 
 @dataclass(frozen=True)
 class Patterns:
-    """These are patterns of bias over a condition's targets, as unit vectors on its curves beyond the drift."""
+    """These are patterns of bias in one condition, as unit vectors on its curves beyond the drift."""
 
     trials: Condition
     log_memory_sd: float
@@ -48,7 +48,7 @@ class Patterns:
         return patterns / np.maximum(sizes, 1e-6 * sizes.max())
 
     def random_biases(self, rng: np.random.Generator) -> Floats:
-        """Gives two kinds of smooth bias that have nothing to do with categories: waves, and sums of three."""
+        """Gives two kinds of smooth bias that are unrelated to categories: waves, and sums of three."""
         trials = self.trials
         cycles, phase = rng.uniform(0.5, 4, (_RANDOM_CURVES, 1)), rng.random((_RANDOM_CURVES, 1))
         along = trials.typical_targets - trials.reach[0]

@@ -111,8 +111,8 @@ def sample(
 
 def _refusal(name: str, reason: str) -> NotConvergedError:
     return NotConvergedError(
-        f"method: the posterior of {name!r} has not converged, so it is not reported: {reason}. The trials may "
-        "not determine this model. Share some parameters with `vary`, narrow the `priors`, or use `ml`."
+        f"method: the posterior of {name!r} has not converged, so it is not reported: {reason}. The trials "
+        "may not determine this model. Share some parameters with `vary`, narrow the `priors`, or use `ml`."
     )
 
 

@@ -14,7 +14,7 @@ _Variables = Mapping[str, tuple[Floats, Mapping[str, Sequence[str]]]]
 
 
 def draws_file(summaries: Summaries) -> bytes:
-    """Has each parameter by condition, its subjects' values, its SDs between them, and the sampler's record."""
+    """The file has each parameter by condition and by subject, its SDs, and the sampler's record."""
     import h5netcdf
     import h5py
 

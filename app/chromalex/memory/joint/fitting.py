@@ -61,7 +61,7 @@ def fit_posteriors(
 
 
 def compared(reported: Sequence[Reported], confidence: float) -> tuple[JointTables, dict[str, bytes]]:
-    """Joins the models' tables, with each one's held-out loss against the best, and gives the files of draws."""
+    """Joins the models' tables, with each one's held-out loss to the best, and gives the files of draws."""
     fits = [each.tables.joint_fits[0] for each in reported]
     if fits and all(fit.refused for fit in fits):
         raise InputError(fits[0].refused or "")

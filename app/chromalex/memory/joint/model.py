@@ -30,7 +30,7 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True)
 class JointModel:
-    """A joint model has a likelihood of all the trials for each group, which differ only in their categories."""
+    """A joint model has a likelihood of all the trials with each group's categories."""
 
     name: str
     likelihoods: Sequence[ResponseLikelihood]
@@ -98,7 +98,7 @@ class JointModel:
         return (each.effects.matrix[self.plan.row[self.unit_trials]] for each in self.members)
 
     def stacked(self, blocks: Sequence[Floats | Sparse]) -> Sparse:
-        """Joins the members' matrices into one, whose product has a row for each unit and then each member."""
+        """Joins the members' matrices into one, with a row for each unit and within that each member."""
         whole = scipy.sparse.block_diag([scipy.sparse.csr_array(each) for each in blocks], format="csr")
         return whole[np.arange(whole.shape[0]).reshape(len(blocks), -1).T.ravel()]
 

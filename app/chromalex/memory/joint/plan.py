@@ -34,7 +34,7 @@ class Predictors:
         return self.frame.groupby(self.factors, observed=True).ngroup().to_numpy()
 
     def conditions(self) -> pd.DataFrame:
-        """Gives a row for each condition. A predictor that varies within conditions is at its overall mean."""
+        """Gives a row for each condition. A predictor that varies within them is at its overall mean."""
         numeric = self.frame.columns.difference(self.factors)
         by_cell = self.frame.groupby(self.factors, observed=True)
         rows = by_cell[list(numeric)].mean()
@@ -78,7 +78,7 @@ class Effects:
         applies: Bools,
         beside: Self | None = None,
     ) -> Self:
-        """`first_rows` has a trial for each distinct row, and the parameter acts on the trials where it `applies`.
+        """`first_rows` has a trial for each distinct row, and `applies` says which the parameter acts on.
 
         Its reported value depends on the parameter `beside` it as well.
         """
@@ -154,7 +154,7 @@ def _relevant(cells: pd.DataFrame, rows: Floats) -> list[str]:
 def _contrasts(
     cells: pd.DataFrame, conditions: int, name: Callable[[dict[str, str]], str]
 ) -> Iterator[Contrast]:
-    """Yields the differences between each factor's levels: averaged over the other factors, then within each."""
+    """Yields the differences between a factor's levels: averaged over the other factors, then within them."""
     for factor in cells.columns:
         others, levels = (
             [each for each in cells.columns if each != factor],

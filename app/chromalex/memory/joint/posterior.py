@@ -1,8 +1,8 @@
 """The log posterior of a hierarchy, in coordinates where it is nearly a standard normal.
 
-Given the SDs and correlations, the coefficients and effects are close to normal, with moments that follow from
-the `Approximation`. The sampler moves in their standardized values. This is only a change of variables, so
-the posterior is exact however poor the approximation, and there is no funnel whether the data are few or many.
+Given the SDs and correlations, the coefficients and effects are close to normal, with moments that follow
+from the `Approximation`. The sampler moves in their standardized values. This is only a change of variables,
+so the posterior is exact however poor the approximation, and has no funnel whether the data are few or many.
 """
 
 from collections.abc import Sequence

@@ -30,7 +30,7 @@ def unit_parameters(joint: JointModel, hierarchy: Hierarchy, latent: Floats, cou
 
 
 def leave_one_out(joint: JointModel, hierarchy: Hierarchy, latent: Floats) -> tuple[Floats, int]:
-    """Gives each trial's log density given the others, and the number of trials for which that is unreliable."""
+    """Gives each trial's log density given the others, and for how many that is unreliable."""
     from arviz_stats.base import array_stats
 
     draws = unit_parameters(joint, hierarchy, latent, _LOO_DRAWS)

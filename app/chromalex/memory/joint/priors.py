@@ -36,7 +36,7 @@ class Prior(Input):
     between: _Scale | None = None
     """The scale of the half-t prior, with 3 degrees of freedom, on each SD between subjects."""
     correlated: bool | None = None
-    """Whether a subject's effects in different conditions may go together. Default: yes, except for shares."""
+    """Whether a subject's effects in different conditions may go together. Default: all but shares'."""
 
 
 class LinkedPrior(NamedTuple):

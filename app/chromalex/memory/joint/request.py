@@ -29,7 +29,7 @@ def joint_models(
     variations: Mapping[str, Variation],
     priors: Mapping[str, Prior] | None,
 ) -> list[JointModel]:
-    """Each model has a likelihood of all the trials for each group. There are `priors` only for a posterior."""
+    """Each model has a likelihood of all the trials for each group. Only a posterior has `priors`."""
     trials = likelihoods["null"][0].condition
     names = list(dict.fromkeys(each.name for own in likelihoods.values() for each in own[0].parameters()))
     for field, given in (("vary", [name for name in variations if name != OTHERS]), ("priors", priors or ())):
@@ -77,6 +77,6 @@ def _check_size(joint: JointModel) -> None:
     reported = places * len(joint.likelihood.layout.columns)
     if max(own, reported) > _MOST_SUBJECT_VALUES or own * joint.coefficients**2 > _MOST_ALGEBRA:
         raise InputError(
-            f"vary: {joint.name!r} would have {joint.coefficients:,} coefficients and {max(own, reported):,} values "
-            f"for its subjects, which is too many to sample. {fewer}"
+            f"vary: {joint.name!r} would have {joint.coefficients:,} coefficients and {max(own, reported):,} "
+            f"values for its subjects, which is too many to sample. {fewer}"
         )

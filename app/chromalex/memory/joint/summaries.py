@@ -86,7 +86,7 @@ class Summaries:
             yield BetweenSubjects(model=self.joint.name, **fields, **self._summary(samples))
 
     def spreads(self) -> Iterator[tuple[dict[str, str], Floats]]:
-        """Yields the draws of each reported parameter's SDs between subjects, and then of the correlations."""
+        """Yields the draws of each reported parameter's SDs between subjects, then of the correlations."""
         names = {at: name for name, at in self.joint.likelihood.layout.columns.items()}
         for (at, term), log_sd in zip(self.hierarchy.sds, self.chains["log_sd"].T.astype(float), strict=True):
             if at in names:
