@@ -20,7 +20,8 @@ class Layout:
     """A layout puts parameters end to end. In the point that is searched, a step of 1 is a large one."""
 
     def __init__(self, parameters: Sequence[Parameter]) -> None:
-        self.parameters = parameters
+        present = {None, *(each.name for each in parameters)}
+        self.parameters = parameters = [each for each in parameters if each.needs in present]
         self.shapes: Shapes = tuple((each.name, np.shape(each.start)) for each in parameters)
         if len(dict(self.shapes)) < len(parameters):
             raise InputError("models: two parameters share a name. `lapse` and `swap` are the fitter's own.")

@@ -106,6 +106,8 @@ def _row(
 ) -> dict[str, Any]:
     values = comparison.likelihoods[name].estimates(layout.values(point))
     estimates = {key: float(value) for key, value in _reported(comparison, layout, values, values).items()}
+    if comparison.likelihoods[name].model.grows:
+        estimates = {"categories": len(layout.named(point).get("prototype", ()))} | estimates
     stuck = (point <= layout.low) | (point >= layout.high)
     return {
         **comparison.names,
@@ -141,7 +143,7 @@ def _add_jackknife_intervals(row: PooledFit, comparison: Comparison[Any], confid
     def reported(points: Floats) -> Floats:
         return layout.point(likelihood.estimates(layout.values(points)))
 
-    folds, center = reported(outcome.folds.fits.point), reported(outcome.fit.point)
+    folds, center = reported(outcome.folds.nearby.point), reported(outcome.fit.point)
     variance = (jackknife_deviations(folds) ** 2).sum(axis=0)
     if outcome.redrawn:
         variance += reported(outcome.redrawn.point).var(axis=0, ddof=1)
@@ -153,7 +155,7 @@ def _add_jackknife_intervals(row: PooledFit, comparison: Comparison[Any], confid
         for column, values in _reported(comparison, layout, ends, layout.values(center)).items()
         if column not in stuck
     }
-    row.unconverged_refits = int((~outcome.folds.fits.converged).sum())
+    row.unconverged_refits = int((~outcome.folds.nearby.converged).sum())
 
 
 def _add_bootstrap_intervals(row: PooledFit, comparison: Comparison[Any], confidence: float) -> None:

@@ -12,6 +12,8 @@ from chromalex.memory.condition import Condition, Ruler
 from chromalex.memory.traced import Array, Space
 
 Values = Mapping[str, Array]
+# Families of starting points. A search climbs from the likeliest of each family.
+Starts = Sequence[Sequence[Values]]
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Parameter:
         unit: `length`, `position` and `per length` are converted to the trials' units in the tables.
         scale: The size of a change that matters. Default: 1, or a tenth of `start` if `low` is 0.
         reported: Whether the tables show it. The coefficients of a curve mean nothing alone.
+        needs: A parameter without which this one has no effect and is left out, such as `lapse`.
     """
 
     name: str
@@ -35,6 +38,7 @@ class Parameter:
     unit: Literal["length", "position", "per length"] | None = None
     scale: float | None = None
     reported: bool = True
+    needs: str | None = None
 
     def unit_in(self, ruler: Ruler) -> float:
         """Gives the size, in the trials' units, of one of the parameter's own."""
@@ -61,7 +65,7 @@ class Model:
     """This is false if the density depends on the error alone."""
     needs_categories = False
     grows = False
-    """This is true if the number of its categories is chosen from the data, through `larger`."""
+    """This is true if the number of its categories, the length of `prototype`, is chosen through `larger`."""
     tabulated = False
     """This is true if the density is read from a table, which costs the same for few trials as for many."""
 
@@ -88,9 +92,17 @@ class Model:
         """Gives the density of a guess, which is `flat` unless the model says otherwise."""
         return flat
 
-    def larger(self, condition: Condition, fitted: Values) -> tuple[Self, Sequence[Values]] | None:
-        """Gives the model with one more category and its starts, for a model that `grows`."""
+    def larger(self, condition: Condition, fitted: Values) -> tuple[Self, Starts] | None:
+        """Gives the model with one more category and its starts, for a model that `grows`.
+
+        Trials that are held out have no weight in `condition`. The starts must not use their responses,
+        and whether there is a larger model must not depend on the weights.
+        """
         return None
+
+    def in_order(self, condition: Condition, fitted: Values) -> Values:
+        """Gives the same fit with its categories in order along the axis, for a model that `grows`."""
+        return fitted
 
 
 def memory_sd(condition: Condition, name: str = "memory_sd") -> Parameter:
