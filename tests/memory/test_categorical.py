@@ -7,7 +7,7 @@ import pytest
 import chromalex as cx
 from chromalex.memory.condition import Condition, Ruler
 from chromalex.memory.design import Design
-from chromalex.memory.fitter.estimation import best_size
+from chromalex.memory.fitter.estimation import Fit
 from chromalex.memory.geometry import CIRCLE, HueCategories
 from chromalex.memory.models.categorical import Categorical
 from chromalex.memory.responses import ResponseLikelihood
@@ -70,13 +70,14 @@ def test_each_subjects_own_categories_are_recovered_in_order(hardman):
         assert np.abs((true[:, None] - found + 180) % 360 - 180).min(axis=1).max() < 10
 
 
-@pytest.mark.parametrize("subject", [1, 4])
-def test_a_fit_to_one_cell_reaches_the_likelihood_of_the_truth(hardman, subject):
+@pytest.mark.parametrize("subject", [1, 4, 5, 7])
+def test_a_cells_fit_with_the_true_count_reaches_the_likelihood_of_the_truth(hardman, subject):
     trials, parameters = hardman
     rows, true = trials.query(f"pnum == {subject} and cond == 1"), true_values(parameters, subject)
-    fit = best_size(likelihood(Categorical(), rows), lambda each: -each.bic)
-    assert len(fit.values["prototype"]) == len(true["prototype"])
-    assert fit.ll >= true_ll(rows, true)
+    fit = Fit.search(likelihood(Categorical(), rows))
+    for _ in true["prototype"]:
+        fit = fit.larger(np.ones(len(rows)))
+    assert fit.settled().ll >= true_ll(rows, true)
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,6 @@ def test_on_baes_trials_it_gains_what_six_categories_do(source_data):
     )
     result = cx.memory.fit(trials, models=[Learned()], by_subject=False)
     undelayed, delayed = (each for each in result.fits if each.model == "learned")
-    print([(each.estimates["categories"], each.cv_gain, each.on_bound) for each in (undelayed, delayed)])
     assert undelayed.converged
     assert delayed.converged
     assert undelayed.cv_gain >= 224

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Fit(Generic[AnyLikelihood]):
     curvature: Floats | None = None
     smaller: Self | None = None
     """This is the fit with fewer categories that this one grew from."""
-    _blind: list[Self] = field(default_factory=list)
+    _blind: list[Any] = field(default_factory=list)  # kept by `_blind_fits`
 
     @classmethod
     def search(cls, likelihood: AnyLikelihood, starts: Sequence[Values] | None = None) -> Self:
