@@ -77,10 +77,8 @@ def test_twenty_simulated_participants_complete_the_full_design_and_the_fit_reco
         assert (category["mean"], category["sd"]) == pytest.approx(CATEGORIES[category["name"]], abs=0.005)
     assert len(result["categories"]) == 2
     for condition, true_sd in MEMORY_SD.items():
-        best = max(
-            (row for row in result["fits"] if row["condition"] == condition), key=lambda row: row["ll"]
-        )
-        assert best["model"] == "all"
+        (best,) = (row for row in result["fits"] if (row["condition"], row["model"]) == (condition, "named"))
+        assert best["intervals"]["category_weight"][0] < 1 < best["intervals"]["category_weight"][1]
         assert best["memory_sd"] == pytest.approx(true_sd, rel=0.05)  # three standard errors
 
 
@@ -265,10 +263,10 @@ def test_a_term_that_is_only_partly_rated_waits_for_a_later_fit(client):
     assert [category["name"] for category in fit(client, experiment)["categories"]] == ["green"]
 
 
-def test_the_demo_is_fitted_with_the_papers_categories(client):
+def test_no_categories_are_picked_for_a_study_without_ratings(client):
     demo = create(client, preset="demo")
     SimulatedParticipant(demo, 0).take_part(client)
-    assert [category["name"] for category in fit(client, demo)["categories"]] == ["green", "blue"]
+    assert fit(client, demo)["categories"] == []
 
 
 def test_a_set_of_pairs_is_averaged_within_each_participant_and_then_between_them(client):
@@ -334,7 +332,7 @@ def test_choices_are_scored_and_fitted(client, pairs, space):
         ]
         assert [row["first"], row["second"]] == pairs[row["pair"] - 1]
         assert row["mean"] == pytest.approx(sum(own) / 20)
-    assert "categories" in client.post(f"/experiments/{english['id']}/fit").json()["detail"]
+    assert fit(client, english)["groups"] == []
     typed = [{"name": "first", "mean": 0.2, "sd": 0.2}, {"name": "second", "mean": 0.8, "sd": 0.2}]
     assert {row["group"] for row in fit(client, english, categories={"typed": typed})["observed"]} == {
         "English"

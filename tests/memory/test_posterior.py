@@ -140,7 +140,7 @@ def test_a_posterior_that_does_not_converge_is_not_reported(monkeypatch):
     error = np.random.default_rng(0).normal(0, 10, 300)
     trials = cx.Trials(pd.DataFrame({"error": error}), cx.Circle(360))
     result = cx.memory.fit(trials, models=[Rough()], method="bayes", lapse=False)
-    assert "'rough' has not converged" in result.joint_fits[1].refused == result.notes[1]
+    assert "'rough' has not converged" in result.joint_fits[1].refused in result.notes
     assert {row.model for row in result.posterior + result.predictive} == {"null"}
     assert list(result.files) == ["draws-null.nc"]
 

@@ -88,7 +88,7 @@ def test_choices_fit_as_in_the_service(client, run_job, method):
     )
     assert ours.model_dump(mode="json")["fits"] == theirs["fits"]
     assert ours.fits[-1].model == "swapped"
-    assert repr(ours).count("hue-bias (") == 2
+    assert repr(ours).count("hue-bias (" if method == "binomial" else "is best by MSE") == 2
 
 
 def test_the_model_takes_arrays_and_tuples(client):
