@@ -1,8 +1,15 @@
 """Color memory: the model's routes, the recomputed paper, and fits of small and large files."""
 
+import math
+import os
+import re
+import statistics
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import numpy as np
+import psutil
 from playwright.sync_api import Page
 
 import chromalex
@@ -14,7 +21,7 @@ from benchmarks.harness import (
     scratch_server,
     source_data,
 )
-from tests.browser.driving import open_browser, wait_until_drawn
+from tests.browser.driving import open_browser
 from tests.memory.simulated import (
     LINE,
     csv_of,
@@ -85,59 +92,116 @@ def simulated_choices(server: Server, trials: int) -> dict[str, object]:
     return {"kind": "fit-choices", "dataset": dataset, "categories": {"typed": LINE}}
 
 
-def time_fits(report: Report, server: Server, bae: dict[str, object]) -> None:
-    def seconds(request: dict[str, object], repeats: int = 1) -> float:
-        return median_time(lambda: job_result(server, **request), repeats, 0)
+def seconds_for(server: Server, request: dict[str, object], repeats: int = 3) -> float:
+    """Both workers have compiled the models by the time that this is measured."""
+    return median_time(lambda: job_result(server, **request), repeats, 2 if repeats > 1 else 0)
 
-    what = "Bae et al., 19,440 trials, 9 models in 2 conditions"
-    report.time(f"{what}: HTTP", seconds(bae, 3), 1)
-    report.time(f"{what}: Python", median_time(lambda: chromalex.run(**bae), 1), 1)
+
+def upload_public(server: Server, name: str, period: float) -> dict[str, object]:
+    file = [(name.rpartition("/")[2], (source_data() / name).read_bytes())]
+    return {
+        "kind": "fit",
+        "dataset": upload(server.client, file, kind="reconstruction", space="circle", period=period),
+    }
+
+
+def time_real_fits(report: Report, server: Server, bae: dict[str, object]) -> None:
+    seconds, what = (
+        partial(seconds_for, server),
+        "Bae et al., 19,440 trials, findings and 4 models with intervals",
+    )
+    first, warm = seconds(bae, 1), seconds(bae)
+    report.time(f"{what}: HTTP", warm, 15)
+    report.time("The first such fit, with nothing compiled, less that", first - warm, 20)
+    report.time(f"{what}: Python", median_time(lambda: chromalex.run(**bae), 3), 15)
     report.time(f"{what}: command line", median_time(lambda: command_line("run", "-", request=bae), 1, 0))
-    report.time(f"{what}, with 1,000 bootstrap refits of each: HTTP", seconds(bae | {"bootstrap": 1000}), 10)
+    report.time(
+        "The same with 1,000 bootstrap refits of each: HTTP", seconds(bae | {"bootstrap": 1000}, 1), 10
+    )
+    report.time("The paper's 9 models as well as the findings: HTTP", seconds(bae | {"models": "paper"}))
 
-    for name, circular in (("a line, 4 models", False), ("the circle, 9 models", True)):
-        usual, large = (simulated_fit(server, trials, circular) for trials in (20_000, 200_000))
-        base, tenfold = seconds(usual, 3), seconds(large)
+    bays = upload_public(server, "bays2009/bays2009_full.csv", math.tau)
+    report.time(
+        "Bays et al., 48 swap fits, with pooled and held-out fits: HTTP",
+        seconds(bays | {"models": "null"}, 9),
+        0.3,
+    )
+    report.time("The same: Python", median_time(lambda: chromalex.run(**bays, models="null"), 9), 0.3)
+    report.time("Bays et al., the default analysis with swaps: HTTP", seconds(bays))
+    hardman = upload_public(server, "hardman2017/betweenItem_data.txt", 360) | {"models": "categorical"}
+    first = seconds(hardman, 1)
+    report.time("Hardman's 9,000 trials, `categorical` by subject: HTTP", warm := seconds(hardman, 1), 30)
+    report.time("The first such fit, less that", first - warm, 20)
+
+    zhang = upload_public(server, "zhangluck2008/zhang_luck_2008.csv", math.tau) | {
+        "method": "bayes",
+        "swaps": False,
+    }
+    report.time("Posterior of Zhang and Luck, with nothing compiled: HTTP", seconds(zhang, 1), 20)
+    by_seed = [seconds(zhang | {"seed": seed}, 1) for seed in range(1, 8)]
+    report.time("The same, warm: the median of 7 seeds", statistics.median(by_seed), 3)
+    report.time("The slowest of those", max(by_seed), 3)
+    crossed = bays | {"method": "bayes", "factors": ["set_size", "duration"]}
+    report.time(
+        "Posterior of Bays et al., with swaps, set size by duration, first run", seconds(crossed, 1), 30
+    )
+    named = bae | {"method": "bayes"}
+    report.time("Posteriors of Bae et al.: `null`, `drift` and `named`, first run", seconds(named, 1), 60)
+
+
+def time_simulated_fits(report: Report, server: Server) -> None:
+    seconds = partial(seconds_for, server)
+    for name, circular, distinct in (("a line", False, False), ("the circle, no target twice", True, True)):
+        usual, large = (simulated_fit(server, trials, circular, distinct) for trials in (20_000, 200_000))
+        base, tenfold = seconds(usual), seconds(large, 1)
         report.time(f"20,000 simulated trials on {name}: HTTP", base, 1)
         report.time(f"200,000 on {name}, against ten times that", tenfold, 10 * base)
-        if not circular:
-            report.time(
-                f"20,000 on {name}, with 1,000 bootstrap refits", seconds(usual | {"bootstrap": 1000}), 10
-            )
-    report.time(
-        "20,000 trials on the circle, each with its own target",
-        seconds(simulated_fit(server, 20_000, True, True)),
-        1,
+    peak = max(
+        _peak_megabytes(each.pid) for each in (server.process, *psutil.Process(server.process.pid).children())
+    )
+    report.row(
+        "The most memory that the server or a worker has held",
+        f"{peak:,.0f} MB",
+        "2,000 MB",
+        f"{peak / 2000:.2f}",
     )
 
     (winawer,) = server.client.post("/sources/winawer/datasets").json()["datasets"]
     blues = {"prototypes": [{"name": "light", "mean": 1}, {"name": "dark", "mean": 20}], "boundaries": [8.5]}
     choices = {"kind": "fit-choices", "dataset": winawer["id"], "categories": blues}
     report.time("Winawer et al., 20,400 choices, 4 models in 6 parts: HTTP", seconds(choices), 1)
-    report.time("The same, with 1,000 bootstrap refits of each", seconds(choices | {"bootstrap": 1000}), 10)
+    report.time(
+        "The same, with 1,000 bootstrap refits of each", seconds(choices | {"bootstrap": 1000}, 1), 10
+    )
     distinct = simulated_choices(server, 20_000)
     report.time("20,000 choices, each with its own pair, 4 models: HTTP", seconds(distinct), 1)
-    report.time("Those, with 1,000 bootstrap refits of each", seconds(distinct | {"bootstrap": 1000}), 10)
 
 
-def time_page(report: Report, server: Server, trials: str) -> None:
+def _peak_megabytes(pid: int) -> float:
+    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+
+def time_page(report: Report, server: Server, trials: str, naming: str) -> None:
     def load(page: Page) -> None:
-        page.goto(f"{server.url}/#/fit?dataset={trials}")
-        wait_until_drawn(page)
+        page.goto(f"{server.url}/#/fit?dataset={trials}&naming={naming}")
+        page.locator("figure .chart svg").first.wait_for()
 
     with open_browser() as browser:
-        seconds = median_time(partial(load, browser.new_page()), 1, 0)
-    report.time("Bae et al.: dashboard, from a cold load through the fit to every figure", seconds)
+        seconds = median_time(lambda: load(browser.new_page()), 3)
+    report.time("Bae et al.: dashboard, from a cold load through the fit to the first figure", seconds, 2)
 
 
 def main() -> None:
     report = Report("Color memory")
-    with scratch_server(with_sources=True) as server:
+    compiled = tempfile.TemporaryDirectory()  # so that the first fits compile
+    os.environ["JAX_COMPILATION_CACHE_DIR"] = compiled.name
+    with compiled, scratch_server(with_sources=True) as server:
         trials, naming = upload_bae(server.client, source_data())
         bae = {"kind": "fit", "dataset": trials, "categories": {"naming": naming}}
         time_paper(report, server)
-        time_fits(report, server, bae)
-        time_page(report, server, trials)
+        time_real_fits(report, server, bae)
+        time_page(report, server, trials, naming)
+        time_simulated_fits(report, server)
         time_routes(report, server)
 
 

@@ -116,7 +116,12 @@ def test_simulated_subjects_are_seeded_and_fit_back(client, run_job):
     assert first == again != other
     dataset = upload(client, first, kind="choices", space="line")
     result = run_job(
-        client, kind="fit-choices", dataset=dataset, categories={"preset": "himba"}, models="paper", by_subject=False
+        client,
+        kind="fit-choices",
+        dataset=dataset,
+        categories={"preset": "himba"},
+        models="paper",
+        by_subject=False,
     )
     fit = result["fits"][-1]
     assert (fit["model"], fit["trials"], result["verdicts"][0]["best"]["bic"]) == ("all", 6400, "all")

@@ -24,7 +24,7 @@ from chromalex.service.jobs.executors import LocalWorkers
 from chromalex.service.registry import ANALYSES
 from chromalex.service.settings import Settings
 from chromalex.stopping import AbandonedError, Order, give_order, run_as
-from chromalex.work import Work
+from chromalex.work import Work, call
 from tests.memory.simulated import LINE, csv_of, line_responses, upload, upload_trials
 from tests.sweeps.dask_cluster import DaskCluster
 
@@ -124,7 +124,8 @@ class AbandonsOnceBegun(ThreadPoolExecutor):
         self.function_name, self.finished = function_name, 0
 
     def submit(self, runner, name, function, chunk):
-        if getattr(function, "func", function).__name__ == self.function_name:
+        run = chunk if function is call else function
+        if getattr(run, "func", run).__name__ == self.function_name:
             function = partial(self.begin, name, function)
         return super().submit(runner, name, function, chunk)
 
@@ -157,7 +158,10 @@ def memory_dataset(client, kind):
         ("fit", "_bootstrap", {"bootstrap": 5}),
         ("fit", "_fit_subjects", {}),
         ("fit", "maximum", {"vary": {"lapse": "shared"}, "models": "null"}),
-        *[("fit", each, {"method": "bayes", "models": "null"}) for each in ("_prepare", "_advance", "_reported")],
+        *[
+            ("fit", each, {"method": "bayes", "models": "null"})
+            for each in ("_prepare", "_advance", "_reported")
+        ],
         ("fit-choices", "_fit_pooled", {}),
         ("fit-choices", "_bootstrap", {"bootstrap": 5}),
         ("fit-choices", "fit_range_matched", {"method": "range-matched"}),

@@ -138,4 +138,4 @@ def compiled(function: Callable[..., Array]) -> Any:
 def _keep_compilations() -> None:
     if not jax.config.values["jax_compilation_cache_dir"] and (folder := cache_path("jax")):
         jax.config.update("jax_compilation_cache_dir", str(folder))
-        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)
