@@ -5,7 +5,7 @@ import pytest
 
 import chromalex as cx
 from chromalex.memory.models import DEFAULT_MODELS, MODELS
-from tests.memory.truths import simulated_trials, true_likelihood, typed
+from tests.memory.truths import TRUTHS, simulated_trials, true_likelihood, typed
 
 CASES = [(name, space) for name, model in MODELS.items() for space in model.spaces]
 
@@ -25,7 +25,10 @@ def test_the_density_integrates_to_one(name, space):
 
 
 @pytest.mark.parametrize(("name", "space"), CASES)
-def test_a_model_recovers_its_parameters_and_is_not_beaten_on_its_own_data(name, space):
+def test_a_model_recovers_its_parameters_and_is_not_beaten_on_its_own_data(name, space, monkeypatch):
+    if MODELS[name].grows:  # choosing the number of categories is slow, and has tests of its own
+        monkeypatch.setitem(MODELS, name, TRUTHS[name].model)
+        monkeypatch.setattr(type(MODELS[name]), "grows", False)
     trials, values = simulated_trials(name, space)
     result = cx.memory.fit(
         trials, typed(space), models=[*DEFAULT_MODELS, name], by_subject=False, confidence=0.999

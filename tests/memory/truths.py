@@ -10,6 +10,9 @@ from chromalex.memory.condition import Condition, Ruler
 from chromalex.memory.design import Design
 from chromalex.memory.geometry import CIRCLE, LINE, TURN, HueCategories
 from chromalex.memory.models import MODELS, Model
+from chromalex.memory.models.categorical import Categorical
+from chromalex.memory.models.learned import Learned
+from chromalex.memory.models.learned_mean import LearnedMean
 from chromalex.memory.predictions import Prediction
 from chromalex.memory.responses import ResponseLikelihood, ResponseRange
 
@@ -27,6 +30,7 @@ class Truth:
     on_line: dict = field(default_factory=dict)
 
 
+_LEARNED = {"prototype": TURN * PROTOTYPES, "category_sd": TURN * WIDTHS}
 TRUTHS = {
     "null": Truth({"memory_sd": 0.25}),
     "drift": Truth({"memory_sd": 0.25, "rotation": 0.04, "drift_sin": -0.08}, on_line={"slope": -0.1}),
@@ -44,6 +48,9 @@ TRUTHS = {
     "variable-precision": Truth({"j_bar": 20, "tau": 7, "t_scale": 0.25, "degrees_of_freedom": 5}),
     "sdm": Truth({"c": 10, "kappa": 3.5}),
     "tcc": Truth({"d_prime": 3, "similarity_width": 0.6, "motor_sd": 0.06}),
+    "learned": Truth({"memory_sd": 0.3, "rotation": 0.03, **_LEARNED}, Learned(3)),
+    "learned-mean": Truth({"memory_sd": 0.35, "motor_sd": 0.1, **_LEARNED}, LearnedMean(3)),
+    "categorical": Truth({"memory_sd": 0.25, "prototype": TURN * PROTOTYPES}, Categorical(3)),
     "smooth": Truth(
         {"memory_sd": 0.25, "bias_curve": 0.03 * np.cos(np.arange(14)), "spread_curve": np.full(12, 0.05)}
     ),

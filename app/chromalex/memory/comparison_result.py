@@ -1,5 +1,6 @@
 """What a comparison of models reports, for reconstruction and 2AFC alike."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -175,4 +176,7 @@ def _table(fits: Sequence[_Estimates]) -> pd.DataFrame:
         row |= {"on_bound": " ".join(fit.on_bound), **row.pop("estimates")}
         for name, (low, high) in row.pop("intervals", {}).items():
             row |= {f"{name}_low": low, f"{name}_high": high}
-    return frame(rows).dropna(axis="columns", how="all")
+    table = frame(rows).dropna(axis="columns", how="all")
+    # Rows can have different numbers of categories, whose columns belong together.
+    kinds = [re.sub(r"_\d+", "", name) for name in table.columns]
+    return table.iloc[:, sorted(range(len(kinds)), key=lambda at: kinds.index(kinds[at]))]

@@ -23,7 +23,7 @@ TOLERANCE = 1e-7
 _FOLD_TOLERANCE, _RESAMPLE_TOLERANCE = 1e-4, 1e-3
 _ROWS_AT_ONCE = 2_000_000
 # Searches that only rank starts, or numbers of categories, stop sooner.
-_ROUGH_TOLERANCE = 1e-3
+_ROUGH_TOLERANCE = 1e-2
 # A model stops growing after so many more categories have not helped.
 _PATIENCE = 3
 # Categories are searched for afresh without each of so many runs of folds.
@@ -115,7 +115,7 @@ class Fit(Generic[AnyLikelihood]):
         fits = nearby = self._refit(blocks, rest, _FOLD_TOLERANCE)
         if self.smaller and unit == design.scored:
             fits = _joined(
-                blind._refit(blocks, ((design.weight - weight, None) for weight in part), _FOLD_TOLERANCE)
+                blind._refit(blocks, ((design.weight - weight, None) for weight in part), _ROUGH_TOLERANCE)
                 for blind, part in zip(self._blind_fits(), _parts(design), strict=True)
             )
         folds = zip(design.held_out(unit), self.likelihood.layout.values(fits.point), strict=True)

@@ -1,5 +1,6 @@
 """A model's log likelihood and its gradient, which JAX derives from the density."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -130,12 +131,15 @@ def _compiled_score(score: Scoring, model: Model, space: Space) -> Any:
 
 def compiled(function: Callable[..., Array]) -> Any:
     """Gives the function as XLA compiles it, once for each shape of its arguments."""
-    _keep_compilations()
+    _configure()
     return jax.jit(function, compiler_options=_COMPILER_OPTIONS)
 
 
 @cache
-def _keep_compilations() -> None:
+def _configure() -> None:
+    # Chunks already fill every core, so each computation runs on the thread that asks for it.
+    os.environ.setdefault("PJRT_NPROC", "1")
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
     if not jax.config.values["jax_compilation_cache_dir"] and (folder := cache_path("jax")):
         jax.config.update("jax_compilation_cache_dir", str(folder))
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0.05)

@@ -17,7 +17,7 @@ Objectives = Callable[[Ints, Floats], tuple[Floats, Floats]]
 
 _MOST_STEPS = 500
 _LONGEST_STEP = 1.5
-_PROBE = 1e-4
+_PROBE, _NEAR = 1e-4, 1e-6
 # A search that can rise no further has converged if its next step promised less than this.
 _STALLED_TOLERANCE = 1e-3
 
@@ -57,7 +57,9 @@ def maximize(
     best = Maxima(point.copy(), value.copy(), np.zeros(len(start), dtype=bool))
 
     for _ in range(_MOST_STEPS):
-        free = ~(((point <= low) & (gradient < 0)) | ((point >= high) & (gradient > 0)))
+        # A parameter that is all but on a bound would have its step cut short, and stall the others.
+        down, up = (point <= low + _NEAR) & (gradient < 0), (point >= high - _NEAR) & (gradient > 0)
+        point, free = np.where(down, low, np.where(up, high, point)), ~(down | up)
         reduced = np.where(free[:, None] & free[:, :, None], curvature, np.eye(len(low)))
         step = np.linalg.solve(reduced, (gradient * free)[..., None])[..., 0]
         promise, length = (gradient * step).sum(axis=1) / 2, np.abs(step).max(axis=1)

@@ -13,8 +13,6 @@ from chromalex.memory.traced import Array
 
 Shapes = tuple[tuple[str, tuple[int, ...]], ...]
 
-_POWERS = {"length": 1.0, "position": 1.0, "per length": -1.0, None: 0.0}
-
 
 class Layout:
     """A layout puts parameters end to end. In the point that is searched, a step of 1 is a large one."""
@@ -30,7 +28,6 @@ class Layout:
             [(each.low, each.high, _scale(each)) for each in self._members], dtype=float
         ).T
         self._logged = self._low >= 0
-        self._power = np.array([_POWERS[each.unit] for each in self._members])
         self._placed = np.array([each.unit == "position" for each in self._members])
         self.low, self.high = self.point(self._low), self.point(self._high)
 
@@ -50,6 +47,17 @@ class Layout:
         """Undoes `point`. A value on its bound is that bound exactly."""
         free = np.where(self._logged, np.exp(point * self._logged) - self._scale, point * self._scale)
         return np.where(point <= self.low, self._low, np.where(point >= self.high, self._high, free))
+
+    def steadied(self, values: Floats) -> Floats:
+        """Gives the scale for intervals: the log, unless a value can come near enough to 0 to stretch it."""
+        return np.where(self._logged & (self._scale == 0), self.point(values), values)
+
+    def unsteadied(self, steadied: Floats) -> Floats:
+        """Undoes `steadied`, within the bounds."""
+        plain = steadied.clip(self._low, self._high)
+        return np.where(
+            self._logged & (self._scale == 0), self.values(steadied.clip(self.low, self.high)), plain
+        )
 
     def slopes(self, values: Floats) -> Floats:
         """Gives the derivative of each value by its coordinate of the point."""
@@ -71,7 +79,7 @@ class Layout:
 
     def in_units(self, values: Floats, ruler: Ruler, about: Floats) -> Floats:
         """Converts to the user's units. A position on the circle is turned with its like in `about`."""
-        factor = ruler.length**self._power
+        factor = np.array([each.unit_in(ruler) for each in self._members])
         return values * factor + self._placed * (ruler.position(about) - about * factor)
 
 

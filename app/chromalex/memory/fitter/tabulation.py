@@ -141,18 +141,18 @@ def _add_jackknife_intervals(row: PooledFit, comparison: Comparison[Any], confid
     assert outcome.folds
 
     def reported(points: Floats) -> Floats:
-        return layout.point(likelihood.estimates(layout.values(points)))
+        return layout.steadied(likelihood.estimates(layout.values(points)))
 
     folds, center = reported(outcome.folds.nearby.point), reported(outcome.fit.point)
     variance = (jackknife_deviations(folds) ** 2).sum(axis=0)
     if outcome.redrawn:
         variance += reported(outcome.redrawn.point).var(axis=0, ddof=1)
     reach = critical_t(len(folds) - 1, 1 - confidence) * np.sqrt(variance)
-    ends = layout.values((center + np.outer([-1, 1], reach)).clip(layout.low, layout.high))
+    ends = layout.unsteadied(center + np.outer([-1, 1], reach))
     stuck = {*row.on_bound, *(["concentration"] if "memory_sd" in row.on_bound else [])}
     row.intervals = {
         column: (float(values.min()), float(values.max()))
-        for column, values in _reported(comparison, layout, ends, layout.values(center)).items()
+        for column, values in _reported(comparison, layout, ends, layout.unsteadied(center)).items()
         if column not in stuck
     }
     row.unconverged_refits = int((~outcome.folds.nearby.converged).sum())

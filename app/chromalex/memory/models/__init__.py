@@ -3,7 +3,10 @@
 from chromalex.memory.models.adjustment import Named
 from chromalex.memory.models.attractor import Attractor
 from chromalex.memory.models.base import Model, Parameter
+from chromalex.memory.models.categorical import Categorical
 from chromalex.memory.models.drift import Drift
+from chromalex.memory.models.learned import Learned
+from chromalex.memory.models.learned_mean import LearnedMean
 from chromalex.memory.models.null import Null
 from chromalex.memory.models.observer import Observer
 from chromalex.memory.models.posterior_mean import NamedMean
@@ -21,6 +24,9 @@ MODELS: dict[str, Model] = {
         Drift(),
         Named(),
         NamedMean(),
+        Learned(),
+        LearnedMean(),
+        Categorical(),
         Attractor(),
         Observer(),
         Smooth(),

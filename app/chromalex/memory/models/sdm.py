@@ -30,8 +30,8 @@ class SignalDiscrimination(Model):
         # The peak's precision is its activation times κ.
         kappa = min(max(condition.spread**-2 / _USUAL_STRENGTH, 3.0), 1e5)
         strength = _USUAL_STRENGTH * np.sqrt(TURN / kappa) * min(1, 0.3 / condition.spread)
-        # Errors that are von Mises send κ toward 0 and c up without end, so the bounds are far off.
-        return [Parameter("c", 1e-3, 1e9, strength), Parameter("kappa", 1e-6, 1e5, kappa)]
+        # Errors that are von Mises send κ toward 0 and c up without end, so that c stops on its bound.
+        return [Parameter("c", 1e-3, 1e3, strength), Parameter("kappa", 1e-3, 1e5, kappa)]
 
     def log_density(self, p: Values, response: Array, target: Array, space: Space) -> Array:
         def activation(error: Array) -> Array:
