@@ -23,11 +23,16 @@ class _OfParameter(Record):
     parameter: str
 
 
-class JointEstimate(_OfParameter):
+class _InCondition(_OfParameter):
+    condition: str
+    """For the population, only the factors that the parameter varies with are named, or else `all`."""
+    levels: dict[str, str] = Field(default_factory=dict)
+    """The level of each factor that `condition` names."""
+
+
+class JointEstimate(_InCondition):
     """This is a parameter's most likely value, with its jackknife interval unless it is at a limit."""
 
-    condition: str
-    """Only the factors that the parameter varies with are named. If there are none, this is `all`."""
     estimate: float
     lower: float | None
     upper: float | None
@@ -42,11 +47,9 @@ class _Summary(Record):
     ess: float | None
 
 
-class PosteriorEstimate(_Summary, _OfParameter):
+class PosteriorEstimate(_Summary, _InCondition):
     """This is the posterior of a parameter in the median subject of the population."""
 
-    condition: str
-    """Only the factors that the parameter varies with are named. If there are none, this is `all`."""
     link: Link
     link_mean: float
     """The posterior mean on the link scale. That of `swap` is of its share of what is not a guess."""
@@ -60,11 +63,10 @@ class BetweenSubjects(_Summary, _OfParameter):
     measure: Literal["sd", "correlation"]
 
 
-class SubjectEstimate(_OfParameter):
+class SubjectEstimate(_InCondition):
     """This is the posterior of one subject's parameter."""
 
     subject: str
-    condition: str
     mean: float
     lower: float
     upper: float
@@ -167,6 +169,7 @@ class JointTables(Record):
         for name in JointTables.model_fields:
             if rows := getattr(self, name):
                 table = (by_point if name == "predictive" else frame)(rows).dropna(axis="columns", how="all")
+                table = table.drop(columns="levels", errors="ignore")
                 first = [
                     each for each in ("model", "parameter", "condition", "term", "measure") if each in table
                 ]

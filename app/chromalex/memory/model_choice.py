@@ -13,6 +13,7 @@ from chromalex.memory.comparison_result import ModelView
 from chromalex.memory.models import DEFAULT_MODELS, MODELS, Model
 from chromalex.memory.models.adjustment import Named
 from chromalex.memory.models.paper import Form, paper_models
+from chromalex.memory.parameter_views import ParameterView, parameter_title, parameters_of, shipped_parameters
 from chromalex.result import Result
 
 _PAPER = "paper"
@@ -42,17 +43,44 @@ ModelChoice = Annotated[
 ]
 
 
+class OfferedModel(ModelView):
+    """This describes a model, with the parameters that it can have in each space."""
+
+    parameters: dict[str, list[ParameterView]]
+
+
 class ModelsResult(Result):
     """These are the models that `fit` offers."""
 
-    models: list[ModelView]
+    models: list[OfferedModel]
     default: list[str]
+    sampled: list[str]
+    """The default models of a posterior."""
+    sampled_with_categories: list[str]
+    paper_parameters: dict[str, list[ParameterView]]
+    titles: dict[str, str]
+    """The title of each parameter that a table can have."""
 
 
 @analysis
 def list_models() -> ModelsResult:
     """List the models of reconstruction, with their sources and what each needs of the trials."""
-    return ModelsResult(models=[ModelView.of(each) for each in MODELS.values()], default=list(DEFAULT_MODELS))
+    return ModelsResult(
+        models=[
+            OfferedModel(**dict(ModelView.of(each)), parameters=parameters_of(each))
+            for each in MODELS.values()
+        ],
+        default=list(DEFAULT_MODELS),
+        titles={name: parameter_title(name) for name in ("concentration", *shipped_parameters())},
+        sampled=sampled_by_default(False),
+        sampled_with_categories=sampled_by_default(True),
+        paper_parameters=parameters_of(paper_models(["one", "other"], True, "mixture")[-1]),
+    )
+
+
+def sampled_by_default(has_categories: bool) -> list[str]:
+    """Names the models of a posterior that was not told which."""
+    return ["null", "drift", "named"] if has_categories else ["null"]
 
 
 def chosen_models(

@@ -1,6 +1,6 @@
 // The conditions of a fit: their names, and which of them the page shows when there are many.
 
-import { select, toolbar } from "../../ui/index.js";
+import { fmt, select, toolbar } from "../../ui/index.js";
 
 const MOST_SHOWN = 6;
 
@@ -11,6 +11,9 @@ export const titleOf = ({ group, condition }) =>
   [named("Group", group), named("Condition", condition)]
     .filter((part) => part && part !== "all")
     .join(", ") || "All trials";
+
+export const levelOf = ({ provenance }) =>
+  fmt.percent(provenance.request.confidence ?? 0.95, 1).replace(".0", "");
 
 export const sameTrials = (one) => (other) =>
   one.condition === other.condition && (one.group ?? null) === (other.group ?? null);

@@ -1,20 +1,19 @@
-// The three questions of a fit: their answers at a glance, and a card for each with its evidence.
+// The questions of a fit: their answers at a glance, and a card for each with its evidence.
 
-import { button, card, exportMenu, figure, fmt, h, notice, setChildren } from "../../ui/index.js";
-import { sameTrials, titleOf } from "./conditions.js";
+import { button, card, exportMenu, figure, h, notice, setChildren } from "../../ui/index.js";
+import { levelOf, sameTrials, titleOf } from "./conditions.js";
 
 const MOST_NAMED = 4;
 const ANSWERS = { yes: ["✓", "Yes"], no: ["✕", "No"], unclear: ["?", "Unclear"] };
 
 const isChoices = (result) => "predicted" in result;
-const level = ({ provenance }) => fmt.percent(provenance.request.confidence ?? 0.95, 1).replace(".0", "");
 
 function hueBiasCaption(result) {
   const { period } = result.axis;
   return [
     isChoices(result)
-      ? `The bias of the remembered hue that the choices imply, as a smooth curve with its ${level(result)} interval.`
-      : `Response minus target: the observed means with their standard errors, and a smooth curve with its ${level(result)} interval.`,
+      ? `The bias of the remembered hue that the choices imply, as a smooth curve with its ${levelOf(result)} interval.`
+      : `Response minus target: the observed means with their standard errors, and a smooth curve with its ${levelOf(result)} interval.`,
     `The dashed drift is ${period ? "a rotation and a pull toward one hue" : "a shift and a pull toward the middle"}, which needs no categories.`,
     result.attractors.length > 0 && "An attractor draws responses from both sides.",
     !isChoices(result) &&
@@ -25,6 +24,23 @@ function hueBiasCaption(result) {
 }
 
 const QUESTIONS = [
+  {
+    name: "language",
+    title: "Does each group follow its own language?",
+    applies: ({ verdicts }) => new Set(verdicts.map(({ group }) => group)).size === 2,
+    unasked: () => "Give the two groups different categories to ask this.",
+    figures: [
+      {
+        name: "language",
+        table: "language",
+        title: "Own categories against the other group’s",
+        caption: (result) => [
+          `The RMS bias that follows a group’s own categories, less that which follows the other’s, with its ${levelOf(result)} interval.`,
+          "A bias that the groups share would favor the same categories in both, so a yes needs both above 0.",
+        ],
+      },
+    ],
+  },
   {
     name: "hue-bias",
     title: "Does bias depend on hue?",
@@ -40,7 +56,7 @@ const QUESTIONS = [
         table: "category_bias",
         title: "The bias beside the categories’ pattern",
         caption: (result) => [
-          `The smooth curve less its drift, with its ${level(result)} interval, and the pattern that the categories predict, scaled to the size of the effect.`,
+          `The smooth curve less its drift, with its ${levelOf(result)} interval, and the pattern that the categories predict, scaled to the size of the effect.`,
           "Dotted lines mark the prototypes.",
         ],
       },
@@ -65,7 +81,7 @@ const QUESTIONS = [
         table: "growth",
         title: "Bias by condition",
         caption: (result) => [
-          `The RMS bias beyond the drift in each condition, with its ${level(result)} interval.`,
+          `The RMS bias beyond the drift in each condition, with its ${levelOf(result)} interval.`,
           "Noise alone does not raise it. The answer rests on the interval of the change, so it can be yes where these overlap.",
         ],
       },
@@ -94,8 +110,16 @@ const mark = (answer) =>
 /** Whose finding this is. One on growth is of a group's conditions together. */
 function subjectOf(finding, result) {
   if (finding.question !== "growth") return titleOf(finding);
-  const sizes = result.growth.filter(({ group }) => group === finding.group);
-  const run = sizes.length > 0 && `${sizes[0].condition} → ${sizes.at(-1).condition}`;
+  const runs = Map.groupBy(
+    result.growth.filter(({ group }) => group === finding.group),
+    ({ factor }) => (factor ? `${factor} ` : ""),
+  );
+  const [of, sizes] =
+    [...runs].find(([of, own]) => finding.condition === of + own.map((row) => row.condition).join(" < ")) ??
+    [];
+  const run = sizes
+    ? `${of}${sizes[0].condition} → ${sizes.at(-1).condition}`
+    : finding.condition !== "all" && finding.condition;
   return [finding.group !== "all" && finding.group, run].filter(Boolean).join(", ") || "All conditions";
 }
 
@@ -114,7 +138,7 @@ function glance(findings, result) {
 }
 
 function questionCard(question, findings, result, pager, first) {
-  const isPaged = question.name !== "growth";
+  const isPaged = !["growth", "language"].includes(question.name);
   const sentences = h("ul", { class: "fit-sentences" });
   const figures = question.figures
     .filter(({ table }) => result[table].length)
@@ -160,8 +184,14 @@ export function findingCards(result, pager, { leading = true } = {}) {
       "info",
       h("p", h("strong", "The questions about bias were not asked. "), whyNoneWasAsked(result)),
     );
-  const parts = QUESTIONS.map((question, index) => {
-    const findings = result.findings.filter((finding) => finding.question === question.name);
+  const findingsOf = ({ name }) => result.findings.filter(({ question }) => question === name);
+  // The question of language leads if it was asked, and otherwise comes last.
+  const [language, ...others] = QUESTIONS;
+  const questions = findingsOf(language).length
+    ? QUESTIONS
+    : [...others, ...(language.applies(result) ? [language] : [])];
+  const parts = questions.map((question, index) => {
+    const findings = findingsOf(question);
     const evidence =
       findings.length > 0 && questionCard(question, findings, result, pager, leading && !index);
     const tile = evidence

@@ -17,7 +17,7 @@ import {
   useStyles,
   workspace,
 } from "../../ui/index.js";
-import { defaultRequest, missing, requestOf, toSubmit } from "./request.js";
+import { defaultRequest, inEffect, missing, requestOf, toSubmit } from "./request.js";
 import { fitResults } from "./results.js";
 import { keptCategories, settings } from "./settings.js";
 
@@ -69,6 +69,11 @@ export default async function fit(view) {
   let context = null;
   let panel = null;
   let running = null;
+  // The request behind what the results show or are waiting for.
+  let asked = null;
+  const pending = notice("info");
+  pending.classList.add("fit-pending");
+  pending.hidden = true;
   // By dataset, so that what was typed for some trials is still there after a look at others.
   const kept = new Map();
   const placements = new WeakMap();
@@ -89,15 +94,21 @@ export default async function fit(view) {
 
   /** Shows a job, given as a request or an id, and notes where it put each source's categories. */
   function follow(job, hooks) {
-    const { categories, group_categories: own = {} } = request;
-    function draw(result) {
+    const { categories } = request;
+    const own = request.group_categories ?? {};
+    asked = request;
+    pending.hidden = true;
+    function draw(result, finished) {
       for (const each of result.groups ?? [result]) {
         const source = Object.hasOwn(own, each.group) ? own[each.group] : categories;
         if (source) placements.set(source, { ...each, axis: result.axis });
       }
       context.last = result;
       panel?.sync(request);
-      return [describe(result.provenance.request), fitResults(result)];
+      return [
+        describe(result.provenance.request),
+        fitResults(result, { job: finished, titles: offered.titles }),
+      ];
     }
     running = results.job(job, draw, hooks);
   }
@@ -107,9 +118,33 @@ export default async function fit(view) {
     return placements.get(source);
   }
 
+  /** A posterior takes too long to start at every tick, so it waits to be asked for. */
+  function offerToSample() {
+    const sent = (each) => JSON.stringify(toSubmit(each, context));
+    const needed = missing(request);
+    const titles = inEffect(request, context).joint.map(({ title }) => title);
+    pending.hidden = asked !== null && sent(asked) === sent(request);
+    if (!asked) results.show();
+    setChildren(
+      pending,
+      h(
+        "p",
+        asked && h("strong", "What is below is of earlier settings. "),
+        needed ||
+          `The posterior of ${titles.join(", ")} takes from seconds to a minute or so for each model.`,
+      ),
+      h(
+        "div",
+        button("Sample the posterior", () => submit(), { kind: "primary", disabled: Boolean(needed) }),
+      ),
+    );
+  }
+
   function submit(delay) {
     const needed = missing(request);
     if (needed) {
+      asked = null;
+      pending.hidden = true;
       return results.show(
         emptyState("The settings are not complete", `${needed} The fit then starts by itself.`),
       );
@@ -120,12 +155,14 @@ export default async function fit(view) {
 
   function edit(next) {
     request = next;
+    pending.hidden = true;
     const trials = find(request.dataset);
     picker.setValue(trials?.id ?? "");
     function change(changes) {
       request = { ...request, ...changes };
       panel.sync(request);
-      submit(SETTLE_MS);
+      if (request.across === "bayes") offerToSample();
+      else submit(SETTLE_MS);
     }
     context = { trials, datasets, presets, offered, placed, kept: kept.get(request.dataset) };
     panel = trials && settings(request, context, change);
@@ -192,6 +229,7 @@ export default async function fit(view) {
     ),
     workspace(
       [controlGroup("Data", picker, !usable.length && button("Try it on an example file", tryExample)), form],
+      pending,
       results,
     ),
   );

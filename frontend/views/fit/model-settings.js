@@ -72,9 +72,10 @@ export function orderControl(context, change) {
   const list = h("ol", { class: "fit-order" });
   const hint = h("p", { class: "hint" });
   const rows = new Map();
-  const found = () => [
-    ...new Set([...(context.last?.growth ?? []).map((row) => row.condition), ...conditions]),
-  ];
+  const found = () =>
+    [...new Set([...(context.last?.growth ?? []).map((row) => row.condition), ...conditions])].filter(
+      (name) => conditions.includes(name),
+    );
   const mode = select({
     label: "Order for growth",
     options: [

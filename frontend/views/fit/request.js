@@ -1,6 +1,7 @@
 // What the server makes of a fit's request: the models that suit it, and what its empty fields stand for.
 
 import { missingFrom } from "./categories.js";
+import { designOf, levelsOf, OTHERS } from "./variation.js";
 
 export const PAPER = "paper";
 
@@ -10,15 +11,20 @@ export const defaultRequest = (trials, categories = null) => ({
   categories: trials.has_targets === false ? null : categories,
 });
 
-/** A job's request. Version 0.1.0 did not name its models, and always fitted the paper's. */
+/**
+ * A job's request, with the form's own field `across`: the method of the one model, if there is one.
+ * Version 0.1.0 did not name its models, and always fitted the paper's.
+ */
 export const requestOf = ({ kind, request, result }) => ({
   ...request,
   kind,
+  across: request.method === "bayes" ? "bayes" : Object.keys(request.vary ?? {}).length ? "ml" : "",
   ...(result && !result.models?.length && { models: [PAPER] }),
 });
 
 /** What keeps a request from being submitted, if anything. */
-export function missing({ categories, group_categories: own = {}, target_range: range, conditions }) {
+export function missing({ categories, group_categories: given, target_range: range, conditions }) {
+  const own = given ?? {};
   const without = Object.keys(own).find((group) => !own[group]);
   if (without !== undefined) return `Choose the categories of ${without}.`;
   if (conditions?.length === 0) return "Tick at least one condition.";
@@ -34,6 +40,39 @@ function isCircular(request, { trials, last }) {
   const named = sourcesOf(request).map((source) => source?.preset ?? source?.spectrum);
   const spectrum = named.find(Boolean) ?? request.spectrum;
   return spectrum ? spectrum === "circle" : Boolean(last?.axis.period);
+}
+
+/** The levels that can be put in order: of the factor that `order` is of, or else of one that is not numbers. */
+function levelsToOrder(request, trials, { factors }) {
+  const all = factors.map((name) =>
+    name === "condition" ? (request.conditions ?? trials.levels.condition ?? []) : levelsOf(trials, name),
+  );
+  const ordered = all.find((levels) => request.order?.every((level) => levels.includes(level)));
+  return ordered ?? all.find((levels) => levels.some((level) => isNaN(level))) ?? all[0] ?? [];
+}
+
+/** The models that are fitted across conditions, their parameters, and the `vary` and `priors` of those. */
+function acrossConditions(request, { offered }, models, space, switches) {
+  const usual = sourcesOf(request).some(Boolean) ? offered.sampled_with_categories : offered.sampled;
+  const byDefault = request.across === "bayes" && !request.models && request.likelihood !== PAPER;
+  const joint = models.filter(({ name, ticked }) => ticked && (!byDefault || usual.includes(name)));
+  const isOn = (model, name) =>
+    name === "category_weight" && model.name !== PAPER ? request[name] !== false : switches[name];
+  const all = joint.flatMap((model) =>
+    model.parameters[space].filter((each) => !each.switch || isOn(model, each.switch)),
+  );
+  const rank = (each) => 2 * each.coefficient + Boolean(each.switch);
+  const parameters = [...new Map(all.map((each) => [each.name, each])).values()].sort(
+    (a, b) => rank(a) - rank(b),
+  );
+  const known = ([key]) => key === OTHERS || parameters.some(({ name }) => name === key);
+  const kept = (entries) => Object.fromEntries(Object.entries(entries ?? {}).filter(known));
+  return {
+    joint,
+    parameters,
+    vary: { [OTHERS]: "free", ...kept(request.vary) },
+    priors: request.across === "bayes" ? kept(request.priors) : undefined,
+  };
 }
 
 /**
@@ -61,6 +100,7 @@ export function inEffect(request, context) {
     spaces: ["circle", "line"],
     needs_targets: true,
     needs_categories: isChoices,
+    parameters: offered.paper_parameters,
   };
   const wanted = [request.models ?? (request.likelihood === PAPER ? PAPER : offered.default)].flat();
   // Choices have their own forms of the default models, and no others.
@@ -73,20 +113,26 @@ export function inEffect(request, context) {
     return { ...model, ...own, lacks, fixed, ticked: !lacks && (fixed || wanted.includes(model.name)) };
   });
   const published = models.at(-1).ticked;
-  const conditions = request.conditions ?? trials.levels.condition ?? [];
+  const design = designOf(request, context);
+  const conditions = levelsToOrder(request, trials, design);
   const canGrow = conditions.length > 1 && hasTargets && !matched && request.means_by !== "condition";
   const order = request.order?.filter((name) => conditions.includes(name));
   const unlessPaperOnLine = circular || !published;
   // A setting that does not apply is undefined.
   const when = (applies, value) => (applies ? value : undefined);
-  return {
-    models,
-    wanted,
-    conditions,
+  const switches = {
     lapse: when(!isChoices, request.lapse ?? unlessPaperOnLine),
     swaps: when(trials.non_targets > 0, request.swaps ?? true),
     censoring: when(!isChoices && !circular && hasTargets, request.censoring ?? !published),
     category_weight: when(!isChoices && hasCategories, request.category_weight ?? unlessPaperOnLine),
+  };
+  return {
+    models,
+    wanted,
+    design,
+    conditions,
+    ...switches,
+    ...(request.across && acrossConditions(request, context, models, circular ? "circle" : "line", switches)),
     likelihood: when(!isChoices && !circular && published, request.likelihood ?? "mixture"),
     order: when(canGrow, order?.length ? order : null),
   };
@@ -94,10 +140,13 @@ export function inEffect(request, context) {
 
 /** The request to submit, without the choices that the form keeps for when they apply again. */
 export function toSubmit(request, context) {
-  const { models, censoring, likelihood, order } = inEffect(request, context);
+  const { models, censoring, likelihood, order, vary, priors } = inEffect(request, context);
   const ticked = models.filter((model) => model.ticked).map(({ name }) => name);
   return {
     ...request,
+    across: undefined,
+    predictors: undefined,
+    ...(request.kind === "fit" && { method: request.across || "ml", vary, priors }),
     models: request.models ? ticked : undefined,
     censoring: censoring === undefined ? undefined : request.censoring,
     likelihood,

@@ -8,6 +8,7 @@ import {
   h,
   noteList,
   notice,
+  section,
   select,
   toolbar,
 } from "../../ui/index.js";
@@ -15,6 +16,7 @@ import { column } from "../memory/parts.js";
 import { comparisonCard, modelTitle, subjectTable, winnerOf } from "./comparison.js";
 import { conditionPager } from "./conditions.js";
 import { findingCards } from "./findings.js";
+import { jointSection } from "./joint-results.js";
 import { categoryTable, magnitudeCard, tableCard } from "./tables.js";
 
 const MOST_DRAWN = 4;
@@ -50,7 +52,7 @@ function checkFigures(result) {
     result.curves?.length && {
       name: "bias",
       title: "Bias and fitted models",
-      caption: `Mean response minus target, under the mean that each model predicts. ${result.categories.length ? "Dotted lines mark the prototypes. " : ""}${errors}`,
+      caption: `Mean response minus target, under the mean that each model predicts. ${(result.groups ?? result.categories).length ? "Dotted lines mark the prototypes. " : ""}${errors}`,
       sources: sources("curves"),
     },
     result.spread?.some(({ target }) => target.length > 1) && {
@@ -118,7 +120,7 @@ function categoriesFigure(result) {
     patient: true,
     sources: [
       { label: "categories", result, table: "categories" },
-      { label: "answers", result: measure && !result.groups ? result : null, table: "naming" },
+      { label: "answers", result: measure && !result.predicted ? result : null, table: "naming" },
     ],
   });
 }
@@ -159,17 +161,28 @@ function subjectsFigure(result, pager) {
   return drawn;
 }
 
-export function fitResults(result) {
+/** `about` is {job, titles}, which one model across conditions needs. */
+export function fitResults(result, about) {
   const pager = conditionPager(result.verdicts);
-  // The page's heading has the notes on the import.
-  const notes = result.notes.slice(result.provenance.import_notes?.length);
-  return [
-    findingCards(result, pager),
-    notes.length > 0 && notice("warning", noteList(notes)),
+  const joint = result.joint_fits ?? [];
+  // The page's heading has the notes on the import, and a refused model's own section says why.
+  const notes = result.notes
+    .slice(result.provenance.import_notes?.length)
+    .filter((note) => !joint.some(({ refused }) => refused === note));
+  const alone = [
     comparisonCard(result, pager),
     checksCard(result, [...new Set(column(result.fits, "model"))], pager),
     categoriesFigure(result),
     subjectsFigure(result, pager),
     result.anova?.length > 0 && magnitudeCard(result, { spectrum: result.axis.spectrum }),
+  ];
+  const apart =
+    "Maximum-likelihood fits to one condition at a time, in which nothing is shared. Any findings rest on these.";
+  return [
+    findingCards(result, pager),
+    notes.length > 0 && notice("warning", noteList(notes)),
+    joint.length
+      ? [jointSection(result, about, !result.findings.length), section("Each condition alone", apart, alone)]
+      : alone,
   ];
 }

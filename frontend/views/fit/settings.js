@@ -1,9 +1,20 @@
 // The settings of a fit, as controls over its request.
 
-import { checkbox, checkboxes, controlGroup, disclosure, h, select, textInput } from "../../ui/index.js";
+import {
+  checkbox,
+  checkboxes,
+  controlGroup,
+  disclosure,
+  h,
+  select,
+  setChildren,
+  textInput,
+} from "../../ui/index.js";
 import { categoryEditor, keepDraft, stimulus } from "./categories.js";
+import { columnRoles, jointControls } from "./joint-settings.js";
 import { likelihoodControls, modelTicks, orderControl } from "./model-settings.js";
 import { inEffect } from "./request.js";
+import { levelsOf } from "./variation.js";
 
 const MOST_LISTED = 12;
 
@@ -18,8 +29,7 @@ export function keptCategories(request) {
   return { shared: slot(request.categories), own: new Map(own) };
 }
 
-function groupCategories(request, context, change) {
-  const groups = context.trials.levels.group ?? [];
+function groupCategories(request, groups, context, change) {
   const editors = h("div", { class: "fit-fields" });
   const { shared, own } = context.kept;
   let apart = Object.keys(request.group_categories ?? {}).length > 0;
@@ -31,7 +41,7 @@ function groupCategories(request, context, change) {
     const each = Object.fromEntries(groups.map((group) => [group, sourceOf(own.get(group))]));
     change({
       categories: apart ? null : shared.source,
-      ...(request.kind === "fit-choices" && { group_categories: apart ? each : {} }),
+      group_categories: apart ? each : {},
     });
   }
   const editor = (label, slot) =>
@@ -57,11 +67,25 @@ function groupCategories(request, context, change) {
     draw();
   }
   draw();
-  const several = request.kind === "fit-choices" && groups.length > 1 && groups.length <= MOST_LISTED;
+  const several = groups.length > 1 && groups.length <= MOST_LISTED;
   return [
     (several || apart) && checkbox({ label: "Each group has its own", value: apart, onChange: setApart }),
     editors,
   ];
+}
+
+/** Reconstruction trials have the groups of whichever column is chosen. */
+function categoryControls(context, change) {
+  const { trials } = context;
+  const element = h("div", { class: "fit-fields" });
+  let drawn;
+  element.sync = ({ design }, request) => {
+    if (design.group === drawn) return;
+    drawn = design.group;
+    const groups = request.kind === "fit" ? levelsOf(trials, design.group) : (trials.levels.group ?? []);
+    setChildren(element, groupCategories(request, groups, context, change));
+  };
+  return element;
 }
 
 function targetRange(request, change) {
@@ -123,8 +147,13 @@ export function settings(request, context, change) {
   const refits = [...new Set([0, 200, 1000, 5000, request.bootstrap ?? 0])].sort((a, b) => a - b);
   const models = [modelTicks(inEffect(request, context), change), ...likelihoodControls(change)];
   const order = orderControl(context, change);
+  const roles = request.kind === "fit" && columnRoles(context, change);
+  const joint = request.kind === "fit" ? jointControls(context, change) : [];
+  const categories = hasTargets && categoryControls(context, change);
   const controls = [
-    hasTargets && controlGroup("Categories", groupCategories(request, context, change)),
+    roles && controlGroup("Columns", roles),
+    categories && controlGroup("Categories", categories),
+    joint.length > 0 && controlGroup("Across conditions", joint),
     controlGroup("Models", models, request.kind === "fit-choices" && choiceModel(bound)),
     (conditions.length > 1 || (request.kind === "fit" && hasTargets)) &&
       controlGroup(
@@ -148,7 +177,8 @@ export function settings(request, context, change) {
   ];
   function sync(current) {
     const effect = inEffect(current, context);
-    for (const control of [...models, order]) control.sync(effect);
+    for (const control of [roles, categories, ...joint, ...models, order].filter(Boolean))
+      control.sync(effect, current);
   }
   sync(request);
   return { controls, sync };

@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from chromalex.figures import Axis, Chart, dots, figure, histogram, plot
+from chromalex.memory.comparison_result import FitVerdict
 from chromalex.memory.figures.parts import (
     bias_axis,
     chosen_models,
     condition_panels,
     model_line,
+    rows_of,
     stimulus_axis,
 )
 from chromalex.memory.fit_result import FitResult
@@ -30,8 +32,8 @@ def spread(
     if not result.axis.period:
         x = replace(x, domain=(min(targets) - 0.03 * np.ptp(targets), max(targets) + 0.03 * np.ptp(targets)))
 
-    def panel(condition: str) -> Chart:
-        seen, *fitted = (curve for curve in curves if curve.condition == condition)
+    def panel(verdict: FitVerdict) -> Chart:
+        seen, *fitted = rows_of(verdict, curves)
         return plot(
             dots(seen.target, seen.spread, error=seen.se, r=3, label="Observed"),
             [model_line(result, curve.model, curve.target, curve.spread) for curve in fitted if curve.model],
@@ -40,7 +42,7 @@ def spread(
             height=240,
         )
 
-    return condition_panels(result.verdicts, lambda each: panel(each.condition), conditions)
+    return condition_panels(result.verdicts, panel, conditions)
 
 
 @figure(FitResult, name="histogram", when=lambda result: result.histogram)
@@ -53,8 +55,8 @@ def error_histogram(
     reach = max(each.high[-1] for each in shown)
     x = replace(bias_axis(result.axis, [], "Error"), domain=(-reach, reach))
 
-    def panel(condition: str) -> Chart:
-        seen, *fitted = (each for each in shown if each.condition == condition)
+    def panel(verdict: FitVerdict) -> Chart:
+        seen, *fitted = rows_of(verdict, shown)
         middles, width = (np.array(seen.low) + seen.high) / 2, seen.high[0] - seen.low[0]
         return plot(
             histogram(
@@ -70,4 +72,4 @@ def error_histogram(
             height=220,
         )
 
-    return condition_panels(result.verdicts, lambda each: panel(each.condition), conditions, 300)
+    return condition_panels(result.verdicts, panel, conditions, 300)

@@ -10,6 +10,7 @@ from chromalex.figures import (
     INK,
     MUTED,
     SERIES,
+    SHAPES,
     Axis,
     Chart,
     Marks,
@@ -17,6 +18,7 @@ from chromalex.figures import (
     dots,
     figure,
     line,
+    panels,
     plot,
     rule_x,
     rule_y,
@@ -26,19 +28,34 @@ from chromalex.memory.choice_fitting import FitChoicesResult
 from chromalex.memory.comparison_result import ComparisonResult
 from chromalex.memory.figures.parts import (
     bias_axis,
+    categories_of,
+    column_name,
     condition_name,
     condition_panels,
+    interval_name,
     into_view,
     observed_bias,
     prototype_rules,
     rows_of,
     stimulus_axis,
 )
-from chromalex.memory.finding_records import CategoryBias, Placements, SmoothBias
+from chromalex.memory.finding_records import BiasSize, CategoryBias, Placements, SmoothBias
 from chromalex.memory.fit_result import FitResult
-from chromalex.memory.stimuli import CategoryView
 
 _RESULTS = FitResult, FitChoicesResult
+
+
+@figure(*_RESULTS, when=lambda result: result.language)
+def language(result: ComparisonResult) -> Chart:
+    """How much more of each group's bias follows its own categories than the other's, with its interval."""
+    alone = len({row.condition for row in result.language}) == 1
+    return plot(
+        rule_y(0, color=MUTED),
+        _sizes(result.language, result.language, by_group=alone),
+        x="Group" if alone else "Condition",
+        y=bias_axis(result.axis, _ends(result.language), "Own categories' advantage"),
+        height=260,
+    )
 
 
 @figure(*_RESULTS, when=lambda result: result.smooth_bias)
@@ -51,7 +68,7 @@ def hue_bias(result: ComparisonResult, *, conditions: list[str] | None = None) -
 
     def panel(curve: SmoothBias) -> Chart:
         found = rows_of(curve, result.attractors)
-        seen = [row for row in observed if row.condition == curve.condition]
+        seen = rows_of(curve, observed)
         places = into_view([each.position for each in found], x, result.axis)
         return plot(
             rule_y(0, color="#cccccc"),
@@ -72,6 +89,7 @@ def hue_bias(result: ComparisonResult, *, conditions: list[str] | None = None) -
                 label="Attractor",
                 tips=[
                     "Attractor at {}\n{} to {}".format(*map(text.number, (a.position, a.lower, a.upper)))
+                    + f"\nNear {a.hue}" * bool(a.hue)
                     for a in found
                 ],
             ),
@@ -92,7 +110,7 @@ def category_bias(result: ComparisonResult, *, conditions: list[str] | None = No
     def panel(curve: CategoryBias) -> Chart:
         return plot(
             rule_y(0, color="#cccccc"),
-            prototype_rules(_categories_of(result, curve.group), x, result.axis),
+            prototype_rules(categories_of(result, curve.group), x, result.axis),
             _curve(result, curve, "Smooth curve"),
             line(curve.target, curve.categories, color=SERIES[2], dash=(10, 3), width=2, label="Categories"),
             x=x,
@@ -137,32 +155,46 @@ def placements(result: ComparisonResult, *, conditions: list[str] | None = None)
 @figure(*_RESULTS, when=lambda result: result.growth)
 def growth(result: ComparisonResult) -> Chart:
     """The size of the bias beyond the drift in each condition, with its interval."""
-    groups = list(dict.fromkeys(row.group for row in result.growth))
-    ends = [0, *(end for row in result.growth for end in (row.lower, row.upper))]
-    y = bias_axis(result.axis, ends, "RMS bias")
-    marks = []
-    for at, group in enumerate(groups):
-        rows = [row for row in result.growth if row.group == group]
-        marks.append(
-            dots(
-                [row.condition for row in rows],
-                [row.effect for row in rows],
-                low=[row.lower for row in rows],
-                high=[row.upper for row in rows],
-                color=SERIES[(at + 1) % len(SERIES)],
-                r=4.5,
-                dodge=(at, len(groups)),
-                label=condition_name("Group", group) if groups[1:] else "",
-            )
+    y = bias_axis(result.axis, _ends(result.growth), "RMS bias")
+
+    def panel(factor: str | None) -> Chart:
+        rows = [row for row in result.growth if row.factor == factor]
+        x = column_name(factor or "condition")
+        return plot(rule_y(0, color="#cccccc"), _sizes(rows, result.growth), x=x, y=y, height=240)
+
+    factors = list(dict.fromkeys(row.factor for row in result.growth))
+    return panels([("", panel(factor)) for factor in factors]) if factors[1:] else panel(factors[0])
+
+
+def _sizes(rows: Sequence[BiasSize], among: Sequence[BiasSize], by_group: bool = False) -> Marks:
+    """Each group is a series over the conditions, or with `by_group` has a place of its own."""
+    groups = list(dict.fromkeys(row.group for row in among))
+    names = [condition_name("Group", group) for group in groups]
+    return [
+        dots(
+            [names[at] if by_group else row.condition for row in own],
+            [row.effect for row in own],
+            low=[row.lower for row in own],
+            high=[row.upper for row in own],
+            color=SERIES[(at + 1) % len(SERIES)],
+            shape=SHAPES[at % len(SHAPES)],
+            r=4.5,
+            dodge=(0, 1) if by_group else (at, len(groups)),
+            label=names[at] if groups[1:] and not by_group else "",
         )
-    return plot(rule_y(0, color="#cccccc"), marks, x="Condition", y=y, height=240)
+        for at, group in enumerate(groups)
+        if (own := [row for row in rows if row.group == group])
+    ]
+
+
+def _ends(sizes: Sequence[BiasSize]) -> list[float]:
+    return [end for row in sizes for end in (row.lower, row.upper)]
 
 
 def _curve(result: ComparisonResult, curve: SmoothBias | CategoryBias, label: str) -> Marks:
-    level = result.provenance.request.get("confidence", 0.95) if result.provenance else 0.95
     return (
         line(curve.target, curve.bias, color=SERIES[1], width=2, label=label),
-        band(curve.target, curve.lower, curve.upper, color=SERIES[1], label=f"{100 * level:g}% interval"),
+        band(curve.target, curve.lower, curve.upper, color=SERIES[1], label=interval_name(result)),
     )
 
 
@@ -177,9 +209,3 @@ def _target_axis(result: ComparisonResult, curves: Sequence[SmoothBias | Categor
         return replace(stimulus_axis(result.axis), domain=(low, high))
     margin = 0.03 * (high - low)
     return replace(stimulus_axis(result.axis), domain=(low - margin, high + margin), ticks=None)
-
-
-def _categories_of(result: ComparisonResult, group: str | None) -> list[CategoryView]:
-    if isinstance(result, FitChoicesResult):
-        return next(each.categories for each in result.groups if each.group == group)
-    return getattr(result, "categories", [])

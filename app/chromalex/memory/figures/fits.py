@@ -23,6 +23,7 @@ from chromalex.memory.comparison_result import ComparisonResult, FitVerdict, Sub
 from chromalex.memory.figures.parts import (
     CLASS_NAMES,
     bias_axis,
+    categories_of,
     category_color,
     category_names,
     chosen_models,
@@ -94,19 +95,18 @@ def fitted_bias(
         x = replace(x, domain=(min(targets) - margin, max(targets) + margin))
     y = bias_axis(axis, observed_ends(result.observed, curves))
 
-    def panel(condition: str) -> Chart:
-        own = [curve for curve in curves if curve.condition == condition]
+    def panel(verdict: FitVerdict) -> Chart:
         return plot(
             rule_y(0, color="#cccccc"),
-            prototype_rules(result.categories),
-            observed_bias([row for row in result.observed if row.condition == condition]),
-            [model_line(result, curve.model, curve.target, curve.bias) for curve in own],
+            prototype_rules(categories_of(result, verdict.group)),
+            observed_bias(rows_of(verdict, result.observed)),
+            [model_line(result, curve.model, curve.target, curve.bias) for curve in rows_of(verdict, curves)],
             x=x,
             y=y,
         )
 
     width = 520 if axis.period and len(result.verdicts) <= 2 else 320
-    return condition_panels(result.verdicts, lambda each: panel(each.condition), conditions, width)
+    return condition_panels(result.verdicts, panel, conditions, width)
 
 
 @figure(FitChoicesResult)
@@ -159,18 +159,17 @@ def accuracy(
     return condition_panels(result.verdicts, panel, conditions, width)
 
 
-@figure(FitResult, when=lambda result: result.categories)
-def categories(result: FitResult) -> Chart:
-    """The categories of the fit, over the ratings or the naming that they came from."""
-    return category_plot(result.categories, result.category_curves, stimulus_axis(result.axis))
+def _has_categories(result: FitResult | FitChoicesResult) -> bool:
+    return any(categories_of(result, verdict.group) for verdict in result.verdicts)
 
 
-@figure(
-    FitChoicesResult, name="categories", when=lambda result: any(each.categories for each in result.groups)
-)
-def group_categories(result: FitChoicesResult) -> Chart:
-    """Each group's categories, over the ratings or the naming that they came from."""
-    groups, x = [each for each in result.groups if each.categories], stimulus_axis(result.axis)
+@figure(FitResult, FitChoicesResult, when=_has_categories)
+def categories(result: FitResult | FitChoicesResult) -> Chart:
+    """The categories of the fit or of each group, over the ratings or the naming that they came from."""
+    x = stimulus_axis(result.axis)
+    if isinstance(result, FitResult) and not result.groups:
+        return category_plot(result.categories, result.category_curves, x)
+    groups = [each for each in result.groups or () if each.categories]
     titled = [(each.group, category_plot(each.categories, each.category_curves, x)) for each in groups]
     return panels(titled, min_width=340) if len(titled) > 1 else titled[0][1]
 

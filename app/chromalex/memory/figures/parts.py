@@ -133,7 +133,28 @@ def into_view(positions: Sequence[float], x: Axis | None, axis: FitAxis | None) 
 
 def bias_axis(axis: FitAxis, values: Sequence[float], label: str = "Bias") -> Axis:
     """One range for every panel, with room above for the names of the prototypes."""
-    return Axis(f"{label} ({axis.unit})" if axis.spectrum or axis.period else label, bias_domain(values))
+    return Axis(with_unit(axis, label), bias_domain(values))
+
+
+def with_unit(axis: FitAxis, label: str) -> str:
+    """A bare line's unit has no name."""
+    return f"{label} ({axis.unit})" if axis.spectrum or axis.period else label
+
+
+def interval_name(result: ComparisonResult) -> str:
+    level = result.provenance.request.get("confidence", 0.95) if result.provenance else 0.95
+    return f"{100 * level:g}% interval"
+
+
+def column_name(column: str) -> str:
+    """A column of the trials as an axis is labeled."""
+    return (column[:1].upper() + column[1:]).replace("_", " ")
+
+
+def categories_of(result: ComparisonResult, group: str | None) -> list[CategoryView]:
+    """The group's own categories, or else the fit's."""
+    own = (each.categories for each in getattr(result, "groups", None) or () if each.group == group)
+    return next(own, getattr(result, "categories", []))
 
 
 def bias_domain(values: Sequence[float]) -> tuple[float, float]:

@@ -74,7 +74,11 @@ def maximum(joint: JointModel, confidence: float) -> Reported:
         joint_fits=[fit],
         estimates=[
             JointEstimate(
-                model=joint.name, parameter=each.name, condition=condition, **_estimate(each, at, t)
+                model=joint.name,
+                parameter=each.name,
+                condition=condition,
+                levels=each.member.effects.reported_levels[condition],
+                **_estimate(each, at, t),
             )
             for each in reported
             for condition, at in each.member.effects.reported.items()

@@ -41,8 +41,8 @@ class Predictors:
         varying = [name for name in numeric if (by_cell[name].nunique() > 1).any()]
         return rows.assign(**self.frame[varying].mean()).reset_index()
 
-    def condition_names(self) -> list[str]:
-        return [self.name(dict(row)) for _, row in self.conditions()[self.factors].iterrows()]
+    def condition_levels(self) -> list[dict[str, str]]:
+        return [dict(row) for _, row in self.conditions()[self.factors].iterrows()]
 
 
 class Contrast(NamedTuple):
@@ -66,6 +66,7 @@ class Effects:
     at_conditions: Floats
     present: Ints  # the conditions in which the parameter acts
     reported: dict[str, int]  # one condition for each value that the parameter takes
+    reported_levels: dict[str, dict[str, str]]
     contrasts: list[Contrast]
     slopes: dict[str, Floats]  # the change in a row of the matrix for each unit of a predictor
 
@@ -109,6 +110,7 @@ class Effects:
                 predictors.name(dict(row)): at
                 for at, (_, row) in zip(cells.index, cells.iterrows(), strict=True)
             },
+            {predictors.name(dict(row)): dict(row) for _, row in cells.iterrows()},
             list(_contrasts(cells, len(conditions), predictors.name)),
             {name: slope(name) for name in sorted(numeric)},
         )
@@ -122,6 +124,7 @@ class Plan:
     row: Ints
     cell: Ints
     conditions: list[str]
+    levels: list[dict[str, str]]  # of each condition
 
     @classmethod
     def of(cls, predictors: Predictors, variations: Mapping[str, Variation], has_non_targets: Bools) -> Self:
@@ -135,7 +138,8 @@ class Plan:
                 elif has_non_targets.any():
                     lapse = effects.get("lapse", effects[OTHERS])
                     effects[name] = Effects.of(variation, predictors, first_rows, has_non_targets, lapse)
-        return cls(effects, row, predictors.cell(), predictors.condition_names())
+        levels = predictors.condition_levels()
+        return cls(effects, row, predictors.cell(), list(map(predictors.name, levels)), levels)
 
     def effects_of(self, parameter: str) -> Effects:
         return self.effects.get(parameter, self.effects[OTHERS])

@@ -68,6 +68,7 @@ class Summaries:
                     model=self.joint.name,
                     parameter=name,
                     condition=condition,
+                    levels=member.effects.reported_levels[condition],
                     **self._summary(values[:, at]),
                     link=link_of(member.parameter),
                     link_mean=linked[:, at].mean(),
@@ -110,7 +111,13 @@ class Summaries:
                 if cell in member.effects.present:
                     where = {"subject": self.subjects[subject], "condition": self.joint.plan.conditions[cell]}
                     yield SubjectEstimate(
-                        model=self.joint.name, parameter=name, **where, mean=mean, lower=lower, upper=upper
+                        model=self.joint.name,
+                        parameter=name,
+                        **where,
+                        levels=self.joint.plan.levels[cell],
+                        mean=mean,
+                        lower=lower,
+                        upper=upper,
                     )
 
     def _ends(self, samples: Floats) -> Floats:

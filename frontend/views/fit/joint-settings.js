@@ -1,0 +1,205 @@
+// The controls of one model across conditions. Each has sync(effect, request).
+
+import {
+  button,
+  dialog,
+  disclosure,
+  fmt,
+  h,
+  numberInput,
+  select,
+  setChildren,
+  table,
+} from "../../ui/index.js";
+import { inFormulas, OTHERS, ticksOf, variesOf, withRole } from "./variation.js";
+
+const MOST_LISTED = 5;
+export const PRIOR_HINT =
+  "The center is a value of the parameter. The scale is the spread about it, and “Between” the scale of the half-t prior on each SD between subjects: both are on the link scale.";
+
+/** A role for each column. Columns of many values are seldom wanted, and fold away. */
+export function columnRoles(context, change) {
+  const columns = context.trials.factors.filter(
+    ({ missing, levels, numeric }) => !missing && (levels || numeric),
+  );
+  if (!columns.length) return null;
+  let current = null;
+  const boxes = columns.map(({ name }) => {
+    const box = select({ label: name, onChange: (role) => change(withRole(current, context, name, role)) });
+    box.classList.add("fit-role");
+    return box;
+  });
+  const listed = boxes.filter((_, index) => columns[index].levels).slice(0, MOST_LISTED);
+  const rest = boxes.filter((box) => !listed.includes(box));
+  const more = rest.length > 0 && disclosure(fmt.count(rest.length, "more column"), rest);
+  const hint = h(
+    "p",
+    { class: "hint" },
+    "Factors are crossed into conditions. Groups can have their own categories.",
+  );
+  const element = h("div", { class: "fit-roles" }, listed, more, hint);
+  element.sync = ({ design, vary }, request) => {
+    current = request;
+    const locked = inFormulas(vary, design, context.trials);
+    columns.forEach(({ name, levels, numeric }, index) => {
+      const roles = { group: [design.group], factor: design.factors, predictor: design.predictors };
+      const role = Object.keys(roles).find((each) => roles[each].includes(name)) ?? "";
+      boxes[index].setOptions([
+        { value: "", label: "Not used" },
+        { value: "factor", label: "Factor", disabled: !levels },
+        { value: "group", label: "Group", disabled: !levels },
+        { value: "predictor", label: "Predictor", disabled: !numeric || !request.across },
+      ]);
+      boxes[index].setValue(role);
+      const title = locked.includes(name) ? "A formula uses this column." : "";
+      Object.assign(boxes[index].querySelector("select"), { disabled: Boolean(title), title });
+      if (role && rest.includes(boxes[index])) more.open = true;
+    });
+  };
+  return element;
+}
+
+function varyTable({ trials }, change) {
+  const element = h("div", { class: "fit-vary" });
+  element.sync = ({ design, vary, parameters }) => {
+    const columns = [...design.crossed, ...design.predictors];
+    element.hidden = !vary || !columns.length;
+    if (element.hidden) return;
+    const rows = parameters.filter(({ coefficient }) => !coefficient);
+    // A request may have named some coefficients, which then have rows of their own.
+    rows.push(...parameters.filter(({ coefficient, name }) => coefficient && name in vary));
+    if (rows.length < parameters.length) rows.push({ name: OTHERS, title: "Drift and curves" });
+    const now = Object.fromEntries(rows.map(({ name }) => [name, vary[name] ?? vary[OTHERS]]));
+    const set = (name, ticked) => change({ vary: { ...vary, ...now, [name]: variesOf(ticked, design) } });
+
+    function cells({ name, title }) {
+      const ticked = ticksOf(now[name], design, trials);
+      if (!ticked) {
+        const props = { kind: "link", "aria-label": `Use ticks for ${title}` };
+        const reset = button("Use ticks", () => set(name, design.crossed), props);
+        return h("td", { colspan: columns.length }, h("code", now[name]), " ", reset);
+      }
+      return columns.map((column) => {
+        const on = ticked.includes(column);
+        const onchange = () =>
+          set(name, on ? ticked.filter((other) => other !== column) : [...ticked, column]);
+        const label = `${title} varies with ${column}`;
+        return h("td", h("input", { type: "checkbox", checked: on, "aria-label": label, onchange }));
+      });
+    }
+    const focused = element.contains(document.activeElement) && document.activeElement.ariaLabel;
+    setChildren(
+      element,
+      h(
+        "table",
+        h("caption", "What varies with what"),
+        h(
+          "thead",
+          h(
+            "tr",
+            h("td"),
+            columns.map((name) => h("th", { scope: "col" }, name.replaceAll("_", " "))),
+          ),
+        ),
+        h(
+          "tbody",
+          rows.map((row) => h("tr", h("th", { scope: "row" }, row.title), cells(row))),
+        ),
+      ),
+      h(
+        "p",
+        { class: "hint" },
+        "With no tick, all conditions share the parameter.",
+        design.predictors.length > 0 && " A predictor adds a slope on its link scale.",
+      ),
+    );
+    [...element.querySelectorAll("input")].find((input) => input.ariaLabel === focused)?.focus();
+  };
+  return element;
+}
+
+/** An empty box keeps the default, which it shows if the latest posterior used it. */
+function editPriors(parameters, priors, last, change) {
+  const sent = last?.provenance.request.priors ?? {};
+  const usual = (name, key) =>
+    (sent[name]?.[key] ?? null) === null
+      ? last?.priors?.find((row) => row.parameter === name)?.[key]
+      : undefined;
+  const bound = ({ name, title }, key, label) => ({
+    label: h("span", { class: "visually-hidden" }, `${title}: ${label}`),
+    value: priors[name]?.[key] ?? null,
+    onChange(value) {
+      const own = Object.entries({ ...priors[name], [key]: value }).filter(([, each]) => each !== null);
+      const all = Object.entries({ ...priors, [name]: own.length > 0 && Object.fromEntries(own) });
+      change({ priors: (priors = Object.fromEntries(all.filter(([, each]) => each))) });
+    },
+  });
+  const number = (key, label, min) => ({
+    label,
+    render(row) {
+      const placeholder = usual(row.name, key) === undefined ? "default" : fmt.number(usual(row.name, key));
+      return numberInput({ ...bound(row, key, label), min, optional: true, placeholder });
+    },
+  });
+  const choice = (key, label, options) => ({
+    label,
+    render(row) {
+      const found = options.find(({ value }) => value === usual(row.name, key));
+      const first = { value: null, label: found ? `Default: ${found.label}` : "Default" };
+      return select({ ...bound(row, key, label), options: [first, ...options] });
+    },
+  });
+  const columns = [
+    { label: "Parameter", render: ({ title }) => title },
+    { label: "Link", render: ({ link }) => link },
+    choice(
+      "family",
+      "Family",
+      ["normal", "logistic", "student-t"].map((value) => ({ value, label: value })),
+    ),
+    number("center", "Center"),
+    number("scale", "Scale", 1e-9),
+    number("between", "Between", 1e-9),
+    choice(
+      "correlated",
+      "Correlated",
+      [true, false].map((value) => ({ value, label: value ? "yes" : "no" })),
+    ),
+  ];
+  const hint = h("p", { class: "hint" }, `An empty box keeps the default. ${PRIOR_HINT}`);
+  dialog("Priors", hint, table({ caption: "Priors to use", columns, rows: parameters })).classList.add(
+    "fit-priors",
+  );
+}
+
+export function jointControls(context, change) {
+  const method = select({
+    label: "Method",
+    options: [
+      { value: "", label: "Each condition alone" },
+      { value: "ml", label: "One model: maximum likelihood" },
+      { value: "bayes", label: "One model: hierarchical posterior" },
+    ],
+    onChange: (across) => change({ across }),
+  });
+  method.sync = (_, { across = "" }) => method.setValue(across);
+
+  let open = null;
+  const priors = button("", () => open());
+  const ess = numberInput({
+    label: "Least effective sample size",
+    min: 400,
+    max: 4000,
+    step: 100,
+    onChange: (value) => change({ ess: value }),
+  });
+  const posterior = h("div", { class: "fit-fields" }, h("div", priors), ess);
+  posterior.sync = (effect, request) => {
+    posterior.hidden = request.across !== "bayes";
+    const changed = Object.keys(effect.priors ?? {}).length;
+    priors.textContent = changed ? `Priors (${changed} changed)…` : "Priors…";
+    ess.setValue(request.ess ?? 400);
+    open = () => editPriors(effect.parameters, request.priors ?? {}, context.last, change);
+  };
+  return [method, varyTable(context, change), posterior];
+}
