@@ -17,7 +17,7 @@ import {
   useStyles,
   workspace,
 } from "../../ui/index.js";
-import { defaultRequest, inEffect, missing, requestOf, toSubmit } from "./request.js";
+import { defaultRequest, inEffect, isSameFit, missing, requestOf, toSubmit } from "./request.js";
 import { fitResults } from "./results.js";
 import { keptCategories, settings } from "./settings.js";
 
@@ -120,18 +120,16 @@ export default async function fit(view) {
 
   /** A posterior takes too long to start at every tick, so it waits to be asked for. */
   function offerToSample() {
-    const sent = (each) => JSON.stringify(toSubmit(each, context));
     const needed = missing(request);
     const titles = inEffect(request, context).joint.map(({ title }) => title);
-    pending.hidden = asked !== null && sent(asked) === sent(request);
+    pending.hidden = asked !== null && isSameFit(asked, request, context);
     if (!asked) results.show();
     setChildren(
       pending,
       h(
         "p",
-        asked && h("strong", "What is below is of earlier settings. "),
-        needed ||
-          `The posterior of ${titles.join(", ")} takes from seconds to a minute or so for each model.`,
+        asked && h("strong", "The results below are of earlier settings. "),
+        needed || `To sample: ${titles.join(", ")}. Each model takes from seconds to a minute or so.`,
       ),
       h(
         "div",
@@ -159,7 +157,9 @@ export default async function fit(view) {
     const trials = find(request.dataset);
     picker.setValue(trials?.id ?? "");
     function change(changes) {
-      request = { ...request, ...changes };
+      // Factors that the server inferred must not shift as the formulas that implied them are edited.
+      const { factors } = inEffect(request, context).design;
+      request = { ...request, ...(changes.vary && { factors }), ...changes };
       panel.sync(request);
       if (request.across === "bayes") offerToSample();
       else submit(SETTLE_MS);

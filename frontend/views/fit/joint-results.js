@@ -32,11 +32,19 @@ const DIAGNOSTICS = [
 ];
 const CONDITION = { key: "condition", label: "Condition" };
 
+/** To two digits of the width of the row's interval. */
+function asPrecise(value, { lower, upper }) {
+  const decimals = 1 - Math.floor(Math.log10(upper - lower));
+  return decimals < 7 ? fmt.fixed(value, Math.max(decimals, 0)) : fmt.number(value);
+}
+
+const MEAN = number("mean", "Mean", asPrecise);
+const ESTIMATE = number("estimate", "Estimate", asPrecise);
 const interval = (result) => ({
   label: `${levelOf(result)} interval`,
   numeric: true,
-  render: ({ lower, upper }) =>
-    lower === null ? "at a limit" : `${fmt.number(lower)} to ${fmt.number(upper)}`,
+  render: (row) =>
+    row.lower === null ? "at a limit" : [row.lower, row.upper].map((end) => asPrecise(end, row)).join(" to "),
 });
 
 const PARAMETER = { key: "title", label: "Parameter" };
@@ -65,7 +73,7 @@ function parametersFigure(result, model, own, patient) {
         columns: [
           PARAMETER,
           CONDITION,
-          bayes ? number("mean", "Mean") : number("estimate", "Estimate"),
+          bayes ? MEAN : ESTIMATE,
           interval(result),
           ...(bayes ? DIAGNOSTICS : []),
         ],
@@ -98,7 +106,7 @@ function contrastsFigure(result, model, own) {
         format: (text, { scale }) => (scale === "value" ? text : `${text} (${scale})`),
       },
       crossed && { key: "within", label: "Within" },
-      number("estimate", "Estimate"),
+      ESTIMATE,
       interval(result),
       rows[0].probability !== null &&
         number("probability", "P(> 0)", (p) => (p > 0.999 ? "> 0.999" : fmt.p(p))),
@@ -138,7 +146,7 @@ function fitsCard(result, job) {
   const unreliable = rows.filter((row) => row.unreliable_trials);
   const save = (name) => api.download(`${jobPath(job.id)}/files/${encodeURIComponent(name)}`, { name });
   return tableCard(
-    compared ? "The one model, compared" : "Its fit",
+    compared ? "Models across conditions, compared" : "The fit across conditions",
     result,
     "joint_fits",
     compared &&
@@ -238,7 +246,7 @@ function posteriorTables(result, own) {
       "Each subject’s estimates",
       "subject_estimates",
       "Posterior means, which are drawn toward the population’s.",
-      [PARAMETER, { key: "subject", label: "Subject" }, CONDITION, number("mean", "Mean"), interval(result)],
+      [PARAMETER, { key: "subject", label: "Subject" }, CONDITION, MEAN, interval(result)],
     ),
     folded(
       "Between subjects",
@@ -248,7 +256,7 @@ function posteriorTables(result, own) {
         PARAMETER,
         { key: "term", label: "Of" },
         { key: "measure", label: "Measure", format: (measure) => (measure === "sd" ? "SD" : measure) },
-        number("mean", "Mean"),
+        MEAN,
         interval(result),
         ...DIAGNOSTICS,
       ],

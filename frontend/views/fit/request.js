@@ -140,13 +140,15 @@ export function inEffect(request, context) {
 
 /** The request to submit, without the choices that the form keeps for when they apply again. */
 export function toSubmit(request, context) {
-  const { models, censoring, likelihood, order, vary, priors } = inEffect(request, context);
+  const { models, censoring, likelihood, order, vary, priors, design } = inEffect(request, context);
   const ticked = models.filter((model) => model.ticked).map(({ name }) => name);
   return {
     ...request,
     across: undefined,
     predictors: undefined,
     ...(request.kind === "fit" && { method: request.across || "ml", vary, priors }),
+    // The conditions are those that the table of ticks shows.
+    ...(vary && { factors: design.factors }),
     models: request.models ? ticked : undefined,
     censoring: censoring === undefined ? undefined : request.censoring,
     likelihood,
@@ -154,4 +156,14 @@ export function toSubmit(request, context) {
     // Categories that bring a spectrum take the place of the one that the request came with.
     ...(sourcesOf(request).some((source) => source?.preset || source?.spectrum) && { spectrum: null }),
   };
+}
+
+/** Whether two requests would fit the same, however they spell out what varies. */
+export function isSameFit(one, other, context) {
+  const [first, second] = [one, other].map((request) => {
+    const { vary = {}, ...rest } = toSubmit(request, context);
+    const own = Object.entries(vary).filter(([key, varies]) => key === OTHERS || varies !== vary[OTHERS]);
+    return JSON.stringify([rest, own.sort()]);
+  });
+  return first === second;
 }

@@ -127,7 +127,7 @@ const choiceModel = (bound) => [
 function conditionTicks(request, conditions, change) {
   const ticks = checkboxes({
     label: "Conditions",
-    options: conditions,
+    options: conditions.some(isNaN) ? conditions : conditions.toSorted((a, b) => a - b),
     value: request.conditions ?? conditions,
     onChange: (chosen) => change({ conditions: chosen }),
   });

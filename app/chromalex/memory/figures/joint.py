@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -63,9 +64,12 @@ def parameters(
     with the most levels, and the others make the series. `subjects` draws a posterior's subjects behind.
     """
     model, values = _chosen_model(result, model), dict[str, list[_Value]]()
-    for row in [*result.posterior, *result.estimates]:
+    reported = (
+        [(row, row.mean) for row in result.posterior],
+        [(row, row.estimate) for row in result.estimates],
+    )
+    for row, value in reported[0] or reported[1]:
         if row.model == model:
-            value = row.mean if hasattr(row, "mean") else row.estimate
             values.setdefault(row.parameter, []).append(_Value(row.levels, value, row.lower, row.upper))
     everything = [each.levels for own in values.values() for each in own]
     levels = {
@@ -94,10 +98,11 @@ def parameters(
         def marks(at: int, label: str) -> Marks:
             style = styles.setdefault(label, len(styles)) if label else 0
             color = SERIES[(style + 1) % len(SERIES)] if label else INK
-            drawn, dodge = series[label], (at, len(series))
+            # The subjects stand a little to the right, clear of the interval.
+            drawn, dodge, aside = series[label], (at, len(series)), (3 * at + 2, 3 * len(series))
             x = [row.levels.get(across, "All trials") for row in drawn]
             behind = [
-                (place, float(np.mean(means)), f"Subject {subject}\n{text.number(np.mean(means))}")
+                (place, fmean(means), f"Subject {subject}\n{text.number(fmean(means))}")
                 for place, row in zip(x, drawn, strict=True)
                 for subject, means in people.get(tuple(row.levels.values()), {}).items()
             ]
@@ -105,13 +110,13 @@ def parameters(
             _, middle, low, high = zip(*drawn, strict=True)
             shape = SHAPES[style % len(SHAPES)]
             return (
-                behind and dots(places, heights, color=color, r=2, opacity=0.25, dodge=dodge, tips=tips),
+                dots(places, heights, color=color, r=2, opacity=0.3, dodge=aside, tips=tips),
                 dots(x, middle, low=low, high=high, color=color, shape=shape, r=4, dodge=dodge, label=label),
             )
 
         signed = any((row.lower or row.value) < 0 for row in rows)
         return plot(
-            signed and rule_y(0, color="#cccccc"),
+            rule_y(0, color="#cccccc") if signed else None,
             [marks(*each) for each in enumerate(series)],
             x=Axis(column_name(across), categories=levels.get(across)),
             y=Axis(_label(result, name), zero=True),
@@ -155,7 +160,7 @@ def contrasts(
             label += f" for each unit of {predictor}"
         return plot(
             rule_x(0, color="#999999"),
-            ranged and segments(*zip(*ranged, strict=True), width=1.5),
+            segments(*zip(*ranged, strict=True), width=1.5) if ranged else None,
             dots([row.estimate for row in rows], names, r=4),
             x=Axis(label, zero=True),
             y=Axis(categories=names),
@@ -204,7 +209,7 @@ def _check_panels(result: FitResult, checks: Sequence[PredictiveCheck], x: Axis,
         columns = np.array([check.at, check.observed, check.mean, check.lower, check.upper])
         at, observed, mean, lower, upper = columns[:, np.argsort(check.at)]
         return plot(
-            check.statistic == "bias" and rule_y(0, color="#cccccc"),
+            rule_y(0, color="#cccccc") if check.statistic == "bias" else None,
             dots(at, observed, r=2 if len(at) > 30 else 3, label="Observed"),
             line(at, mean, color=SERIES[1], label=model_name(result, check.model)),
             band(at, lower, upper, color=SERIES[1], opacity=0.25, label=interval_name(result)),
