@@ -94,7 +94,13 @@ def test_a_posterior_waits_to_be_asked_for(visit, page, server, dataset, settle,
     settle()
     check_page()
 
+    job = latest(server)
+    refused = dict.fromkeys(job["result"]["joint_fits"][0]) | {"model": "sdm", "refused": "R-hat is 1.3."}
+    job["result"]["joint_fits"].insert(0, refused)
+    page.route(re.compile(f"/jobs/{job['id']}(\\?|$)"), lambda route: route.fulfill(json=job))
     page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("is not reported. R-hat is 1.3.")
+    expect(page.get_by_role("table", name="Models across conditions")).to_contain_text("not converged")
     expect(used).to_be_visible()
     expect(sample).to_be_hidden()
     page.get_by_label("Memory SD varies with condition").uncheck()

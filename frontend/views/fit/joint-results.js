@@ -23,6 +23,8 @@ import { PRIOR_HINT } from "./joint-settings.js";
 import { tableCard } from "./tables.js";
 
 const PAGE = 24;
+const SWAPS =
+  "The swap rate is a share of all responses, so it also varies with whatever the lapse rate does.";
 const distinct = (values) => [...new Set(values)];
 const hint = (...parts) => h("p", { class: "hint" }, parts.filter(Boolean).join(" "));
 const number = (key, label, format = fmt.number) => ({ key, label, format, numeric: true });
@@ -53,6 +55,7 @@ function parametersFigure(result, model, own, patient) {
   const bayes = result.posterior.length > 0;
   const name = bayes ? "posterior" : "estimates";
   const factors = distinct(own(name).flatMap(({ levels }) => Object.keys(levels)));
+  const mixed = ["lapse", "swap"].every((each) => own(name).some(({ parameter }) => parameter === each));
   let options = { model };
   const draw = (changes) => drawn.show({ options: (options = { ...options, ...changes }) });
   const along = [{ value: null, label: "The factor with most levels" }, ...factors];
@@ -62,7 +65,7 @@ function parametersFigure(result, model, own, patient) {
       bayes
         ? `The posterior mean for the population’s median subject, with its central ${levelOf(result)} interval. Faint points are the subjects’ own means.`
         : `The most likely values, with every subject alike, and ${levelOf(result)} intervals from the jackknife.`
-    } SDs are in ${result.axis.unit}.`,
+    } SDs are in ${result.axis.unit}.${mixed ? ` ${SWAPS}` : ""}`,
     controls: [
       factors.length > 1 &&
         toolbar(
@@ -77,7 +80,9 @@ function parametersFigure(result, model, own, patient) {
           interval(result),
           ...(bayes ? DIAGNOSTICS : []),
         ],
-        rows: own(name),
+        rows: own(name).toSorted(
+          (a, b) => (a.parameter === "concentration") - (b.parameter === "concentration"),
+        ),
         pageSize: PAGE,
       }),
     ],

@@ -163,7 +163,12 @@ export function isSameFit(one, other, context) {
   const [first, second] = [one, other].map((request) => {
     const { vary = {}, ...rest } = toSubmit(request, context);
     const own = Object.entries(vary).filter(([key, varies]) => key === OTHERS || varies !== vary[OTHERS]);
-    return JSON.stringify([rest, own.sort()]);
+    return JSON.stringify([
+      Object.entries(rest)
+        .filter(([, value]) => value !== undefined)
+        .sort(),
+      own.sort(),
+    ]);
   });
   return first === second;
 }

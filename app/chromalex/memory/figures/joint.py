@@ -124,7 +124,7 @@ def parameters(
         )
 
     shown = _chosen_parameters(list(values), parameters)
-    return panels([(parameter_title(name), panel(name)) for name in shown], min_width=230)
+    return panels([(parameter_title(name), panel(name)) for name in shown], min_width=215)
 
 
 @figure(FitResult, when=lambda result: result.contrasts)
@@ -219,7 +219,7 @@ def _check_panels(result: FitResult, checks: Sequence[PredictiveCheck], x: Axis,
         )
 
     titles = (condition_name("Condition", each.condition) or "All trials" for each in checks)
-    return panels(zip(titles, map(panel, checks), strict=True), min_width=230)
+    return panels(zip(titles, map(panel, checks), strict=True), min_width=215)
 
 
 def _chosen_model(result: FitResult, model: str | None, among: set[str] | None = None) -> str:
