@@ -285,7 +285,12 @@ export function jointSection(result, { job, titles }, leading) {
     const own = (name) =>
       result[name]
         .filter((row) => row.model === model)
-        .map((row) => ({ ...row, title: titles[row.parameter] ?? row.parameter }));
+        .map((row) => ({
+          ...row,
+          title: row.parameter.replace(/^(.+?)(?:_(\d+))?$/, (_, name, nth = "") =>
+            `${titles[name] ?? name} ${nth}`.trim(),
+          ),
+        }));
     setChildren(above, parametersFigure(result, model, own, !leading), contrastsFigure(result, model, own));
     setChildren(below, bayes && [predictiveFigures(result, model, own), posteriorTables(result, own)]);
   }

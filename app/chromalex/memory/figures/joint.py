@@ -1,5 +1,6 @@
 """The figures of one model across conditions: its parameters, their contrasts, and what it predicts."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -246,5 +247,5 @@ def _in_order(levels: Sequence[str]) -> list[str]:
 
 def _label(result: FitResult, parameter: str, label: str | None = None) -> str:
     label = label or parameter_title(parameter)
-    known = shipped_parameters().get(parameter)
+    known = shipped_parameters().get(re.sub(r"_\d+$", "", parameter))  # a vector's members are numbered
     return with_unit(result.axis, label) if known and known.unit in ("length", "position") else label
