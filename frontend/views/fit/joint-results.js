@@ -287,7 +287,7 @@ export function jointSection(result, { job, titles }, leading) {
         .filter((row) => row.model === model)
         .map((row) => ({
           ...row,
-          title: row.parameter.replace(/^(.+?)(?:_(\d+))?$/, (_, name, nth = "") =>
+          title: row.parameter?.replace(/^(.+?)(?:_(\d+))?$/, (_, name, nth = "") =>
             `${titles[name] ?? name} ${nth}`.trim(),
           ),
         }));
