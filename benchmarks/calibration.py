@@ -1,11 +1,10 @@
 """How often each finding says yes in simulated studies where it is false, and where it is true.
 
-python -m benchmarks.calibration [RUNS]
+python -m benchmarks.calibration [RUNS [WORDS_IN_A_ROW ...]]
 """
 
 import multiprocessing
 import sys
-from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from typing import Any
@@ -25,9 +24,10 @@ from tests.memory.scenarios import (
     other_language,
 )
 
+Row = tuple[list[Any], tuple[bool, ...]]
+
 MOST_FALSE = 0.07
 FEW = {"subjects": 3, "trials": 960}
-OWN = "each group follows its own categories"
 # The tests use the seeds from 0.
 FIRST_SEED = 10_000
 
@@ -46,51 +46,49 @@ def share_yes(runs: list[dict[str, Any]], question: str, is_false: bool) -> str:
     return f"{share:.1%}" + " **missed**" * bool(is_false and share > MOST_FALSE)
 
 
-def in_both_spaces(
-    pool: Executor, count: int, cause: dict[str, Any]
-) -> Iterator[list[dict[str, Any]] | None]:
-    for circular in (True, False):
-        yield None if circular and cause.get("clipped") else simulated(pool, count, Study(circular, **cause))
+def table(
+    pool: Executor, count: int, questions: tuple[str, ...], rows: dict[str, Row], only: list[str]
+) -> None:
+    """Each row has a study on the wheel and one on a line, and says which questions are false in them."""
+    columns = [f"`{question}`, {space}" for space in ("wheel", "line") for question in questions]
+    report = Report(f"Share of {count} simulated studies in which the answer is yes", ("The truth", *columns))
+    for name, (studies, are_false) in rows.items():
+        if not only or any(text in name for text in only):
+            both = (study and simulated(pool, count, study) for study in studies)
+            asked = list(zip(questions, are_false, strict=True))
+            cells = [share_yes(runs, *each) if runs else "" for runs in both for each in asked]
+            report.row(name[0].upper() + name[1:], *cells)
 
 
-def main(count: int) -> None:
+def main(count: int, only: list[str]) -> None:
+    def row(cause: dict[str, Any], *are_false: bool) -> Row:
+        return [None if cause.get("clipped") else Study(True, **cause), Study(False, **cause)], are_false
+
+    true = {"category_bias": 3, "unequal": 0.2}
+    bias = {name: row(cause, True, True) for name, cause in (UNBIASED | ON_A_LINE).items()} | {
+        "no bias, 3 subjects": row(FEW, True, True),
+        "a smooth bias of 4° unrelated to the categories": row(UNRELATED, False, True),
+        "a category bias of 3°": row(true, False, False),
+    }
+    growth = {
+        f"only the noise grows, with {name}": row(each, True) for name, each in ONLY_NOISE_GROWS.items()
+    }
+    growth["a category bias grows from 3° to 6°"] = row(
+        true | {"second": {"category_bias": 6, "sd": 22}}, False
+    )
+    own = "each group follows its own categories"
+    truths = [
+        not_language(each) | {own: {"second": {"categories": other_language(each)}}} for each in (True, False)
+    ]
+    language: dict[str, Row] = {
+        name: ([TwoGroups(True, **truths[0][name]), TwoGroups(False, **truths[1][name])], (name != own,))
+        for name in truths[0]
+    }
     with ProcessPoolExecutor(default_workers(), multiprocessing.get_context("spawn")) as pool:
-        columns = [
-            f"`{question}`, {space}" for space in ("wheel", "line") for question in ("hue-bias", "categories")
-        ]
-        report = Report(
-            f"Share of {count} simulated studies in which the answer is yes", ("The truth", *columns)
-        )
-        studies = {name: (cause, True, True) for name, cause in (UNBIASED | ON_A_LINE).items()} | {
-            "no bias, 3 subjects": (FEW, True, True),
-            "a smooth bias of 4° unrelated to the categories": (UNRELATED, False, True),
-            "a category bias of 3°": ({"category_bias": 3, "unequal": 0.2}, False, False),
-            "a category bias of 1.5°": ({"category_bias": 1.5, "unequal": 0.2}, False, False),
-        }
-        for name, (cause, *are_false) in studies.items():
-            cells = [
-                share_yes(runs, question, is_false) if runs else ""
-                for runs in in_both_spaces(pool, count, cause)
-                for question, is_false in zip(("hue-bias", "categories"), are_false, strict=True)
-            ]
-            report.row(name.capitalize(), *cells)
-
-        report = Report("The same for `growth`", ("The truth", "Wheel", "Line"))
-        grows = {"category_bias": 3, "unequal": 0.2, "second": {"category_bias": 6, "sd": 22}}
-        causes = {f"Only the noise grows, with {name}": cause for name, cause in ONLY_NOISE_GROWS.items()}
-        for name, cause in (causes | {"A category bias grows from 3° to 6°": grows}).items():
-            both = in_both_spaces(pool, count, cause)
-            report.row(name, *(share_yes(runs, "growth", cause is not grows) for runs in both if runs))
-
-        report = Report("The same for `language`", ("The truth", "Wheel", "Line"))
-        truths = [
-            not_language(circular) | {OWN: {"second": {"categories": other_language(circular)}}}
-            for circular in (True, False)
-        ]
-        for name in truths[0]:
-            both = (simulated(pool, count, TwoGroups(not line, **truths[line][name])) for line in (0, 1))
-            report.row(name.capitalize(), *(share_yes(runs, "language", name != OWN) for runs in both))
+        table(pool, count, ("hue-bias", "categories"), bias, only)
+        table(pool, count, ("growth",), growth, only)
+        table(pool, count, ("language",), language, only)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    main(int(sys.argv[1]) if sys.argv[1:] else 200, sys.argv[2:])

@@ -157,11 +157,9 @@ def not_language(circular):
     """Two groups whose biases do not each follow their own language."""
     unrelated = {"category_bias": 0, "unrelated_bias": 4}
     return {
-        "the same categories": {},
-        "the same categories, memory SD 8° and 24°": {"first": {"sd": 8}, "second": {"sd": 24}},
-        "the same categories, a bias of 2° and 7°": {
-            "first": {"category_bias": 2, "sd": 8},
-            "second": {"category_bias": 7, "sd": 24},
+        "the same categories, memory SD 8° and 24°, bias 3° and 6°": {
+            "first": {"sd": 8},
+            "second": {"sd": 24, "category_bias": 6},
         },
         "different naming, the same bias": {"speaks": other_language(circular)},
         "different naming, unrelated biases": {

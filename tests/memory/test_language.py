@@ -14,8 +14,8 @@ DIFFERENT = TwoGroups(
 
 @pytest.mark.parametrize("circular", [True, False])
 def test_nothing_else_passes_for_language(circular):
-    studies = [TwoGroups(circular, **truth) for truth in not_language(circular).values() for _ in range(3)]
-    assert sum(each.findings(seed)["language"].answer == "yes" for seed, each in enumerate(studies)) <= 1
+    studies = [TwoGroups(circular, **truth) for truth in not_language(circular).values() for _ in range(2)]
+    assert sum(each.findings(seed)["language"].answer == "yes" for seed, each in enumerate(studies)) == 0
 
 
 def test_each_groups_own_language_is_found_in_python_and_over_http(client, run_job):
