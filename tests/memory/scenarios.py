@@ -157,7 +157,7 @@ def not_language(circular):
     """Two groups whose biases do not each follow their own language."""
     unrelated = {"category_bias": 0, "unrelated_bias": 4}
     return {
-        "the same categories, memory SD 8° and 24°, bias 3° and 6°": {
+        "the same categories, SDs of 8° and 24°, biases of 3° and 6°": {
             "first": {"sd": 8},
             "second": {"sd": 24, "category_bias": 6},
         },

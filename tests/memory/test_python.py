@@ -60,7 +60,9 @@ def test_a_fit_of_frames_is_the_services(client, run_job, wheel, source):
 
 def test_a_fit_prints_its_findings_and_gives_frames(line):
     result = cx.memory.fit(line, LINE)
-    assert all(f"{each.question}: {each.answer}. {each.text}" in repr(result) for each in result.findings)
+    assert all(
+        f"{each.question}: {each.answer}. {each.text[:120]}" in repr(result) for each in result.findings
+    )
     assert len(repr(result).splitlines()) <= 5 and "BIC" not in repr(result)
     assert result.table()["model"].tolist() == ["null", "drift", "named", "smooth"]
     assert all(isinstance(table, pd.DataFrame) for table in result.tables().values())

@@ -161,7 +161,8 @@ class ComparisonResult(Findings, Result):
 def _finding_line(finding: Finding) -> str:
     where = title(finding.group, finding.condition)
     where = "" if (finding.question == "growth" and not finding.group) or where == "all" else f" ({where})"
-    return f"{finding.question}{where}: {finding.answer}. {finding.text}"
+    # Only a finding that rests on less than held-out subjects has to say so in a summary.
+    return f"{finding.question}{where}: {finding.answer}. {finding.text.partition(' This rests on ')[0]}"
 
 
 def title(group: str | None, condition: str) -> str:

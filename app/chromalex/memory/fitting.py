@@ -23,7 +23,7 @@ from chromalex.memory.joint.formulas import Varies, parse_all
 from chromalex.memory.joint.priors import Prior
 from chromalex.memory.joint.request import joint_models
 from chromalex.memory.magnitude_tests import NO_TESTS, magnitude_tests
-from chromalex.memory.model_choice import ModelChoice
+from chromalex.memory.model_choice import ModelChoice, sampled_by_default
 from chromalex.memory.models.paper import Form
 from chromalex.memory.selection import Conditions
 from chromalex.memory.stimuli import HueRange, Stimulus
@@ -147,7 +147,7 @@ def fit(
     fitting = Fitting(study, lapses, censored, category_weight, likelihood, seed)
     asks, joint = fitting.asks_findings(models), []
     if (bayes := method == "bayes") or variations:
-        usual = (["drift", "named"] if study.has_categories else ["null"]) if bayes else None
+        usual = sampled_by_default(study.has_categories) if bayes else None
         subjects, likelihoods = fitting.of_all_trials(models or usual)
         joint = joint_models(likelihoods, study.cells, variations, (priors or {}) if bayes else None)
 

@@ -12,6 +12,7 @@ from chromalex.memory.joint.priors import link_of
 from chromalex.memory.joint_records import Link
 from chromalex.memory.models import MODELS, Model
 from chromalex.memory.models.drift import drift_parameters
+from chromalex.memory.models.growing import with_every_parameter
 from chromalex.memory.responses import ResponseLikelihood, ResponseRange
 from chromalex.schema import Record
 
@@ -59,7 +60,9 @@ def parameters_of(model: Model) -> dict[str, list[ParameterView]]:
                 coefficient=each.name in drift or not each.reported,
                 switch=_SWITCHES.get(each.name),
             )
-            for each in ResponseLikelihood(model, trials, ResponseRange(), True).parameters()
+            for each in ResponseLikelihood(
+                with_every_parameter(model), trials, ResponseRange(), True
+            ).parameters()
         ]
     return views
 

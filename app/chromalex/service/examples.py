@@ -163,11 +163,11 @@ def _choices(rng: np.random.Generator) -> Rows:
     rows = []
     for group in ("english", "berinmo"):
         preset = PRESETS[group]
-        steps = np.tile(np.arange(len(preset.spectrum().names) - 2), 8)
+        steps = np.tile(np.arange(len(preset.spectrum().names) - 2), 3)
         first, second = np.concatenate([[steps, steps + 2], [steps + 2, steps]], axis=1)
         names, positions = preset.spectrum().names, preset.spectrum().positions
-        remembered = posterior(preset.categories(), positions[first], 0.06).mean
-        chance = p_correct(remembered, positions[first], positions[second], scale=14)
+        remembered = posterior(preset.categories(), positions[first], 0.11).mean
+        chance = p_correct(remembered, positions[first], positions[second], scale=20)
         rows += [
             {
                 "subject": f"{group}-{subject}",

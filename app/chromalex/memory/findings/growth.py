@@ -56,7 +56,7 @@ def growth(levels: Levels, order: Sequence[str] | None, factor: str | None) -> F
         # With even steps between the levels, this is the trend's change from the first to the last.
         steps = np.linspace(-0.5, 0.5, len(names))
         change, sizes = along_shared(steps / (steps @ steps)), list(map(along_shared, np.eye(len(names))))
-        sizes = [size._replace(effect=max(size.effect, 0), upper=max(size.upper, 0)) for size in sizes]
+        sizes = [Interval(*np.maximum(size, 0)) for size in sizes]
     else:  # with no curve to share, each level's own interval still bounds the change
         own = zip(values, deviations, strict=True)
         sizes = [

@@ -13,7 +13,7 @@ from chromalex.arrays import Floats
 from chromalex.errors import InputError
 from chromalex.memory.fitter.likelihood import compiled
 from chromalex.memory.joint.batches import Density
-from chromalex.memory.joint.posterior import Inputs, Posterior, Sizes, log_posterior, unpack
+from chromalex.memory.joint.posterior import Inputs, Posterior, Sizes, log_posterior, unpack, variances
 from chromalex.memory.traced import Array, jax, jnp
 from chromalex.stopping import stop_if_abandoned
 from chromalex.work import Work, call
@@ -95,7 +95,7 @@ def sample(
             kept, halvings, halve = [], halvings + 1, True
         elif count >= wanted:
             joined = {key: np.concatenate([each[key] for each in kept], axis=1) for key in kept[0]}
-            watched = np.concatenate([joined[key] for key in ("log_sd", "correlation", "latent")], axis=2)
+            watched = np.concatenate([joined[key] for key in ("sd", "correlation", "latent")], axis=2)
             parts = np.array_split(watched, min(work.workers, watched.shape[2]), axis=2)
             rhat, found = map(np.concatenate, zip(*work.map(diagnose, parts), strict=True))
             if rhat.max() <= MOST_RHAT and found.min() >= ess:
@@ -150,10 +150,11 @@ def _compiled_chain(density: Density, sizes: Sizes) -> tuple[Any, Any]:
     first_state, next_state = hmc(potential_fn_gen=potential, algo="NUTS")
 
     def begin(inputs: Inputs, point: Array, key: Array) -> Any:
-        # The coordinates are standardized already, but for the SDs and the correlations.
-        variance = np.repeat([0.3, 2.0, 1.0], [sizes.sds, sizes.correlations, sum(sizes[2:])])
-        settings = {"target_accept_prob": 0.85, "trajectory_length": None, "max_tree_depth": 8}
-        state = first_state(point, WARMUP, 0.2, variance, model_args=(inputs,), rng_key=key, **settings)
+        # The coordinates are standardized already, better than a short warm-up could.
+        settings = {"adapt_mass_matrix": False, "trajectory_length": None, "max_tree_depth": 8}
+        state = first_state(
+            point, WARMUP, 0.2, variances(sizes, inputs), model_args=(inputs,), rng_key=key, **settings
+        )
         return jax.tree.map(lambda leaf: jnp.asarray(leaf, leaf.dtype), state)
 
     def run(inputs: Inputs, state: Any) -> tuple[Any, dict[str, Array]]:

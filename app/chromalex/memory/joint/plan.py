@@ -95,6 +95,7 @@ class Effects:
         present = np.unique(predictors.cell()[applies])
         rows = np.hstack([at_conditions, beside.at_conditions]) if beside else at_conditions
         cells = conditions.loc[present, _relevant(conditions.loc[present, predictors.factors], rows[present])]
+        own = _relevant(conditions.loc[present, predictors.factors], at_conditions[present])
         cells = cells.drop_duplicates() if len(cells.columns) else cells.iloc[:1]
         numeric = {each.column for each in variation.variables} - {*predictors.factors}
         slope = partial(_slope, coding.matrix, conditions.loc[present], frame)
@@ -111,7 +112,7 @@ class Effects:
                 for at, (_, row) in zip(cells.index, cells.iterrows(), strict=True)
             },
             {predictors.name(dict(row)): dict(row) for _, row in cells.iterrows()},
-            list(_contrasts(cells, len(conditions), predictors.name)),
+            [each for each in _contrasts(cells, len(conditions), predictors.name) if each.factor in own],
             {name: slope(name) for name in sorted(numeric)},
         )
 

@@ -48,7 +48,7 @@ class Inputs(NamedTuple):
 class Draw(NamedTuple):
     """This is a point in the model's own terms."""
 
-    log_sd: Array
+    sd: Array
     correlation: Array
     latent: Array  # the coefficients, then the subjects' effects
 
@@ -87,8 +87,16 @@ class Posterior:
     def start(self, rng: np.random.Generator) -> Floats:
         """Gives a point at which a chain can start, with as much spread as the posterior or more."""
         point = rng.standard_normal(sum(self.sizes))
-        point[: self.sizes.sds] = np.log(self.inputs.near.sd) + 0.5 * point[: self.sizes.sds]
+        point[: self.sizes.sds] = np.arcsinh(np.exp(0.5 * point[: self.sizes.sds]))
         return point
+
+
+def variances(sizes: Sizes, inputs: Inputs) -> Array:
+    """Guesses each coordinate's posterior variance. An SD's falls with the effects that are measured well."""
+    sd, near = inputs.structure.sd, inputs.near
+    reliability = 1 - 1 / (1 + near.precision * near.sd[sd] ** 2)
+    of_sds = 1 / (1 + 2 * jax.ops.segment_sum(reliability**2, sd, sizes.sds))
+    return jnp.concatenate([of_sds, jnp.full(sizes.correlations, 1.5), jnp.ones(sum(sizes[2:]))])
 
 
 def log_posterior(density: Density, sizes: Sizes, inputs: Inputs, point: Array) -> Array:
@@ -100,13 +108,15 @@ def log_posterior(density: Density, sizes: Sizes, inputs: Inputs, point: Array) 
 def unpack(sizes: Sizes, inputs: Inputs, point: Array) -> tuple[Draw, Array]:
     """Gives the draw at a point, and its log prior with the Jacobian, up to a constant."""
     structure, near = inputs.structure, inputs.near
-    log_sd, logit, z_coefficient, z_person, z_effect = jnp.split(point, np.cumsum(sizes)[:-1])
+    stretched, logit, z_coefficient, z_person, z_effect = jnp.split(point, np.cumsum(sizes)[:-1])
     correlation = jax.nn.sigmoid(logit)  # uniform from 0 to 1
-    log_prior = (log_sd + _log_student(jnp.exp(log_sd) / structure.between)).sum()
+    # An SD has a sign here, which lets a chain pass through zero. Far from zero it moves in logs.
+    signed = near.sd * jnp.sinh(stretched)
+    log_prior = (jnp.log(jnp.cosh(stretched)) + _log_student(signed / structure.between)).sum()
     log_prior += (jax.nn.log_sigmoid(logit) + jax.nn.log_sigmoid(-logit)).sum()
 
     # An effect is `loading` times its person's standard normal, plus a part of its own with this variance.
-    sd, apart = jnp.exp(log_sd)[structure.sd], jnp.append(1.0, jax.nn.sigmoid(-logit))[structure.correlation]
+    sd, apart = signed[structure.sd], jnp.append(1.0, jax.nn.sigmoid(-logit))[structure.correlation]
     loading, variance = sd * jnp.append(0.0, jnp.sqrt(correlation))[structure.correlation], sd**2 * apart
     # Each effect is integrated out, and then each person, which leaves the coefficients.
     shrink = 1 / (1 + near.precision * variance)
@@ -133,9 +143,10 @@ def unpack(sizes: Sizes, inputs: Inputs, point: Array) -> tuple[Draw, Array]:
         shared = loading * person[structure.person]
         log_prior -= (person**2 + jnp.log(person_precision)).sum() / 2
     # This is the effect's own part, over its prior SD.
-    own = jnp.sqrt(variance) * (pull - weight * (stands_for @ change + shared)) + jnp.sqrt(shrink) * z_effect
+    own_sd = sd * jnp.sqrt(apart)
+    own = own_sd * (pull - weight * (stands_for @ change + shared)) + jnp.sqrt(shrink) * z_effect
     log_prior += (jnp.log(shrink) - own**2).sum() / 2
-    return Draw(log_sd, correlation, jnp.append(coefficients, shared + jnp.sqrt(variance) * own)), log_prior
+    return Draw(jnp.abs(signed), correlation, jnp.append(coefficients, shared + own_sd * own)), log_prior
 
 
 def _log_priors(structure: Structure, coefficients: Array) -> Array:

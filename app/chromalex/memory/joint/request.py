@@ -1,6 +1,7 @@
 """Makes a fit's joint models from its request, and refuses those that cannot be fitted."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from chromalex.memory.joint.formulas import Variation
 from chromalex.memory.joint.model import JointModel
 from chromalex.memory.joint.plan import OTHERS, Plan, Predictors
 from chromalex.memory.joint.priors import Prior, linked_priors
+from chromalex.memory.models.growing import with_every_parameter
 from chromalex.memory.responses import ResponseLikelihood
 from chromalex.memory.stimuli import listed
 
@@ -31,7 +33,8 @@ def joint_models(
 ) -> list[JointModel]:
     """Each model has a likelihood of all the trials for each group. Only a posterior has `priors`."""
     trials = likelihoods["null"][0].condition
-    names = list(dict.fromkeys(each.name for own in likelihoods.values() for each in own[0].parameters()))
+    grown = (replace(own[0], model=with_every_parameter(own[0].model)) for own in likelihoods.values())
+    names = list(dict.fromkeys(each.name for own in grown for each in own.parameters()))
     for field, given in (("vary", [name for name in variations if name != OTHERS]), ("priors", priors or ())):
         if unknown := [name for name in given if name not in names]:
             raise InputError(f"{field}: these models have no {listed(unknown)}. They have {listed(names)}.")

@@ -89,11 +89,11 @@ class Summaries:
     def spreads(self) -> Iterator[tuple[dict[str, str], Floats]]:
         """Yields the draws of each reported parameter's SDs between subjects, then of the correlations."""
         names = {at: name for name, at in self.joint.likelihood.layout.columns.items()}
-        for (at, term), log_sd in zip(self.hierarchy.sds, self.chains["log_sd"].T.astype(float), strict=True):
+        for (at, term), sd in zip(self.hierarchy.sds, self.chains["sd"].T.astype(float), strict=True):
             if at in names:
                 parameter = self.joint.members[at].parameter
                 unit = parameter.unit_in(self.joint.trials.ruler) if link_of(parameter) == "identity" else 1
-                yield {"parameter": names[at], "term": term, "measure": "sd"}, unit * np.exp(log_sd)
+                yield {"parameter": names[at], "term": term, "measure": "sd"}, unit * sd
         for at, samples in zip(self.hierarchy.correlations, self.chains["correlation"].T, strict=True):
             if at in names:
                 yield {"parameter": names[at], "term": "all", "measure": "correlation"}, samples.astype(float)

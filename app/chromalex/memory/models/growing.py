@@ -1,6 +1,6 @@
 """What the models share whose categories come from the trials."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,3 +30,8 @@ def evenly(condition: Condition, count: int, phase: float = 0.5) -> Floats:
     """Gives so many positions, one in each equal part of the targets' reach, at that share of its part."""
     low, high = condition.reach
     return low + (high - low) * (np.arange(count) + phase) / max(count, 1)
+
+
+def with_every_parameter(model: Model) -> Model:
+    """Gives the model or, if it grows, one that has the parameters of its categories."""
+    return replace(model, size=2) if isinstance(model, Growing) else model
