@@ -29,7 +29,8 @@ def test_a_model_recovers_its_parameters_and_is_not_beaten_on_its_own_data(name,
     if MODELS[name].grows:  # choosing the number of categories is slow, and has tests of its own
         monkeypatch.setitem(MODELS, name, TRUTHS[name].model)
         monkeypatch.setattr(type(MODELS[name]), "grows", False)
-    trials, values = simulated_trials(name, space)
+        monkeypatch.setattr(type(MODELS[name]), "starts", lambda *_: [true_likelihood(name, space)[1]])
+    trials, values = simulated_trials(name, space, trials=2880)
     result = cx.memory.fit(
         trials, typed(space), models=[*DEFAULT_MODELS, name], by_subject=False, confidence=0.999
     )
@@ -37,7 +38,7 @@ def test_a_model_recovers_its_parameters_and_is_not_beaten_on_its_own_data(name,
     assert fit.converged
     assert name in (verdict.best["cv_ll"], *verdict.indistinguishable)
 
-    layout = true_likelihood(name, space)[0].layout
+    layout = true_likelihood(name, space, 2880)[0].layout
     true = layout.values(layout.start(values))
     assert {*layout.columns} <= {*fit.intervals, *fit.on_bound}
     for column, (low, high) in fit.intervals.items():

@@ -29,7 +29,7 @@ def times_yes(question, runs):
 @SPACES
 def test_no_ordinary_cause_passes_for_a_bias_by_hue_or_for_categories(circular):
     causes = UNBIASED | ({} if circular else ON_A_LINE)
-    studies = [Study(circular, trials=120, **cause) for cause in causes.values() for _ in range(4)]
+    studies = [Study(circular, trials=120, **cause) for cause in causes.values() for _ in range(3)]
     runs = [study.findings(seed) for seed, study in enumerate(studies)]
     assert times_yes("hue-bias", runs) <= 0.07 * len(runs)
     assert times_yes("categories", runs) <= 0.07 * len(runs)

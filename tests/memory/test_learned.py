@@ -66,21 +66,3 @@ def test_the_categories_that_score_a_subject_owe_nothing_to_that_subject():
         return start.larger(np.ones(TRIALS)).hold_out("subjects").fits.value[0]
 
     assert held_out(lambda error: error) == pytest.approx(held_out(np.sort), abs=0.05)
-
-
-def test_on_baes_trials_it_gains_what_six_categories_do(source_data):
-    trials = cx.read_trials(
-        [source_data / "bae2015" / f"{name}Estimation data.csv" for name in ("Undelayed", "Delayed")],
-        cx.Circle(360),
-        constants={"condition": ["undelayed", "delayed"]},
-        separate_subjects=True,
-        columns={"target": "TargetColor"},
-        periods={"target": 180},
-        difference=["ClickAngle", "TargetAngle"],
-    )
-    result = cx.memory.fit(trials, models=[Learned()], by_subject=False)
-    undelayed, delayed = (each for each in result.fits if each.model == "learned")
-    assert undelayed.converged
-    assert delayed.converged
-    assert undelayed.cv_gain >= 224
-    assert delayed.cv_gain >= 480

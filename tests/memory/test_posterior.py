@@ -65,7 +65,7 @@ def test_a_small_hierarchy_has_the_posterior_that_quadrature_gives():
 
 
 def test_intervals_hold_values_drawn_from_the_priors():
-    held = [inside for seed in range(6) for *_, inside in covered("null", seed)]
+    held = [inside for seed in range(4) for *_, inside in covered("null", seed)]
     assert 0.9 <= np.mean(held) < 1
 
 

@@ -13,8 +13,8 @@ from chromalex.memory.models.base import Model, Parameter, Values
 from chromalex.memory.traced import Array, Space, jnp, special
 
 # Trials that share a target lie side by side in a cell, so that what depends on the target is computed once.
-# For each width of a cell, this has the cells in a small block and in a large one.
-_CELLS = {1: (256, 1024), 16: (256, 256)}
+# This has the cells in a block, for each width of a cell.
+_CELLS = {1: 384, 16: 256}
 _CELLS_IF_TABULATED = 1024, 8192
 _COST_OF_A_TARGET = 5  # in responses
 _CENSORED_CELLS = 64
@@ -108,10 +108,10 @@ class ResponseLikelihood(Likelihood):
     def blocks(self, rows: Ints) -> list[Block]:
         blocks = []
         for row, arrays in self.parts(rows):
-            few, many = _CELLS_IF_TABULATED if self.model.tabulated else _CELLS[row.shape[1]]
-            if "log_node_weight" in arrays and not self.model.tabulated:
-                few = many = _CENSORED_CELLS
-            blocks += in_blocks(row, arrays, few if len(row) <= 2 * few else many)
+            size = _CENSORED_CELLS if "log_node_weight" in arrays else _CELLS[row.shape[1]]
+            if self.model.tabulated:
+                size = _CELLS_IF_TABULATED[len(row) > 2 * _CELLS_IF_TABULATED[0]]
+            blocks += in_blocks(row, arrays, size)
         return blocks
 
     def parts(self, rows: Ints, unit: Ints | None = None) -> list[Block]:
@@ -143,7 +143,7 @@ class ResponseLikelihood(Likelihood):
         key = self.condition.target[rows] + 1j * (0 if unit is None else unit[rows])
         _, first, counts = np.unique(np.sort(key), return_index=True, return_counts=True)
         # Blocks have few shapes, because each is compiled. Units are compiled for their own shapes anyway.
-        widths, fewest = (np.array(list(_CELLS)), _CELLS[1][0]) if unit is None else (np.arange(1, 33), 0)
+        widths, fewest = (np.array(list(_CELLS)), _CELLS[16]) if unit is None else (np.arange(1, 33), 0)
         costs = np.maximum(np.ceil(counts / widths[:, None]).sum(axis=1), fewest) * (
             widths + _COST_OF_A_TARGET
         )
