@@ -16,6 +16,7 @@ COPY --from=build /opt/chromalex /opt/chromalex
 ENV PATH=/opt/chromalex/bin:$PATH \
     CHROMALEX_HOME=/data \
     CHROMALEX_HOST=0.0.0.0 \
+    JAX_COMPILATION_CACHE_DIR=/data/kernels/models \
     NUMBA_CACHE_DIR=/data/kernels
 USER 10001
 VOLUME /data

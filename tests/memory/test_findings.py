@@ -73,7 +73,8 @@ def test_the_attractors_are_where_the_bias_falls_through_zero():
     ("names", "order", "sd", "expected", "answer"),
     [
         (("set size 10", "set size 2"), None, 15, "set size 2 < set size 10", "no"),
-        (("500 ms", "2 s"), None, 25, "500 ms < 2 s", "yes"),
+        (("2 s", "500 ms"), None, 15, "500 ms < 2 s", "no"),
+        (("b", "a"), None, 15, "b < a", "unclear"),
         (("b", "a"), None, 8, "a < b", "no"),
         (("b", "a"), ["b", "a"], 8, "b < a", "yes"),
     ],
@@ -105,9 +106,34 @@ def test_with_few_subjects_the_findings_say_that_they_rest_on_trials():
         assert "describes only these 2 subjects" in finding.text
 
 
+def with_bias(curve, circular=True):
+    rng, target = np.random.default_rng(0), np.random.default_rng(1).uniform(0, 360, 2400)
+    response = target + curve(np.radians(target)) + rng.normal(0, 8, 2400)
+    frame = pd.DataFrame({"subject": np.arange(2400) % 8, "target": target, "response": response})
+    trials = (
+        cx.Trials(frame.assign(response=response % 360), cx.Circle(360))
+        if circular
+        else cx.Trials(frame, cx.Line())
+    )
+    return cx.memory.fit(trials, by_subject=False)
+
+
+@pytest.mark.parametrize("circular", [True, False])
+def test_a_bias_that_is_too_fine_for_the_curve_is_not_called_absent(circular):
+    (finding,) = with_bias(lambda angle: 6 * np.sin(11 * angle), circular).findings
+    assert (finding.answer, finding.effect) == ("unclear", None) and "more finely" in finding.text
+
+
+def test_a_pull_to_one_hue_is_no_bias_beyond_drift_but_is_told():
+    result = with_bias(lambda angle: 15 * np.cos(angle))
+    (finding,) = result.findings
+    assert finding.answer == "no" and "a pull toward one hue, of 10." in finding.text
+    assert [each.position for each in result.attractors] == pytest.approx([90], abs=4)
+
+
 def test_what_the_trials_cannot_tell_is_unclear():
     one_category = Study(False, categories=((90, 30),), pull=0.1).findings(0)["categories"]
-    assert one_category.answer == "unclear" and "a pull to the middle" in one_category.text
+    assert one_category.answer == "unclear" and "from a pull to the middle" in one_category.text
     for targets in ([10, 100], [10, 100, 200]):
         frame = pd.DataFrame({"target": targets * 50, "error": np.sin(np.arange(50 * len(targets))) * 9})
         (finding,) = cx.memory.fit(cx.Trials(frame, cx.Circle(360))).findings

@@ -85,7 +85,7 @@ def test_a_formula_has_the_maximum_that_scipy_finds_and_the_true_slopes(crossed)
         slopes["age"].estimate == pytest.approx(theirs.x[3] / 10, rel=1e-3) and slopes["age"].scale == "log"
     )
     assert slopes["age"].lower < 0.02 < slopes["age"].upper
-    assert slopes["load"].estimate == pytest.approx(theirs.x[2] / frame["load"].mean(), rel=1e-3)
+    assert slopes["log(load)"].estimate == pytest.approx(theirs.x[2], rel=1e-3)
 
 
 def test_a_parameter_is_reported_by_the_factors_that_it_varies_with(crossed):
@@ -104,6 +104,7 @@ def test_a_parameter_is_reported_by_the_factors_that_it_varies_with(crossed):
         ({"memory_sd": "load + (1 | subject)"}, "Subjects' effects are added"),
         ({"memory_sd": "kappa ~ load"}, "give only the terms"),
         ({"memory_sd": "(load + age)**99"}, "a power in a formula"),
+        ({"memory_sd": "load + load**2"}, "Add a column for a square"),
         ({"memory_sd": "load +* ("}, "is not a formula"),
         ({"memory_sd": "laod"}, "vary.memory_sd: 'laod' is not a column to fit by"),
         ({"memory_sd": "error"}, "'error' is not a column to fit by"),

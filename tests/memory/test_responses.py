@@ -54,6 +54,7 @@ def test_a_model_of_ones_own_is_fitted_and_compared(heavy):
     [
         ({"area": 1.0}, "integrates to .*, not 1"),
         ({"area": -1.0}, "no finite log density"),
+        ({"log_density": lambda p, *_: np.log(p["rho"])}, "Write it with `jax.numpy`"),
         ({"name": "null"}, "a `name` that no other model has"),
         ({"needs_targets": True}, "errors only"),
         ({"parameters": lambda _: [cx.memory.Parameter("lapse", 0, 1, 0.5)]}, "share a name"),

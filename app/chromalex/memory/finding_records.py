@@ -31,7 +31,7 @@ class Finding(Record):
     held_out: Unit | None = None
     """What the answer generalizes over."""
     share: float | None = None
-    """Of the smooth curve's held-out gain over drift, the share that the categories get."""
+    """Of the smooth curve's held-out gain over drift, the share that the categories get, from 0 to 1."""
     rank: int | None = None
     """The categories' rank among their own `placements`: rotations, or on a line shifts."""
     placements: int | None = None
@@ -113,4 +113,5 @@ class Findings(Record):
                     each for each in ("group", "factor", "hue") if each in table and table[each].isna().all()
                 ]
                 tables[name] = table.drop(columns=unused)
-        return tables
+        empty = {"attractors": pd.DataFrame(columns=["condition", "position", "lower", "upper"])}
+        return tables | empty if self.findings and not self.attractors else tables

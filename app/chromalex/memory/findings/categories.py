@@ -20,8 +20,8 @@ def categories(evidence: Evidence, hue_bias: Finding) -> Findings:
     if (pattern := patterns.of(trials.categories)) is None:
         rival = "drift" if trials.circular else "a pull to the middle"
         text = (
-            f"Over these targets the categories predict much the same as {rival}, so the trials cannot tell "
-            "them from it. That takes targets on both sides of a boundary."
+            f"Over these targets, the smooth curve cannot tell what the categories predict from {rival}. "
+            "That takes targets on both sides of a boundary, and no more than eight categories among them."
         )
         return Findings(findings=[Finding(**asked, answer="unclear", text=text)])
 
@@ -44,7 +44,10 @@ def categories(evidence: Evidence, hue_bias: Finding) -> Findings:
         "no": "These categories do not explain the bias",
         "unclear": "The trials do not show whether these categories explain the bias",
     }[answer]
-    text = f"{lead}: the part that follows them is {with_interval(evidence, shown)}. They "
+    if answer == "unclear" and size.lower > 0 and placed.chance > 1 - evidence.confidence:
+        lead = "The bias follows these categories, but moved ones do too well to rule out chance"
+    against = ", so responses move away from them" * bool(size.upper < 0)
+    text = f"{lead}: the part that follows them is {with_interval(evidence, shown)}{against}. They "
     if share is not None:
         portion = "all" if share >= 0.995 else "none" if share < 0.005 else f"{share:.0%}"
         text += f"get {portion} of the smooth curve's gain over drift, and "
@@ -70,4 +73,6 @@ def _gain(evidence: Evidence, model: str) -> float:
 def _share(evidence: Evidence, hue_bias: Finding) -> float | None:
     """There is no share of a gain that may be noise."""
     smooth = _gain(evidence, "smooth")
-    return _gain(evidence, "named") / smooth if hue_bias.answer == "yes" and smooth > 0 else None
+    return (
+        min(max(_gain(evidence, "named") / smooth, 0), 1) if hue_bias.answer == "yes" and smooth > 0 else None
+    )

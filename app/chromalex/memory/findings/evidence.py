@@ -9,13 +9,20 @@ from chromalex.arrays import Floats
 from chromalex.memory.axis import FitAxis
 from chromalex.memory.category_fits import CURVE_POINTS
 from chromalex.memory.condition import Condition
-from chromalex.memory.findings.estimate import Estimate
+from chromalex.memory.findings.estimate import Estimate, Interval
 from chromalex.memory.fitter.comparison import Comparison, Outcome
 from chromalex.memory.models.drift import drift_coefficients
+from chromalex.memory.responses import ResponseRange
+from chromalex.memory.statistics import bins, sums
 from chromalex.memory.waves import drift_terms, terms
 
 # An effect is small, and the answer "no", when its whole interval lies under this share of the memory SD.
 SMALL = 0.15
+_RUNS = 90
+_TOO_FINE = (
+    "Most of the bias changes with hue more finely than the smooth curve can follow, so it is not measured. "
+    "See the figure `bias`, or fit a part of the targets with `target_range`."
+)
 
 
 @dataclass(frozen=True)
@@ -30,13 +37,35 @@ class Evidence:
     axis: FitAxis
 
     @classmethod
-    def of(cls, comparison: Comparison[Any], confidence: float, axis: FitAxis) -> Self | None:
-        """There is none if the targets or the trials are too few to show anything beyond the drift."""
+    def of(cls, comparison: Comparison[Any], confidence: float, axis: FitAxis) -> Self | str | None:
+        """There is none if the trials can show nothing beyond the drift, or if the curve misses the bias."""
         smooth, trials = comparison.outcomes.get("smooth"), comparison.trials
         if not (smooth and smooth.folds and len(trials.bias_basis)):
             return None
         coefficients, noise = map(Estimate.of_folds, by_fold(smooth))
-        return cls(comparison, coefficients, noise, confidence, axis)
+        evidence = cls(comparison, coefficients, noise, confidence, axis)
+        missed = evidence.missed(smooth.fit.likelihood.ends)
+        if missed.lower > 0 and missed.effect > max(
+            evidence.small, evidence.beyond_drift.size(confidence).effect
+        ):
+            return _TOO_FINE
+        return evidence
+
+    def missed(self, ends: ResponseRange) -> Interval:
+        """Gives the RMS of the mean errors about the curve, over narrow runs of targets."""
+        trials, design = self.trials, self.trials.design
+        run, weights = bins(trials.target, _RUNS), list(design.held_out(design.resampled))
+        center = trials.target + np.interp(
+            trials.target, at := np.linspace(trials.span[0], trials.span[1], 721), self.bias_at(at).value
+        )
+        # Trimming both sides alike keeps guesses, and responses that were stopped at an end, from a say.
+        most = np.minimum(center - ends.floor, ends.ceiling - center).clip(0, 3 * np.exp(self.noise.value[0]))
+        apart = trials.ruler.geometry.difference(trials.response, center).clip(-most, most)
+        totals, counts = (np.array([sums(run, weight * each) for weight in weights]) for each in (apart, 1))
+        rest = [np.vstack([each.sum(axis=0), each.sum(axis=0) - each]) for each in (totals, counts)]
+        return Estimate.of_folds(rest[0] / np.maximum(rest[1], 1) * np.sqrt(rest[1][0] / design.trials)).size(
+            0.999
+        )
 
     @property
     def trials(self) -> Condition:

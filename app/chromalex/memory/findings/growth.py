@@ -5,8 +5,10 @@ different subjects' curves, so a condition does not seem more biased for being n
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 
 from chromalex.arrays import Floats
 from chromalex.memory.factors import by_number
@@ -67,16 +69,25 @@ def growth(levels: Levels, order: Sequence[str] | None, factor: str | None) -> F
     answer: Answer = "yes" if change.lower > 0 else "no" if change.upper < first.small else "unclear"
 
     lead = {
-        "yes": "The bias grows",
-        "no": "The bias shrinks" if change.upper < 0 else "The bias hardly grows, if at all,",
-        "unclear": "The trials do not show whether the bias grows",
+        "yes": "The bias beyond drift grows",
+        "no": "The bias beyond drift shrinks"
+        if change.upper < 0
+        else "The bias beyond drift hardly grows, if at all,",
+        "unclear": "The trials do not show whether the bias beyond drift grows",
     }[answer]
+    if reason is None and max(-change.lower, change.upper) >= first.small:
+        answer, lead = (
+            "unclear",
+            "Give `order`, since nothing says which condition is the more demanding. The bias goes",
+        )
+    if not set(levels[names[0]][0].comparison.subjects) & set(levels[names[-1]][0].comparison.subjects):
+        basis = f"The conditions have different subjects. {basis}"
     told = [
         f"{amount(first, length * size.effect)} in “{name}”" for name, size in zip(names, sizes, strict=True)
     ]
     told = told if len(told) <= _MOST_SIZES_TOLD else [told[0], told[-1]]
     text = (
-        f"{lead} from {of}“{names[0]}” to “{names[-1]}”{reason}: the change is "
+        f"{lead} from {of}“{names[0]}” to “{names[-1]}”{reason or ''}: the change is "
         f"{with_interval(first, change.times(length))}. "
         f"{'Along the curve that they share, it' if shared.lower > 0 else 'It'} is {series(told)}. {basis}"
     )
@@ -91,18 +102,24 @@ def growth(levels: Levels, order: Sequence[str] | None, factor: str | None) -> F
     )
 
 
-def _in_order(levels: Levels, order: Sequence[str] | None) -> tuple[list[str], str]:
-    """Sorts the levels from the least demanding to the most, and says why unless that is plain."""
+def _in_order(levels: Levels, order: Sequence[str] | None) -> tuple[list[str], str | None]:
+    """Sorts the levels from the least demanding to the most, and says why unless that is plain.
+
+    The reason is None if they could not be sorted.
+    """
     names = list(levels)
     if plain := [name for name in order or () if name in levels] or by_number(names):
         return plain, ""
+    with suppress(ValueError, OverflowError):  # delays in different units, such as "500 ms" and "2 s"
+        if all(name[-1].isalpha() and name[0].isdigit() for name in names):
+            return sorted(names, key=pd.Timedelta), ""
     noise, deviations = _by_level(
         list(levels.values()), [each.noise for own in levels.values() for each in own]
     )
     least, *_, most = by_noise = np.argsort(noise[:, 0])
     if noise[most, 0] - noise[least, 0] > 2 * np.linalg.norm(deviations[most] - deviations[least]):
         return [names[at] for at in by_noise], ", where memory is noisier"
-    return names, ", which comes later in the data"
+    return names, None
 
 
 def _by_level(levels: Sequence[Sequence[Evidence]], estimates: Sequence[Estimate]) -> tuple[Floats, Floats]:

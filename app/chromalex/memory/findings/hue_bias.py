@@ -8,6 +8,7 @@ from chromalex.arrays import Floats
 from chromalex.color.munsell import format_hue, parse_hue
 from chromalex.memory.axis import MUNSELL_STEPS, FitAxis
 from chromalex.memory.finding_records import Answer, Attractor, Finding, Findings, SmoothBias
+from chromalex.memory.findings.estimate import Interval
 from chromalex.memory.findings.evidence import Evidence
 from chromalex.memory.findings.wording import amount, scope, series, with_interval
 from chromalex.memory.geometry import TURN
@@ -19,19 +20,25 @@ def hue_bias(evidence: Evidence) -> Findings:
     size = evidence.beyond_drift.size(evidence.confidence)
     shown, baseline = size.times(trials.ruler.length), "drift" if trials.circular else "a straight line"
     answer: Answer = "yes" if size.lower > 0 else "no" if size.upper < evidence.small else "unclear"
-    attractors = _attractors(evidence) if answer == "yes" else []
+    pull = _pull(evidence)
+    pulled = pull.lower > 0 and pull.effect > evidence.small
+    attractors = _attractors(evidence) if answer == "yes" or pulled else []
     text = {
         "yes": f"Bias depends on hue: beyond {baseline} it is",
-        "no": f"Bias hardly depends on hue, if at all: beyond {baseline} it is",
+        "no": f"Beyond {baseline}, bias hardly depends on hue, if at all: it is",
         "unclear": f"The trials do not show whether bias depends on hue: beyond {baseline} it is",
     }[answer] + f" {with_interval(evidence, shown)}"
+    if pulled:
+        what = "a pull toward one hue" if trials.fills_the_circle else "a slope across the targets"
+        rms = amount(evidence, trials.ruler.length * pull.effect)
+        text += f". The {'drift' if trials.circular else 'line'} adds {what}, of {rms} RMS"
     if attractors:
         each_with_unit = evidence.axis.unit == "degrees"
         places = [
             each.hue or amount(evidence, each.position, each_with_unit or each is attractors[-1], 1)
             for each in attractors
         ]
-        text += f", with {'attractors' if places[1:] else 'an attractor'} at {series(places)}"
+        text += f". Responses are drawn to {series(places)}"
     finding = Finding(
         question="hue-bias",
         **names,
@@ -43,6 +50,13 @@ def hue_bias(evidence: Evidence) -> Findings:
     drift = trials.ruler.length * evidence.bias_at(evidence.targets, beyond=False).value
     curve = SmoothBias(**names, **evidence.band(evidence.bias_at(evidence.targets)), drift=drift.tolist())
     return Findings(findings=[finding], smooth_bias=[curve], attractors=attractors)
+
+
+def _pull(evidence: Evidence) -> Interval:
+    """Gives the RMS of the drift about its mean."""
+    targets = evidence.trials.typical_targets[::6]
+    about_the_mean = (np.eye(len(targets)) - 1 / len(targets)) / np.sqrt(len(targets))
+    return evidence.bias_at(targets, beyond=False).mapped(about_the_mean).size(evidence.confidence)
 
 
 def _attractors(evidence: Evidence) -> list[Attractor]:

@@ -53,6 +53,8 @@ def language(first: Evidence, second: Evidence) -> Findings:
         "no": "The groups' biases are not each better explained by their own categories",
         "unclear": "The trials do not show whether each group's bias follows its own categories",
     }[answer]
+    if answer == "unclear" and weaker.lower > 0:
+        lead = "Each group favors its own categories, but moved ones do too well to rule out chance"
     shown = [(each, size.times(length)) for each, size in zip(both, sizes, strict=True)]
     advantages = series(
         [f"{with_interval(first, size)} in “{each.comparison.group}”" for each, size in shown]

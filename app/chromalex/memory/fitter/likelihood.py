@@ -11,6 +11,7 @@ import numpy as np
 
 from chromalex.arrays import Floats, Ints
 from chromalex.assets import cache_path
+from chromalex.errors import InputError
 from chromalex.memory.condition import Condition
 from chromalex.memory.fitter.parameters import Layout, Shapes, by_name
 from chromalex.memory.models.base import Model, Parameter, Values
@@ -119,7 +120,13 @@ def in_blocks(row: Ints, arrays: Mapping[str, Floats], size: int) -> list[Block]
 @lru_cache(maxsize=256)
 def _compiled_total(score: Scoring, model: Model, space: Space, shapes: Shapes) -> Any:
     def total(values: Array, constants: Values, arrays: Values, weight: Array) -> Array:
-        return (weight * score(model, space, {**constants, **by_name(shapes, values)}, arrays)).sum()
+        try:
+            return (weight * score(model, space, {**constants, **by_name(shapes, values)}, arrays)).sum()
+        except jax.errors.JAXTypeError:
+            raise InputError(
+                f"models: JAX cannot follow the density of {model.name!r}. Write it with `jax.numpy`, not "
+                "numpy, scipy or math, and with `jnp.where` in place of `if`."
+            ) from None
 
     return compiled(lambda *given: jnp.append(*jax.value_and_grad(total)(*given)))
 

@@ -68,8 +68,8 @@ def _parse(varies: str | Sequence[str]) -> Variation:
         )
     if len(re.findall(r"[*:/+^-]|%in%", bare)) > _MOST_OPERATORS or len(re.findall(r"\*\*|\^", bare)) > 1:
         raise InputError(f"a formula can have {_MOST_OPERATORS} operators, of which one is a power.")
-    if re.search(r"(\*\*|\^)(?!\s*[123](?![\w.]))", bare):
-        raise InputError("a power in a formula is 2 or 3, and crosses factors. Add a column for a square.")
+    if re.search(r"(\*\*|\^)(?!\s*[123](?![\w.]))|[^)\s]\s*(\*\*|\^)", bare):
+        raise InputError("a power in a formula crosses terms, as in `(a + b)**2`. Add a column for a square.")
     from formulaic import Formula
 
     try:

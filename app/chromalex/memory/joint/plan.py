@@ -98,6 +98,7 @@ class Effects:
         own = _relevant(conditions.loc[present, predictors.factors], at_conditions[present])
         cells = cells.drop_duplicates() if len(cells.columns) else cells.iloc[:1]
         numeric = {each.column for each in variation.variables} - {*predictors.factors}
+        plain = {each.column for each in variation.variables if each.form == "plain"}
         slope = partial(_slope, coding.matrix, conditions.loc[present], frame)
         return cls(
             coding.matrix(predictors.frame.iloc[first_rows]),
@@ -113,7 +114,11 @@ class Effects:
             },
             {predictors.name(dict(row)): dict(row) for _, row in cells.iterrows()},
             [each for each in _contrasts(cells, len(conditions), predictors.name) if each.factor in own],
-            {name: slope(name) for name in sorted(numeric)},
+            {
+                f"log({name})" if name not in plain else name: slope(name)
+                * (1 if name in plain else frame[name].mean())
+                for name in sorted(numeric)
+            },
         )
 
 
