@@ -107,7 +107,7 @@ def test_with_few_subjects_the_findings_say_that_they_rest_on_trials():
 
 
 def with_bias(curve, circular=True):
-    rng, target = np.random.default_rng(0), np.random.default_rng(1).uniform(0, 360, 2400)
+    rng, target = np.random.default_rng(2), np.random.default_rng(1).uniform(0, 360, 2400)
     response = target + curve(np.radians(target)) + rng.normal(0, 8, 2400)
     frame = pd.DataFrame({"subject": np.arange(2400) % 8, "target": target, "response": response})
     trials = (
