@@ -84,8 +84,16 @@ export function withRole(request, context, name, role) {
     group,
     predictors,
     vary: Object.fromEntries(vary),
-    ...(group !== before.group && { group_categories: {}, categories: context.kept.shared.source }),
+    ...(group !== before.group && keptFor(levelsOf(trials, group), context.kept)),
   };
+}
+
+/** The categories that these groups had, if each had its own, or else the shared ones. */
+function keptFor(groups, { own, shared }) {
+  const each = groups.map((group) => [group, own.get(group)?.source]);
+  return groups.length > 0 && each.every(([, source]) => source)
+    ? { group_categories: Object.fromEntries(each), categories: null }
+    : { group_categories: {}, categories: shared.source };
 }
 
 /** The columns that a typed formula uses, whose roles are therefore its own to say. */
