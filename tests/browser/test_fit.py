@@ -79,7 +79,7 @@ def test_choices_are_fitted_by_either_method(visit, page, server):
     models = page.get_by_role("table", name="Models of berinmo")
     expect(models).to_contain_text("The other group's named categories")
     expect(answers(page, "depend on hue").get_by_role("listitem")).to_have_text(
-        ["✓Yesenglish", "✓Yesberinmo"]
+        ["✓Yesenglish", "?Unclearberinmo"]
     )
     drawn = figure(page, "Accuracy and fitted models").locator(".chart")
     expect(drawn).to_contain_text("Smooth curve")

@@ -170,7 +170,7 @@ def test_gains_on_the_trials_of_bae(source_data):
 def test_subjects_of_bays_are_fitted_with_swaps(source_data):
     typed = [{"name": str(mean), "mean": mean, "sd": 0.5} for mean in (0.5, 2, 3.5, 5)]
     frame = bays(source_data).frame
-    few = cx.Trials(frame[frame.subject.isin(["1", "2"])], cx.Circle(TURN))
+    few = cx.Trials(frame[frame.subject.isin(["1", "2", "3"])], cx.Circle(TURN))
     result = cx.memory.fit(few, typed, models=[*PROCESSES], conditions=["4"])
     assert [row for row in (*result.fits, *result.subjects) if not row.converged] == []
     assert min(row.ll_gain for row in result.subjects) > -0.5
