@@ -3,8 +3,9 @@
 import math
 import os
 import re
-import statistics
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -92,6 +93,13 @@ def simulated_choices(server: Server, trials: int) -> dict[str, object]:
     return {"kind": "fit-choices", "dataset": dataset, "categories": {"typed": LINE}}
 
 
+@contextmanager
+def nothing_compiled() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["JAX_COMPILATION_CACHE_DIR"] = folder
+        yield
+
+
 def seconds_for(server: Server, request: dict[str, object], repeats: int = 3) -> float:
     """Both workers have compiled the models by the time that this is measured."""
     return median_time(lambda: job_result(server, **request), repeats, 2 if repeats > 1 else 0)
@@ -132,21 +140,6 @@ def time_real_fits(report: Report, server: Server, bae: dict[str, object]) -> No
     first = seconds(hardman, 1)
     report.time("Hardman's 9,000 trials, `categorical` by subject: HTTP", warm := seconds(hardman, 1), 30)
     report.time("The first such fit, less that", first - warm, 20)
-
-    zhang = upload_public(server, "zhangluck2008/zhang_luck_2008.csv", math.tau) | {
-        "method": "bayes",
-        "swaps": False,
-    }
-    report.time("Posterior of Zhang and Luck, with nothing compiled: HTTP", seconds(zhang, 1), 20)
-    by_seed = [seconds(zhang | {"seed": seed}, 1) for seed in range(1, 8)]
-    report.time("The same, warm: the median of 7 seeds", statistics.median(by_seed), 3)
-    report.time("The slowest of those", max(by_seed), 3)
-    crossed = bays | {"method": "bayes", "factors": ["set_size", "duration"]}
-    report.time(
-        "Posterior of Bays et al., with swaps, set size by duration, first run", seconds(crossed, 1), 30
-    )
-    named = bae | {"method": "bayes"}
-    report.time("Posteriors of Bae et al.: `null`, `drift` and `named`, first run", seconds(named, 1), 60)
 
 
 def time_simulated_fits(report: Report, server: Server) -> None:
@@ -193,9 +186,7 @@ def time_page(report: Report, server: Server, trials: str, naming: str) -> None:
 
 def main() -> None:
     report = Report("Color memory")
-    compiled = tempfile.TemporaryDirectory()  # so that the first fits compile
-    os.environ["JAX_COMPILATION_CACHE_DIR"] = compiled.name
-    with compiled, scratch_server(with_sources=True) as server:
+    with nothing_compiled(), scratch_server(with_sources=True) as server:
         trials, naming = upload_bae(server.client, source_data())
         bae = {"kind": "fit", "dataset": trials, "categories": {"naming": naming}}
         time_paper(report, server)

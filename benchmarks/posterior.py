@@ -1,0 +1,36 @@
+"""Hierarchical posteriors of three public data sets, to an effective sample size of 400."""
+
+import math
+import statistics
+from functools import partial
+
+from benchmarks.harness import Report, scratch_server, source_data
+from benchmarks.memory import nothing_compiled, seconds_for, upload_public
+from tests.memory.simulated import upload_bae
+
+
+def main() -> None:
+    report = Report("Posteriors")
+    with nothing_compiled(), scratch_server() as server:
+        server.client.timeout, seconds = 300, partial(seconds_for, server)
+        trials, naming = upload_bae(server.client, source_data())
+        bae = {"kind": "fit", "dataset": trials, "categories": {"naming": naming}}
+        bays = upload_public(server, "bays2009/bays2009_full.csv", math.tau)
+        zhang = upload_public(server, "zhangluck2008/zhang_luck_2008.csv", math.tau) | {
+            "method": "bayes",
+            "swaps": False,
+        }
+        report.time("Posterior of Zhang and Luck, with nothing compiled: HTTP", seconds(zhang, 1), 20)
+        by_seed = [seconds(zhang | {"seed": seed}, 1) for seed in range(1, 8)]
+        report.time("The same, warm: the median of 7 seeds", statistics.median(by_seed), 3)
+        report.time("The slowest of those", max(by_seed), 3)
+        crossed = bays | {"method": "bayes", "factors": ["set_size", "duration"]}
+        report.time(
+            "Posterior of Bays et al., with swaps, set size by duration, first run", seconds(crossed, 1), 30
+        )
+        named = bae | {"method": "bayes"}
+        report.time("Posteriors of Bae et al.: `null`, `drift` and `named`, first run", seconds(named, 1), 60)
+
+
+if __name__ == "__main__":
+    main()
