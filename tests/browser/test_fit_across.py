@@ -129,3 +129,7 @@ def test_two_groups_with_their_own_naming_lead_with_language(visit, page, server
     page.get_by_label("language", exact=True).select_option("")
     expect(first).to_contain_text("Does bias depend on hue?")
     expect(page.get_by_label("Categories from")).to_have_value("none")
+    page.get_by_label("language", exact=True).select_option("group")
+    for group, source in ids.items():
+        expect(page.get_by_label(f"Categories of {group}")).to_have_value(f"naming:{source}")
+    expect(first).to_contain_text("own language?✓Yes")
