@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.memory.fitter.likelihood import Block, Likelihood, in_blocks
+from chromalex.memory.fitter.likelihood import Block, Likelihood, in_blocks, side_by_side
 from chromalex.memory.geometry import TURN
 from chromalex.memory.models.base import Model, Parameter, Values
 from chromalex.memory.traced import Array, Space, jnp, special
@@ -141,16 +141,13 @@ class ResponseLikelihood(Likelihood):
         if self.swaps or self.model.tabulated or not self.model.needs_targets:
             return rows[:, None]
         key = self.condition.target[rows] + 1j * (0 if unit is None else unit[rows])
-        _, first, counts = np.unique(np.sort(key), return_index=True, return_counts=True)
+        _, counts = np.unique(key, return_counts=True)
         # Blocks have few shapes, because each is compiled. Units are compiled for their own shapes anyway.
         widths, fewest = (np.array(list(_CELLS)), _CELLS[16]) if unit is None else (np.arange(1, 33), 0)
         costs = np.maximum(np.ceil(counts / widths[:, None]).sum(axis=1), fewest) * (
             widths + _COST_OF_A_TARGET
         )
-        place = (np.arange(len(rows)) - first.repeat(counts)) % (width := widths[costs.argmin()])
-        cells = np.full(((place == 0).sum(), width), -1)
-        cells[(place == 0).cumsum() - 1, place] = rows[np.argsort(key, kind="stable")]
-        return cells
+        return side_by_side(rows[np.argsort(key, kind="stable")], counts, widths[costs.argmin()])
 
     def _arrays(self, rows: Ints, flat: float, log_unit: float) -> dict[str, Floats]:
         target, others = self.condition.target[rows, None], self.condition.non_targets[rows]

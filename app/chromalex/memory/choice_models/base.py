@@ -8,7 +8,7 @@ import numpy as np
 from chromalex.arrays import Floats, Ints
 from chromalex.memory.choice_condition import ChoiceCondition, memory_sd_at
 from chromalex.memory.condition import Condition
-from chromalex.memory.fitter.likelihood import Block, Likelihood, in_blocks
+from chromalex.memory.fitter.likelihood import Block, Likelihood, in_blocks, side_by_side
 from chromalex.memory.geometry import TURN
 from chromalex.memory.models.base import Model, Parameter, Values
 from chromalex.memory.statistics import sums
@@ -95,12 +95,9 @@ class ChoiceLikelihood(Likelihood):
             return rows[:, None]
         trials = self.condition
         keys = np.array([trials.response[rows], trials.step[rows], trials.target[rows]])
-        order, at = np.lexsort(keys), np.arange(len(rows))
+        order = np.lexsort(keys)
         opens = np.append(True, np.diff(keys[:, order]).any(axis=0))
-        place = (at - np.maximum.accumulate(at * opens)) % _WIDE
-        cell = (place == 0).cumsum() - 1
-        if 2 * cell[-1] > len(rows):
+        counts = np.diff(np.flatnonzero(opens), append=len(rows))
+        if 2 * (np.ceil(counts / _WIDE).sum() - 1) > len(rows):
             return rows[:, None]
-        cells = np.full((cell[-1] + 1, _WIDE), -1)
-        cells[cell, place] = rows[order]
-        return cells
+        return side_by_side(rows[order], counts, _WIDE)

@@ -106,6 +106,14 @@ class Likelihood(ABC):
             return np.asarray(score({**self.constants, **values}, arrays))
 
 
+def side_by_side(items: Ints, counts: Ints, width: int) -> Ints:
+    """Arranges runs of those lengths in rows. Each run starts a new row, and -1 fills what it leaves."""
+    place = (np.arange(len(items)) - (counts.cumsum() - counts).repeat(counts)) % width
+    arranged = np.full(((place == 0).sum(), width), -1)
+    arranged[(place == 0).cumsum() - 1, place] = items
+    return arranged
+
+
 def in_blocks(row: Ints, arrays: Mapping[str, Floats], size: int) -> list[Block]:
     """Cuts arrays along their first axis. The last block is filled with copies that count for nothing."""
     index = np.minimum(np.arange(-(-len(row) // size) * size), len(row) - 1).reshape(-1, size)

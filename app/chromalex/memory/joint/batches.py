@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from chromalex.arrays import Floats, Ints
-from chromalex.memory.fitter.likelihood import compiled
+from chromalex.memory.fitter.likelihood import compiled, side_by_side
 from chromalex.memory.fitter.parameters import Shapes, by_name
 from chromalex.memory.joint.priors import Links
 from chromalex.memory.models.base import Model, Values
@@ -115,16 +115,12 @@ class Batches:
 
 def _chunks(unit: Ints, tabulated: bool) -> Ints:
     """Arranges cells as chunks of the length that wastes least, with -1 where a chunk is not full."""
-    order = np.argsort(unit, kind="stable")
-    _, first, counts = np.unique(unit[order], return_index=True, return_counts=True)
+    _, counts = np.unique(unit, return_counts=True)
     lengths = np.unique(np.ceil(counts.max() / np.geomspace(1, counts.max(), 60)).astype(np.intp))
     costs = np.ceil(counts / lengths[:, None]).sum(axis=1) * (
         lengths + (_COST_OF_A_TABLE if tabulated else _COST_OF_A_CHUNK)
     )
-    place = (np.arange(len(unit)) - first.repeat(counts)) % (length := lengths[costs.argmin()])
-    chunks = np.full(((place == 0).sum(), length), -1)
-    chunks[(place == 0).cumsum() - 1, place] = order
-    return chunks
+    return side_by_side(np.argsort(unit, kind="stable"), counts, lengths[costs.argmin()])
 
 
 @lru_cache(maxsize=64)
