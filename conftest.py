@@ -1,17 +1,16 @@
 """What the tests and the docstrings' examples share."""
 
-import gc
 import os
 from unittest import mock
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command line sets it, before numpy loads
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.servers import empty_mirror
+from chromalex.startup import prepare_process
 
-gc.set_threshold(50_000)  # as the command line does
+prepare_process()
+
+from tests.servers import empty_mirror  # noqa: E402 (it loads numpy)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

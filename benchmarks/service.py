@@ -14,7 +14,7 @@ import sqlalchemy as sa
 import chromalex
 from benchmarks.harness import Report, command_line, job_result, median_time, scratch_server, timings
 from chromalex.service.store.database import Database
-from chromalex.service.store.jobs import jobs
+from chromalex.service.store.jobs import jobs, labels
 from tests.servers import Server
 
 HUES = [f"{step}{family}" for family in ("GY", "G", "BG", "B") for step in (2.5, 5, 7.5, 10)]
@@ -87,6 +87,8 @@ def listing(report: Report, server: Server) -> None:
         stored = connection.execute(sa.select(jobs).limit(1)).mappings().one()
         copies = [{**stored, "position": None, "id": f"copy-{number}"} for number in range(10_000)]
         connection.execute(jobs.insert(), copies)
+        labeled = [{"job_id": each["id"], "title": each["id"], "fingerprint": each["id"]} for each in copies]
+        connection.execute(labels.insert().values(datasets={}), labeled)
     many = page_times()
     report.time("A page of jobs, with 10,000 stored", many[0])
     report.row(

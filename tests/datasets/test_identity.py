@@ -11,7 +11,6 @@ from chromalex.service.registry import find_analysis
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import Datasets
 from chromalex.service.store.identity import derived_id, listing
-from chromalex.service.store.library import Reads
 from tests.conftest import in_process_client
 from tests.datasets.test_api import NAMING, upload
 from tests.stored.test_stored import restore
@@ -175,5 +174,5 @@ def test_the_library_tells_what_a_request_read(client, source_data):
     fields = {"languages": ["marjieh-english", "wcs-1", *spanish["languages"]], "prior": prior["id"]}
     # The second time, the language comes from the cache.
     for _ in range(2):
-        kind.resolve(validated(kind.request, fields), library.noting(reads := Reads()))
+        _, reads = kind.read(validated(kind.request, fields), library)
     assert (reads.datasets, reads.sources) == ([spanish["id"], prior["id"]], ["marjieh"])

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from chromalex.service.store.database import Database
-from chromalex.service.store.jobs import MAX_ATTEMPTS, JobStore
+from chromalex.service.store.jobs import MAX_ATTEMPTS, JobStore, Label
 from tests.conftest import in_process_client
 from tests.servers import finished_job
 
@@ -107,7 +107,7 @@ def test_a_full_queue_refuses(tmp_path):
 
 def test_a_job_that_keeps_being_interrupted_fails_in_the_end(tmp_path):
     store = JobStore(Database(tmp_path))
-    job_id = store.add("optimize", {"k": 2}, 10)["id"]
+    job_id = store.add("optimize", {"k": 2}, Label("Partition", "", {}), 10)["id"]
     for _ in range(20):
         store.claim()
         store.requeue(blameless=True)

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import re
 from pathlib import Path
 
 import pytest
@@ -49,6 +50,7 @@ def test_everything_opens(schema, tmp_path):
             if path.startswith("/datasets"):
                 assert client.get(f"{path}/files/0").raise_for_status().content
             if path.startswith("/jobs"):
+                assert not re.search("[0-9a-f]{12}|_|deleted", now["title"]), now["title"]
                 assert client.get(path, params={"format": "csv"}).raise_for_status().content
                 stored = {"kind": now["kind"], "result": now["result"], "figures": []}
                 names = client.post("/figures", json=stored).raise_for_status().json()["names"]

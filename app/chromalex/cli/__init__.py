@@ -1,8 +1,6 @@
 """The `chromalex` command. Each subcommand imports what it needs only when it runs."""
 
-import gc
 import io
-import os
 import sys
 from typing import Annotated
 
@@ -10,6 +8,7 @@ import typer
 
 from chromalex.cli import bundle, data, run, serve, verify
 from chromalex.errors import ChromalexError
+from chromalex.startup import prepare_process
 from chromalex.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -29,11 +28,7 @@ def _options(version: Annotated[bool, typer.Option("--version", help="Print the 
 
 
 def main() -> None:
-    # Set before numpy loads, and inherited by the workers: work is shared out by chunk, not inside BLAS.
-    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ[variable] = "1"
-    # What importing makes all stays, and looking through it for garbage takes a sixth of the start.
-    gc.set_threshold(50_000)
+    prepare_process()
     # Redirected on Windows, they would take a code page that lacks most scripts.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -62,17 +62,28 @@ class Kind:
                 )
         return record_type(f"{self.kind.title().replace('-', '')}Request", RequestRecord, fields)
 
-    def check(self, request: Record, library: Library) -> dict[str, Any]:
+    def check(self, request: Record, data: Mapping[str, Any]) -> dict[str, Any]:
         """Refuses now what would otherwise fail only once the job runs, and gives the fields to queue."""
         with derived_settings() as derived, checks_only():
-            self._call(request, library)
-        return request.model_dump(mode="json", exclude={"kind"}) | derived
+            self._call(request, data)
+        return request.model_dump(mode="json") | derived
 
     def execute(self, request: Record, library: Library, work: Work) -> Result:
+        return self.run(request, *self.read(request, library), work)
+
+    def read(self, request: Record, library: Library) -> tuple[dict[str, Any], Reads]:
+        """The function's data, by parameter, and where in the home they came from."""
+        fields, library = dict(request), library.noting(reads := Reads())
+        data: dict[str, Any] = {}
+        for name, resolver in self.resolvers.items():
+            earlier = [data[each.name] for each in data_parameters(resolver)[1:] if each.name in data]
+            data[name] = resolver(library, *earlier, **_arguments(resolver, fields))
+        return data, reads
+
+    def run(self, request: Record, data: Mapping[str, Any], reads: Reads, work: Work) -> Result:
         """The one path from a request to a result, whichever interface it came through."""
-        reads = Reads()
         with derived_settings() as derived, using(work):
-            result = self._call(request, library.noting(reads))
+            result = self._call(request, data)
         assert result.provenance is not None
         provenance = Provenance(
             request={"kind": self.kind, **request.model_dump(mode="json"), **derived},
@@ -84,17 +95,8 @@ class Kind:
         )
         return result.with_provenance(provenance)
 
-    def resolve(self, request: Record, library: Library) -> dict[str, Any]:
-        """The function's data, by parameter. With `library.noting`, this tells what a request reads."""
-        fields = dict(request)
-        data: dict[str, Any] = {}
-        for name, resolver in self.resolvers.items():
-            earlier = [data[each.name] for each in data_parameters(resolver)[1:] if each.name in data]
-            data[name] = resolver(library, *earlier, **_arguments(resolver, fields))
-        return data
-
-    def _call(self, request: Record, library: Library) -> Result:
-        return self.function(**self.resolve(request, library), **_arguments(self.function, dict(request)))
+    def _call(self, request: Record, data: Mapping[str, Any]) -> Result:
+        return self.function(**data, **_arguments(self.function, dict(request)))
 
 
 def _option_groups(function: Callable[..., Any]) -> dict[str, type[Options]]:

@@ -20,6 +20,7 @@ from chromalex.service.bundles.stored import pack_request
 from chromalex.service.kind import Kind
 from chromalex.service.registry import ANALYSES, AREAS
 from chromalex.service.store.database import timestamp
+from chromalex.service.store.deleted import deleted_data_named
 from chromalex.service.store.jobs import JobStore
 from chromalex.service.store.library import Library
 from chromalex.tables import to_csv
@@ -92,7 +93,8 @@ def bundle_job(job_id: str, jobs: JobStore, library: Library) -> tuple[str, byte
         raise ConflictError(f"A job that is {job['status']} has no result to bundle.")
     result = ANALYSES[job["kind"]].result.model_validate_json(job["result"])
     result.files.update({name: jobs.file(job_id, name) for name in job["files"]})
-    return job["kind"], make_bundle(result, lambda: library, job["finished_at"], job["result"])
+    with deleted_data_named(job, library, "to bundle it"):
+        return job["kind"], make_bundle(result, lambda: library, job["finished_at"], job["result"])
 
 
 def table_members(result: Result) -> dict[str, bytes]:

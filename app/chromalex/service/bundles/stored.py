@@ -1,7 +1,7 @@
 """Finds the datasets and sources from which a request's result came, though the home has changed since."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -73,7 +73,7 @@ def pack_request(
 
 
 def _resolve(kind: Kind, request: Record, library: Library) -> Resolved:
-    data = kind.resolve(request, library.noting(reads := Reads()))
+    data, reads = kind.read(request, library)
     return Resolved(data, reads, data_sha256(data))
 
 
@@ -95,16 +95,22 @@ def _as_it_was(
 
 def _needed(result: Result, provenance: Provenance, used: Resolved) -> list[str]:
     """A request for all languages at hand looks at every upload. Those that it passed over stay private."""
-    mentioned = (
-        to_json(provenance.request) + result.model_dump_json(exclude={"provenance", "left_out"}).encode()
-    )
     # The search for the nearest counts the languages that it does not list.
+    counted = []
     if "limit" in provenance.request and "language" in used.data:
         candidates = used.data.get("among") or used.data["peers"]
-        mentioned += to_json([peer.id for peer, _ in comparable_peers(used.data["language"], candidates)])
-    ids = set(re.findall(rb'(?<=["@])[\w-]+(?=["@])', mentioned))
+        counted = [peer.id for peer, _ in comparable_peers(used.data["language"], candidates)]
+    return mentioned(used.reads.datasets, [provenance.request, counted], result)
+
+
+def mentioned(datasets: Collection[str], request: object, result: Result) -> list[str]:
+    """Gives those of the datasets that the request names or the result uses, or whose languages they do."""
+    if not datasets:
+        return []
+    text = to_json(request) + result.model_dump_json(exclude={"provenance", "left_out"}).encode()
+    ids = set(re.findall(rb'(?<=["@])[\w-]+(?=["@])', text))
     ids |= {each.rpartition(b"-")[0] for each in ids}  # a language's dataset
-    return [key for key in used.reads.datasets if key.encode() in ids]
+    return [key for key in datasets if key.encode() in ids]
 
 
 def _without_others(result: Result, provenance: Provenance, used: Resolved, needed: list[str]) -> Result:

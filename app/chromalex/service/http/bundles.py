@@ -7,11 +7,11 @@ from pydantic_core import from_json
 
 from chromalex.schema import Record
 from chromalex.service.bundles.contents import Contents, consistent
-from chromalex.service.bundles.jobs import BUNDLE_FILE
 from chromalex.service.bundles.manifest import Manifest
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.jobs import Job, accepted
 from chromalex.service.http.responses import json_response
+from chromalex.service.jobs.kinds import BUNDLE_FILE
 
 router = APIRouter(tags=["Bundles"])
 
@@ -47,7 +47,8 @@ def open_bundle(file: UploadFile) -> Response:
 @router.post("/bundles/repeat", status_code=202, response_model=Job, summary="Repeat a bundle as a job")
 def repeat_bundle(file: UploadFile, services: ServicesDep) -> Response:
     name = (file.filename or BUNDLE_FILE)[-200:]
-    return accepted(services.runner.submit_repeat(file.file.read(), name), services.runner)
+    job, _ = services.runner.submit("repeat", {"bundle": name}, {BUNDLE_FILE: file.file.read()})
+    return accepted(job, services)
 
 
 @router.get("/jobs/{id}/claim", response_model=OpenedBundle, summary="Show the bundle that a job repeats")

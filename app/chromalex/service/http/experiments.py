@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 from chromalex.experiments.outline import ExperimentOutline, outline_experiment
 from chromalex.experiments.settings import ExperimentDesign, LanguageTag, PresetName, design_template
 from chromalex.experiments.texts import Label
-from chromalex.schema import Record, validated
+from chromalex.schema import Record
 from chromalex.service.experiment_datasets import AnswerDatasets
 from chromalex.service.experiment_fits import AnswerFit, ExperimentFitOptions
 from chromalex.service.groups import GroupSettings, LapseMinutes
@@ -15,7 +15,6 @@ from chromalex.service.http.dependencies import Services, ServicesDep
 from chromalex.service.http.responses import ALSO_CSV, csv_response, json_response
 from chromalex.service.jobs.erasure import erase_groups, erase_participant
 from chromalex.service.recruitment import Recruitment
-from chromalex.service.registry import ANALYSES
 from chromalex.service.store.experiments import AnswerFilter, Experiment, ExperimentStore
 from chromalex.service.store.places import Places, count_places
 from chromalex.service.store.studies import StudyStore
@@ -202,7 +201,7 @@ def fit_experiment(
 
 def submit_fit(fit: AnswerFit, services: Services) -> ExperimentFit:
     kind, fields = fit.request
-    job = services.runner.submit(ANALYSES[kind], validated(ANALYSES[kind].request, fields))
+    job, _ = services.runner.submit(kind, fields)
     return ExperimentFit(datasets=fit.datasets, job=job["id"])
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import operator
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from contextlib import aclosing, suppress
 from functools import reduce
 from typing import Annotated, Any, Literal
@@ -10,16 +10,14 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Depends, Query, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
-from pydantic import BaseModel, Discriminator, Field
+from pydantic import BaseModel, Discriminator, Field, StringConstraints
 from pydantic_core import from_json
 
 from chromalex.errors import ConflictError, NotFoundError
 from chromalex.schema import Record, record_type
-from chromalex.service.bundles.jobs import REPEAT
 from chromalex.service.bundles.making import bundle_job
-from chromalex.service.bundles.repeating import Repetition
 from chromalex.service.http.bundle_format import EVERY_FORMAT, ResultFormat, bundle_response
-from chromalex.service.http.dependencies import ServicesDep
+from chromalex.service.http.dependencies import Services, ServicesDep
 from chromalex.service.http.responses import (
     ALSO_CSV,
     Format,
@@ -28,14 +26,17 @@ from chromalex.service.http.responses import (
     json_response,
     result_response,
 )
-from chromalex.service.jobs.runner import JobRunner
+from chromalex.service.jobs.kinds import JOB_KINDS
+from chromalex.service.jobs.titles import kind_words
 from chromalex.service.kind import Kind
 from chromalex.service.registry import ANALYSES
-from chromalex.service.store.jobs import UNFINISHED, Status
+from chromalex.service.store.jobs import LONGEST_TITLE, UNFINISHED, Status
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
 
 _EVENT_INTERVAL_SECONDS = 0.03
+
+Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_TITLE)]
 
 
 def _with_kind(analysis: Kind) -> type[BaseModel]:
@@ -49,6 +50,7 @@ JobRequest: Any = reduce(operator.or_, [_with_kind(each) for each in ANALYSES.va
 class JobSummary(BaseModel):
     id: str
     kind: str
+    title: str = Field(description="What it is, of which data, and the settings that are not the defaults.")
     status: Status
     progress: float = Field(description="The share done, from 0 to 1.")
     summary: dict[str, Any] = Field(description="The request's fields that hold one value.")
@@ -57,6 +59,9 @@ class JobSummary(BaseModel):
     created_at: str
     started_at: str | None = None
     finished_at: str | None = None
+    deleted_datasets: list[str] = Field(
+        description='The names of the datasets that it read and that have been deleted, or "" if unknown.'
+    )
 
 
 class Job(JobSummary):
@@ -76,7 +81,26 @@ class JobFilter(Record):
     before: int | None = Field(None, ge=0, lt=2**63)
     kind: str | None = Field(None, max_length=100)
     status: Status | None = None
+    search: str = Field("", max_length=LONGEST_TITLE)
+    """Words that the title must hold, in any order and case."""
     format: Literal["json", "csv"] = "json"
+
+
+class Submission(Record):
+    reuse: bool = False
+    """Answer 200 with a job that is queued, running or has succeeded, if one has the same request, data,
+    names and Chromalex."""
+    title: Title | None = None
+    """For a new job, in place of the one made from its request."""
+
+
+class JobTitle(Record):
+    title: Title
+
+
+class KindOfJob(Record):
+    kind: str
+    title: str
 
 
 class JobQuery(ResultFormat):
@@ -84,31 +108,46 @@ class JobQuery(ResultFormat):
     """Seconds to wait for the job to finish before answering."""
 
 
-@router.post("", status_code=202, response_model=Job, summary="Submit a job")
+@router.post(
+    "",
+    status_code=202,
+    response_model=Job,
+    responses={200: {"model": Job, "description": "An existing job, with `reuse`"}},
+    summary="Submit a job",
+)
 def submit_job(
-    request: Annotated[JobRequest, Discriminator("kind"), Body()], services: ServicesDep
+    request: Annotated[JobRequest, Discriminator("kind"), Body()],
+    query: Annotated[Submission, Query()],
+    services: ServicesDep,
 ) -> Response:
-    return accepted(services.runner.submit(ANALYSES[request.kind], request), services.runner)
+    fields = request.model_dump(mode="json", exclude={"kind"}, exclude_unset=True)
+    job, is_new = services.runner.submit(request.kind, fields, title=query.title, reuse=query.reuse)
+    return accepted(job, services, 202 if is_new else 200)
 
 
-def accepted(stored: Mapping[str, Any], runner: JobRunner) -> Response:
-    response = json_response(_job(stored, runner), 202)
+def accepted(stored: Mapping[str, Any], services: Services, status: int = 202) -> Response:
+    response = json_response(_job(stored, services), status)
     response.headers["Location"] = f"/api/v1/jobs/{stored['id']}"
     return response
 
 
 @router.get("", response_model=JobPage, responses=ALSO_CSV, summary="List jobs, newest first")
 def list_jobs(query: Annotated[JobFilter, Query()], services: ServicesDep) -> Response:
-    rows = services.runner.store.page(query.limit + 1, query.before, query.kind, query.status)
-    jobs = [JobSummary(**row, progress=_progress(row, services.runner)) for row in rows[: query.limit]]
+    rows = services.runner.store.page(query.limit + 1, query.before, query.kind, query.status, query.search)
+    jobs = [JobSummary(**each) for each in _as_of_now(rows[: query.limit], services)]
     if query.format == "csv":
         return csv_response([job.model_dump() for job in jobs], "jobs.csv")
     return json_response(JobPage(jobs=jobs, next=rows[-2]["position"] if len(rows) > query.limit else None))
 
 
+@router.get("/kinds", summary="List the kinds of job, with what people call them")
+def list_kinds() -> list[KindOfJob]:
+    return [KindOfJob(kind=kind, title=kind_words(kind)[0]) for kind in JOB_KINDS]
+
+
 @router.get("/{id}", response_model=Job, responses=EVERY_FORMAT, summary="Get a job, waiting for it if asked")
 async def get_job(id: str, query: Annotated[JobQuery, Query()], services: ServicesDep) -> Response:
-    async with aclosing(_states(id, services.runner)) as states:
+    async with aclosing(_states(id, services)) as states:
         job = await anext(states)
         with suppress(TimeoutError):
             async with asyncio.timeout(query.wait):
@@ -130,7 +169,7 @@ def _existing(id: str, services: ServicesDep) -> str:
 @router.get("/{id}/events", response_class=EventSourceResponse, summary="Follow a job until it ends")
 async def follow_job(job_id: Annotated[str, Depends(_existing)], services: ServicesDep) -> AsyncIterator[Job]:
     with suppress(NotFoundError):  # deleted meanwhile
-        async with aclosing(_states(job_id, services.runner)) as states:
+        async with aclosing(_states(job_id, services)) as states:
             async for job in states:
                 yield job
                 if job.status not in UNFINISHED:
@@ -150,7 +189,18 @@ def get_job_file(id: str, name: str, services: ServicesDep) -> Response:
 @router.post("/{id}/cancel", response_model=Job, summary="Cancel a job, unless it has finished")
 def cancel_job(id: str, services: ServicesDep) -> Response:
     services.runner.cancel(id)
-    return json_response(_load(id, services.runner))
+    return json_response(_load(id, services))
+
+
+@router.post("/{id}/rerun", status_code=202, response_model=Job, summary="Run a job again, as a new job")
+def rerun_job(id: str, services: ServicesDep) -> Response:
+    return accepted(services.runner.rerun(id), services)
+
+
+@router.patch("/{id}", response_model=Job, summary="Rename a job")
+def rename_job(id: str, body: JobTitle, services: ServicesDep) -> Response:
+    services.runner.store.relabel(id, title=body.title)
+    return json_response(_load(id, services))
 
 
 @router.delete("/{id}", status_code=204, summary="Delete a job, stopping it if it runs")
@@ -158,13 +208,13 @@ def delete_job(id: str, services: ServicesDep) -> None:
     services.runner.delete(id)
 
 
-async def _states(job_id: str, runner: JobRunner) -> AsyncGenerator[Job]:
+async def _states(job_id: str, services: Services) -> AsyncGenerator[Job]:
     """The job now, and again after each change. A burst of progress is thinned; the end is sent at once."""
-    loop, changed = asyncio.get_running_loop(), asyncio.Event()
+    runner, loop, changed = services.runner, asyncio.get_running_loop(), asyncio.Event()
     with runner.watch(job_id, lambda: loop.call_soon_threadsafe(changed.set)):
         while True:
             changed.clear()
-            yield await run_in_threadpool(_load, job_id, runner)
+            yield await run_in_threadpool(_load, job_id, services)
             await changed.wait()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_EVENT_INTERVAL_SECONDS):
@@ -173,31 +223,34 @@ async def _states(job_id: str, runner: JobRunner) -> AsyncGenerator[Job]:
                         await changed.wait()
 
 
-def _load(job_id: str, runner: JobRunner) -> Job:
-    return _job(runner.store.get(job_id), runner)
+def _load(job_id: str, services: Services) -> Job:
+    return _job(services.runner.store.get(job_id), services)
 
 
-def _job(stored: Mapping[str, Any], runner: JobRunner) -> Job:
-    running = runner.running.get(stored["id"]) if stored["status"] == "running" else None
-    return Job(
-        **{
-            **stored,
-            "progress": _progress(stored, runner),
-            "request": {"kind": stored["kind"], **stored["request"]},
-            "live": running.live if running else stored.get("live"),
-            "result": from_json(stored["result"]) if stored.get("result") else None,
+def _job(stored: Mapping[str, Any], services: Services) -> Job:
+    (job,) = _as_of_now([stored], services)
+    job["request"] = {"kind": stored["kind"], **stored["request"]}
+    job["result"] = from_json(stored["result"]) if stored.get("result") else None
+    return Job(**job)
+
+
+def _as_of_now(jobs: Sequence[Mapping[Any, Any]], services: Services) -> list[dict[str, Any]]:
+    """Adds to stored jobs what changes without them: how far each has got, and which of its data are gone."""
+    stored = services.library.versions({key for job in jobs for key in job["datasets"]})
+
+    def now(job: Mapping[Any, Any]) -> dict[str, Any]:
+        running = services.runner.running.get(job["id"]) if job["status"] == "running" else None
+        return {
+            **job,
+            "progress": running.progress if running else float(job["status"] == "succeeded"),
+            "live": running.live if running else job.get("live"),
+            "deleted_datasets": [name for key, name in job["datasets"].items() if key not in stored],
         }
-    )
 
-
-def _progress(stored: Mapping[Any, Any], runner: JobRunner) -> float:
-    if stored["status"] == "running" and (running := runner.running.get(stored["id"])):
-        return running.progress
-    return float(stored["status"] == "succeeded")
+    return list(map(now, jobs))
 
 
 def _export(job: Job, asked: Format) -> Response:
     if job.result is None:
         raise ConflictError(f"format: a job that is {job.status} has no result to export.")
-    record = Repetition if job.kind == REPEAT else ANALYSES[job.kind].result
-    return result_response(record.model_validate(job.result), asked, job.kind)
+    return result_response(JOB_KINDS[job.kind].result.model_validate(job.result), asked, job.kind)

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from chromalex import version
 from chromalex.errors import ConflictError, InputError
 from chromalex.service.settings import Settings, is_loopback
+from chromalex.startup import prepare_worker
 from chromalex.stopping import AbandonedError, Order, give_order
 
 logger = logging.getLogger(__name__)
@@ -164,7 +165,7 @@ def _run_chunk(server_version: str, chunk: bytes) -> Any:
             f"A Dask worker has Chromalex {version.__version__} and the server {server_version}. "
             "Install the same version everywhere."
         )
-    _use_one_blas_thread()
+    _use_one_thread()
     try:
         return pickle.loads(chunk)()
     except AbandonedError:
@@ -172,6 +173,7 @@ def _run_chunk(server_version: str, chunk: bytes) -> Any:
 
 
 @cache
-def _use_one_blas_thread() -> None:
+def _use_one_thread() -> None:
     """As on local workers: threads would reorder sums, and results would depend on the machine's cores."""
-    threadpool_limits(1)
+    prepare_worker()
+    threadpool_limits(1)  # numpy has been loaded already

@@ -1,6 +1,5 @@
 """Where chunks run: local processes, or a Dask cluster."""
 
-import gc
 import multiprocessing.connection
 import os
 import signal
@@ -15,6 +14,7 @@ from typing import Protocol
 import psutil
 
 from chromalex.service.settings import Settings
+from chromalex.startup import prepare_worker
 from chromalex.stopping import Order, give_order
 
 # Below the server's own priority, so that pages stay quick while jobs fill every core.
@@ -104,8 +104,7 @@ def _break_when_a_worker_dies(executor: ProcessPoolExecutor) -> None:
 
 def _prepare_worker(pipes: tuple[Connection, ...], taken: "Synchronized[int]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops its workers
-    gc.set_threshold(50_000)  # as the command line does, for the imports to come
-    os.environ.setdefault("PJRT_NPROC", "1")  # XLA's threads: a worker runs one chunk at a time
+    prepare_worker()
     if sys.platform == "win32":
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:

@@ -8,21 +8,19 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from chromalex.errors import ChromalexError, StorageError
+from chromalex.errors import ChromalexError, NotFoundError, StorageError
 from chromalex.result import Result
-from chromalex.schema import Record, validated
-from chromalex.service.bundles.contents import Contents
-from chromalex.service.bundles.jobs import BUNDLE_FILE, REPEAT, repeat_request
-from chromalex.service.bundles.repeating import check_repeatable, repeat
+from chromalex.service.bundles.stored import mentioned
 from chromalex.service.jobs.executors import Workers
-from chromalex.service.kind import Kind
-from chromalex.service.registry import find_analysis
-from chromalex.service.store.jobs import JobStore
+from chromalex.service.jobs.kinds import JOB_KINDS, Files, earlier_label
+from chromalex.service.jobs.titles import Names
+from chromalex.service.store.deleted import deleted_data_named
+from chromalex.service.store.jobs import JobStore, Label
 from chromalex.service.store.library import Library
 from chromalex.stopping import AbandonedError
 from chromalex.work import Work
@@ -51,6 +49,7 @@ class JobRunner:
         self._watchers_lock = threading.Lock()
         # Held while a job is claimed or cancelled, so that a cancellation always finds the running job.
         self._queue = threading.Condition()
+        self._submitting = threading.Lock()  # so that of two like requests at once, one reuses the other
         self._stopping = threading.Event()
         self._threads = [
             threading.Thread(target=self._serve, name="job", daemon=True)
@@ -58,6 +57,7 @@ class JobRunner:
         ]
 
     def start(self) -> None:
+        self.store.label_earlier(partial(earlier_label, library=self._library))
         self.store.requeue()  # whatever was running when the last server died
         for thread in self._threads:
             thread.start()
@@ -72,12 +72,34 @@ class JobRunner:
             thread.join(_SHUTDOWN_SECONDS)
         self.store.requeue(blameless=True)
 
-    def submit(self, analysis: Kind, request: Record) -> dict[str, Any]:
-        return self._enqueue(analysis.kind, analysis.check(request, self._library))
+    def submit(
+        self,
+        kind: str,
+        fields: dict[str, Any],
+        files: Files | None = None,
+        *,
+        title: str | None = None,
+        reuse: bool = False,
+    ) -> tuple[dict[str, Any], bool]:
+        """Gives the job, and whether it is new: with `reuse`, one that gives the same result may serve."""
+        prepared = JOB_KINDS[kind].prepare(fields, files or {}, self._library, check=True)
+        with self._submitting:
+            if reuse and (found := self.store.find(prepared.fingerprint)):
+                with suppress(NotFoundError):  # deleted just now
+                    return self.store.get(found), False
+            made = title or JOB_KINDS[kind].title(fields, Names(self._library))
+            label = Label(made, prepared.fingerprint, prepared.datasets)
+            job = self.store.add(kind, prepared.request, label, self._max_queued, files, numbered=not title)
+        with self._queue:
+            self._queue.notify()
+        return job, True
 
-    def submit_repeat(self, bundle: bytes, name: str) -> dict[str, Any]:
-        check_repeatable(contents := Contents(bundle), self._library.sources)
-        return self._enqueue(REPEAT, repeat_request(contents, name), {BUNDLE_FILE: bundle})
+    def rerun(self, job_id: str) -> dict[str, Any]:
+        """Submits a job's request again, as a new job with its title."""
+        job = self.store.get(job_id)
+        files = self._inputs(job_id, job["kind"])
+        with deleted_data_named(job, self._library, "to run it again"):
+            return self.submit(job["kind"], job["request"], files, title=job["title"])[0]
 
     def cancel(self, job_id: str) -> None:
         """What the job had found so far is kept."""
@@ -100,13 +122,8 @@ class JobRunner:
                 if not self._watchers[job_id]:
                     del self._watchers[job_id]
 
-    def _enqueue(
-        self, kind: str, request: dict[str, Any], attachments: dict[str, bytes] | None = None
-    ) -> dict[str, Any]:
-        job = self.store.add(kind, request, self._max_queued, attachments)
-        with self._queue:
-            self._queue.notify()
-        return job
+    def _inputs(self, job_id: str, kind: str) -> Files:
+        return {name: self.store.file(job_id, name) for name in JOB_KINDS[kind].inputs}
 
     def _end(self, job_id: str, record: Callable[[], None]) -> None:
         with self._queue:
@@ -183,10 +200,18 @@ class JobRunner:
             return partial(self.store.finish, job_id, "failed", error=message)
 
     def _execute(self, job_id: str, kind: str, fields: dict[str, Any], work: Work) -> Result:
-        if kind == REPEAT:
-            return repeat(Contents(self.store.file(job_id, BUNDLE_FILE)), self._library.sources, work)
-        analysis = find_analysis(kind)
-        return analysis.execute(validated(analysis.request, fields), self._library, work)
+        queued, files = self.store.get(job_id), self._inputs(job_id, kind)
+        with deleted_data_named(queued, self._library, "to run it"):
+            prepared = JOB_KINDS[kind].prepare(fields, files, self._library, check=False)
+        # The home may have changed while the job was queued.
+        if queued["fingerprint"] != prepared.fingerprint:
+            self.store.relabel(job_id, fingerprint=prepared.fingerprint, datasets=prepared.datasets)
+        result = prepared.run(work)
+        # A request for all languages at hand looks at every upload, and may pass some over.
+        used = mentioned(prepared.datasets, fields, result)
+        if len(used) < len(prepared.datasets):
+            self.store.relabel(job_id, datasets={key: prepared.datasets[key] for key in used})
+        return result
 
     def _record(self, job_id: str, job: Running, record: Callable[[], None]) -> None:
         """On a full disk, hold on to the outcome until there is room for it."""

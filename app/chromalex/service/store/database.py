@@ -201,5 +201,6 @@ def _revisions() -> list[str]:
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # transactions are begun explicitly, schema changes included
+    connection.create_function("casefold", 1, str.casefold, deterministic=True)  # SQLite's knows only ASCII
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")

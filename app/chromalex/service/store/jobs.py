@@ -2,8 +2,8 @@
 
 import secrets
 from collections import UserDict
-from collections.abc import Mapping
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert as upsert
@@ -14,6 +14,7 @@ from chromalex.service.store.database import Database, Selection, metadata, time
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 UNFINISHED = ("queued", "running")
 MAX_ATTEMPTS = 8
+LONGEST_TITLE = 200
 
 jobs = sa.Table(
     "jobs",
@@ -52,6 +53,23 @@ checkpoints = _belonging_to_a_job(
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("value", sa.JSON, nullable=False),
 )
+# Apart from the jobs, so that listing or renaming one never reads or writes its result.
+labels = _belonging_to_a_job(
+    "job_labels",
+    sa.Column("title", sa.Text, nullable=False, index=True),
+    sa.Column("fingerprint", sa.Text, nullable=False, index=True),
+    sa.Column("datasets", sa.JSON, nullable=False),
+)
+_LABELED = jobs.join(labels)
+
+
+class Label(NamedTuple):
+    """A job's label says what it is: to people, and to a request that might reuse it."""
+
+    title: str
+    fingerprint: str
+    datasets: dict[str, str]
+    """The name of each dataset that it read, by id. It is empty if the name is not known."""
 
 
 class JobStore:
@@ -62,9 +80,13 @@ class JobStore:
         self,
         kind: str,
         request: dict[str, Any],
+        label: Label,
         max_queued: int,
         attachments: Mapping[str, bytes] | None = None,
+        *,
+        numbered: bool = True,
     ) -> dict[str, Any]:
+        """With `numbered`, a title that a different job has already gets a number after it."""
         job = {
             "id": secrets.token_hex(8),
             "kind": kind,
@@ -84,22 +106,55 @@ class JobStore:
                 raise BusyError(f"The queue is full, with {queued} jobs. Wait for some, or cancel them.")
             connection.execute(jobs.insert(), job)
             _attach(connection, str(job["id"]), attachments)
-        return job
+            row = (_numbered(connection, label) if numbered else label)._asdict()
+            connection.execute(labels.insert(), {"job_id": job["id"], **row})
+        return job | row
+
+    def find(self, fingerprint: str) -> str | None:
+        """The id of a job with that fingerprint which has succeeded, or else of one that still may."""
+        alike = sa.select(jobs.c.id).select_from(_LABELED).where(labels.c.fingerprint == fingerprint)
+        usable = alike.where(jobs.c.status.not_in(("failed", "cancelled")))
+        with self._database.reading() as connection:
+            return connection.scalar(usable.order_by(jobs.c.status != "succeeded", jobs.c.position).limit(1))
+
+    def relabel(self, job_id: str, **changes: Any) -> None:
+        with self._database.writing() as connection:
+            connection.execute(labels.update().where(labels.c.job_id == job_id).values(changes))
+
+    def label_earlier(self, label: Callable[[str, dict[str, Any]], Label]) -> None:
+        """Gives each job that has no label the one that `label` makes of its kind and request."""
+        lacking = sa.select(jobs.c.id, jobs.c.kind, jobs.c.request).where(
+            jobs.c.id.not_in(sa.select(labels.c.job_id))
+        )
+        with self._database.reading() as connection:
+            rows = connection.execute(lacking.order_by(jobs.c.position))
+            made = {row.id: label(row.kind, row.request) for row in rows}
+        if made:
+            with self._database.writing() as connection:
+                for job_id, each in made.items():
+                    connection.execute(
+                        labels.insert(), {"job_id": job_id, **_numbered(connection, each)._asdict()}
+                    )
 
     def get(self, job_id: str) -> dict[str, Any]:
         """Every column, with `result` as JSON text, and the names of the job's `files`."""
         with self._database.reading() as connection:
-            job = connection.execute(jobs.select().where(jobs.c.id == job_id)).mappings().first()
+            # An earlier job has no label until a server starts.
+            query = sa.select(jobs, labels).outerjoin_from(jobs, labels).where(jobs.c.id == job_id)
+            job = connection.execute(query).mappings().first()
             if job is None:
                 raise _no_such_job(job_id)
             names = connection.scalars(sa.select(files.c.name).where(files.c.job_id == job_id)).all()
         return {**job, "files": names}
 
     def page(
-        self, limit: int, before: int | None, kind: str | None, status: Status | None
+        self, limit: int, before: int | None, kind: str | None, status: Status | None, search: str = ""
     ) -> list[sa.RowMapping]:
-        """Newest first, from just below the position `before`."""
-        query = sa.select(*_LISTED).order_by(jobs.c.position.desc()).limit(limit)
+        """Newest first, from just below the position `before`. A title must hold each word of `search`."""
+        query = sa.select(*_LISTED, labels.c.title, labels.c.datasets).select_from(_LABELED)
+        query = query.order_by(jobs.c.position.desc()).limit(limit)
+        for word in search.casefold().split():
+            query = query.where(sa.func.instr(sa.func.casefold(labels.c.title), word) > 0)
         if before is not None:
             query = query.where(jobs.c.position < before)
         for column, wanted in ((jobs.c.kind, kind), (jobs.c.status, status)):
@@ -198,8 +253,24 @@ class Checkpoints(UserDict[str, Any]):
 
 
 def jobs_naming(prefix: str, since: str) -> Selection:
-    """The jobs whose requests hold an id that starts with `prefix`, submitted at `since` or later."""
-    return Selection(jobs, (jobs.c.created_at >= since) & (sa.func.instr(jobs.c.request, f'"{prefix}') > 0))
+    """The jobs submitted at `since` or later that name or read a dataset whose id starts with `prefix`."""
+    read = sa.select(labels.c.job_id).where(sa.func.instr(labels.c.datasets, f'"{prefix}') > 0)
+    named = sa.or_(*(sa.func.instr(jobs.c.request, start + prefix) > 0 for start in '"@'))
+    return Selection(jobs, (jobs.c.created_at >= since) & (named | jobs.c.id.in_(read)))
+
+
+def _numbered(connection: sa.Connection, label: Label) -> Label:
+    stem = label.title if len(label.title) <= LONGEST_TITLE else f"{label.title[: LONGEST_TITLE - 10]}…"
+    title = labels.c.title
+    namesakes = (title == stem) | title.between(f"{stem} (1", f"{stem} (:")  # a colon follows the digits
+    own = connection.scalar(sa.select(title).where(namesakes, labels.c.fingerprint == label.fingerprint))
+    number = 0 if own else connection.execute(sa.select(sa.func.count()).where(namesakes)).scalar_one()
+    while not own:
+        number += 1
+        own = f"{stem} ({number})" if number > 1 else stem
+        if connection.scalar(sa.select(title).where(title == own)):
+            own = None
+    return label._replace(title=own)
 
 
 def _attach(connection: sa.Connection, job_id: str, attachments: Mapping[str, bytes] | None) -> None:

@@ -1,11 +1,13 @@
 """Gives analyses the datasets and public sources of a home folder."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
+
+import sqlalchemy as sa
 
 from chromalex.errors import InputError
 from chromalex.io.answers import NamingData
@@ -20,6 +22,7 @@ from chromalex.io.observations import (
 )
 from chromalex.io.public import Survey
 from chromalex.service.store.database import Database
+from chromalex.service.store.dataset_rows import CONTENTS, DATASETS
 from chromalex.service.store.datasets import Datasets
 from chromalex.service.store.experiments import ExperimentStore
 from chromalex.service.store.sources import Sources
@@ -52,6 +55,7 @@ class Library:
     """The library turns ids into data. It refuses an unknown id, or a source that has not been added."""
 
     def __init__(self, database: Database, home: Path) -> None:
+        self._database = database
         self.datasets = Datasets(database)
         self.experiments = ExperimentStore(database)
         self.sources = Sources(home)
@@ -74,6 +78,18 @@ class Library:
                 f"{_DESCRIPTIONS[content]}. Choose another dataset."
             )
         self._note(self._origin(dataset_id))
+        return found
+
+    def versions(self, dataset_ids: Collection[str]) -> dict[str, list[str]]:
+        """For each of these datasets that is still stored, its name and then the hashes of its contents."""
+        name = sa.func.json_extract(DATASETS.c.summary, "$.name")
+        query = sa.select(DATASETS.c.id, name, CONTENTS.c.digest).join_from(DATASETS, CONTENTS)
+        found: dict[str, list[str]] = {}
+        if dataset_ids:
+            with self._database.reading() as connection:
+                rows = connection.execute(query.where(DATASETS.c.id.in_(dataset_ids)).order_by(CONTENTS.c.id))
+                for key, own, digest in rows:
+                    found.setdefault(key, [own]).append(digest)
         return found
 
     def uploaded_languages(self) -> Mapping[str, NamingData]:

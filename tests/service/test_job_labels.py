@@ -1,0 +1,172 @@
+"""Jobs' titles, their reuse, and what they say of deleted data."""
+
+from itertools import product
+from unittest import mock
+
+import pytest
+
+from chromalex.service.jobs import kinds
+from chromalex.service.jobs.kinds import JOB_KINDS
+from chromalex.service.jobs.titles import Names, title
+from chromalex.service.kind import Kind
+from chromalex.service.registry import ANALYSES
+from chromalex.service.store.jobs import JobStore, jobs_naming
+from tests.memory.simulated import csv_of, upload
+from tests.servers import finished_job
+
+POINTS = [[20, 0, 0], [25, 5, 0], [90, 0, 0]]
+TINY = {"kind": "optimize", "k": 2, "starts": 1}
+FRONTIER = {"kind": "frontier", "steps": 20, "betas": [1.1]}
+
+
+@pytest.fixture
+def queue(client):
+    """A client whose jobs stay queued."""
+    with mock.patch.object(JobStore, "claim", return_value=None):
+        yield client
+
+
+def colors(client, name):
+    return upload(
+        client, csv_of(L=[20, 25, 90], a=[0, 5, 0], b=[0, 0, 0]), kind="points", white="C", name=name
+    )
+
+
+def language(client, name, chips=330):
+    numbers = range(1, chips + 1)
+    terms = ["ab"[chip > 100 + len(name)] for chip in numbers]
+    return upload(client, csv_of(speaker=[1] * chips, chip=numbers, term=terms), kind="naming", name=name)
+
+
+def reuse(client, **request):
+    answer = client.post("/jobs?reuse=true", json=request)
+    return answer.status_code, answer.json()["id"]
+
+
+def test_titles_name_the_data_and_the_settings_that_differ(client):
+    own, tongue = colors(client, "Paint"), language(client, "Tongue")
+    library = client.services.library
+    for expected, (kind, fields) in {
+        "Partition of the WCS chips, k = 6, PAM": ("optimize", {"k": 6, "method": "pam", "seed": 0}),
+        "Partition of 3 colors, k = 2, 3 weights": (
+            "optimize",
+            {"k": 2, "points": POINTS, "weights": [1, 2, 1]},
+        ),
+        "Proof for Paint, k = 2, Oklab": ("certify", {"k": 2, "dataset": own, "color_space": "oklab"}),
+        "Sweep, k = 2 to 8, on the WCS chips and Paint": (
+            "sweep",
+            {"k": [*range(2, 9)], "palette": ["chips", own]},
+        ),
+        "Resampling of Tongue, 90% intervals": ("resample", {"language": f"{tongue}-1", "level": 0.9}),
+        "2AFC power for Tongue and the Himba preset": ("power", {"a": f"{tongue}-1", "b": "himba"}),
+        "Fit of Paint, categories from Tongue, null and named, posterior, pooled only": (
+            "fit",
+            {"dataset": own, "categories": {"naming": tongue}, "models": ["null", "named"]}
+            | {"method": "bayes", "by_subject": False},
+        ),
+        "Fit of a deleted dataset, no swaps": ("fit", {"dataset": "0123456789ab", "swaps": False}),
+    }.items():
+        assert JOB_KINDS[kind].title(fields, Names(library)) == expected
+    new = Kind("mode-map", ANALYSES["language"].function, **ANALYSES["resample"].resolvers)
+    fields = {"language": "optimum-3", "similarity_scale": 0.5}
+    assert title(new, fields, Names(library)) == "Mode map of Optimum for k = 3, similarity scale 0.5"
+
+
+def test_every_number_switch_and_choice_of_every_kind_shows_in_the_title(client):
+    names = Names(client.services.library)
+    for kind in filter(JOB_KINDS.__contains__, ANALYSES):
+        changes = [{}]
+        for name, field in ANALYSES[kind].request.model_json_schema()["properties"].items():
+            for option in field.get("anyOf", [field]):
+                others = {"boolean": [True, False], "integer": [7, 8], "number": [0.61, 0.62]}
+                values = option.get("enum") or others.get(option.get("type"), [])
+                changes += [{name: value} for value in values if value != field.get("default")]
+        titles = [JOB_KINDS[kind].title(change, names) for change in changes]
+        assert len(set(titles)) == len(titles) > 4, kind
+
+
+def test_jobs_share_a_title_only_if_they_share_a_request(queue):
+    requests = [
+        {**TINY, "k": k, "points": [*POINTS, [50, shift, 0]]} for k, shift in product((2, 3), range(3))
+    ]
+    titles = [queue.post("/jobs", json=each).json()["title"] for each in requests]
+    assert titles[:2] == [
+        "Partition of 4 colors, k = 2, 1 start",
+        "Partition of 4 colors, k = 2, 1 start (2)",
+    ]
+    assert len(set(titles)) == len(requests)
+    assert queue.post("/jobs", json=requests[1]).json()["title"] == titles[1]
+    long = {**TINY, "dataset": colors(queue, "x" * 200)}
+    first, second = (queue.post("/jobs", json=long | {"seed": seed}).json()["title"] for seed in (1, 2))
+    assert first != second
+    assert len(second) <= 200
+
+
+def test_a_job_is_named_renamed_found_and_run_again(queue):
+    job = queue.post("/jobs?title=Pilot", json=TINY).json()
+    other = queue.post("/jobs?title=Pilot", json=TINY | {"k": 3}).json()
+    assert job["title"] == other["title"] == "Pilot"
+    assert queue.patch(f"/jobs/{job['id']}", json={"title": " "}).status_code == 422
+    assert queue.patch("/jobs/none", json={"title": "A"}).status_code == 404
+    assert queue.patch(f"/jobs/{job['id']}", json={"title": " Синий 50% "}).json()["title"] == "Синий 50%"
+    for search, found in {"50% СИНИЙ": [job], "pil": [other], "_": []}.items():
+        listed = queue.get("/jobs", params={"search": search}).json()["jobs"]
+        assert [each["id"] for each in listed] == [each["id"] for each in found]
+    again = queue.post(f"/jobs/{job['id']}/rerun").json()
+    assert (again["title"], again["request"], again["status"]) == ("Синий 50%", job["request"], "queued")
+
+
+def test_a_job_is_reused_only_while_it_would_give_the_same_answer(queue):
+    dataset = colors(queue, "Paint")
+    request = {"kind": "optimize", "k": 2, "dataset": dataset}
+    status, first = reuse(queue, **request)
+    assert status == 202
+    assert reuse(queue, **request, s_weight=1) == (200, first)
+    assert reuse(queue, **queue.get(f"/jobs/{first}").json()["request"]) == (200, first)
+    assert queue.post("/jobs", json=request).status_code == reuse(queue, **request, seed=1)[0] == 202
+    with mock.patch.object(kinds, "_program", return_value="another Chromalex"):
+        assert reuse(queue, **request)[0] == 202
+    queue.patch(f"/datasets/{dataset}", json={"name": "Dye"}).raise_for_status()
+    status, renamed = reuse(queue, **request)
+    assert status == 202
+    queue.post(f"/jobs/{renamed}/cancel")
+    assert reuse(queue, **request)[0] == 202
+
+    language(queue, "First")
+    assert [reuse(queue, **FRONTIER)[0] for _ in range(2)] == [202, 200]
+    language(queue, "Another")
+    assert reuse(queue, **FRONTIER)[0] == 202
+
+
+def test_a_job_is_reused_for_the_data_that_it_read_when_it_ran(client):
+    dataset = colors(client, "Paint")
+    request = {**TINY, "dataset": dataset}
+    with mock.patch.object(JobStore, "claim", return_value=None):
+        _, first = reuse(client, **request)
+        client.patch(f"/datasets/{dataset}", json={"name": "Dye"})
+    finished_job(client, **TINY, points=POINTS)  # wakes the queue
+    assert client.get(f"/jobs/{first}?wait=100").json()["status"] == "succeeded"
+    assert reuse(client, **request) == (200, first)
+    client.patch(f"/datasets/{dataset}", json={"name": "Paint"})
+    assert reuse(client, **request)[0] == 202
+
+
+def test_a_job_names_the_deleted_dataset_that_it_read_until_that_is_back(client):
+    dataset = colors(client, "Paint")
+    job = finished_job(client, **TINY, dataset=dataset)
+    path = f"/jobs/{job['id']}"
+    client.delete(f"/datasets/{dataset}").raise_for_status()
+    assert client.get(path).json() == job | {"deleted_datasets": ["Paint"]}
+    assert client.get("/jobs").json()["jobs"][0]["deleted_datasets"] == ["Paint"]
+    for refusal in (client.get(f"{path}?format=bundle"), client.post(f"{path}/rerun")):
+        assert refusal.status_code == 409
+        assert "needs “Paint”, which has been deleted" in refusal.json()["detail"]
+    colors(client, "Paint")
+    assert client.get(path).json() == job
+
+
+def test_erasure_finds_a_job_that_read_a_dataset_without_naming_it(queue):
+    dataset, store = language(queue, "Tongue"), queue.services.runner.store
+    _, job_id = reuse(queue, **FRONTIER)
+    assert store.ids(jobs_naming(dataset, "")) == [job_id]
+    assert store.ids(jobs_naming("another-", "")) == []
