@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 import chromalex
+from chromalex.io.settings import ImportSettings
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 _INTERNAL = ("hashed", "inputs", "of", "of_files", "snapshot", "with_inputs", "with_provenance")
@@ -18,10 +19,15 @@ _INTRODUCTION = """# Python reference
 The public names, from their docstrings; `python -m scripts.build_reference` writes this page.
 [The Python guide](python.md) shows them at work. Any other name is internal.
 """
+_IMPORT_SETTINGS = """## Import settings
+
+These say how [your files](file-formats.md) are read, in every interface.
+"""
 
 
 def reference() -> str:
-    return "\n".join([_INTRODUCTION, *_module(chromalex)])
+    settings = "\n".join(_fields(ImportSettings)) + "\n"
+    return "\n".join([_INTRODUCTION, *_module(chromalex), _IMPORT_SETTINGS, settings])
 
 
 def _module(module: ModuleType) -> Iterator[str]:

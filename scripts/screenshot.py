@@ -1,4 +1,4 @@
-"""Takes the README's picture: `python -m scripts.screenshot` writes docs/images/dashboard.png."""
+"""Takes the manual's picture of the dashboard: `python -m scripts.screenshot`."""
 
 import tempfile
 from pathlib import Path

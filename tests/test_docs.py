@@ -12,13 +12,18 @@ import pytest
 from nbclient import NotebookClient
 
 import chromalex
+from chromalex.io.settings import ImportSettings
 from chromalex.service.registry import ANALYSES
 from chromalex.service.settings import Settings
 from scripts.build_reference import PAGE, reference
+from tests.mirror import local_mirror
 from tests.servers import Server
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [
+    *(ROOT / each for each in ("README.md", "CHANGELOG.md", "data/README.md")),
+    *sorted((ROOT / "docs").rglob("*.md")),
+]
 INTERPRETERS = {"bash": ["bash", "-euo", "pipefail"], "python": [sys.executable], "r": ["Rscript"]}
 
 
@@ -26,6 +31,11 @@ def blocks(page, language):
     return re.findall(
         rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
     )
+
+
+def quotations(page):
+    quoted = re.findall(r"(?:^> .*\n)+", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [" ".join(line[2:] for line in each.splitlines()) for each in quoted]
 
 
 def name(page):
@@ -54,7 +64,10 @@ def server(tmp_path_factory):
     ],
 )
 def test_examples_run(page, language, server, source_data, tmp_path):
-    """A page's blocks in one language make one script, run in a folder that holds the public files."""
+    """A page's blocks in one language make one script, run in a folder that holds the public files.
+
+    Whatever the page sets off as a quotation must be in what its Python prints.
+    """
     interpreter = INTERPRETERS[language]
     if not shutil.which(interpreter[0]) or (language == "bash" and os.name == "nt"):
         pytest.skip(f"needs {language}")
@@ -67,12 +80,21 @@ def test_examples_run(page, language, server, source_data, tmp_path):
         "PYTHONIOENCODING": "utf-8",
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     }
-    finished = subprocess.run(
-        [*interpreter, "example"], cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
-    )
+    with local_mirror(tmp_path) as mirror:
+        environment["CHROMALEX_SOURCE_MIRROR"] = mirror
+        finished = subprocess.run(
+            [*interpreter, "example"], cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
+        )
     assert finished.returncode == 0, finished.stdout[-2000:] + finished.stderr[-2000:]
     # curl exits 0 on a refusal unless told otherwise, and a failed job is an answer like any other.
     assert not re.search(r'{"detail"|"status":"failed"', finished.stdout), finished.stdout[-2000:]
+    if language == "python":
+        assert [each for each in quotations(page) if each not in finished.stdout] == [], finished.stdout
+
+
+def test_the_readme_quotes_a_finding_that_its_example_checks():
+    (finding,) = quotations(PAGES[0])
+    assert "95% interval" in finding and blocks(PAGES[0], "python")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
@@ -91,12 +113,13 @@ def test_links_lead_somewhere(page):
     ("page", "names"),
     [
         ("docs/deployment.md", [f"`CHROMALEX_{setting.upper()}`" for setting in Settings.model_fields]),
+        ("docs/reference.md", [f"`{setting}" for setting in ImportSettings.model_fields]),
         ("docs/api.md", [f"`{kind}`" for kind in ANALYSES]),
         ("docs/python.md", [each for each in chromalex.__all__ if not each.startswith("_")]),
         ("data/README.md", [f"`{file.name}`" for file in (ROOT / "data").iterdir() if file.suffix != ".md"]),
         ("README.md", [f"({name(page)})" for page in PAGES[1:]]),
     ],
-    ids=["settings", "analyses", "python", "tables", "pages"],
+    ids=["settings", "imports", "analyses", "python", "tables", "pages"],
 )
 def test_nothing_is_left_out(page, names):
     text = (ROOT / page).read_text(encoding="utf-8")

@@ -125,7 +125,7 @@ class ImportSettings(RequestRecord):
 class ImportOptions(TypedDict, total=False):
     """The keywords with which a data object says how its frame or files are to be read.
 
-    They are those of `ImportSettings`, less the kind and the space. docs/file-formats.md describes each.
+    They are those of `ImportSettings`, less the kind and the space. docs/reference.md describes each.
     """
 
     name: str

@@ -1,4 +1,4 @@
-"""Runs chunks on a Dask cluster. Needs the `dask` extra; see docs/cluster.md."""
+"""Runs chunks on a Dask cluster. Needs the `dask` extra; see docs/deployment.md."""
 
 import logging
 import pickle
