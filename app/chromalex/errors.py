@@ -1,10 +1,33 @@
 """Errors that a user can act on. Each message says where the fault is and what to do."""
 
+import re
+from functools import cached_property
+from typing import NamedTuple, Self
+
+
+class Fault(NamedTuple):
+    """A fault is one thing that is wrong with a request, worded to stand beside its field in a form."""
+
+    field: str
+    message: str
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        """The fault in a text such as "k: give at most 330.", which need not name a field."""
+        if not (named := re.fullmatch(r"([a-z][a-z_\d]*)(?:\[\d+\])*: (.*)", text, re.DOTALL)):
+            return cls("", text)
+        # Only a plain word takes a capital: not β, nor a name such as memory_sd.
+        return cls(named[1], re.sub(r"^[a-z](?=[a-z]*[ ,])", lambda first: first[0].upper(), named[2]))
+
 
 class ChromalexError(Exception):
     """Every refusal is one of these, and its text says what is wrong and what to do."""
 
     status = 400
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        return [Fault.of(str(self))]
 
 
 class InputError(ChromalexError, ValueError):

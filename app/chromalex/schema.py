@@ -1,6 +1,6 @@
-"""The base of every validated record, and how a refusal of one is worded."""
+"""The base of every validated record."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
@@ -15,13 +15,11 @@ from pydantic import (
     model_validator,
 )
 
-from chromalex.errors import InputError
+from chromalex.refusals import is_type_name, refusal
 
 Seed = Annotated[int, Field(ge=0, lt=2**32, description="Fixes every random draw, to make a run repeatable.")]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 AnyModel = TypeVar("AnyModel", bound=BaseModel)
-
-_PROBLEMS_SHOWN = 5
 
 
 class Record(BaseModel):
@@ -43,7 +41,7 @@ class RequestRecord(Record):
             if not paths or not isinstance(given, dict):
                 raise
             listed = reduce(_in_a_list, paths, given)
-            if not any(_is_type_name(str(path[-1])) for path in paths):
+            if not any(is_type_name(str(path[-1])) for path in paths):
                 return validate(listed)
             # The value may have been meant for another member of a union, as the first refusal says.
             with suppress(ValidationError):
@@ -72,7 +70,7 @@ class Input(RequestRecord):
             try:
                 super().__init__(**fields)
             except ValidationError as error:
-                raise InputError(describe_problems(error.errors())) from None
+                raise refusal(error.errors()) from None
 
         # Otherwise pydantic would call it for a nested record too, and lose the path to the wrong field.
         __init__.__pydantic_base_init__ = True
@@ -89,27 +87,4 @@ def validated(record: type[AnyModel], fields: Mapping[str, Any]) -> AnyModel:
     try:
         return record.model_validate(fields)
     except ValidationError as error:
-        raise InputError(describe_problems(error.errors())) from None
-
-
-def describe_problems(problems: Iterable[Mapping[str, Any]]) -> str:
-    """Pydantic's errors as sentences that each start with the field."""
-    sentences = list(dict.fromkeys(map(_describe, problems)))
-    more = len(sentences) - _PROBLEMS_SHOWN
-    return " ".join(sentences[:_PROBLEMS_SHOWN]) + (f" There are {more} more problems." if more > 0 else "")
-
-
-def _describe(problem: Mapping[str, Any]) -> str:
-    # The members of a union appear in the path under generated names, such as "list[float]".
-    steps = [step for step in problem["loc"] if isinstance(step, int) or not _is_type_name(step)]
-    field = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:60]}" for step in steps).lstrip(".")
-    message = problem["msg"].removeprefix("Value error, ").rstrip(".")
-    if problem["type"] == "extra_forbidden":
-        message = "Not a known field. Check its spelling, or remove it"
-    if not field or message.startswith(f"{field}:"):
-        return f"{message}."
-    return f"{field}: {message}."
-
-
-def _is_type_name(step: str) -> bool:
-    return "[" in step or step.startswith("constrained-") or step in ("float", "int", "str")
+        raise refusal(error.errors()) from None

@@ -85,7 +85,7 @@ class Guard:
             return None
         if self._token is None:
             return _check_not_forwarded(request)
-        if path == "/" and self._is_token(request.query_params.get("token")):
+        if path == "/" and self._is_token(request.query_params.get("token", "").strip()):
             # Redirect, so that the token does not stay in the address bar.
             response = RedirectResponse("./", 303)
             secure = request.scope["scheme"] == "https"
@@ -95,12 +95,14 @@ class Guard:
             )
             return response
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        if self._is_token(bearer if scheme.lower() == "bearer" else request.cookies.get(_COOKIE)):
+        offered = bearer if scheme.lower() == "bearer" else request.cookies.get(_COOKIE)
+        if self._is_token(offered):
             return None
         if path == "/":  # the dashboard holds no data, and asks for the token itself
             return FileResponse(asset_path("frontend", "index.html"), 401, _CHALLENGE)
+        fault = "that token is wrong" if offered else "this server needs its token"
         detail = (
-            "Authorization: this server needs its token. Open the link that it printed when it started, "
+            f"Authorization: {fault}. Open the link that the server printed when it started, "
             "or send the header 'Authorization: Bearer TOKEN'."
         )
         return problem(401, detail, _CHALLENGE)

@@ -8,16 +8,22 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from chromalex.errors import ChromalexError, MissingSourceError, StorageError
-from chromalex.schema import describe_problems
+from chromalex.refusals import refusal
 from chromalex.service.http.root_path import route_path
+
+
+class FieldProblem(BaseModel):
+    field: str = Field(description="The request's field that is at fault, or empty.")
+    message: str
 
 
 class Problem(BaseModel):
     detail: str
     source: str | None = None
+    problems: list[FieldProblem] = Field([], description="`detail` again, worded for a form.")
 
 
 # For a router's `responses`, so that the schema describes errors as they are sent.
@@ -32,7 +38,7 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **more: str) -> Response:
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **more: object) -> Response:
     # json.dumps escapes all but ASCII, so text that is not valid Unicode can be quoted back.
     return Response(json.dumps({"detail": detail, **more}), status, headers, "application/json")
 
@@ -42,12 +48,12 @@ def handle_problems(app: FastAPI) -> None:
     async def known(_: Request, error: ChromalexError) -> Response:
         if isinstance(error, MissingSourceError):
             return problem(error.status, str(error), source=error.source)
-        return problem(error.status, str(error))
+        return problem(error.status, str(error), problems=[fault._asdict() for fault in error.faults])
 
     @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> Response:
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
         kind = error.body.get("kind") if isinstance(error.body, dict) else None
-        return problem(422, describe_problems(_in_users_terms(each, kind) for each in error.errors()))
+        return await known(request, refusal(_in_users_terms(each, kind) for each in error.errors()))
 
     @app.exception_handler(404)
     async def no_such_path(request: Request, _: Exception) -> Response:
@@ -78,7 +84,7 @@ def _in_users_terms(error: dict[str, Any], kind: object) -> dict[str, Any]:
             "msg": f"Not valid JSON at character {path[0]}: {error['ctx']['error']}",
         }
     if error["type"] == "union_tag_not_found" and not path:
-        return {**error, "loc": ["kind"], "msg": "Field required"}
+        return {**error, "type": "missing", "loc": ["kind"], "msg": "Field required"}
     if error["type"] == "union_tag_invalid" and not path:
         return {**error, "loc": ["kind"], "msg": f"Input should be one of {error['ctx']['expected_tags']}"}
     if error["type"] == "string_type" and isinstance(error["input"], dict) and "file" in error["input"]:

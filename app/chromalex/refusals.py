@@ -1,0 +1,64 @@
+"""How a validator's findings are worded: for a program's author, and for somebody at a form."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from chromalex.errors import Fault, InputError
+
+_SHOWN = 5
+_PLAIN = {
+    "missing": "A value is missing",
+    "string_too_short": "This cannot be empty",
+    "string_too_long": "Use at most {max_length:,} characters",
+    "string_pattern_mismatch": "This is not in the form that is asked for",
+    "too_short": "Give at least {min_length:,}",
+    "too_long": "Give at most {max_length:,}, not {actual_length}",
+    "greater_than": "This must be more than {gt:,.10g}",
+    "greater_than_equal": "This must be at least {ge:,.10g}",
+    "less_than": "This must be less than {lt:,.10g}",
+    "less_than_equal": "This must be at most {le:,.10g}",
+    **dict.fromkeys(["float_type", "float_parsing", "finite_number"], "Give a number"),
+    **dict.fromkeys(["int_type", "int_parsing", "int_from_float"], "Give a whole number"),
+}
+
+
+def refusal(problems: Iterable[Mapping[str, Any]]) -> InputError:
+    """Pydantic's errors as one, whose sentences each start with the field."""
+    found = {_describe(problem): problem for problem in problems}
+    shown, more = list(found)[:_SHOWN], len(found) - _SHOWN
+    error = InputError(" ".join(shown) + (f" There are {more} more problems." if more > 0 else ""))
+    # A union fails once for each of its members, and the first says enough.
+    first = {tuple(_steps(found[sentence])): found[sentence] for sentence in reversed(shown)}
+    error.faults = [_fault(problem) for problem in reversed(first.values())]
+    return error
+
+
+def is_type_name(step: str) -> bool:
+    """The members of a union appear in an error's path under generated names, such as "list[float]"."""
+    return "[" in step or step.startswith("constrained-") or step in ("float", "int", "str")
+
+
+def _steps(problem: Mapping[str, Any]) -> Sequence[int | str]:
+    return [step for step in problem["loc"] if isinstance(step, int) or not is_type_name(step)]
+
+
+def _message(problem: Mapping[str, Any]) -> str:
+    if problem["type"] == "extra_forbidden":
+        return "Not a known field. Check its spelling, or remove it"
+    return str(problem["msg"]).removeprefix("Value error, ").rstrip(".")
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step[:60]}" for step in _steps(problem))
+    field, message = "".join(steps).lstrip("."), _message(problem)
+    return f"{message}." if not field or message.startswith(f"{field}:") else f"{field}: {message}."
+
+
+def _fault(problem: Mapping[str, Any]) -> Fault:
+    field, *within = _steps(problem) or [""]
+    plain = _PLAIN.get(problem["type"], "").format_map(problem.get("ctx", {}))
+    said = Fault.of(plain or re.sub(r"^Input should\b", "This must", _message(problem)))
+    entry = [f"entry {step + 1}" for step in within if isinstance(step, int)][:1]
+    place = ", ".join(entry + [step[:60].replace("_", " ") for step in within if isinstance(step, str)])
+    return Fault(str(field)[:60] or said.field, f"{said.message} ({place})." if place else f"{said.message}.")

@@ -1,0 +1,27 @@
+"""A refusal also comes in words that can stand beside a form's field."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "field", "message"),
+    [
+        (
+            "/simulate-2afc",
+            {"pairs": [["5G"]]},
+            "pairs",
+            "A value is missing (entry 1).",
+        ),
+        ("/reconstruct", {"preset": "english", "memory_sd": "wide"}, "memory_sd", "Give a number."),
+        ("/jobs", {"kind": "optimize", "k": 2.5}, "k", "Give a whole number."),
+        ("/jobs", {"kind": "optimize", "k": 3, "seed": -1}, "seed", "This must be at least 0."),
+    ],
+)
+def test_a_validators_refusal_is_plain(client, path, body, field, message):
+    assert client.post(path, json=body).json()["problems"] == [{"field": field, "message": message}]
+
+
+def test_an_analysis_own_refusal_is_split_at_its_field(client):
+    refusal = client.post("/jobs", json={"kind": "optimize", "k": 331}).json()
+    (problem,) = refusal["problems"]
+    assert problem["field"] == "k" and f"k: {problem['message']}".lower() == refusal["detail"].lower()
