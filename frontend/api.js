@@ -8,10 +8,14 @@ const origins = new WeakMap();
 const cache = new Map();
 
 export class ApiError extends Error {
-  constructor(message, status = 0, source = null) {
+  constructor(message, status = 0, { source, problems } = {}) {
     super(message);
-    this.status = status;
-    this.source = source;
+    Object.assign(this, { status, source, problems });
+  }
+
+  /** The same request would be refused again. */
+  get refused() {
+    return [400, 404, 413, 422].includes(this.status);
   }
 }
 
@@ -30,8 +34,6 @@ async function send({ method, path, query, body }, signal) {
     response = await fetch(url(path, query), {
       method,
       signal,
-      // So that a page can clear up after itself as it closes.
-      keepalive: method === "DELETE",
       body: json ? JSON.stringify(body) : body,
       headers: json ? { "Content-Type": "application/json" } : {},
     });
@@ -43,7 +45,7 @@ async function send({ method, path, query, body }, signal) {
   throw new ApiError(
     problem.detail ?? `The server answered with status ${response.status}.`,
     response.status,
-    problem.source,
+    problem,
   );
 }
 
@@ -100,6 +102,12 @@ export const isFinished = (job) => FINISHED.includes(job.status);
 export const jobPath = (id) => `/jobs/${encodeURIComponent(id)}`;
 
 export const cancelJob = (id) => api.post(`${jobPath(id)}/cancel`);
+
+/** The job for this request. It is not `fresh` if the server already had one. */
+export async function submitJob(body) {
+  const response = await send({ method: "POST", path: "/jobs", query: { reuse: true }, body });
+  return { ...(await response.json()), fresh: response.status === 202 };
+}
 
 /** Stop and remove a job that nobody asked to keep. If that fails, it merely stays in the history. */
 export const discardJob = (id) => api.delete(jobPath(id)).catch(() => {});

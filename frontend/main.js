@@ -2,25 +2,27 @@
 
 import { ApiError, NO_ANSWER } from "./api.js";
 import { basePath, HOME, MENU, ROUTES } from "./routes.js";
-import { h } from "./ui/dom.js";
+import { h, setChildren } from "./ui/dom.js";
 import { errorNotice, spinner } from "./ui/feedback.js";
 import { pageHeader } from "./ui/layout.js";
-import { createState, currentLocation, href } from "./ui/state.js";
+import { createState, currentLocation, href, isStep } from "./ui/state.js";
 import { installTooltips } from "./ui/tooltip.js";
 
 const main = document.querySelector("main");
 const navigation = document.querySelector("#navigation");
 const menuButton = document.querySelector("#menu-button");
 let leaving = null;
+let shownPath = null;
 
 function buildNavigation() {
-  const link = (route) => h("li", h("a", { href: href(basePath(route)), title: route.about }, route.title));
-  for (const [group, routes] of MENU) {
+  const link = ({ title, about, pages }) =>
+    h("li", h("a", { href: href(basePath(pages[0])), title: about }, title));
+  for (const [group, entries] of Map.groupBy(MENU, (entry) => entry.group)) {
     navigation.append(
       h(
         "div",
         group && h("p", { id: `group-${group}` }, group),
-        h("ul", { "aria-labelledby": group && `group-${group}` }, routes.map(link)),
+        h("ul", { "aria-labelledby": group && `group-${group}` }, entries.map(link)),
       ),
     );
   }
@@ -39,6 +41,21 @@ function match(path) {
   return {};
 }
 
+/** Marks the page in the menu, and gives the tabs of its entry if that has several. */
+function locate(route) {
+  const tabs = route?.entry.pages.filter((page) => page.title) ?? [];
+  const menuLink = route && href(basePath(route.entry.pages[0]));
+  for (const link of navigation.querySelectorAll("a"))
+    link.ariaCurrent = link.hash === menuLink ? (tabs.length ? "true" : "page") : null;
+  const tab = (page) =>
+    h(
+      "a",
+      { href: href(basePath(page)), "aria-current": basePath(page) === basePath(route) ? "page" : null },
+      page.title,
+    );
+  return tabs.length > 0 && h("nav", { class: "tabs", "aria-label": route.entry.title }, tabs.map(tab));
+}
+
 async function mount() {
   const arriving = leaving === null;
   leaving?.abort();
@@ -47,15 +64,15 @@ async function mount() {
   const path = currentLocation().path || HOME;
   const { route, id } = match(path);
   const root = h("div", { class: "view", "aria-busy": "true" }, spinner());
-  main.replaceChildren(root);
-  document.title = `${route?.title ?? "No such page"} · Chromalex`;
+  // Back and Forward between one page's settings keep the reader's place.
+  const stepping = shownPath === (shownPath = path) && isStep();
+  main.style.minHeight = stepping ? `${scrollY + innerHeight}px` : null;
+  setChildren(main, locate(route), root);
+  document.title = `${route ? (route.title ?? route.entry.title) : "No such page"} · Chromalex`;
   menuButton.setAttribute("aria-expanded", "false");
-  for (const link of navigation.querySelectorAll("a")) {
-    link.ariaCurrent = route && link.hash === href(basePath(route)) ? "page" : null;
-  }
   if (!arriving) {
     main.focus({ preventScroll: true });
-    window.scrollTo(0, 0);
+    if (!stepping) window.scrollTo(0, 0);
   }
   try {
     if (!route) return root.append(pageHeader("No such page", "Choose a page from the menu."));

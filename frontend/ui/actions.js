@@ -1,6 +1,7 @@
 // Buttons, dialogs and passing messages.
 
 import { h, uniqueId } from "./dom.js";
+import { reasons } from "./refusals.js";
 
 const TOAST_MS = { info: 3500, error: 9000 };
 
@@ -19,7 +20,7 @@ export function button(label, onClick, { kind = "", ...props } = {}) {
     try {
       await onClick?.(event);
     } catch (error) {
-      if (error.name !== "AbortError") toast(error.message, "error");
+      if (error.name !== "AbortError") toast(reasons(error, document.querySelector("main")), "error");
     } finally {
       element.ariaDisabled = null;
     }

@@ -1,4 +1,5 @@
 // Labelled inputs. Each takes {label, value, onChange, hint, disabled} and has setValue(value).
+// `field` names the request's fields that a control sets, apart by spaces, so that a refusal is shown beside it.
 
 import { h, uniqueId } from "./dom.js";
 
@@ -7,7 +8,8 @@ const LOG_STEPS = 200;
 const asOption = (option) =>
   option?.constructor === Object ? option : { value: option, label: String(option) };
 
-function control(element, { value, subscribe, hint }, setValue) {
+function control(element, { value, subscribe, hint, field: names }, setValue) {
+  if (names) element.dataset.field = names;
   if (hint) {
     const id = uniqueId("hint");
     element.append(h("p", { class: "hint", id }, hint));

@@ -54,3 +54,13 @@ export function useStyles(url) {
   if ([...document.querySelectorAll("link")].some((link) => link.href === String(url))) return;
   document.head.append(h("link", { rel: "stylesheet", href: url }));
 }
+
+/** Scrolls to the element, and holds it there while the page above it fills, until the user takes over. */
+export function reveal(element, { root, signal }) {
+  const follower = new ResizeObserver(() => element.scrollIntoView());
+  follower.observe(root);
+  const release = () => follower.disconnect();
+  signal.addEventListener("abort", release);
+  for (const type of ["wheel", "pointerdown", "keydown"])
+    addEventListener(type, release, { once: true, signal });
+}

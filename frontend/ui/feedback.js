@@ -5,6 +5,7 @@ import { button, linkButton } from "./actions.js";
 import { h, uniqueId } from "./dom.js";
 import { fmt } from "./format.js";
 import { notice } from "./layout.js";
+import { reasons } from "./refusals.js";
 import { href } from "./state.js";
 
 const SLOW_START_MS = 4000;
@@ -43,9 +44,15 @@ function missingSource(source, retry) {
 /** The server trades its token for a cookie at /?token=. The hash brings the user back to this page. */
 function tokenRequest() {
   const input = h("input", { id: uniqueId("token"), type: "password", name: "token", required: true });
+  // The right token would have been taken out of the address.
+  const wrong = new URLSearchParams(location.search).has("token");
   return notice(
     "error",
-    h("p", "This server needs its token. Open the link that it printed when it started, or enter the token."),
+    h(
+      "p",
+      wrong ? h("strong", "That token is wrong. ") : "This server needs its token. ",
+      "Open the link that the server printed when it started, or enter the token.",
+    ),
     h(
       "form",
       { class: "toolbar", action: `./${location.hash}` },
@@ -60,13 +67,16 @@ function tokenRequest() {
   );
 }
 
-export function errorNotice(error, retry) {
+/** With the page's `root`, a refusal names its controls. */
+export function errorNotice(error, retry, root) {
   if (error.status === 401) return tokenRequest();
   if (error.source) return missingSource(error.source, retry);
   if (!(error instanceof ApiError)) console.error(error);
-  // The same request would be refused again.
-  const refused = [400, 404, 413, 422].includes(error.status);
-  return notice("error", h("p", error.message), retry && !refused && h("div", button("Try again", retry)));
+  return notice(
+    "error",
+    reasons(error, root),
+    retry && !error.refused && h("div", button("Try again", retry)),
+  );
 }
 
 /** A progress bar with Cancel. Give it each new state of the job with update(job). */

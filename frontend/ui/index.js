@@ -9,7 +9,7 @@ export {
   slider,
   textInput,
 } from "./controls.js";
-export { h, s, setChildren, useStyles } from "./dom.js";
+export { h, reveal, s, setChildren, useStyles } from "./dom.js";
 export { exportMenu, pythonLiteral, saveBundle, shellQuoted } from "./export.js";
 export { errorNotice, spinner } from "./feedback.js";
 export { chartBox, figure } from "./figure.js";
@@ -17,5 +17,6 @@ export { fmt } from "./format.js";
 export { message, noteList } from "./import-notes.js";
 export * from "./layout.js";
 export { pane } from "./pane.js";
+export { markControls } from "./refusals.js";
 export { href, navigate } from "./state.js";
 export { table } from "./table.js";

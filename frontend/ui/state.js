@@ -2,6 +2,45 @@
 
 // Browsers cap how often the address may be rewritten, and a dragged slider would pass the cap.
 const URL_PAUSE_MS = 350;
+const GESTURE_PAUSE_MS = 1000;
+const CONTINUOUS = "textarea, input:is([type=range], [type=number], [type=text])";
+const STEP = "step";
+
+let acting = null;
+// The last event that changed a setting, and the first event of the drag or the typing that it belongs to.
+let gesture = {};
+for (const type of [
+  "input",
+  "change",
+  "click",
+  "submit",
+  "keydown",
+  "pointerdown",
+  "pointermove",
+  "pointerup",
+])
+  document.addEventListener(type, (event) => (acting = event), { capture: true });
+
+const continues = (event, last) =>
+  event === last ||
+  (event.timeStamp - last?.timeStamp < GESTURE_PAUSE_MS &&
+    (event.repeat ||
+      ["pointermove", "pointerup"].includes(event.type) ||
+      (event.target === last.target && event.target.matches(CONTINUOUS))));
+
+/** Whether the event that is being handled, if any, is the user's first of a gesture. */
+function beginsGesture() {
+  if (!acting?.eventPhase) return false;
+  const begins = !continues(acting, gesture.last);
+  gesture = { first: begins ? acting : gesture.first, last: acting };
+  return begins;
+}
+
+/** What stands for the gesture that is changing a setting just now, or null. One drag of a slider is one gesture. */
+export const currentGesture = () => (gesture.last?.eventPhase ? gesture.first : null);
+
+/** Whether the present entry of the history is one that a page's own settings wrote. */
+export const isStep = () => history.state === STEP;
 
 export function currentLocation() {
   const [, path, search] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
@@ -47,7 +86,7 @@ export function createState(path, defaults, signal) {
     // A hash that we did not write means that the user is on the way to another page.
     if (stale || signal.aborted || location.hash !== written) return;
     const changed = Object.entries(state.values).filter(([key, value]) => !same(value, defaults[key]));
-    history.replaceState(null, "", href(path, Object.fromEntries(changed)));
+    history.replaceState(STEP, "", href(path, Object.fromEntries(changed)));
     written = location.hash;
     pause = setTimeout(catchUp, URL_PAUSE_MS);
   }
@@ -58,6 +97,15 @@ export function createState(path, defaults, signal) {
     if (stale) writeUrl();
   }
 
+  function beginStep() {
+    catchUp();
+    if (location.hash !== written) return;
+    history.replaceState(STEP, "");
+    history.pushState(STEP, "");
+    clearTimeout(pause);
+    pause = null;
+  }
+
   // The click may be on a link, and Back must then find the settings as they were left.
   document.addEventListener("click", catchUp, { capture: true, signal });
 
@@ -66,9 +114,11 @@ export function createState(path, defaults, signal) {
       Object.entries(defaults).map(([key, value]) => [key, decode(query.get(key), value)]),
     ),
 
-    set(changes) {
+    /** Back undoes each gesture. A change that the user made before an `await` has to say that it is a `step`. */
+    set(changes, { step } = {}) {
       const changed = Object.keys(changes).filter((key) => !same(changes[key], state.values[key]));
       if (!changed.length || signal.aborted) return;
+      if (beginsGesture() || step) beginStep();
       state.values = { ...state.values, ...changes };
       for (const { callback, keys } of [...watchers]) {
         if (!keys || keys.some((key) => changed.includes(key))) callback(state.values);
@@ -85,6 +135,7 @@ export function createState(path, defaults, signal) {
 
     /** The properties that tie a control to one key, in both directions. */
     bind: (key) => ({
+      field: key,
       value: state.values[key],
       onChange: (value) => state.set({ [key]: value }),
       subscribe: (setValue) => watchers.push({ callback: (values) => setValue(values[key]), keys: [key] }),

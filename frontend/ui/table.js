@@ -26,6 +26,7 @@ function sorted(rows, column, descending) {
   });
 }
 
+/** A table must fit a laptop's screen, unless it is `wide`: its columns are the user's, and may be any number. */
 export function table({
   caption,
   columns: given,
@@ -35,6 +36,7 @@ export function table({
   pageSize = 200,
   empty = "Nothing to show.",
   highlight,
+  wide,
 }) {
   const columns = given.filter(Boolean);
   const headers = columns.map(header);
@@ -104,7 +106,12 @@ export function table({
     body,
   );
   return Object.assign(
-    h("div", { class: "table" }, h("div", { class: "table-scroll", tabindex: 0 }, grid), pager),
+    h(
+      "div",
+      { class: wide ? "table wide" : "table" },
+      h("div", { class: "table-scroll", tabindex: 0 }, grid),
+      pager,
+    ),
     { setRows },
   );
 }

@@ -21,6 +21,9 @@ RUN_AXE = """async () => {
         .filter(({ impact }) => ["serious", "critical"].includes(impact))
         .map(({ id, nodes }) => `${id}: ${nodes.slice(0, 3).map(({ html }) => html.slice(0, 160))}`);
 }"""
+CLIPPED_TABLES = """[...document.querySelectorAll(".table:not(.wide) > .table-scroll")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1)
+    .map((box) => box.querySelector("tr").innerText)"""
 
 expect.set_options(timeout=30_000)
 
@@ -89,12 +92,13 @@ def visit(page, settle):
 
 @pytest.fixture
 def check_page(page):
-    """Asserts that the page has no serious accessibility fault and does not scroll sideways."""
+    """Asserts that the page has no serious accessibility fault, and nothing out of sight to the side."""
 
     def check():
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE.read_text(encoding="utf-8"))
         assert page.evaluate(RUN_AXE) == []
         assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
+        assert page.viewport_size["width"] < 1280 or page.evaluate(CLIPPED_TABLES) == []
 
     return check

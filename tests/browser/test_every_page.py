@@ -9,7 +9,7 @@ COUNT_BROKEN = "all => all.filter(svg => /NaN|undefined/.test(svg.outerHTML)).le
 def test_every_page_is_sound_at_desktop_and_phone_width(page, visit, settle, check_page, subtests):
     for route in routes():
         with subtests.test(route):
-            page.set_viewport_size({"width": 1440, "height": 900})
+            page.set_viewport_size({"width": 1280, "height": 800})
             visit(route)
             expect(page.locator("h1")).to_have_count(1)
             expect(page.locator(".page-header p").first).not_to_be_empty()

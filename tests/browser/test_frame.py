@@ -38,11 +38,30 @@ def test_the_menu_leads_to_a_page_and_back_restores_the_settings(page, visit):
     page.get_by_label("Language").select_option("himba")
     expect(page).to_have_url(re.compile(r"#/memory\?preset=himba$"))
     page.get_by_role("button", name="Menu").click()
-    page.get_by_role("link", name="Discrimination").press("Enter")
-    expect(page).to_have_title("Discrimination · Chromalex")
+    page.get_by_role("link", name="Start here").press("Enter")
+    expect(page).to_have_title("Start here · Chromalex")
     expect(page.locator("main")).to_be_focused()
     page.go_back()
     expect(figure(page, "Memory bias")).to_contain_text("dumbu")
+    page.go_back()
+    expect(figure(page, "Memory bias")).to_contain_text("green")
+    page.get_by_role("link", name="Discrimination").click()
+    expect(page.locator(".tabs [aria-current=page]")).to_have_text("Discrimination")
+
+
+def test_a_refusal_stands_beside_its_control_and_leaves_the_last_result_marked(page, visit, settle):
+    visit("/memory")
+    refuse = lambda route: route.continue_(post_data=route.request.post_data_json | {"memory_sd": -1})  # noqa: E731
+    page.route("**/reconstruct", refuse, times=1)
+    control = page.locator("[data-field=memory_sd]")
+    control.get_by_role("slider").press("ArrowRight")
+    expect(control).to_contain_text(re.compile("This must be (more than|at least)"))
+    expect(page.get_by_role("alert")).to_contain_text("Memory SD")
+    expect(page.get_by_text("The results below are of earlier settings.")).to_be_visible()
+    expect(figure(page, "Memory bias")).to_be_visible()
+
+    control.get_by_role("slider").press("ArrowRight")
+    expect(page.locator(".refusal, .pane-mark > *, .notice.error")).to_have_count(0)
 
 
 def test_a_burst_of_changes_sends_few_requests_and_ends_on_the_last(page, visit, settle):
@@ -59,6 +78,8 @@ def test_a_burst_of_changes_sends_few_requests_and_ends_on_the_last(page, visit,
     assert [request["densities_at"] for request in sent] == [[0.01], [0.7]]
     expect(page.locator(".stats")).to_contain_text("0.700")
     expect(page).to_have_url(re.compile(r"stimulus=0\.7$"))
+    page.go_back()
+    expect(page).to_have_url(re.compile("#/memory$"))
 
 
 def test_a_figure_exports_in_every_form_and_names_stay_text(page, visit, settle):

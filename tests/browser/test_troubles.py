@@ -38,6 +38,7 @@ def tab(browser, guarded):
 def test_the_token_is_asked_for_and_leads_back_to_the_page(tab):
     tab.goto("/#/optima?k=4")
     for token in ("not the token", TOKEN):
+        expect(tab.get_by_role("alert").first).to_contain_text("is wrong" if token == TOKEN else "needs its")
         tab.get_by_label("Token").fill(token)
         with tab.expect_navigation():
             tab.get_by_role("button", name="Continue").click()
@@ -69,12 +70,12 @@ def test_pages_say_that_the_server_is_away_and_go_on_when_it_is_back(tab, guarde
     tab.get_by_label("Language").select_option("himba")
     expect(tab.get_by_role("alert").first).to_contain_text("The server did not answer")
     expect(figure(tab, "Memory bias")).to_be_hidden()
-    tab.get_by_role("link", name="Proved optima").click()
+    tab.get_by_role("link", name="Partitions").click()
     expect(tab.get_by_role("alert")).to_contain_text("The server did not answer")
 
     guarded.start()
     tab.get_by_role("button", name="Try again").click()
-    expect(figure(tab, "The optimal partition")).to_be_visible()
+    expect(figure(tab, "the chips, k = 6")).to_be_visible()
     other.get_by_role("button", name="Cancel").click()
     expect(other.get_by_text("The job was cancelled.")).to_be_visible()
 

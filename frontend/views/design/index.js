@@ -1,7 +1,7 @@
 // Designs a 2AFC study that could tell speakers of two languages apart.
 
 import { api, jobPath } from "../../api.js";
-import { href, linkButton, pageHeader, pane, toast, workspace } from "../../ui/index.js";
+import { pageHeader, pane, toast, workspace } from "../../ui/index.js";
 import { pairResults } from "./pairs.js";
 import { powerSection } from "./power.js";
 import { DEFAULTS, DESIGN_KEYS, designControls, requestOf, valuesOf } from "./settings.js";
@@ -20,7 +20,6 @@ export default async function design(view) {
     pageHeader(
       "Design a study",
       "The color pairs on which speakers of two languages should differ most in a memory test, and how many people it would take to see it.",
-      linkButton("Design a wheel study instead", href("/design-wheel")),
     ),
     workspace(designControls(state), results, power.element),
   );

@@ -156,7 +156,6 @@ export default async function designWheel(view) {
     pageHeader(
       "Design a wheel study",
       "Two groups remember colors and then name them. How many people does it take for the fit to find each group’s own language?",
-      linkButton("Design a 2AFC study instead", href("/design")),
     ),
     workspace(
       controls,

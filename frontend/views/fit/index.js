@@ -71,8 +71,6 @@ export default async function fit(view) {
   let running = null;
   // The request behind what the results show or are waiting for.
   let asked = null;
-  // The id of the last fit whose results were shown.
-  let shown = null;
   const pending = notice("info");
   pending.classList.add("fit-pending");
   pending.hidden = true;
@@ -80,13 +78,6 @@ export default async function fit(view) {
   const kept = new Map();
   const placements = new WeakMap();
   const find = (id) => datasets.find((dataset) => dataset.id === id);
-
-  /** A fit that was shown keeps its entry in the browser's history, so that Back returns to it. */
-  function moveTo(changes) {
-    if (shown && changes.job !== shown && location.hash.includes(shown)) history.pushState(null, "");
-    shown = null;
-    state.set(changes);
-  }
 
   function describe({ dataset, categories }) {
     const [trials, source] = [find(dataset), find(categories?.ratings ?? categories?.naming)];
@@ -112,7 +103,6 @@ export default async function fit(view) {
         const source = Object.hasOwn(own, each.group) ? own[each.group] : categories;
         if (source) placements.set(source, { ...each, axis: result.axis });
       }
-      shown = finished.id;
       context.last = result;
       panel?.sync(request);
       return [
@@ -157,7 +147,7 @@ export default async function fit(view) {
         emptyState("The settings are not complete", `${needed} The fit then starts by itself.`),
       );
     }
-    const onSubmit = (job) => moveTo({ job: job.id, dataset: "", ratings: "", naming: "" });
+    const onSubmit = (job) => state.set({ job: job.id, dataset: "", ratings: "", naming: "" });
     follow(toSubmit(request, context), { delay, onSubmit });
   }
 
@@ -185,7 +175,7 @@ export default async function fit(view) {
     const next = defaultRequest(find(id), ratings ? { ratings } : naming ? { naming } : null);
     if (!kept.has(id)) kept.set(id, keptCategories(next));
     kept.get(id).shared.source = next.categories;
-    moveTo({ job: "", dataset: id });
+    state.set({ job: "", dataset: id });
     edit(next);
     submit();
   }
@@ -200,7 +190,7 @@ export default async function fit(view) {
 
   function showExample() {
     edit({});
-    moveTo({ job: "", dataset: "", ratings: "", naming: "" });
+    state.set({ job: "", dataset: "", ratings: "", naming: "" });
     results.load(
       () => api.cached("/fit-example"),
       (result) => [exampleNotice(), fitResults(result)],

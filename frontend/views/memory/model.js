@@ -139,6 +139,7 @@ export function modelControls(state, presets, { resets = {}, folded = false } = 
   const setting = (key) => () => state.values[key] ?? presetOf(presets, state.values)[key];
   const memorySd = slider({
     label: "Memory SD",
+    field: "memory_sd",
     min: 0.005,
     max: 1,
     log: true,

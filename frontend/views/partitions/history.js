@@ -2,7 +2,8 @@
 // repeated as kept. So the history gets the long ones, and the one on which the user stopped.
 
 import { discardJob } from "../../api.js";
-import { BRIEF_JOB_MS } from "../../ui/pane.js";
+
+const BRIEF_JOB_MS = 1000;
 
 export function searchHistory(view, state) {
   const kept = new Map();

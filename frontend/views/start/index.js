@@ -55,11 +55,15 @@ const taskCard = ({ title, text, start, example }) =>
     h("div", { class: "row" }, linkButton(...start, { kind: "primary" }), linkButton(...example)),
   );
 
-const pagesCard = ([group, routes]) =>
-  group &&
+const pagesCard = () =>
   card(
-    group,
-    facts(routes.map((route) => [h("a", { href: href(basePath(route)) }, route.title), route.about])),
+    "The menu",
+    facts(
+      MENU.slice(1).map(({ title, about, pages }) => [
+        h("a", { href: href(basePath(pages[0])) }, title),
+        about,
+      ]),
+    ),
   );
 
 export default function start(view) {
@@ -73,7 +77,7 @@ export default function start(view) {
     section(
       "The pages",
       "A page's address holds its settings, and each figure has an Export menu: SVG, PNG, CSV, curl and Python.",
-      columns([...MENU].map(pagesCard), card("Words used here", facts(TERMS))),
+      columns(pagesCard(), card("Words used here", facts(TERMS))),
     ),
   );
 }
