@@ -1,45 +1,7 @@
 // What a bundle says: its result, methods, data and versions. All of it is shown as text, or drawn afresh.
 
-import {
-  badge,
-  card,
-  codeBlock,
-  disclosure,
-  facts,
-  fmt,
-  h,
-  noteList,
-  select,
-  setChildren,
-  table,
-} from "../../ui/index.js";
-import { figuresPane, requestBlock } from "../jobs/parts.js";
-
-function tablesCard(tables, mark) {
-  const shown = h("div", { class: "stack" });
-  function show(wanted) {
-    const { name, columns, rows, total } = tables.find((each) => each.name === wanted);
-    const plain = (value) => (value instanceof Object ? JSON.stringify(value) : value);
-    setChildren(
-      shown,
-      table({
-        caption: name,
-        columns: columns.map((label, index) => ({ label, value: (row) => plain(row[index]) })),
-        rows,
-        pageSize: 12,
-      }),
-      total > rows.length &&
-        h(
-          "p",
-          { class: "hint" },
-          `The first ${rows.length} of ${fmt.integer(total)} rows. The zip has them all.`,
-        ),
-    );
-  }
-  show(tables[0].name);
-  const choice = select({ label: "Table", options: tables.map(({ name }) => name), onChange: show });
-  return card({ title: "Tables", actions: mark() }, h("div", { class: "toolbar" }, choice), shown);
-}
+import { badge, card, codeBlock, disclosure, facts, fmt, h, message, noteList } from "../../ui/index.js";
+import { figuresPane, requestBlock, tablesCard } from "../jobs/any-result.js";
 
 function dataCard({ imports, sources, versions, created_at: created, notes }, request) {
   const filesOf = ({ files, lookup }) =>
@@ -73,18 +35,18 @@ function dataCard({ imports, sources, versions, created_at: created, notes }, re
 }
 
 /** `standing` is the text and tone of the badge that says how far the result can be trusted. */
-export function claimParts(view, { manifest, request, methods, headlines, tables, result }, standing) {
+export function claimParts(view, { title, manifest, request, methods, headlines, tables, result }, standing) {
   const mark = () => badge(...standing);
   const claimed = () => badge("As the bundle states them", "info");
   return [
     card(
-      { title: `Result of ${manifest.kind}`, actions: mark() },
-      headlines.map((line) => h("p", { class: "prose" }, line)),
+      { title, actions: mark() },
+      headlines.map((line) => h("p", { class: "prose" }, message(line))),
     ),
     // Without its provenance, so that no menu offers a stranger's request as code to run.
-    figuresPane(view, manifest.kind, { ...result, provenance: null }, standing[0].toLowerCase()),
+    figuresPane(view, manifest.kind, { ...result, provenance: null }, { remark: standing[0].toLowerCase() }),
     card({ title: "Methods", actions: claimed() }, h("div", { class: "methods" }, codeBlock(methods.trim()))),
-    tables.length > 0 && tablesCard(tables, mark),
+    tables.length > 0 && tablesCard(tables, { actions: mark, whole: "The zip has them all." }),
     dataCard(manifest, request),
   ];
 }

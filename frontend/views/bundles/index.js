@@ -14,7 +14,8 @@ import {
   toolbar,
   useStyles,
 } from "../../ui/index.js";
-import { figuresPane } from "../jobs/parts.js";
+import { figuresPane } from "../jobs/any-result.js";
+import { deletedJob } from "../jobs/detail.js";
 import { claimParts } from "./claim.js";
 import { chosen, openBundle } from "./opened.js";
 import { verdictParts } from "./verdict.js";
@@ -57,13 +58,11 @@ function showJob(view, id, outcome, claim) {
   const { signal } = view;
   let opened = null;
   async function follow() {
-    // The job first, so that one which has been deleted is reported as such.
-    const { request } = await api.get(jobPath(id), null, { signal });
     opened = await api.get(`${jobPath(id)}/claim`, null, { signal });
     const progress = jobProgress();
     outcome.update([progress]);
     let shown = false;
-    const job = await watchJob(
+    return watchJob(
       id,
       (state) => {
         progress.update(state);
@@ -72,21 +71,20 @@ function showJob(view, id, outcome, claim) {
       },
       { signal },
     );
-    return { job, name: request.bundle };
   }
-  async function again(name) {
-    const response = await fetch(api.url(`${jobPath(id)}/files/bundle.chromalex.zip`), { signal });
-    const job = await upload("/bundles/repeat", new File([await response.blob()], name), signal);
-    navigate("/bundles", { job: job.id });
-  }
-  function draw({ job, name }) {
-    const heading = h("h2", { class: "bundle-name" }, name);
+  const again = async () => navigate("/bundles", { job: (await api.post(`${jobPath(id)}/rerun`)).id });
+  function draw(job) {
+    if (!job) {
+      claim.show();
+      return deletedJob();
+    }
+    const heading = h("h2", { class: "bundle-name" }, job.title);
     if (job.status !== "succeeded") {
       claim.show(claimParts(view, opened, UNCHECKED));
       const why = job.error ? `It could not be repeated. ${job.error}` : "The repeat was cancelled.";
       const retry = h(
         "div",
-        button("Repeat it again", () => again(name)),
+        button("Repeat it again", again),
       );
       return [heading, notice(job.error ? "error" : "info", h("p", why), retry)];
     }
@@ -96,11 +94,11 @@ function showJob(view, id, outcome, claim) {
       : ["Claimed, not confirmed", "error"];
     const own = { ...repetition.result, provenance: null };
     const parts = claimParts(view, opened, standing);
-    if (!repetition.agrees) parts.splice(2, 0, figuresPane(view, repetition.kind, own, "as repeated here"));
+    if (!repetition.agrees) parts.splice(2, 0, figuresPane(view, repetition.kind, own, { remark: "as repeated here" }));
     claim.show(parts);
     return [heading, verdictParts(repetition)];
   }
-  outcome.load(follow, draw);
+  outcome.load(() => follow().catch((error) => (error.status === 404 ? null : Promise.reject(error))), draw);
 }
 
 export default function bundles(view) {

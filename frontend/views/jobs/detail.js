@@ -1,91 +1,174 @@
-// One job: its state, its request, and its result in every form.
+// One job of any kind: its state, its findings, figures and tables, and its request.
 
 import { api, isFinished, jobPath, watchJob } from "../../api.js";
+import { jobProgress } from "../../ui/feedback.js";
 import {
   button,
   card,
-  errorNotice,
+  disclosure,
+  emptyState,
   exportMenu,
   facts,
   fmt,
   h,
   href,
   linkButton,
+  message,
   navigate,
+  noteList,
   notice,
   pageHeader,
   pane,
-  saveBundle,
+  setChildren,
 } from "../../ui/index.js";
-import { duration, figuresPane, jobActions, requestBlock, statusBadge } from "./parts.js";
+import { figuresPane, requestBlock, tablesCard } from "./any-result.js";
+import { duration, jobActions, kindPage, openButton, renameForm, statusBadge } from "./parts.js";
 
-function resultCard({ id, kind, result, files }) {
-  const scalars = Object.entries(result).filter(([, value]) => value !== null && typeof value !== "object");
-  const download = (label, path, name) =>
-    linkButton(label, api.url(`/jobs/${id}${path}`), { download: name });
-  return card(
-    { title: "Result", actions: exportMenu({ result, name: kind }) },
-    scalars.length > 0 &&
-      facts(
-        scalars.map(([key, value]) => [
-          key,
-          typeof value === "number" ? fmt.number(value, 10) : String(value),
-        ]),
-      ),
-    h(
-      "div",
-      { class: "row" },
-      download("Everything as JSON", "", `chromalex-${kind}-${id}.json`),
-      result.provenance && button("Bundle, for others to repeat", () => saveBundle(result, kind)),
-      files.map((name) => download(name, `/files/${encodeURIComponent(name)}`, name)),
-    ),
+const listFormat = new Intl.ListFormat("en");
+
+export const deletedJob = () =>
+  emptyState(
+    "This job has been deleted",
+    "It is not among this server's jobs. It may have been deleted in another tab, or with a study's answers.",
+    linkButton("All jobs", href("/jobs"), { kind: "primary" }),
   );
+
+function deletedData({ deleted_datasets: deleted, result }) {
+  const names = listFormat.format(deleted.map((name) => (name ? `“${name}”` : "a dataset")));
+  const text = `This job read ${names}, which ${deleted.length > 1 ? "have" : "has"} been deleted. `;
+  const remedy = "import the same files with the same settings.";
+  return notice(
+    "info",
+    text,
+    result
+      ? `Its results are all here. To change its settings or make a bundle, ${remedy}`
+      : `To run it again, ${remedy}`,
+  );
+}
+
+const download = (job, label, path, name) =>
+  linkButton(label, api.url(`${jobPath(job.id)}${path}`), { download: name });
+
+const asJson = (job) => download(job, "Everything as JSON", "", `chromalex-${job.kind}-${job.id}.json`);
+
+function resultParts(view, state, job, { headlines, tables }) {
+  const { title: name, kind, result, files } = job;
+  return [
+    card(
+      { title: "Findings", actions: exportMenu({ result, name, table: false }) },
+      headlines.map((line) => h("p", { class: "prose" }, message(line))),
+      result.notes?.length > 0 && disclosure(fmt.count(result.notes.length, "note"), noteList(result.notes)),
+      h(
+        "div",
+        { class: "row" },
+        files.map((file) => download(job, file, `/files/${encodeURIComponent(file)}`, file)),
+        asJson(job),
+      ),
+    ),
+    result.provenance && figuresPane(view, kind, result, { choice: state.bind("figure") }),
+    tables.length > 0 &&
+      tablesCard(tables, {
+        actions: (table) => exportMenu({ result, table, name: `${table} ${name}` }),
+        whole: "Its CSV has them all.",
+        choice: state.bind("table"),
+      }),
+  ];
+}
+
+function cancelledParts(job) {
+  if (!Object.keys(job.live ?? {}).some((key) => !["stage", "waiting"].includes(key)))
+    return notice("info", "The job was cancelled before it had found anything.");
+  const drawn = kindPage(job) ? " Open shows it." : "";
+  return notice("info", h("p", `The job was cancelled. What it had found is kept.${drawn}`), h("div", asJson(job)));
 }
 
 export function jobDetail(view) {
   const { id } = view.params;
+  const { signal } = view;
+  const state = view.state({ figure: "", table: "" });
+  const header = pageHeader("Job", "");
+  const [heading, byline] = header.firstChild.children;
+  const actions = header.appendChild(h("div", { class: "row" }));
+  const renaming = h("div", { hidden: true });
   const results = pane(view);
-  const status = h("span");
+  let shown = null;
+  heading.classList.add("job-title");
 
-  const showStatus = (job) =>
-    status.replaceChildren(statusBadge(job), " ", (job.status === "running" && job.live?.stage) || "");
+  function showHeader(job) {
+    shown = job;
+    heading.textContent = job?.title ?? "Job";
+    document.title = `${heading.textContent} · Chromalex`;
+    const took = job?.finished_at && job.started_at && `, took ${duration(job)}`;
+    setChildren(byline, job && [statusBadge(job), ` Submitted ${fmt.date(job.created_at)}`, took]);
+    const changed = (next) => (next?.id === id ? load() : navigate(next ? `/jobs/${next.id}` : "/jobs"));
+    setChildren(
+      actions,
+      job && [openButton(kindPage(job), "primary"), button("Rename", rename), jobActions(job, changed)],
+    );
+  }
 
-  function draw(job) {
-    showStatus(job);
-    const changed = (change) => change?.deleted && navigate("/jobs");
-    const about = facts([
-      ["Status", status],
-      ["Id", h("span", { class: "mono" }, job.id)],
-      ["Submitted", fmt.date(job.created_at)],
-      isFinished(job) && ["Took", duration(job)],
-      job.attempts > 1 && ["Attempts", `${job.attempts}, because it was interrupted`],
-    ]);
+  function rename() {
+    renaming.hidden = false;
+    setChildren(
+      renaming,
+      renameForm(shown, (job) => {
+        renaming.hidden = true;
+        if (job && !isFinished(shown)) showHeader(job);
+        else if (job?.title !== shown.title) load();
+        actions.querySelector("button")?.focus();
+      }),
+    );
+  }
+
+  async function fetchJob() {
+    const progress = jobProgress();
+    progress.querySelector("button").remove(); // the header has Cancel
+    const job = await watchJob(
+      id,
+      (now) => {
+        if (now.status !== shown?.status) {
+          showHeader(now);
+          results.update([progress]);
+        }
+        byline.firstChild.replaceWith(statusBadge(now));
+        progress.update(now);
+      },
+      { signal },
+    );
+    return { job, result: job.result, overview: job.result && (await api.get(`${jobPath(id)}/overview`, null, { signal })) };
+  }
+
+  function draw({ job, overview }) {
+    showHeader(job);
+    if (!job) return deletedJob();
     return [
-      job.error && notice("error", job.error),
-      card({ title: job.kind, actions: jobActions(job, changed) }, about),
-      job.result && resultCard(job),
-      job.result?.provenance && figuresPane(view, job.kind, job.result),
-      card("Request", requestBlock({ kind: job.kind, ...job.request })),
+      job.deleted_datasets.length > 0 && deletedData(job),
+      job.error && notice("error", "The job failed. ", message(job.error)),
+      job.status === "cancelled" && cancelledParts(job),
+      job.result && resultParts(view, state, job, overview),
+      disclosure(
+        "The request",
+        facts([
+          ["Job", h("span", { class: "mono" }, job.id)],
+          job.attempts > 1 && ["Attempts", `${job.attempts}, because it was interrupted`],
+        ]),
+        requestBlock(job.request),
+      ),
     ];
   }
 
-  function follow(job) {
-    if (!isFinished(job)) {
-      watchJob(id, showStatus, view).then(
-        (finished) => results.show(draw(finished)),
-        (error) => view.signal.aborted || results.show(errorNotice(error)),
-      );
-    }
-    return draw(job);
+  const load = () =>
+    results.load(() => fetchJob().catch((error) => (error.status === 404 ? {} : Promise.reject(error))), draw);
+
+  /** Another tab may have renamed or deleted the job, or its data. */
+  async function catchUp() {
+    if (!shown || !isFinished(shown)) return;
+    const facets = (job) => JSON.stringify([job?.title, job?.deleted_datasets]);
+    const page = await api.get("/jobs", { id }, { signal }).catch(() => null);
+    if (page && facets(page.jobs[0]) !== facets(shown)) load();
   }
 
-  view.root.append(
-    pageHeader(
-      "Job",
-      "One analysis: what was asked, how it went, and what came of it.",
-      linkButton("All jobs", href("/jobs")),
-    ),
-    results,
-  );
-  results.load((signal) => api.get(jobPath(id), null, { signal }), follow);
+  view.root.append(header, renaming, results);
+  window.addEventListener("focus", catchUp, { signal });
+  load();
 }

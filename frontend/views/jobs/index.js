@@ -12,64 +12,120 @@ import {
   pageHeader,
   pane,
   select,
+  setChildren,
   table,
+  textInput,
   toolbar,
 } from "../../ui/index.js";
 import { jobDetail } from "./detail.js";
-import { duration, jobActions, JOB_KINDS, statusBadge } from "./parts.js";
+import { deleteJobs, duration, jobActions, kindPage, openButton, renameForm, statusBadge } from "./parts.js";
 
-const PAGE_SIZE = 25;
+const PAGE_SIZE = 50;
 const REFRESH_MS = { busy: 1000, idle: 5000 };
-// The settings that most often tell one job from another come first.
-const LEADING = ["k", "method", "palette", "dataset", "language", "id", "a", "b", "prior"];
 const STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"];
+const UNFILTERED = { search: "", kind: "", status: "" };
 
-const settings = (summary) =>
-  Object.entries(summary)
-    .filter(([key, value]) => key !== "kind" && value !== null)
-    .sort(([a], [b]) => LEADING.toReversed().indexOf(b) - LEADING.toReversed().indexOf(a))
-    .map(([key, value]) => `${key}\u00a0${value}`)
-    .join(" · ");
+/** The table of jobs. What is ticked, and a title half typed, last from one drawing to the next. */
+function jobList(kinds, refresh) {
+  const [ticks, forms] = [new Map(), new Map()];
+  const element = h("div", { class: "job-list" });
+  const tick = (label, onchange) => h("input", { type: "checkbox", "aria-label": label, onchange });
+  const all = tick("Select all on this page", () => {
+    for (const box of ticks.values()) box.checked = all.checked;
+    count();
+  });
+  const remove = button("", async () => (await deleteJobs(ticked())) && refresh(), { kind: "danger" });
+  const ticked = () => listed.filter(({ id }) => ticks.get(id).checked);
+  let listed = [];
 
-function jobTable(jobs, refresh) {
-  // On a phone the times give way to the actions. They are still on each job's own page.
-  const wide = matchMedia("(min-width: 761px)").matches;
-  const columns = [
-    { label: "Job", render: (job) => h("a", { href: href(`/jobs/${job.id}`) }, job.kind) },
-    { label: "Status", render: statusBadge },
-    {
-      label: "Settings",
-      render: (job) =>
-        h("span", { class: "muted clamp", title: settings(job.summary) }, settings(job.summary)),
-    },
-    wide && { label: "Submitted", render: (job) => h("span", { class: "nowrap" }, fmt.date(job.created_at)) },
-    wide && { label: "Took", numeric: true, render: duration },
-    { label: "", render: (job) => h("div", { class: "row nowrap end" }, jobActions(job, refresh, "quiet")) },
-  ];
-  return table({ caption: "Jobs, newest first", columns, rows: jobs });
+  function count() {
+    const { length } = ticked();
+    Object.assign(remove, { hidden: !length, textContent: `Delete ${fmt.count(length, "job")}` });
+    all.checked = length > 0 && length === listed.length;
+    all.indeterminate = length > 0 && !all.checked;
+  }
+
+  function rename(job) {
+    const close = (changed) => {
+      forms.delete(job.id);
+      show(listed.map((each) => (each.id === job.id ? (changed ?? each) : each)));
+      element.querySelector(`a[href="${href(`/jobs/${job.id}`)}"]`)?.focus();
+      return refresh();
+    };
+    forms.set(job.id, renameForm(job, close));
+    show(listed);
+  }
+
+  function title({ id, title: text, kind, deleted_datasets: deleted }) {
+    const remarks = [!text.startsWith(kinds.get(kind)) && kinds.get(kind), deleted.length && "data deleted"];
+    return h(
+      "div",
+      { class: "job-title" },
+      forms.get(id) ?? [
+        h("a", { href: href(`/jobs/${id}`) }, text),
+        remarks.filter(Boolean).map((remark) => [" ", h("span", { class: "muted nowrap" }, remark)]),
+      ],
+    );
+  }
+
+  const actions = (job) =>
+    h(
+      "div",
+      { class: "row nowrap end job-actions" },
+      openButton(kindPage(job) || href(`/jobs/${job.id}`), "quiet"),
+      button("Rename", () => rename(job), { kind: "quiet" }),
+      jobActions(job, refresh, "quiet"),
+    );
+
+  function show(jobs) {
+    listed = jobs;
+    const focused = document.activeElement;
+    for (const id of ticks.keys()) if (!jobs.some((job) => job.id === id)) ticks.delete(id);
+    for (const job of jobs) {
+      if (!ticks.has(job.id)) ticks.set(job.id, tick("", count));
+      ticks.get(job.id).ariaLabel = `Select ${job.title}`;
+    }
+    // On a phone the times give way to the actions. They are still on each job's own page.
+    const wide = matchMedia("(min-width: 761px)").matches;
+    const columns = [
+      { label: all, render: ({ id }) => ticks.get(id) },
+      { label: "Job", render: title },
+      { label: "Status", render: statusBadge },
+      wide && { label: "Submitted", render: (job) => h("span", { class: "nowrap" }, fmt.date(job.created_at)) },
+      wide && { label: "Took", numeric: true, render: duration },
+      { label: "", render: actions },
+    ];
+    setChildren(element, table({ caption: "Jobs, newest first", columns, rows: jobs }));
+    if (element.contains(focused)) focused.focus({ preventScroll: true });
+    count();
+  }
+
+  count();
+  return Object.assign(element, { show, deleteButton: remove });
 }
 
-export default function jobs(view) {
+export default async function jobs(view) {
   if (view.params.id) return jobDetail(view);
   // `pages` holds the cursor of each page after the first, which is what lets "Newer" step back.
-  const state = view.state({ kind: "", status: "", pages: [] });
+  const state = view.state({ ...UNFILTERED, pages: [] });
+  const kinds = new Map((await api.cached("/jobs/kinds")).map(({ kind, title }) => [kind, title]));
+  const list = jobList(kinds, refresh);
+  const pager = h("div", { class: "pager" });
+  const listCard = card(null, list, pager);
   const results = pane(view);
   let timer = 0;
   let drawn = "";
 
   function draw({ jobs: listed, next }, values) {
-    const { kind, status, pages } = values;
+    const { pages } = values;
     if (!listed.length && pages.length) return state.set({ pages: pages.slice(0, -1) });
     clearTimeout(timer);
     timer = setTimeout(refresh, listed.every(isFinished) ? REFRESH_MS.idle : REFRESH_MS.busy);
     // Redrawing an unchanged list would clear any text that is selected in it.
     if (drawn === (drawn = JSON.stringify([listed, next, values]))) return;
-    if (!listed.length && (kind || status))
-      return emptyState(
-        "No such jobs",
-        null,
-        button("Show all", () => state.set({ kind: "", status: "" })),
-      );
+    list.show(listed);
+    if (!listed.length && Object.keys(UNFILTERED).some((key) => values[key]))
+      return emptyState("No such jobs", null, button("Show all", () => state.set(UNFILTERED)));
     if (!listed.length) {
       return emptyState(
         "No jobs yet",
@@ -77,14 +133,18 @@ export default function jobs(view) {
         linkButton("Find a partition", href("/partitions"), { kind: "primary" }),
       );
     }
-    const pager = h(
-      "div",
-      { class: "pager" },
+    const turn = (to) => () => {
+      state.set({ pages: to });
+      window.scrollTo(0, 0);
+    };
+    pager.hidden = !next && !pages.length;
+    setChildren(
+      pager,
       h("span", { class: "muted" }, `Page ${pages.length + 1}`),
-      button("Newer", () => state.set({ pages: pages.slice(0, -1) }), { disabled: !pages.length }),
-      button("Older", () => state.set({ pages: [...pages, next] }), { disabled: !next }),
+      button("Newer", turn(pages.slice(0, -1)), { disabled: !pages.length }),
+      button("Older", turn([...pages, next]), { disabled: !next }),
     );
-    return card(null, jobTable(listed, refresh), (next || pages.length > 0) && pager);
+    return listCard;
   }
 
   function refresh() {
@@ -92,6 +152,7 @@ export default function jobs(view) {
     const query = {
       limit: PAGE_SIZE,
       before: values.pages.at(-1),
+      search: values.search || null,
       kind: values.kind || null,
       status: values.status || null,
     };
@@ -101,21 +162,23 @@ export default function jobs(view) {
     );
   }
 
-  const filter = (label, key, options) =>
-    select({
-      label,
-      options: [{ value: "", label: "All" }, ...options],
-      ...state.bind(key),
-      onChange: (value) => state.set({ [key]: value, pages: [] }),
-    });
+  const filter = (key) => ({ ...state.bind(key), onChange: (value) => state.set({ [key]: value, pages: [] }) });
+  const among = (label, key, options) =>
+    select({ label, options: [{ value: "", label: "All" }, ...options], ...filter(key) });
+  const search = textInput({ label: "Find by title", live: true, maxLength: 200, ...filter("search") });
+  search.classList.add("job-search");
+  list.deleteButton.classList.add("push");
+  const kindOptions = [...kinds].map(([value, label]) => ({ value, label }));
   view.root.append(
-    pageHeader(
-      "Jobs",
-      "Every longer analysis is kept with its request and result, and reopens from its link.",
+    pageHeader("Jobs", "Every longer analysis is kept with its request and result, and reopens from its link."),
+    h(
+      "div",
+      { class: "job-filters" },
+      toolbar(search, among("Kind", "kind", kindOptions), among("Status", "status", STATUSES), list.deleteButton),
     ),
-    toolbar(filter("Kind", "kind", JOB_KINDS), filter("Status", "status", STATUSES)),
     results,
   );
   view.signal.addEventListener("abort", () => clearTimeout(timer));
+  window.addEventListener("focus", refresh, { signal: view.signal });
   state.watch(refresh);
 }

@@ -1,23 +1,13 @@
-// What the list of jobs, a job's own page and a bundle's page share.
+// What the list of jobs and a job's own page share.
 
-import { api, cancelJob, isFinished } from "../../api.js";
+import { api, cancelJob, isFinished, jobPath } from "../../api.js";
 import { basePath, ROUTES } from "../../routes.js";
-import {
-  badge,
-  button,
-  codeBlock,
-  confirmAction,
-  figure,
-  fmt,
-  href,
-  linkButton,
-  pane,
-  select,
-} from "../../ui/index.js";
+import { badge, button, confirmAction, fmt, h, href, linkButton, toast, useStyles } from "../../ui/index.js";
+
+useStyles(new URL("./jobs.css", import.meta.url));
 
 const TONES = { succeeded: "good", failed: "error", running: "warning" };
-
-export const JOB_KINDS = ROUTES.flatMap((route) => route.kinds ?? []).sort();
+const LONGEST_TITLE = 200;
 
 export function statusBadge({ kind, status, progress, unreachable }) {
   if (unreachable) return badge("waiting for the server", "error");
@@ -29,54 +19,70 @@ export function statusBadge({ kind, status, progress, unreachable }) {
 export const duration = ({ started_at: start, finished_at: end }) =>
   fmt.duration(start && end && (new Date(end) - new Date(start)) / 1000);
 
-/** Open the job on the page that draws its kind; cancel it, or delete it once it is over. */
+/** The address of the page that draws the job's kind, unless that page has nothing to draw or lacks the data. */
+export function kindPage({ id, kind, status, deleted_datasets: deleted }) {
+  const route = ROUTES.find(({ kinds }) => kinds?.includes(kind));
+  return route && status !== "failed" && !deleted.length && href(basePath(route), { job: id });
+}
+
+/** Makes a change to a job. Another tab may have deleted it. */
+async function change(request, onChange) {
+  const changed = await request.catch((error) => {
+    if (error.status !== 404) throw error;
+    toast("This job has been deleted.");
+  });
+  await onChange(changed);
+}
+
+/** Asks first, and tells whether the jobs are gone. */
+export async function deleteJobs(jobs) {
+  const [question, which] = jobs[1]
+    ? [`Delete ${jobs.length} jobs?`, "They and their results"]
+    : ["Delete this job?", `“${jobs[0].title}” and its result`];
+  const stopped = jobs.every(isFinished) ? "" : " Whatever has not finished will be stopped.";
+  if (!(await confirmAction(question, `${which} will be gone for good.${stopped}`, "Delete"))) return false;
+  for (const { id } of jobs)
+    await api.delete(jobPath(id)).catch((error) => error.status === 404 || Promise.reject(error));
+  return true;
+}
+
+/** Cancel, or once the job is over Run again and Delete. `onChange` is given the job to show, if there is one. */
 export function jobActions(job, onChange, look) {
-  const route = ROUTES.find(({ kinds }) => kinds?.includes(job.kind));
-  async function cancel() {
-    await cancelJob(job.id);
-    await onChange();
-  }
-  async function remove() {
-    if (
-      !(await confirmAction(
-        "Delete this job?",
-        `The ${job.kind} job of ${fmt.date(job.created_at)} and its result will be gone for good.`,
-        "Delete",
-      ))
-    )
-      return;
-    await api.delete(`/jobs/${job.id}`);
-    await onChange({ deleted: true });
-  }
+  const again = () => change(api.post(`${jobPath(job.id)}/rerun`), onChange);
+  const remove = async () => (await deleteJobs([job])) && onChange(null);
+  if (!isFinished(job)) return [button("Cancel", () => change(cancelJob(job.id), onChange), { kind: look })];
   return [
-    route &&
-      !["failed", "cancelled"].includes(job.status) &&
-      linkButton("Open", href(basePath(route), { job: job.id }), { kind: look ?? "primary" }),
-    isFinished(job)
-      ? button("Delete", remove, { kind: look ?? "danger" })
-      : button("Cancel", cancel, { kind: look }),
+    job.status !== "succeeded" && !job.deleted_datasets.length && button("Run again", again, { kind: look }),
+    button("Delete", remove, { kind: look ?? "danger" }),
   ];
 }
 
-// A request can hold thousands of points, so each field takes one line.
-export const requestBlock = (request) =>
-  codeBlock(
-    `{\n${Object.entries(request)
-      .map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`)
-      .join(",\n")}\n}`,
-  );
+export const openButton = (address, look) => address && linkButton("Open", address, { kind: look });
 
-/** Any figure of the result. These need nothing else, so they outlast the data. A `remark` joins their titles. */
-export function figuresPane(view, kind, result, remark) {
-  const element = pane(view);
-  element.load(
-    (signal) => api.post("/figures", { kind, result, figures: [] }, { signal }),
-    ({ names }) => {
-      const show = (name) =>
-        shown.show({ kind, result, name, title: `${kind}: ${name}${remark ? ` (${remark})` : ""}` });
-      const shown = figure({ controls: select({ label: "Figure", options: names, onChange: show }) });
-      return names.length ? show(names[0]) : [];
-    },
+/** A form that stands in for a job's title. It calls `onClose` once it is saved or given up. */
+export function renameForm(job, onClose) {
+  const input = h("input", {
+    type: "text",
+    value: job.title,
+    "aria-label": "Title",
+    maxlength: LONGEST_TITLE,
+    required: true,
+    pattern: ".*\\S.*",
+  });
+  async function save(event) {
+    event.preventDefault();
+    if (input.reportValidity()) await change(api.patch(jobPath(job.id), { title: input.value }), onClose);
+  }
+  const form = h(
+    "form",
+    { class: "row job-rename", onkeydown: ({ key }) => key === "Escape" && onClose(job) },
+    input,
+    button("Save", save, { kind: "primary", type: "submit" }),
+    button("Keep the title", () => onClose(job), { kind: "quiet" }),
   );
-  return element;
+  requestAnimationFrame(() => {
+    input.focus();
+    input.select();
+  });
+  return form;
 }

@@ -3,37 +3,27 @@
 from typing import Any
 
 from fastapi import APIRouter, Response, UploadFile
-from pydantic_core import from_json
 
-from chromalex.schema import Record
 from chromalex.service.bundles.contents import Contents, consistent
 from chromalex.service.bundles.manifest import Manifest
 from chromalex.service.http.dependencies import ServicesDep
 from chromalex.service.http.jobs import Job, accepted
+from chromalex.service.http.overviews import Overview, overview
 from chromalex.service.http.responses import json_response
 from chromalex.service.jobs.kinds import BUNDLE_FILE
+from chromalex.service.jobs.titles import kind_words
 
 router = APIRouter(tags=["Bundles"])
 
-_ROWS_SHOWN = 200
 
-
-class TableStart(Record):
-    name: str
-    columns: list[str]
-    rows: list[list[Any]]
-    """The first 200."""
-    total: int
-
-
-class OpenedBundle(Record):
+class OpenedBundle(Overview):
     """All of this is the bundle's own claim. Its figures are never sent: draw them from `result`."""
 
+    title: str
+    """What people call its kind of analysis."""
     manifest: Manifest
     request: dict[str, Any]
     methods: str
-    headlines: list[str]
-    tables: list[TableStart]
     result: dict[str, Any]
 
 
@@ -59,24 +49,14 @@ def get_claim(id: str, services: ServicesDep) -> Response:
 def _opened(content: bytes) -> Response:
     contents = Contents(content)
     with consistent("its result"):
-        tables = [
-            TableStart(
-                name=name,
-                columns=list(map(str, table.columns)),
-                rows=from_json(table.head(_ROWS_SHOWN).to_json(orient="values", double_precision=15)),
-                total=len(table),
-            )
-            for name, table in contents.result.tables().items()
-            if len(table)
-        ]
-        headlines = contents.result.headlines()
+        found = overview(contents.result)
     return json_response(
         OpenedBundle(
+            **dict(found),
+            title=kind_words(contents.kind.kind)[0],
             manifest=contents.manifest,
             request=contents.request,
             methods=contents.methods,
-            headlines=headlines,
-            tables=tables,
             result=contents.claim,
         )
     )

@@ -14,10 +14,12 @@ from pydantic import BaseModel, Discriminator, Field, StringConstraints
 from pydantic_core import from_json
 
 from chromalex.errors import ConflictError, NotFoundError
+from chromalex.result import Result
 from chromalex.schema import Record, record_type
 from chromalex.service.bundles.making import bundle_job
 from chromalex.service.http.bundle_format import EVERY_FORMAT, ResultFormat, bundle_response
 from chromalex.service.http.dependencies import Services, ServicesDep
+from chromalex.service.http.overviews import Overview, overview
 from chromalex.service.http.responses import (
     ALSO_CSV,
     Format,
@@ -79,6 +81,8 @@ class JobPage(BaseModel):
 class JobFilter(Record):
     limit: int = Field(50, ge=1, le=500)
     before: int | None = Field(None, ge=0, lt=2**63)
+    id: str | None = Field(None, max_length=100)
+    """Only this job, without its result."""
     kind: str | None = Field(None, max_length=100)
     status: Status | None = None
     search: str = Field("", max_length=LONGEST_TITLE)
@@ -133,7 +137,8 @@ def accepted(stored: Mapping[str, Any], services: Services, status: int = 202) -
 
 @router.get("", response_model=JobPage, responses=ALSO_CSV, summary="List jobs, newest first")
 def list_jobs(query: Annotated[JobFilter, Query()], services: ServicesDep) -> Response:
-    rows = services.runner.store.page(query.limit + 1, query.before, query.kind, query.status, query.search)
+    wanted = query.model_dump(include={"id", "kind", "status"}, exclude_none=True)
+    rows = services.runner.store.page(query.limit + 1, query.before, query.search, **wanted)
     jobs = [JobSummary(**each) for each in _as_of_now(rows[: query.limit], services)]
     if query.format == "csv":
         return csv_response([job.model_dump() for job in jobs], "jobs.csv")
@@ -159,6 +164,11 @@ async def get_job(id: str, query: Annotated[JobQuery, Query()], services: Servic
         kind, content = await run_in_threadpool(bundle_job, id, services.runner.store, services.library)
         return bundle_response(content, kind)
     return await run_in_threadpool(_export, job, query)
+
+
+@router.get("/{id}/overview", response_model=Overview, summary="A job's result in words and tables")
+def get_overview(id: str, services: ServicesDep) -> Response:
+    return json_response(overview(_result(_load(id, services))))
 
 
 def _existing(id: str, services: ServicesDep) -> str:
@@ -251,6 +261,10 @@ def _as_of_now(jobs: Sequence[Mapping[Any, Any]], services: Services) -> list[di
 
 
 def _export(job: Job, asked: Format) -> Response:
+    return result_response(_result(job), asked, job.kind)
+
+
+def _result(job: Job) -> Result:
     if job.result is None:
-        raise ConflictError(f"format: a job that is {job.status} has no result to export.")
-    return result_response(JOB_KINDS[job.kind].result.model_validate(job.result), asked, job.kind)
+        raise ConflictError(f"A job that is {job.status} has no result to export.")
+    return JOB_KINDS[job.kind].result.model_validate(job.result)

@@ -13,6 +13,11 @@ KINDS: dict[str, tuple[str, str]] = {
     "frontier": ("Efficiency frontier", "for"),
     "power": ("2AFC power", "for"),
     "wheel-power": ("Color-wheel power", "for"),
+    # These are no jobs, but their bundles need a name.
+    "language": ("Mode map", "of"),
+    "simulate-2afc": ("Simulated 2AFC", "of"),
+    **{f"cibelli-{n}": (f"Study {n} of Cibelli et al. 2016", "of") for n in "123"},
+    "jraissati-douven": ("Jraissati & Douven 2017", "of"),
 }
 
 # Where a field's value goes in its phrase.

@@ -147,9 +147,7 @@ class JobStore:
             names = connection.scalars(sa.select(files.c.name).where(files.c.job_id == job_id)).all()
         return {**job, "files": names}
 
-    def page(
-        self, limit: int, before: int | None, kind: str | None, status: Status | None, search: str = ""
-    ) -> list[sa.RowMapping]:
+    def page(self, limit: int, before: int | None, search: str, **wanted: str) -> list[sa.RowMapping]:
         """Newest first, from just below the position `before`. A title must hold each word of `search`."""
         query = sa.select(*_LISTED, labels.c.title, labels.c.datasets).select_from(_LABELED)
         query = query.order_by(jobs.c.position.desc()).limit(limit)
@@ -157,9 +155,7 @@ class JobStore:
             query = query.where(sa.func.instr(sa.func.casefold(labels.c.title), word) > 0)
         if before is not None:
             query = query.where(jobs.c.position < before)
-        for column, wanted in ((jobs.c.kind, kind), (jobs.c.status, status)):
-            if wanted is not None:
-                query = query.where(column == wanted)
+        query = query.where(*(jobs.c[name] == value for name, value in wanted.items()))
         with self._database.reading() as connection:
             return list(connection.execute(query).mappings())
 
