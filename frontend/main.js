@@ -1,6 +1,6 @@
 // The shell: builds the navigation, and mounts the view that the URL's hash names.
 
-import { ApiError, NO_ANSWER } from "./api.js";
+import { api, ApiError, NO_ANSWER } from "./api.js";
 import { basePath, HOME, MENU, ROUTES } from "./routes.js";
 import { h, setChildren } from "./ui/dom.js";
 import { errorNotice, spinner } from "./ui/feedback.js";
@@ -56,6 +56,19 @@ function locate(route) {
   return tabs.length > 0 && h("nav", { class: "tabs", "aria-label": route.entry.title }, tabs.map(tab));
 }
 
+/** The address of the linked job's own page, if no other can show the job: it or its data have been deleted. */
+async function detour(signal) {
+  const { query } = currentLocation();
+  const id = query.get("job");
+  // The page that was asked for reports any fault in its own way.
+  const found = id && (await api.get("/jobs", { id }, { signal }).catch(() => null));
+  if (!found) return null;
+  const [job] = found.jobs;
+  // With its settings in the address, a page can do without the job.
+  const stranded = job ? job.deleted_datasets.length > 0 : query.size === 1;
+  return stranded && href(`/jobs/${encodeURIComponent(id)}`);
+}
+
 async function mount() {
   const arriving = leaving === null;
   leaving?.abort();
@@ -76,12 +89,15 @@ async function mount() {
   }
   try {
     if (!route) return root.append(pageHeader("No such page", "Choose a page from the menu."));
+    const detouring = detour(signal);
     const { default: show } = await route.load().catch((error) => {
       // A failed fetch is a TypeError; a fault in the module's text is not.
       if (error instanceof TypeError) return {};
       throw error;
     });
+    const elsewhere = await detouring;
     if (signal.aborted) return;
+    if (elsewhere) return location.replace(elsewhere);
     // A browser does not ask twice for a module that failed to load, so only a reload can help.
     if (!show) return root.append(errorNotice(new ApiError(NO_ANSWER), () => location.reload()));
     const params = id ? { id: decodeURIComponent(id) } : {};

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 import chromalex
 from chromalex.assets import asset_path
-from chromalex.service.registry import ANALYSES
+from chromalex.service.jobs.kinds import JOB_KINDS
 from tests.browser.driving import export, figure
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -23,9 +23,7 @@ AWKWARD_NAME = """<b>&"it's"=1+1 $HOME"""
 def test_every_job_kind_reopens_on_one_page():
     table = asset_path("frontend", "routes.js").read_text(encoding="utf-8")
     listed = [kind for kinds in re.findall(r"kinds: (\[.*?\])", table) for kind in json.loads(kinds)]
-    assert sorted(listed) == sorted(
-        ["repeat", *(kind for kind, each in ANALYSES.items() if each.route is None)]
-    )
+    assert sorted(listed) == sorted(JOB_KINDS)
 
 
 def test_the_menu_leads_to_a_page_and_back_restores_the_settings(page, visit):

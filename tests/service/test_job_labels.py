@@ -52,6 +52,7 @@ def test_titles_name_the_data_and_the_settings_that_differ(client):
             "optimize",
             {"k": 2, "points": POINTS, "weights": [1, 2, 1]},
         ),
+        "Partition of the WCS chips, k = 3": ("optimize", {"k": 3, "starts": 2000, "persist": True}),
         "Proof for Paint, k = 2, Oklab": ("certify", {"k": 2, "dataset": own, "color_space": "oklab"}),
         "Sweep, k = 2 to 8, on the WCS chips and Paint": (
             "sweep",
@@ -156,6 +157,7 @@ def test_a_job_names_the_deleted_dataset_that_it_read_until_that_is_back(client)
     job = finished_job(client, **TINY, dataset=dataset)
     path = f"/jobs/{job['id']}"
     client.delete(f"/datasets/{dataset}").raise_for_status()
+    assert client.get(f"{path}/overview").json()["tables"][0]["total"] == 3
     assert client.get(path).json() == job | {"deleted_datasets": ["Paint"]}
     assert client.get("/jobs").json()["jobs"][0]["deleted_datasets"] == ["Paint"]
     for refusal in (client.get(f"{path}?format=bundle"), client.post(f"{path}/rerun")):

@@ -39,8 +39,13 @@ def assert_still_there(then, now, where):
         assert now == (pytest.approx(then) if isinstance(then, float) else then), where
 
 
-@pytest.mark.parametrize("schema", SCHEMAS)
-def test_everything_opens(schema, tmp_path):
+# The jobs of 0005 differ from those of 0004 only in their labels.
+@pytest.mark.parametrize(
+    "schema", [pytest.param(each, marks=[pytest.mark.slow] * (each == "0005")) for each in SCHEMAS]
+)
+def test_everything_opens(schema, tmp_path, pytestconfig):
+    # The newest was stored by running these very requests.
+    run_again = SCHEMAS[:-1] if pytestconfig.getoption("--slow") else SCHEMAS[:1]
     answers = restore(schema, tmp_path)
     with in_process_client(tmp_path) as client:
         for path, then in answers.items():
@@ -51,6 +56,7 @@ def test_everything_opens(schema, tmp_path):
                 assert client.get(f"{path}/files/0").raise_for_status().content
             if path.startswith("/jobs"):
                 assert not re.search("[0-9a-f]{12}|_|deleted", now["title"]), now["title"]
+                assert client.get(f"{path}/overview").json()["headlines"], path
                 assert client.get(path, params={"format": "csv"}).raise_for_status().content
                 stored = {"kind": now["kind"], "result": now["result"], "figures": []}
                 names = client.post("/figures", json=stored).raise_for_status().json()["names"]
@@ -62,7 +68,7 @@ def test_everything_opens(schema, tmp_path):
                     # It was simulated from bare mode maps, which no longer give a sample size.
                     refusal = client.post("/jobs", json=now["request"])
                     assert (refusal.status_code, refusal.json()["source"]) == (409, "marjieh")
-                elif schema != SCHEMAS[-1]:  # the newest was stored by running these very requests
+                elif schema in run_again:
                     again = finished_job(client, **now["request"])
                     assert again["status"] == "succeeded", again["error"]
 

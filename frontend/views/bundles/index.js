@@ -82,10 +82,7 @@ function showJob(view, id, outcome, claim) {
     if (job.status !== "succeeded") {
       claim.show(claimParts(view, opened, UNCHECKED));
       const why = job.error ? `It could not be repeated. ${job.error}` : "The repeat was cancelled.";
-      const retry = h(
-        "div",
-        button("Repeat it again", again),
-      );
+      const retry = h("div", button("Repeat it again", again));
       return [heading, notice(job.error ? "error" : "info", h("p", why), retry)];
     }
     const repetition = resultOf(job);
@@ -94,7 +91,8 @@ function showJob(view, id, outcome, claim) {
       : ["Claimed, not confirmed", "error"];
     const own = { ...repetition.result, provenance: null };
     const parts = claimParts(view, opened, standing);
-    if (!repetition.agrees) parts.splice(2, 0, figuresPane(view, repetition.kind, own, { remark: "as repeated here" }));
+    if (!repetition.agrees)
+      parts.splice(2, 0, figuresPane(view, repetition.kind, own, { remark: "as repeated here" }));
     claim.show(parts);
     return [heading, verdictParts(repetition)];
   }

@@ -22,7 +22,7 @@ import {
   setChildren,
 } from "../../ui/index.js";
 import { figuresPane, requestBlock, tablesCard } from "./any-result.js";
-import { duration, jobActions, kindPage, openButton, renameForm, statusBadge } from "./parts.js";
+import { jobActions, kindPage, openButton, renameForm, statusBadge, when } from "./parts.js";
 
 const listFormat = new Intl.ListFormat("en");
 
@@ -79,12 +79,15 @@ function cancelledParts(job) {
   if (!Object.keys(job.live ?? {}).some((key) => !["stage", "waiting"].includes(key)))
     return notice("info", "The job was cancelled before it had found anything.");
   const drawn = kindPage(job) ? " Open shows it." : "";
-  return notice("info", h("p", `The job was cancelled. What it had found is kept.${drawn}`), h("div", asJson(job)));
+  return notice(
+    "info",
+    h("p", `The job was cancelled. What it had found is kept.${drawn}`),
+    h("div", asJson(job)),
+  );
 }
 
 export function jobDetail(view) {
   const { id } = view.params;
-  const { signal } = view;
   const state = view.state({ figure: "", table: "" });
   const header = pageHeader("Job", "");
   const [heading, byline] = header.firstChild.children;
@@ -92,14 +95,14 @@ export function jobDetail(view) {
   const renaming = h("div", { hidden: true });
   const results = pane(view);
   let shown = null;
+  let following = new AbortController();
   heading.classList.add("job-title");
 
   function showHeader(job) {
     shown = job;
     heading.textContent = job?.title ?? "Job";
     document.title = `${heading.textContent} · Chromalex`;
-    const took = job?.finished_at && job.started_at && `, took ${duration(job)}`;
-    setChildren(byline, job && [statusBadge(job), ` Submitted ${fmt.date(job.created_at)}`, took]);
+    setChildren(byline, job && [statusBadge(job), ` ${when(job)}`]);
     const changed = (next) => (next?.id === id ? load() : navigate(next ? `/jobs/${next.id}` : "/jobs"));
     setChildren(
       actions,
@@ -113,29 +116,31 @@ export function jobDetail(view) {
       renaming,
       renameForm(shown, (job) => {
         renaming.hidden = true;
-        if (job && !isFinished(shown)) showHeader(job);
-        else if (job?.title !== shown.title) load();
+        if (job?.title !== shown.title) load();
         actions.querySelector("button")?.focus();
       }),
     );
   }
 
-  async function fetchJob() {
+  async function fetchJob(options) {
+    const job = await api.get(jobPath(id), { wait: 0.15 }, options);
+    const overview = job.result && (await api.get(`${jobPath(id)}/overview`, null, options));
+    return { job, overview, result: job.result };
+  }
+
+  function follow(job) {
     const progress = jobProgress();
     progress.querySelector("button").remove(); // the header has Cancel
-    const job = await watchJob(
-      id,
-      (now) => {
-        if (now.status !== shown?.status) {
-          showHeader(now);
-          results.update([progress]);
-        }
-        byline.firstChild.replaceWith(statusBadge(now));
-        progress.update(now);
-      },
-      { signal },
-    );
-    return { job, result: job.result, overview: job.result && (await api.get(`${jobPath(id)}/overview`, null, { signal })) };
+    function update(now) {
+      byline.firstChild.replaceWith(statusBadge(now));
+      progress.update(now);
+    }
+    update(job);
+    const signal = AbortSignal.any([view.signal, following.signal]);
+    // However it ends, the job is read again, which tells of any fault.
+    const ended = () => signal.aborted || load();
+    watchJob(id, update, { signal }).then(ended, ended);
+    return progress;
   }
 
   function draw({ job, overview }) {
@@ -143,6 +148,7 @@ export function jobDetail(view) {
     if (!job) return deletedJob();
     return [
       job.deleted_datasets.length > 0 && deletedData(job),
+      !isFinished(job) && follow(job),
       job.error && notice("error", "The job failed. ", message(job.error)),
       job.status === "cancelled" && cancelledParts(job),
       job.result && resultParts(view, state, job, overview),
@@ -157,18 +163,22 @@ export function jobDetail(view) {
     ];
   }
 
-  const load = () =>
-    results.load(() => fetchJob().catch((error) => (error.status === 404 ? {} : Promise.reject(error))), draw);
+  function load() {
+    following.abort();
+    following = new AbortController();
+    const gone = (error) => (error.status === 404 ? {} : Promise.reject(error));
+    return results.load((signal) => fetchJob({ signal }).catch(gone), draw);
+  }
 
   /** Another tab may have renamed or deleted the job, or its data. */
   async function catchUp() {
     if (!shown || !isFinished(shown)) return;
     const facets = (job) => JSON.stringify([job?.title, job?.deleted_datasets]);
-    const page = await api.get("/jobs", { id }, { signal }).catch(() => null);
+    const page = await api.get("/jobs", { id }, view).catch(() => null);
     if (page && facets(page.jobs[0]) !== facets(shown)) load();
   }
 
   view.root.append(header, renaming, results);
-  window.addEventListener("focus", catchUp, { signal });
+  window.addEventListener("focus", catchUp, { signal: view.signal });
   load();
 }

@@ -18,7 +18,7 @@ import {
   toolbar,
 } from "../../ui/index.js";
 import { jobDetail } from "./detail.js";
-import { deleteJobs, duration, jobActions, kindPage, openButton, renameForm, statusBadge } from "./parts.js";
+import { deleteJobs, jobActions, kindPage, openButton, renameForm, statusBadge, when } from "./parts.js";
 
 const PAGE_SIZE = 50;
 const REFRESH_MS = { busy: 1000, idle: 5000 };
@@ -56,15 +56,18 @@ function jobList(kinds, refresh) {
     show(listed);
   }
 
-  function title({ id, title: text, kind, deleted_datasets: deleted }) {
-    const remarks = [!text.startsWith(kinds.get(kind)) && kinds.get(kind), deleted.length && "data deleted"];
+  function title(job) {
+    const kind = kinds.get(job.kind);
+    const remarks = [
+      !job.title.startsWith(kind) && kind,
+      when(job),
+      job.deleted_datasets.length && "data deleted",
+    ];
     return h(
       "div",
       { class: "job-title" },
-      forms.get(id) ?? [
-        h("a", { href: href(`/jobs/${id}`) }, text),
-        remarks.filter(Boolean).map((remark) => [" ", h("span", { class: "muted nowrap" }, remark)]),
-      ],
+      forms.get(job.id) ?? h("a", { href: href(`/jobs/${job.id}`) }, job.title),
+      h("p", { class: "hint" }, remarks.filter(Boolean).join(" · ")),
     );
   }
 
@@ -85,14 +88,10 @@ function jobList(kinds, refresh) {
       if (!ticks.has(job.id)) ticks.set(job.id, tick("", count));
       ticks.get(job.id).ariaLabel = `Select ${job.title}`;
     }
-    // On a phone the times give way to the actions. They are still on each job's own page.
-    const wide = matchMedia("(min-width: 761px)").matches;
     const columns = [
       { label: all, render: ({ id }) => ticks.get(id) },
       { label: "Job", render: title },
-      { label: "Status", render: statusBadge },
-      wide && { label: "Submitted", render: (job) => h("span", { class: "nowrap" }, fmt.date(job.created_at)) },
-      wide && { label: "Took", numeric: true, render: duration },
+      { label: "Status", render: statusBadge, when },
       { label: "", render: actions },
     ];
     setChildren(element, table({ caption: "Jobs, newest first", columns, rows: jobs }));
@@ -125,7 +124,11 @@ export default async function jobs(view) {
     if (drawn === (drawn = JSON.stringify([listed, next, values]))) return;
     list.show(listed);
     if (!listed.length && Object.keys(UNFILTERED).some((key) => values[key]))
-      return emptyState("No such jobs", null, button("Show all", () => state.set(UNFILTERED)));
+      return emptyState(
+        "No such jobs",
+        null,
+        button("Show all", () => state.set(UNFILTERED)),
+      );
     if (!listed.length) {
       return emptyState(
         "No jobs yet",
@@ -162,7 +165,10 @@ export default async function jobs(view) {
     );
   }
 
-  const filter = (key) => ({ ...state.bind(key), onChange: (value) => state.set({ [key]: value, pages: [] }) });
+  const filter = (key) => ({
+    ...state.bind(key),
+    onChange: (value) => state.set({ [key]: value, pages: [] }),
+  });
   const among = (label, key, options) =>
     select({ label, options: [{ value: "", label: "All" }, ...options], ...filter(key) });
   const search = textInput({ label: "Find by title", live: true, maxLength: 200, ...filter("search") });
@@ -170,11 +176,19 @@ export default async function jobs(view) {
   list.deleteButton.classList.add("push");
   const kindOptions = [...kinds].map(([value, label]) => ({ value, label }));
   view.root.append(
-    pageHeader("Jobs", "Every longer analysis is kept with its request and result, and reopens from its link."),
+    pageHeader(
+      "Jobs",
+      "Every longer analysis is kept with its request and result, and reopens from its link.",
+    ),
     h(
       "div",
       { class: "job-filters" },
-      toolbar(search, among("Kind", "kind", kindOptions), among("Status", "status", STATUSES), list.deleteButton),
+      toolbar(
+        search,
+        among("Kind", "kind", kindOptions),
+        among("Status", "status", STATUSES),
+        list.deleteButton,
+      ),
     ),
     results,
   );

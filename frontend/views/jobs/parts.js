@@ -16,8 +16,11 @@ export function statusBadge({ kind, status, progress, unreachable }) {
   return badge(status === "running" ? `running ${fmt.percent(progress)}` : status, TONES[status]);
 }
 
-export const duration = ({ started_at: start, finished_at: end }) =>
-  fmt.duration(start && end && (new Date(end) - new Date(start)) / 1000);
+/** When the job was submitted, and how long it ran. */
+export function when({ created_at: created, started_at: start, finished_at: end }) {
+  const took = start && end ? `, took ${fmt.duration((new Date(end) - new Date(start)) / 1000)}` : "";
+  return fmt.date(created) + took;
+}
 
 /** The address of the page that draws the job's kind, unless that page has nothing to draw or lacks the data. */
 export function kindPage({ id, kind, status, deleted_datasets: deleted }) {

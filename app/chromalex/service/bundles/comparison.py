@@ -15,6 +15,8 @@ _WORDS_OF_A_SENTENCE = 8
 # Where a result came from and how long it took are no part of what it says.
 _IGNORED = ("provenance", "iterations")
 _WORDING = ("notes", "name", "title", "about", "citation")
+# The colors in which terms and categories are drawn.
+_PAINT, _HEX = ("hex", "colors"), re.compile("#[0-9a-f]{6}")
 _P_VALUES = ("p", "p_bonferroni")
 _PRINTED = re.compile(r"(−?\d{1,15}(?:\.\d{1,15})?)")
 _ROW_NAMES = ("question", "group", "condition", "model", "parameter", "subject", "contrast", "id", "term")
@@ -62,7 +64,8 @@ class Comparison:
                 self.compare(one, other, f"{where}[{place}{_row_name(one)}]", key)
         elif claimed != repeated or type(claimed) is not type(repeated):
             worded = isinstance(claimed, str) and isinstance(repeated, str)
-            worded = worded and (key in _WORDING or self._reworded(claimed, repeated))
+            painted = worded and key in _PAINT and bool(_HEX.fullmatch(claimed) and _HEX.fullmatch(repeated))
+            worded = worded and (painted or key in _WORDING or self._reworded(claimed, repeated))
             self._add("wording" if worded else "label", where, claimed, repeated)
 
     def _reworded(self, claimed: str, repeated: str) -> bool:

@@ -9,6 +9,7 @@ from chromalex.analysis import setting_parameters
 from chromalex.errors import ChromalexError, InputError, NotFoundError
 from chromalex.memory.presets import PRESETS
 from chromalex.naming.shipped import shipped_languages
+from chromalex.partitions.methods import default_starts
 from chromalex.schema import validated
 from chromalex.service.bundles.methods.wording import listed, percent
 from chromalex.service.jobs.phrases import ITEMS, KINDS, PERCENTAGES, SWITCHES, TEMPLATES, VALUES
@@ -65,7 +66,7 @@ class Names:
 
 def title(kind: Kind, fields: Mapping[str, Any], names: Names) -> str:
     """Gives a title such as "Partition of the WCS chips, k = 6, PAM"."""
-    changed = _changed(kind, fields)
+    changed = _without_derived(kind, _changed(kind, fields))
     data = [each for resolver in kind.resolvers.values() for each in setting_parameters(resolver)]
     subjects = [
         each.name
@@ -93,6 +94,16 @@ def _changed(kind: Kind, fields: Mapping[str, Any]) -> dict[str, Any]:
         return {name: each for name, each in fields.items() if name in known and each != known[name].default}
 
 
+def _without_derived(kind: Kind, changed: dict[str, Any]) -> dict[str, Any]:
+    """A stored request for a partition spells out its default budget."""
+    if kind.kind == "optimize" and "k" in changed:
+        method = changed.get("method", "search")
+        usual = {"starts": default_starts(method, changed["k"]), "persist": method == "search"}
+        if usual.items() <= changed.items():
+            return {name: each for name, each in changed.items() if name not in usual}
+    return changed
+
+
 def _phrase(field: str, value: Any, names: Names | None) -> str:
     words = re.sub(r"\bsd\b", "SD", field.replace("_", " "))
     if isinstance(value, bool):
@@ -114,7 +125,7 @@ def _value(field: str, value: Any, names: Names | None) -> str:
         return _list(field, value, names)
     if isinstance(value, float):
         return percent(value) if field in PERCENTAGES else f"{value:g}"
-    return str(value)
+    return f"{value:,}" if isinstance(value, int) and field != "seed" else str(value)
 
 
 def _mapping(field: str, members: Mapping[str, Any], names: Names | None) -> str:
