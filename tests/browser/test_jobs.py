@@ -22,13 +22,13 @@ def test_the_history_is_paged_searched_renamed_and_deleted(page, visit, server, 
     expect(rows).to_have_count(1)
     page.get_by_role("button", name="Rename").click()
     page.get_by_label("Title", exact=True).fill("<b>Pilot</b>")
+    check_page()
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Show all").click()
     expect(rows).to_have_count(50)
 
     for row in (1, 2):
         rows.nth(row).get_by_role("checkbox").check()
-    check_page()
     page.get_by_role("button", name="Delete 2 jobs").click()
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(rows.nth(1)).to_contain_text("seed 49")

@@ -210,7 +210,8 @@ class JobRunner:
         # A request for all languages at hand looks at every upload, and may pass some over.
         used = mentioned(prepared.datasets, fields, result)
         if len(used) < len(prepared.datasets):
-            self.store.relabel(job_id, datasets={key: prepared.datasets[key] for key in used})
+            with suppress(StorageError):  # a full disk must not cost the result
+                self.store.relabel(job_id, datasets={key: prepared.datasets[key] for key in used})
         return result
 
     def _record(self, job_id: str, job: Running, record: Callable[[], None]) -> None:
