@@ -1,14 +1,15 @@
 // Taking a result away: the figure as SVG, PNG or PDF, its data as CSV, its request as code, or all as a bundle.
 
 import { api, originOf, saveBlob } from "../api.js";
-import { button, codeBlock, dialog, toast } from "./actions.js";
+import { button, dialog, toast } from "./actions.js";
 import { h, s } from "./dom.js";
-import { subjectOf } from "./vega.js";
+import { requestBlocks } from "./repeating.js";
+import { fetchSpec, subjectOf } from "./vega.js";
 
 // 720 px is 7.5 inches, a full page's width; at four device pixels to each, a PNG has 384 to the inch.
 const PRINT_WIDTH = 720;
 const PNG_SCALE = 4;
-const INLINE_LENGTH = 90;
+const SLOW_MS = 1000;
 // XML cannot hold these at all, even escaped.
 const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
@@ -44,13 +45,14 @@ async function pngBlob(subject) {
   return canvas.convertToBlob({ type: "image/png" });
 }
 
-const saveFigure =
-  (format) =>
-  ({ chart, name }) =>
-    api.download("/figures/export", {
-      body: { ...subjectOf(chart), name: chart.name, options: chart.options, format },
-      name: `${fileStem(name)}.${format}`,
-    });
+/** The server names a figure's files, after what it shows and the options that were changed. */
+const figureStem = async (chart) => `chromalex-${(await fetchSpec(chart, PRINT_WIDTH)).usermeta.file}`;
+
+const saveFigure = async (chart, format) =>
+  api.download("/figures/export", {
+    body: { ...subjectOf(chart), name: chart.name, options: chart.options, format },
+    name: `${await figureStem(chart)}.${format}`,
+  });
 
 function saveCsv(result, table, name) {
   const { path, query, body } = originOf(result);
@@ -71,67 +73,79 @@ export function saveBundle(result, name) {
   });
 }
 
-export function pythonLiteral(value) {
-  if (value === null) return "None";
-  if (typeof value === "boolean") return value ? "True" : "False";
-  if (Array.isArray(value)) return `[${value.map(pythonLiteral).join(", ")}]`;
-  if (typeof value !== "object") return JSON.stringify(value);
-  const items = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}: ${pythonLiteral(item)}`);
-  return `{${items.join(", ")}}`;
-}
-
-function asPython({ kind, ...fields }) {
-  const parts = [
-    JSON.stringify(kind),
-    ...Object.entries(fields).map(([key, value]) => `${key}=${pythonLiteral(value)}`),
-  ];
-  const inline = parts.join(", ");
-  const call = inline.length < INLINE_LENGTH ? inline : `\n${parts.map((part) => `    ${part},\n`).join("")}`;
-  return `import chromalex\n\nresult = chromalex.run(${call})`;
-}
-
-export const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
-
-function asCurl(result) {
-  const address = (path, query) => shellQuoted(location.origin + api.url(path, query));
-  const post = (path, body, query) =>
-    `curl ${address(path, query)} \\\n  -H 'Content-Type: application/json' \\\n  -d ${shellQuoted(JSON.stringify(body))}`;
-  const { method, path, query, body } = originOf(result);
-  if (path.startsWith("/jobs/")) {
-    return `${post("/jobs", result.provenance.request)}\n\n# Then, with the id that it answers:\ncurl ${address("/jobs/ID", { wait: 60 })}`;
-  }
-  return method === "GET" ? `curl ${address(path, query)}` : post(path, body, query);
-}
-
-function requestBlocks({ label, result }, _, all) {
-  const { provenance } = result;
-  const heading = (tool) => h("h3", label && all.length > 1 ? `${tool}: ${label}` : tool);
-  return [
-    originOf(result) && [heading("curl"), codeBlock(asCurl(result))],
-    provenance && [
-      heading("Python"),
-      codeBlock(asPython(provenance.request)),
-      h(
-        "p",
-        { class: "hint" },
-        `Chromalex ${provenance.version} · input data SHA-256 ${provenance.data_sha256.slice(0, 16)}…`,
-      ),
-    ],
-  ];
-}
-
 /** The results behind a figure: its one `result`, or each of its `sources`. */
 const sourcesOf = ({ sources, result, table }) =>
   (sources ?? [{ result, table }]).filter((source) => source.result);
 
+/** A figure that the server defines, unlike one that draws for itself. */
+const served = ({ chart }) => (chart instanceof Function ? null : chart);
+
+/** Each choice in the menu: its label, and what it does. */
+function choices(subject) {
+  const { chart, name } = subject;
+  const sources = sourcesOf(subject);
+  const found = new Map();
+  if (served(subject)) {
+    for (const format of ["svg", "png", "pdf"])
+      found.set(`Figure as ${format.toUpperCase()}`, () => saveFigure(chart, format));
+    found.set("Data as CSV", () => saveFigure(chart, "csv"));
+  } else if (chart) {
+    found.set("Figure as SVG", () => saveBlob(svgBlob(subject), `${fileStem(name)}.svg`));
+    found.set("Figure as PNG", async () => saveBlob(await pngBlob(subject), `${fileStem(name)}.png`));
+  }
+  for (const { label, result, table } of sources) {
+    if (!originOf(result) || table === false || (chart && !table)) continue;
+    const which = label ?? table?.replaceAll("_", " ");
+    if (chart)
+      found.set(`Result table: ${which}`, () =>
+        saveCsv(
+          result,
+          table,
+          `${result.provenance?.request.kind ?? name} ${label ?? ""} ${label === table ? "" : table}`,
+        ),
+      );
+    else
+      found.set(label ? `Data as CSV: ${label}` : "Data as CSV", () =>
+        saveCsv(result, table, `${name} ${label ?? ""}`),
+      );
+  }
+  const results = [...new Set(sources.map(({ result }) => result))];
+  for (const result of results.filter((each) => originOf(each) && each.provenance)) {
+    const which = (results.length > 1 && sources.find((source) => source.result === result).label) || "";
+    found.set(which ? `Bundle: ${which}` : "Bundle, for others to repeat", () =>
+      saveBundle(result, `${result.provenance.request.kind} ${which}`),
+    );
+  }
+  if (results.some((result) => originOf(result) || result.provenance))
+    found.set("Request as curl and Python", async () => {
+      const stem = served(subject) && (await figureStem(chart));
+      dialog("Repeat this analysis", requestBlocks(results, served(subject), stem));
+    });
+  return found;
+}
+
+/** Waits for the answer to what the controls now say, if that is still on its way. */
+async function settled(menu) {
+  const busy = () => menu.isConnected && menu.closest("[aria-busy]");
+  const slow = setTimeout(() => toast("The export will follow once the new result is here."), SLOW_MS);
+  await new Promise((resolve) => {
+    const check = () => busy() || resolve(changes.disconnect());
+    const changes = new MutationObserver(check);
+    changes.observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
+    check();
+  });
+  clearTimeout(slow);
+}
+
 /**
  * `subject` is {name, chart, result, table}, or a function that gives it when the menu is used. What is drawn from
- * several results has `sources: [{label, result, table}]` instead.
+ * several results has `sources: [{label, result, table}]` instead. A chart's data are its own, and a `table` beside
+ * one is offered as well.
  */
 export function exportMenu(subject) {
   const current = () => {
     const given = subject instanceof Function ? subject() : subject;
-    return { ...given, name: given.name ?? (given.table || "result") };
+    return choices({ ...given, name: given.name ?? (given.table || "result") });
   };
   const items = h("div", { class: "menu-items" });
   const summary = h("summary", { class: "button quiet" }, "Export");
@@ -140,50 +154,15 @@ export function exportMenu(subject) {
     menu.open = false;
     summary.focus();
   }
-  const item = (label, action) =>
-    button(label, () => {
-      close();
-      return action(current());
-    });
-  const saveImage = (render, extension) => async (what) =>
-    saveBlob(await render(what), `${fileStem(what.name)}.${extension}`);
-  summary.addEventListener("click", () => {
-    const { chart, name } = current();
-    const sources = sourcesOf(current());
-    items.replaceChildren();
-    if (chart instanceof Function)
-      items.append(
-        item("Figure as SVG", saveImage(svgBlob, "svg")),
-        item("Figure as PNG", saveImage(pngBlob, "png")),
-      );
-    else if (chart)
-      for (const format of ["svg", "png", "pdf"])
-        items.append(item(`Figure as ${format.toUpperCase()}`, saveFigure(format)));
-    for (const { label, result, table } of sources) {
-      if (!originOf(result) || table === false) continue;
-      items.append(
-        item(label ? `Data as CSV: ${label}` : "Data as CSV", () =>
-          saveCsv(result, table, `${name} ${label ?? ""}`),
-        ),
-      );
-    }
-    const requests = sources.filter(
-      ({ result }, index) => sources.findIndex((other) => other.result === result) === index,
-    );
-    for (const { label, result } of requests) {
-      if (!originOf(result) || !result.provenance) continue;
-      const which = label && requests.length > 1 ? label : "";
-      items.append(
-        item(which ? `Bundle: ${which}` : "Bundle, for others to repeat", () =>
-          saveBundle(result, `${result.provenance.request.kind} ${which}`),
-        ),
-      );
-    }
-    if (requests.some(({ result }) => originOf(result) || result.provenance))
-      items.append(
-        item("Request as curl and Python", () => dialog("Repeat this analysis", requests.map(requestBlocks))),
-      );
-  });
+  async function choose(label) {
+    close();
+    await settled(menu);
+    const action = menu.isConnected && !menu.closest("[hidden]") && current().get(label);
+    return action ? action() : toast("The result changed, so nothing was exported. Choose Export again.");
+  }
+  summary.addEventListener("click", () =>
+    items.replaceChildren(...[...current().keys()].map((label) => button(label, () => choose(label)))),
+  );
   menu.addEventListener("keydown", (event) => event.key === "Escape" && close());
   // Safari gives buttons no focus on a click, which would close the menu under the pointer.
   items.addEventListener("mousedown", (event) => event.preventDefault());

@@ -10,7 +10,8 @@ export {
   textInput,
 } from "./controls.js";
 export { h, reveal, s, setChildren, useStyles } from "./dom.js";
-export { exportMenu, pythonLiteral, saveBundle, shellQuoted } from "./export.js";
+export { exportMenu, saveBundle } from "./export.js";
+export { pythonLiteral, shellQuoted } from "./repeating.js";
 export { errorNotice, spinner } from "./feedback.js";
 export { chartBox, figure } from "./figure.js";
 export { fmt } from "./format.js";

@@ -14,7 +14,7 @@ def test_each_language_is_shown_raw_and_range_matched(page, visit, server):
     expect(figure(page, "Model and speakers")).to_contain_text(f"Himba: MSE {answer['mse']:.5f}")
     expect(page.locator("tbody tr").first).to_contain_text(f"{answer['pairs'][0]['p_correct']:.4f}")
 
-    saved = export(page, figure(page, "raw accuracy"), "Data as CSV: Himba").read_text("utf-8-sig")
+    saved = export(page, figure(page, "raw accuracy"), "Result table: Himba").read_text("utf-8-sig")
     assert [float(row["p_correct"]) for row in csv.DictReader(saved.splitlines())] == [
         group["p_correct"] for group in answer["groups"]
     ]

@@ -41,7 +41,7 @@ def test_the_bae_files_go_from_upload_to_a_result(visit, page, source_data, chec
     check_page()
     chart = figure(page, "Bias and fitted models")
     assert "Named categories" in export(page, chart, "Figure as SVG").read_text(encoding="utf-8")
-    assert len(export(page, chart, "Data as CSV: observed").read_text(encoding="utf-8").splitlines()) == 121
+    assert len(export(page, chart, "Result table: observed").read_text(encoding="utf-8").splitlines()) == 121
     findings = export(page, page.locator(".fit-question > .card-head").first, "Data as CSV")
     assert len(findings.read_text(encoding="utf-8").splitlines()) == 6
 

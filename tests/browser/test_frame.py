@@ -80,7 +80,7 @@ def test_a_burst_of_changes_sends_few_requests_and_ends_on_the_last(page, visit,
     expect(page).to_have_url(re.compile("#/memory$"))
 
 
-def test_a_figure_exports_in_every_form_and_names_stay_text(page, visit, settle):
+def test_a_figure_exports_in_every_form_and_names_stay_text(page, visit, settle, tmp_path):
     visit("/memory")
     page.get_by_role("textbox", name="Category 1").fill(AWKWARD_NAME)
     page.keyboard.press("Enter")
@@ -98,16 +98,21 @@ def test_a_figure_exports_in_every_form_and_names_stay_text(page, visit, settle)
     assert struct.unpack(">2I", picture[16:24]) == (2880, 4 * int(drawing.get("height")))
 
     rows = list(csv.DictReader(export(page, card, "Data as CSV").read_text("utf-8-sig").splitlines()))
-    assert f"part {AWKWARD_NAME}" in rows[0]
+    assert rows[0]["series"].removeprefix("'") == AWKWARD_NAME
 
     card.get_by_text("Export", exact=True).click()
     card.get_by_role("button", name="Request as curl and Python").click()
     curl, python = page.locator("dialog pre").all_text_contents()
     if not shutil.which("sh"):
         pytest.skip("needs a POSIX shell for the curl command")
-    over_http = json.loads(subprocess.run(["sh", "-c", curl], capture_output=True, check=True).stdout)
+    over_http = json.loads(
+        subprocess.run(["sh", "-c", curl], capture_output=True, check=True, cwd=tmp_path).stdout
+    )
     scope = {}
     exec(python, scope)
     assert scope["chromalex"] is chromalex
     assert scope["result"].bias == over_http["bias"]
-    assert [float(row["posterior"]) for row in rows] == pytest.approx(over_http["densities"][0]["posterior"])
+    posterior = [float(row["probability_density"]) for row in rows if "posterior" in row["series"]]
+    assert posterior == pytest.approx(over_http["densities"][0]["posterior"])
+    (saved,) = tmp_path.glob("chromalex-reconstruct-posterior.svg")
+    assert saved.read_text("utf-8") == scope["figure"].svg()

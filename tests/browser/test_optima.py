@@ -13,7 +13,7 @@ def test_the_page_opens_on_a_proved_partition_and_follows_k(visit):
     expect(page.get_by_text("This one has 47,530.5597")).to_contain_text("proved optimal")
     page.get_by_role("slider", name="Categories, k").press("ArrowRight")
     expect(page.get_by_text("This one has 48,027.5319")).to_be_visible()
-    labels = export(page, figure(page, "The optimal partition, k = 8"), "CSV")
+    labels = export(page, figure(page, "The optimal partition, k = 8"), "Data as CSV")
     assert len(labels.read_text(encoding="utf-8").splitlines()) == 331
     figure(page, "The highest W").locator("[data-tip^='k = 12']").click()
     expect(figure(page, "The optimal partition, k = 12")).to_be_in_viewport()

@@ -19,6 +19,6 @@ def test_predicted_bias_follows_its_controls_and_links_to_its_check(visit, settl
     row, column = (grid.get_by_text(text, exact=True).bounding_box() for text in ("G", "12"))
     page.mouse.click(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
     expect(page.locator(".tooltip")).to_have_text(re.compile(r"^G12 .*bias \d", re.DOTALL))
-    assert "chip,row,column" in export(page, figure(page, "along row G"), "Data as CSV").read_text("utf-8")
+    assert "column,munsell_hue" in export(page, figure(page, "along row G"), "Data as CSV").read_text("utf-8")
     page.get_by_role("link", name="See the check").click()
     expect(page.get_by_text("r = 0.86")).to_be_in_viewport()

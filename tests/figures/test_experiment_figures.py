@@ -10,7 +10,7 @@ from chromalex.color.chips import CHIP_COUNT
 from chromalex.figures import chip_center
 from chromalex.service.examples import EXAMPLES
 from tests.experiments.participant import SimulatedParticipant
-from tests.figures.drawn import dot_centers, parsed, texts
+from tests.figures.drawn import assert_table_is_drawn, dot_centers, parsed, texts
 
 PAIRS = [["10G 6/6", "5BG 6/6", "across"], ["5B 6/6", "10B 6/6", "within"]]
 
@@ -108,5 +108,6 @@ def test_data_plot_as_their_dataset_does(client, example, data, space):
     if data is not cx.Trials:
         given.frame["error"] = 0  # a column of the user's own does not choose the figure
     assert given.plot().to_dict() == served
+    assert_table_is_drawn(given.plot())
     drawn = [row for name, layer in served["datasets"].items() if name.endswith("_point") for row in layer]
     assert sum(bool(row.get("tip")) for row in drawn) == len(stored["sample"])

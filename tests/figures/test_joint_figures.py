@@ -8,6 +8,7 @@ import pytest
 
 import chromalex as cx
 from chromalex.errors import InputError
+from tests.figures.drawn import assert_table_is_drawn
 from tests.figures.test_memory_figures import rows
 from tests.memory.test_language import DIFFERENT
 from tests.memory.test_posterior import fitted
@@ -38,6 +39,8 @@ def test_a_posterior_leads_with_its_parameters_and_has_its_subjects_behind():
         assert sorted(heights(figure, opacity=opacity)) == pytest.approx(means, rel=1e-3)
     assert len(heights(result.plot(subjects=False))) == 2
     assert "levels" not in result.table("posterior")
+    for name in result.figures()[:4]:
+        assert_table_is_drawn(result.plot(name))
 
 
 @pytest.mark.parametrize(("name", "statistic"), [("predictive", "density"), ("predictive-bias", "bias")])

@@ -12,7 +12,7 @@ from chromalex import cli
 from chromalex.service.registry import ANALYSES
 from tests.conftest import in_process_client
 from tests.experiments.participant import SimulatedParticipant
-from tests.figures.drawn import parsed, texts
+from tests.figures.drawn import assert_table_is_drawn, parsed, texts
 from tests.servers import finished_job
 
 LANGUAGE = "simulated-naming-1"
@@ -83,6 +83,7 @@ def test_every_figure_is_in_all_four_interfaces(served, kind):
     batch = {"kind": kind, "result": sent if ANALYSES[kind].route else sent["result"]}
     drawn = client.post("/figures", json=batch | {"figures": [{"name": name} for name in result.figures()]})
     assert drawn.json()["names"] == result.figures() != []
+    assert drawn.json()["titles"] == result.figure_titles() and all(result.figure_titles().values())
 
     def command(format, name):
         request = json.dumps({"kind": kind, **fields})
@@ -94,9 +95,11 @@ def test_every_figure_is_in_all_four_interfaces(served, kind):
         svg = ask(format="svg", figure=name)
         assert svg.text == figure.svg(), name
         assert not {"nan", "NaN", "None", "undefined", "null"}.intersection(texts(parsed(svg))), name
+        assert_table_is_drawn(figure)
 
     # The command line runs the analysis again for each figure, so the last stands for the rest.
     assert json.loads(command("vega-lite", name)) == figure.to_dict()
+    assert ask(format="csv", figure=name).content == figure.to_bytes("csv")
 
     # These are made from the SVG, whichever figure it is.
     first = result.figures()[0]

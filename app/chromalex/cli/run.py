@@ -25,6 +25,7 @@ def run(
     ],
     csv: Annotated[bool, typer.Option("--csv", help="Print the result's main table as CSV.")] = False,
     table: Annotated[str | None, typer.Option(help="Print this table as CSV.")] = None,
+    figure: Annotated[str | None, typer.Option(help="Print what this figure shows as CSV.")] = None,
     svg: Annotated[str | None, typer.Option(help="Print this figure as SVG.")] = None,
     png: Annotated[str | None, typer.Option(help="Print this figure as PNG.")] = None,
     pdf: Annotated[str | None, typer.Option(help="Print this figure as PDF.")] = None,
@@ -59,10 +60,16 @@ def run(
     from chromalex.service import workbench
     from chromalex.tables import to_csv
 
-    names: dict[FigureFormat, str | None] = {"svg": svg, "png": png, "pdf": pdf, "vega-lite": vega_lite}
+    names: dict[FigureFormat, str | None] = {
+        "svg": svg,
+        "png": png,
+        "pdf": pdf,
+        "vega-lite": vega_lite,
+        "csv": figure,
+    }
     formats, figure_options = [format for format, name in names.items() if name], parse_options(options)
-    if len(formats) > 1:
-        raise InputError("Give only one of --svg, --png, --pdf and --vega-lite.")
+    if len(formats) + bool(table) > 1:
+        raise InputError("Give only one of --table, --figure, --svg, --png, --pdf and --vega-lite.")
 
     if repeating:
         repetition = _repeat(start, request, tolerance)

@@ -1,7 +1,7 @@
 """Figures: each is one Vega-Lite definition, written in Python over a result."""
 
 from chromalex.figures import text
-from chromalex.figures.annotations import labels, rule_x, rule_y, segments, span_x
+from chromalex.figures.annotations import labels, names_above, rule_x, rule_y, segments, span_x
 from chromalex.figures.chart import Chart, panels
 from chromalex.figures.colormap import color_map
 from chromalex.figures.drawable import Drawable, figure, include_figures
@@ -31,6 +31,6 @@ __all__ = [
     "DASHED", "DASHES", "DOTTED", "INK", "MUTED", "SERIES", "SHAPES", "SOLID", "UNNAMED_KEY", "WHITE",
     "Axis", "Chart", "Dash", "Drawable", "Figure", "HueStrip", "Key", "Layout", "Mark", "Marks", "Ramp",
     "band", "bars", "chip_center", "color_map", "dots", "figure", "heatmap", "histogram", "include_figures",
-    "ink_on", "labels", "line", "munsell_grid", "panels", "plot", "rule_x", "rule_y", "segments", "span_x",
-    "text",
+    "ink_on", "labels", "line", "munsell_grid", "names_above", "panels", "plot", "rule_x", "rule_y",
+    "segments", "span_x", "text",
 ]  # fmt: skip

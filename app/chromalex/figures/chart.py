@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 from chromalex.figures.layers import Row, Spec, layers, words
 from chromalex.figures.legend import Key, legend_rows, ramp_rows
+from chromalex.figures.records import Fields
 from chromalex.figures.scales import Scale
 from chromalex.figures.text import shorten, wrap
 from chromalex.figures.theme import CONFIG, Ramp
@@ -55,6 +56,12 @@ class Chart:
     """What it shows, for a screen reader."""
     title: str = ""
     """Not drawn: it goes into the SVG's `<title>`."""
+    records: Callable[[], Iterable[Fields]] = tuple
+    """Gives the rows of its table."""
+
+    def about(self, **columns: Any) -> Self:
+        """The chart with these values at the start of every row of its table."""
+        return replace(self, records=lambda: (columns | record for record in self.records()))
 
     def titled(self, title: str) -> Self:
         """The chart with that title."""
@@ -76,8 +83,12 @@ def panels(
     columns: int | None = None,
     legend: bool = True,
 ) -> Chart:
-    """Small multiples under their headings, in as many columns as fit, with one legend for all."""
+    """Small multiples under their headings, in as many columns as fit, with one legend and table for all."""
     given = list(charts)
+
+    def records() -> Iterable[Fields]:
+        return ({"panel": heading or None} | row for heading, chart in given for row in chart.records())
+
     return Chart(
         [(heading or own, part) for heading, chart in given for own, part in chart.parts],
         keys=[key for _, chart in given if chart.legend for key in chart.keys],
@@ -87,6 +98,7 @@ def panels(
         min_width=min_width,
         columns=columns,
         description="; ".join(heading for heading, _ in given if heading),
+        records=records,
     )
 
 

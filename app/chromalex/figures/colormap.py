@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from chromalex.color.chips import CHIP_COUNT
+from chromalex.color.distinct import distinct_colors
 from chromalex.color.palette import Palette
 from chromalex.figures.chart import Chart
 from chromalex.figures.munsell import munsell_grid
+from chromalex.figures.records import About, each, map_records, slug
 from chromalex.figures.scales import defined
 from chromalex.figures.sheets import Layout
 from chromalex.figures.slices import Look, tiled_map
@@ -37,12 +39,15 @@ def color_map(
     compact: bool = False,
     tags: bool = True,
     legend: bool = True,
+    about: About | None = None,
+    column: str = "",
 ) -> Chart:
     """Draws WCS chips on their chart, and other colors as lightness slices or a hue strip.
 
     Args:
         labels: Each color's category, which is outlined. None is unnamed, and is crossed out.
-        colors: Each category's paint. Without these, `values` or `fills`, a color is painted as itself.
+        colors: Each category's paint, which is moved if it is too like another's. Without these, `values`
+            or `fills`, a color is painted as itself.
         names: Each category's name, for the legend and, unless `tags` is false, the map.
         values: A number for each color, shaded by `ramp`, which is drawn under the map.
         fills: Each color's paint.
@@ -52,17 +57,26 @@ def color_map(
         tips: Each color's tooltip. The default is its name and its value.
         layout: `slices` or `strip` insists on that, for the chips too.
         compact: Whether to leave out the axes, names, legend and tooltips.
+        about: More columns for the figure's table, each with a value for every color.
+        column: What the table calls `values`. By default they are named after the ramp's label.
     """
     places = _chip_places(palette) if layout == "auto" else None
+    more = dict(about or {})
     if values is not None:
         known = [value for value in values if value is not None and defined(value)]
         ramp = ramp or Ramp(min(known, default=0), max(known, default=1))
         fills = _shades(values, ramp, exact=places is not None)
         tips = tips or _value_tips(values, labels, names)
+        more = {column or slug(ramp.label) or "value": values} | more
     if places is None:
+        colors = colors and distinct_colors(colors)
         look = Look(labels, colors, names, fills, opacity, seen, marks, tips, tags)
         chart = tiled_map(palette, look, layout, compact)
-        chart = replace(chart, legend=legend and not compact)
+        chart = replace(
+            chart,
+            legend=legend and not compact,
+            records=lambda: map_records(palette, labels, colors, names, fills, seen, more),
+        )
     else:
         chart = munsell_grid(
             _on_chart(labels, places, None),
@@ -76,6 +90,7 @@ def color_map(
             compact=compact,
             tags=tags,
             legend=legend,
+            about={name: _on_chart(each(own, len(places)), places, None) for name, own in more.items()},
         )
     return chart.with_ramp(ramp) if ramp and not compact else chart
 
@@ -102,7 +117,7 @@ def _shades(values: Sequence[float | None], ramp: Ramp, exact: bool) -> list[str
         numbers = ramp.low + ((numbers - ramp.low) / step).round() * step
     distinct, index = np.unique(numbers, return_inverse=True)
     shades = [ramp(value) if defined(value) else None for value in distinct.tolist()]
-    return [shades[each] for each in index.tolist()]
+    return [shades[at] for at in index.tolist()]
 
 
 def _value_tips(

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,9 +14,12 @@ from pydantic import Field
 from chromalex.errors import InputError
 from chromalex.figures.chart import Chart, specification
 from chromalex.figures.output import Figure
+from chromalex.figures.records import slug
 from chromalex.schema import Record, record_type, validated
 
 Draw = TypeVar("Draw", bound=Callable[..., Chart])
+_LONGEST_STEM = 80
+_MERE_FORMS = ("Result", "Info", "Sample", "Reading")
 
 
 class _Options(Record):
@@ -27,6 +31,10 @@ class _Options(Record):
 class _Definition:
     draw: Callable[..., Chart]
     applies: Callable[[Any], object]
+
+    @property
+    def title(self) -> str:
+        return (inspect.getdoc(self.draw) or "").partition("\n")[0].rstrip(".")
 
     @cached_property
     def parameters(self) -> Mapping[str, inspect.Parameter]:
@@ -49,7 +57,14 @@ class Drawable(Record):
 
     def figures(self) -> list[str]:
         """The names of the figures that can be drawn from it, the default first."""
-        return list(dict.fromkeys(name for name, _, _ in _offered(self)))
+        return list(self.figure_titles())
+
+    def figure_titles(self) -> dict[str, str]:
+        """What each of its figures shows, by name."""
+        titles: dict[str, str] = {}
+        for name, definition, _ in _offered(self):
+            titles.setdefault(name, definition.title)
+        return titles
 
     def plot(self, name: str | None = None, **options: Any) -> Figure:
         """The figure of that name, or the first. Every figure takes `width`, in pixels (default 720)."""
@@ -66,7 +81,7 @@ def figure(
     """Make a function a figure of these records and their subclasses, for those of which `when` is true.
 
     The function takes the record, then `width` if it needs it, then its options as keywords with defaults.
-    The figure is named after it, with hyphens for underscores.
+    The figure is named after it, with hyphens for underscores, and its docstring's first line is its title.
     """
 
     def register(function: Draw) -> Draw:
@@ -96,14 +111,34 @@ def draw(record: Drawable, name: str | None, options: Mapping[str, Any]) -> Figu
         if not (names := record.figures()):
             raise InputError("format: this result has no figure. Ask for JSON or CSV.")
         raise InputError(f"figure: this result has no figure {name!r}. Use one of: {', '.join(names)}.")
-    _, definition, subject = found
+    name, definition, subject = found
     chosen = validated(definition.options, options)
     chart = definition.draw(subject, **{key: value for key, value in chosen if key in definition.parameters})
-    title = chart.title or (inspect.getdoc(definition.draw) or "").partition("\n")[0].rstrip(".")
-    provenance = getattr(record, "provenance", None)
-    return Figure(
-        specification(chart, chosen.width), title, provenance and provenance.model_dump(mode="json")
-    )
+    spec = specification(chart, chosen.width)
+    spec["usermeta"]["file"] = _file_stem(chart.title or _subject(record, name), chosen)
+    # An option may be a second result, to be drawn beside the first.
+    sources = (getattr(each, "provenance", None) for each in (record, *dict(chosen).values()))
+    known = [each.model_dump(mode="json") for each in sources if each]
+    provenance = known if known[1:] else next(iter(known), None)
+    return Figure(spec, chart.title or definition.title, provenance, chart.records)
+
+
+def _subject(record: Drawable, name: str) -> str:
+    """The analysis and the figure, such as "fit hue-bias"."""
+    request = getattr(getattr(record, "provenance", None), "request", {})
+    words = [word for word in re.findall("[A-Z][a-z]*", type(record).__name__) if word not in _MERE_FORMS]
+    kind = str(request.get("kind", "-".join(words).lower()))
+    return name if kind in name else f"{kind} {name}"
+
+
+def _file_stem(subject: str, chosen: _Options) -> str:
+    stem = slug(subject, "-")
+    for name, value in chosen.model_dump(exclude_defaults=True, exclude={"width"}).items():
+        parts = value if isinstance(value, list) else [value]
+        if all(isinstance(each, str | int | float) for each in parts):
+            said = name if value is True else f"no {name}" if value is False else f"{name} {parts}"
+            stem += "" if slug(said, "-") in stem else "-" + slug(said, "-")
+    return stem[:_LONGEST_STEM].rstrip("-")
 
 
 def parse_options(text: str | None) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 An option typed `Each` is one value for all, or a list with one for each. `tips` are tooltips. `picks` are
 the values that the dashboard's `onClick` receives. `dodge=(i, n)` sets series i of n beside the others.
+In the figure's table a mark goes by its `name`, or else its `label`, and `about` adds columns to its rows.
+A `name` of None keeps decoration out of the table.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +15,7 @@ import numpy as np
 from chromalex.figures.layers import Row, box, segment, symbol, words
 from chromalex.figures.legend import Key
 from chromalex.figures.plots import Mark
+from chromalex.figures.records import About, Series, each, slug
 from chromalex.figures.scales import Scale, defined
 from chromalex.figures.text import number, text_width
 from chromalex.figures.theme import INK, SOLID, WHITE, Dash, Ramp, ink_on
@@ -24,11 +27,14 @@ Values = Iterable[Any]
 _FILL = 0.72
 
 
-def each(option: Any, length: int) -> list[Any]:
-    """An option that is one value for all, or one for each, as a list."""
-    if isinstance(option, np.ndarray):
-        return list(option.tolist())
-    return list(option) if isinstance(option, Iterable) and not isinstance(option, str) else [option] * length
+def _series(mark: str, name: str | None, label: str, about: About | None, **values: list[Any]) -> Series:
+    return Series(mark, name if name is None else name or label, values, about or {})
+
+
+def _ends(role: str, error: Any, lows: list[Any], highs: list[Any]) -> dict[str, list[Any]]:
+    """An `error` is a standard error."""
+    ends = {f"{role}_low": lows, f"{role}_high": highs} if any(map(defined, lows)) else {}
+    return ends if error is None else ends | {f"{role}_se": each(error, len(lows))}
 
 
 def _runs(*columns: list[Any]) -> Iterator[list[tuple[Any, ...]]]:
@@ -67,7 +73,7 @@ def _whisker(at: float, low: Any, high: Any, along: Scale, color: str, horizonta
 
 def line(
     x: Values, y: Values, *, color: str = INK, width: float = 1.75, dash: Dash = SOLID, opacity: float = 1,
-    step: bool = False, label: str = "", name: str | None = "",
+    step: bool = False, label: str = "", name: str | None = "", about: About | None = None,
 ) -> Mark:  # fmt: skip
     """A curve. The pointer reads it out under its `label` or `name`, unless `name` is None."""
     xs, ys = each(x, 0), each(y, 0)
@@ -81,14 +87,15 @@ def line(
         for run_x, run_y in _runs(xs, ys):
             yield Row("line", {"x": _places(across, run_x), "y": _places(up, run_y)} | style)
 
-    return Mark(draw, xs, ys, Key(label, color, "line", dash))
+    series = _series("line", name, label, about, x=xs, y=ys)
+    return Mark(draw, xs, ys, Key(label, color, "line", dash), series=series)
 
 
 def band(
     x: Values, low: Each[float | None], high: Each[float | None], *, color: str = INK, opacity: float = 0.18,
-    label: str = "",
+    label: str = "", name: str | None = "", about: About | None = None,
 ) -> Mark:  # fmt: skip
-    """The area between two curves."""
+    """The area between two curves. Given the `name` of a line, it is that line's interval in the table."""
     xs = each(x, 0)
     lows, highs = each(low, len(xs)), each(high, len(xs))
 
@@ -98,7 +105,8 @@ def band(
                 "area", {"x": _places(across, at), "y": over, "y2": under, "fill": color, "opacity": opacity}
             )
 
-    return Mark(draw, xs, lows + highs, Key(label, color, opacity=opacity))
+    series = _series("band", name, label, about, x=xs, y_low=lows, y_high=highs)
+    return Mark(draw, xs, lows + highs, Key(label, color, opacity=opacity), series=series)
 
 
 def dots(
@@ -106,7 +114,7 @@ def dots(
     hollow: Each[bool] = False, outline: str | None = None, opacity: float = 1,
     error: Each[float | None] = None, low: Values | None = None, high: Values | None = None,
     dodge: tuple[int, int] = (0, 1), label: str = "", tips: Each[str | None] = None,
-    picks: Values | None = None,
+    picks: Values | None = None, name: str | None = "", about: About | None = None,
 ) -> Mark:  # fmt: skip
     """Points, with error bars of ± `error` or from `low` to `high`. `tips=""` gives them no tooltip."""
     xs, ys = each(x, 0), each(y, 0)
@@ -130,13 +138,14 @@ def dots(
             yield symbol(*at, shapes[i], radii[i], *paint, opacity=opacity, tip=tip, pick=values[i])
 
     key = Key(label, colors[0], shapes[0], hollow=hollows[0]) if xs else None
-    return Mark(draw, xs, ys + lows + highs, key, padded=True)
+    series = _series("point", name, label, about, x=xs, y=ys, **_ends("y", error, lows, highs))
+    return Mark(draw, xs, ys + lows + highs, key, padded=True, series=series)
 
 
 def bars(
     x: Values, y: Values, *, color: Each[str] = "#9a9a9a", hollow: Each[bool] = False,
     error: Each[float | None] = None, dodge: tuple[int, int] = (0, 1), label: str = "",
-    tips: Each[str | None] = None,
+    tips: Each[str | None] = None, about: About | None = None,
 ) -> Mark:  # fmt: skip
     """Bars from zero over categories, which are strings. They lie horizontally if `y` has the categories."""
     xs, ys = each(x, 0), each(y, 0)
@@ -160,7 +169,12 @@ def bars(
             yield from _whisker(middle, lows[i], highs[i], along, INK, horizontal)
 
     key, held = Key(label, colors[0], hollow=hollows[0]) if xs else None, sizes + lows + highs
-    return Mark(draw, held, names, key, "x", True) if horizontal else Mark(draw, names, held, key, "y")
+    series = _series(
+        "bar", "", label, about, x=xs, y=ys, **_ends("x" if horizontal else "y", error, lows, highs)
+    )
+    if horizontal:
+        return Mark(draw, held, names, key, "x", True, series=series)
+    return Mark(draw, names, held, key, "y", series=series)
 
 
 def histogram(
@@ -177,7 +191,9 @@ def histogram(
             # An empty bin's white edge would cut a gap in the axis.
             yield box(*corners, fill, WHITE if height else None, strokeWidth=0.5, opacity=opacity, tip=tip)
 
-    return Mark(draw, ends, heights, Key(label, colors[0], opacity=opacity) if colors else None, "y", True)
+    key = Key(label, colors[0], opacity=opacity) if colors else None
+    series = _series("bin", "", label, None, x_low=ends[:-1], x_high=ends[1:], y=heights)
+    return Mark(draw, ends, heights, key, "y", True, series=series)
 
 
 def heatmap(
@@ -200,4 +216,6 @@ def heatmap(
                 if up.step > 12 and text_width(text, 10) + 4 < across.step:
                     yield words(a, b, text, ink_on(fill), 10, "center")
 
-    return Mark(draw, x, y, ramp=ramp)
+    shades = {slug(ramp.label.partition(" (")[0]) or "value": [value for cells in values for value in cells]}
+    series = _series("cell", "", "", shades, x=[*x] * len(y), y=[row for row in y for _ in x])
+    return Mark(draw, x, y, ramp=ramp, series=series)

@@ -12,10 +12,13 @@ import numpy as np
 
 from chromalex.arrays import Bools, Ints
 from chromalex.color.chips import HUE_COLUMNS, ROWS, chips
+from chromalex.color.distinct import distinct_colors
+from chromalex.color.palette import Palette
 from chromalex.figures.chart import Chart, Panel
 from chromalex.figures.layers import Row, box, haloed, segment, symbol, words
 from chromalex.figures.legend import Key
 from chromalex.figures.plots import Mark, Marks, flatten
+from chromalex.figures.records import About, map_records
 from chromalex.figures.scales import Axis, Scale
 from chromalex.figures.text import text_width
 from chromalex.figures.theme import INK, MUTED, WHITE, faded, ink_on
@@ -51,6 +54,7 @@ def munsell_grid(
     compact: bool = False,
     tags: bool = True,
     legend: bool = True,
+    about: About | None = None,
 ) -> Chart:
     """A map of the chips, with outlines between the categories that `labels` gives them. None is unnamed.
 
@@ -58,9 +62,9 @@ def munsell_grid(
     inside the categories, unless `tags` is false, and in the legend. `marks` pair a chip's index with `dot`,
     `ring`, `star` or another shape. `overlay` gives further marks, from the size of a chip in pixels.
     A chip that was not `seen` has only a speck: no paint, outline or name, since nothing is known of it.
-    A `compact` grid has no axes, names, legend or tooltips.
+    A `compact` grid has no axes, names, legend or tooltips. `about` adds columns to the figure's table.
     """
-    table = chips()
+    table, colors = chips(), colors and distinct_colors(colors)
     codes = np.array([_UNNAMED if label is None else label for label in labels or [0] * len(table.hex)])
     blank = np.zeros(len(codes), dtype=bool) if seen is None else ~np.array(seen, dtype=bool)
     codes[blank] = _UNSEEN
@@ -110,6 +114,7 @@ def munsell_grid(
         legend=legend and not compact,
         legend_below=True,
         description="The Munsell grid, with hue across and lightness down",
+        records=lambda: map_records(Palette.wcs(), labels, colors, names, fills, seen, about or {}),
     )
 
 

@@ -2,20 +2,30 @@
 
 import json
 import re
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 from xml.etree import ElementTree
 
+import pandas as pd
 from pydantic_core import to_json
 
 from chromalex.errors import ChromalexError, InputError
 from chromalex.figures.converter import ConversionError, convert
 from chromalex.figures.layers import Spec
+from chromalex.figures.records import Fields, table_of
+from chromalex.tables import to_csv
 
-FigureFormat = Literal["svg", "png", "pdf", "vega-lite"]
-_FORMATS: dict[str, FigureFormat] = {".svg": "svg", ".png": "png", ".pdf": "pdf", ".json": "vega-lite"}
+FigureFormat = Literal["svg", "png", "pdf", "vega-lite", "csv"]
+_FORMATS: dict[str, FigureFormat] = {
+    ".svg": "svg",
+    ".png": "png",
+    ".pdf": "pdf",
+    ".json": "vega-lite",
+    ".csv": "csv",
+}
 _SVG = "http://www.w3.org/2000/svg"
 # XML cannot hold these at all, even escaped.
 _NOT_XML = re.compile("[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -25,8 +35,27 @@ _FOR_BROWSERS = ("class", "style", "role", "pointer-events", "aria-hidden", "ari
 class Figure:
     """One figure of a result. It displays in a notebook, and needs no network or browser."""
 
-    def __init__(self, spec: Spec, title: str, provenance: dict[str, Any] | None = None) -> None:
-        self._spec, self.title, self._provenance = spec, title, provenance
+    def __init__(
+        self,
+        spec: Spec,
+        title: str,
+        provenance: object = None,
+        records: Callable[[], Iterable[Fields]] = tuple,
+    ) -> None:
+        self._spec, self.title, self._provenance, self._records = spec, title, provenance, records
+
+    @property
+    def file_stem(self) -> str:
+        """A name for its files, from its title and the options that were changed."""
+        return str(self._spec["usermeta"].get("file", "figure"))
+
+    def table(self) -> pd.DataFrame:
+        """What is drawn, at full precision, with a row for each point, bar or color.
+
+        A plot has the `panel`, `series` and `mark` of each row, and columns named after its axes, with
+        `_low` and `_high` for an interval's ends. A map has each color with its `term` or `label`.
+        """
+        return table_of(self._records())
 
     def to_json(self) -> str:
         """The Vega-Lite specification, with its data."""
@@ -64,12 +93,14 @@ class Figure:
 
     def to_bytes(self, format: FigureFormat) -> bytes:
         """The content of a file in that format."""
+        if format == "csv":
+            return to_csv(self.table())
         if format in ("png", "pdf"):
             return self.png() if format == "png" else self.pdf()
         return (self.svg() if format == "svg" else self.to_json()).encode()
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a file, whose ending chooses the format: .svg, .png, .pdf, or .json for Vega-Lite."""
+        """Write a file, whose ending chooses the format: .svg, .png, .pdf, .json (Vega-Lite) or .csv."""
         file = Path(path)
         if file.suffix.lower() not in _FORMATS:
             raise InputError(f"path: {file.name!r} must end in one of: {', '.join(_FORMATS)}.")

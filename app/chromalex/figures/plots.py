@@ -8,6 +8,7 @@ from chromalex.figures.axes import bottom_axis, left_axis, strip_rows
 from chromalex.figures.chart import Chart, Panel
 from chromalex.figures.layers import Row, segment
 from chromalex.figures.legend import Key
+from chromalex.figures.records import Series, plot_records
 from chromalex.figures.scales import Axis, Scale, settle
 from chromalex.figures.theme import Ramp
 
@@ -29,6 +30,8 @@ class Mark:
     padded: bool = False
     """Whether it needs room at the ends of the horizontal axis."""
     ramp: Ramp | None = None
+    series: Series | None = None
+    """What it adds to the figure's table."""
 
 
 Marks: TypeAlias = "Mark | Iterable[Marks] | None"
@@ -87,6 +90,7 @@ def plot(
         legend=legend,
         ramp=next((mark.ramp for mark in drawn if mark.ramp), None),
         description=" against ".join(labels) if all(labels) else "",
+        records=lambda: plot_records((mark.series for mark in drawn if mark.series), across, up),
     )
 
 

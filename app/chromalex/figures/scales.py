@@ -34,6 +34,10 @@ class Axis:
     grid: bool | None = None
     """By default, only a numeric vertical axis has grid lines."""
     strip: HueStrip | None = None
+    column: str | None = ""
+    """Its column in the figure's table, which by default is named after the label. None leaves it out."""
+    describe: Callable[[Any], Mapping[str, Any]] | None = None
+    """More columns that follow from a value. By default a strip gives its Munsell hue and color."""
 
 
 @dataclass

@@ -23,11 +23,9 @@ from chromalex.figures import (
     dots,
     figure,
     histogram,
-    munsell_grid,
     panels,
     plot,
     rule_y,
-    text,
 )  # fmt: skip
 from chromalex.io.tidy import Row
 
@@ -64,10 +62,12 @@ def _stimulus_axis(data: DatasetSample, column: str) -> Axis:
     if len(data.sample) < data.rows and column != "distractor":
         label += f", in {len(data.sample):,} of {data.rows:,} rows"
     if f"{column}_number" not in data.sample[0]:
-        return Axis(label, (0, data.period) if data.period else (None, None))
+        return Axis(label, (0, data.period) if data.period else (None, None), column=column)
     hues = {(row[f"{column}_number"], row[column]) for row in data.sample}
     ticks = {number: str(hue) for number, hue in sorted(hues) if float(number or 0) % 5 == 0}
-    return Axis(label, ticks=ticks) if len(ticks) > 1 else Axis(f"{label} (hue number)")
+    axis = Axis(label, ticks=ticks) if len(ticks) > 1 else Axis(f"{label} (hue number)")
+    names = dict(hues)
+    return replace(axis, column=f"{column}_number", describe=lambda number: {column: names[number]})
 
 
 def _groups(rows: list[Row], column: str) -> dict[str, list[Row]]:
@@ -85,7 +85,7 @@ def _by_term(data: DatasetSample, column: str) -> Chart:
     distinct = sorted(set(zip(xs, ys, strict=True)))
     kept = distinct[:: math.ceil(len(distinct) * len(terms) / _MOST_GRAY_DOTS)]
     # It spans the whole sample, so that every panel has the same axes.
-    behind = replace(dots(*zip(*kept, strict=True), color="#e6e6e6", r=2.5, tips=""), x=xs, y=ys)
+    behind = replace(dots(*zip(*kept, strict=True), color="#e6e6e6", r=2.5, tips="", name=None), x=xs, y=ys)
     return panels(
         (term, plot(behind, _dots(rows, "stimulus", column), x=x, y=y, height=180)) for term, rows in terms
     )
@@ -151,7 +151,7 @@ def prior(data: DatasetSample) -> Chart:
     shares = _values(data.sample, "probability")
     ramp = Ramp(0, max(shares), "Probability")
     if "chip" in data.sample[0]:
-        return munsell_grid(fills=[*map(ramp, shares)], tips=[*map(text.number, shares)]).with_ramp(ramp)
+        return color_map(Palette.wcs(), values=shares, ramp=ramp)
     palette = Palette(pd.DataFrame(data.sample)[list("Lab")], white=_values(data.sample, "white_point")[0])
     return color_map(palette, values=shares, ramp=ramp)
 
@@ -162,5 +162,6 @@ def points(data: DatasetSample) -> Chart:
     rows = sorted(data.sample, key=lambda row: row["L"] or 0)
     colors = [str(row.get("hex", INK)) for row in rows]
     tips = [" ".join(str(row[name]) for name in ("hex", "term") if name in row) or None for row in rows]
-    marks = dots(_values(rows, "a"), _values(rows, "b"), color=colors, outline=MUTED, tips=tips)
+    about = {name: [row.get(name) for row in rows] for name in ("L", "hex", "term")}
+    marks = dots(_values(rows, "a"), _values(rows, "b"), color=colors, outline=MUTED, tips=tips, about=about)
     return plot(marks, x="a*", y="b*", aspect=1, height=420)

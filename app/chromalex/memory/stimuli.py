@@ -9,6 +9,7 @@ from pydantic import Field
 
 from chromalex.arrays import Floats
 from chromalex.color.display import srgb_to_hex
+from chromalex.color.distinct import distinct_colors
 from chromalex.color.munsell import parse_hue
 from chromalex.color.spectrum import HueLine, build_spectrum
 from chromalex.errors import InputError
@@ -79,7 +80,7 @@ class CategoryView(Record):
     sd: float
     prior: float
     hex: str | None
-    """The prototype's color, where the stimuli are hues."""
+    """The prototype's color where the stimuli are hues, or one like it if another category has that."""
 
 
 @contextmanager
@@ -140,7 +141,10 @@ def view_categories(
     names: Sequence[str], mean: Floats, sd: Floats, prior: Floats, spectrum: HueLine | None
 ) -> list[CategoryView]:
     """Describes the categories for a result, with priors that add up to 1."""
-    rows = zip(names, mean.flat, sd.flat, prior / prior.sum(), colors_at(spectrum, mean.ravel()), strict=True)
+    own = colors_at(spectrum, mean.ravel())
+    apart = iter(distinct_colors([*filter(None, own)]))
+    colors = [color and next(apart) for color in own]
+    rows = zip(names, mean.flat, sd.flat, prior / prior.sum(), colors, strict=True)
     return [
         CategoryView(name=name, mean=at, sd=width, prior=p, hex=color) for name, at, width, p, color in rows
     ]

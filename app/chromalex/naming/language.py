@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from chromalex.arrays import Bools, Floats, Ints
+from chromalex.color.distinct import distinct_colors
 from chromalex.color.palette import Palette
 from chromalex.io.answers import NamingData
 from chromalex.io.frames import Observations
@@ -78,9 +79,9 @@ class Language:
 
     @cached_property
     def colors(self) -> tuple[str, ...]:
-        """For each term, the color of the palette that is nearest its centroid."""
+        """For each term, the color of the palette that is nearest its centroid, or one like it if taken."""
         lab = self.palette.lab
-        return tuple(self.palette.hex[chip] for chip in nearest(centroids(lab, self.labels), lab))
+        return distinct_colors([self.palette.hex[at] for at in nearest(centroids(lab, self.labels), lab)])
 
     @property
     def columns(self) -> list[int]:

@@ -71,7 +71,7 @@ class NamingMap(Record):
     words: list[str]
     """The words that the terms stand for, where the data abbreviate them."""
     colors: list[str]
-    """For each term, the color of the palette that is nearest its centroid."""
+    """For each term, the color of the palette that is nearest its centroid, or one like it if taken."""
     labels: list[int | None]
     """For each chip in number order, or each color of `palette`. Null is unnamed."""
     unseen: list[int] = Field(default_factory=list)

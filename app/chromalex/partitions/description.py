@@ -7,6 +7,7 @@ import pandas as pd
 
 from chromalex.arrays import Ints
 from chromalex.color.chips import chips
+from chromalex.color.distinct import distinct_colors
 from chromalex.color.palette import Palette, chip_places
 from chromalex.partitions.summary import canonical, centroids, nearest
 from chromalex.schema import Record
@@ -19,7 +20,7 @@ class PartitionCategory(Record):
     centroid: list[float]
     """The mean of its points in CIELAB, by their weights if they have any."""
     hex: str
-    """The color of the chip nearest to the centroid."""
+    """The color of the chip nearest to the centroid, or one like it if another category has that."""
     nearest_chip: int
 
 
@@ -39,10 +40,9 @@ def describe_categories(palette: Palette, labels: Ints) -> list[PartitionCategor
     """Gives each category's size, centroid and color. Labels run from 0, with none empty."""
     centers = centroids(palette.lab, labels, palette.weights)
     sizes, shown_as = np.bincount(labels).tolist(), nearest(centers, Palette.wcs().under(palette.white).lab)
+    colors = distinct_colors([chips().hex[chip] for chip in shown_as])
     return [
-        PartitionCategory(
-            label=label, size=size, centroid=center, hex=chips().hex[chip], nearest_chip=chip + 1
-        )
+        PartitionCategory(label=label, size=size, centroid=center, hex=colors[label], nearest_chip=chip + 1)
         for label, (size, center, chip) in enumerate(
             zip(sizes, centers.tolist(), shown_as.tolist(), strict=True)
         )

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from chromalex.color.distinct import distinct_colors
 from chromalex.experiments.curves import AnswerCurves, ExperimentResults, MeanAtHue
 from chromalex.experiments.interaction import GroupInteraction
 from chromalex.experiments.outline import ExperimentOutline
 from chromalex.experiments.term_counts import TermCount
 from chromalex.figures import (
     DASHED,
+    DASHES,
     INK,
     SERIES,
     SHAPES,
@@ -38,13 +40,14 @@ def _hue_axis(result: AnswerCurves, label: str) -> Axis:
         *((each.position, each.hex, each.hue) for each in result.hues), strict=True
     )
     if result.space == "munsell":
-        return Axis(label, (0, 1), strip=HueStrip(positions, colors, names))
+        return Axis(label, (0, 1), strip=HueStrip(positions, colors, names), column="position")
     ticks = {angle: f"{angle}°" for angle in range(0, 361, 90)}
-    return Axis(label, (0, 360), ticks=ticks, strip=HueStrip((*positions, 360), (*colors, colors[0])))
+    strip = HueStrip((*positions, 360), (*colors, colors[0]))
+    return Axis(label, (0, 360), ticks=ticks, strip=strip, column="hue_degrees")
 
 
 def _curves(rows: Sequence[MeanAtHue], colors: dict[str, str]) -> Iterator[Mark]:
-    for index, (condition, color) in enumerate(colors.items()):
+    for index, (condition, color) in enumerate(zip(colors, distinct_colors([*colors.values()]), strict=True)):
         means = [(row.position, row.mean, row.se) for row in rows if row.condition == condition]
         x, y, error = zip(*means, strict=True)
         yield line(x, y, color=color, label=condition)
@@ -89,15 +92,23 @@ def _typical(rows: Sequence[TermCount]) -> str:
 def naming(result: AnswerCurves) -> Chart:
     """The twelve commonest terms: each one's share of the names around the wheel, or else its count."""
     terms = _commonest(result.naming)
+    colors = distinct_colors([*map(_typical, terms.values())])
     if result.naming[0].position is None:
         counts = [sum(row.trials for row in rows) for rows in terms.values()]
-        return plot(bars(counts, list(terms), color=[*map(_typical, terms.values())]), x="Answers", y="Term")
+        return plot(bars(counts, list(terms), color=colors), x="Answers", y="Term")
     named = sorted({row.position or 0 for row in result.naming})
     curves = []
-    for term, rows in terms.items():
+    for index, ((term, rows), color) in enumerate(zip(terms.items(), colors, strict=True)):
         shares = {row.position: row.share for row in rows}
         curves.append(
-            line(named, [shares.get(at, 0) for at in named], color=_typical(rows), width=2.5, label=term)
+            line(
+                named,
+                [shares.get(at, 0) for at in named],
+                color=color,
+                width=2.5,
+                dash=DASHES[index // 4],
+                label=term,
+            )
         )
     return plot(curves, x=_hue_axis(result, "Hue"), y=Axis("Share of names", (0, 1)))
 
@@ -147,8 +158,8 @@ def contrasts(result: GroupInteraction) -> Chart:
         label="Mean and 90% interval",
     )  # fmt: skip
     x = Axis("Group", ticks={"first": result.first_group, "second": result.second_group})
-    y = Axis(f"Share correct: {result.first_set} less {result.second_set}", zero=True)
-    return plot(rule_y(0), means, x=x, y=y)
+    y = Axis(f"Share correct: {result.first_set} less {result.second_set}", zero=True, column="contrast")
+    return plot(rule_y(0), means, x=x, y=y).about(measure=y.label)
 
 
 @figure(ExperimentOutline, when=lambda outline: outline.hues)
@@ -186,4 +197,4 @@ def wheel(outline: ExperimentOutline) -> Chart:
             Scale(Axis(), 0, width, length=width), Scale(Axis(), size, 0, length=size), 0, 0, 0, rows
         )
 
-    return Chart([("", panel)])
+    return Chart([("", panel)], records=lambda: (hue.model_dump() for hue in outline.hues))

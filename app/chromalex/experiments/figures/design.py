@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from chromalex.color.chips import CHIP_COUNT, HUE_COLUMNS
 from chromalex.experiments.prediction.design import DesignResult
@@ -29,6 +30,7 @@ from chromalex.figures import (
     segments,
     text,
 )  # fmt: skip
+from chromalex.figures.records import Fields
 
 _LEAST_GROUP_SHOWN = 16
 
@@ -51,6 +53,14 @@ def _link(x: tuple[float, ...], y: tuple[float, ...]) -> tuple[tuple[float, ...]
     if min(x) > 1 and abs(across) > HUE_COLUMNS / 2:
         across -= math.copysign(HUE_COLUMNS, across)
     return x, y, (x[0] + across / 2, x[1] - across / 2), (y[0] + down / 2, y[1] - down / 2)
+
+
+def _pair_records(result: DesignResult) -> Iterator[Fields]:
+    for number, pair in enumerate(result.pairs, 1):
+        for color in (pair.first, pair.second):
+            which = {"chip": color.chip, "munsell": color.munsell, "hex": color.hex}
+            place = dict(zip("Lab", color.lab, strict=True))
+            yield {"pair": number, "favors": _groups(result)[pair.favors][0]} | which | place
 
 
 def _pairs_in_the_plane(result: DesignResult) -> Chart:
@@ -79,7 +89,7 @@ def pairs(result: DesignResult) -> Chart:
     """Where the pairs lie on the Munsell grid, or in the a*b* plane, and which language each favors."""
     groups = _groups(result)
     if result.pairs[0].first.chip is None:
-        return _pairs_in_the_plane(result)
+        return replace(_pairs_in_the_plane(result), records=lambda: _pair_records(result))
     ends = [[(color.chip or 0) - 1 for color in (pair.first, pair.second)] for pair in result.pairs]
     used = {index for both in ends for index in both}
 
@@ -91,6 +101,7 @@ def pairs(result: DesignResult) -> Chart:
             yield dots(x, y, color=color, shape=shape, r=size / 5, tips="")
 
     grid = munsell_grid(overlay=overlay, opacity=[1 if chip in used else 0.45 for chip in range(CHIP_COUNT)])
+    grid = replace(grid, records=lambda: _pair_records(result))
     return grid.with_keys(*(Key(f"Favors {name}", color, shape) for name, color, shape in groups.values()))
 
 
@@ -107,7 +118,7 @@ def accuracy(result: DesignResult) -> Chart:
             for side, (name, color, shape) in _groups(result).items()
         ],
         x="Predicted proportion correct",
-        y=Axis(grid=True),
+        y=Axis(grid=True, column="pair"),
         height=_height(result),
     )
 
@@ -141,11 +152,20 @@ def power(result: PowerResult) -> Chart:
     for index, (_, rows) in enumerate(cells[cells["subjects"] <= last].groupby("trials")):
         x, y, null = rows["subjects"], rows["power"], rows["false_positive_rate"]
         label, color = text.count(rows["trials"].iloc[0], "trial"), SERIES[index % len(SERIES)]
-        curves.append(line(x, y, color=color, dash=DASHES[index % len(DASHES)], label=label))
+        trials = {"trials": rows["trials"]}
+        curves.append(line(x, y, color=color, dash=DASHES[index % len(DASHES)], label=label, about=trials))
         if len(rows) == 1:  # one group size makes no line
             curves.append(dots(x, y, color=color, label=label))
         null_rates.append(
-            line(x, null, color="#a6a6a6", width=1, dash=DOTTED, label="Same language in both groups")
+            line(
+                x,
+                null,
+                color="#a6a6a6",
+                width=1,
+                dash=DOTTED,
+                label="Same language in both groups",
+                about=trials,
+            )
         )
     # A call from Python keeps the study's options together, and a request spreads them out.
     request = result.provenance.request if result.provenance else {}
@@ -156,7 +176,8 @@ def power(result: PowerResult) -> Chart:
         rule_y(wanted.get("alpha"), text=f"α = {wanted.get('alpha')}", dash=DOTTED),
         curves,
         null_rates,
-        x=Axis(f"Subjects in each group{outdated}", log=True),
-        y=Axis("Share of studies that are significant", (0, 1.005)),  # or a curve at 1 is half cut off
+        x=Axis(f"Subjects in each group{outdated}", log=True, column="subjects_in_each_group"),
+        # The axis runs past 1, or a curve there would be half cut off.
+        y=Axis("Share of studies that are significant", (0, 1.005), column="share_significant"),
         height=320,
     )

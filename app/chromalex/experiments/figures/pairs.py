@@ -53,6 +53,7 @@ def differences(result: PairFitResult) -> Chart:
             [100 * row.observed for row in rows],
             error=[100 * row.se for row in rows],
             tips=[f"{row.target} against {row.distractor}" for row in rows],
+            about={"target": [row.target for row in rows], "distractor": [row.distractor for row in rows]},
         ),
         x="Predicted difference in advantage (ΔE)",
         y=f"{first.group} less {second.group} (points)",
@@ -79,6 +80,10 @@ def accuracy(result: PairFitResult) -> Chart:
                 color=[row.target_hex for row in rows],
                 r=4.5,
                 tips=[f"{row.target} against {row.distractor}\n{row.accuracy:.1%} correct" for row in rows],
+                about={
+                    "target": [row.target for row in rows],
+                    "distractor": [row.distractor for row in rows],
+                },
             ),
             x=Axis("Fitted with its own language", ends),
             y=Axis("Proportion correct", ends),

@@ -1,5 +1,6 @@
 """A simulated study on the wheel: its power, and the categories that its groups were given."""
 
+from chromalex.color.distinct import distinct_colors
 from chromalex.experiments.simulation.plan import WheelPlanResult
 from chromalex.experiments.simulation.power import WheelPowerResult
 from chromalex.figures import (
@@ -11,8 +12,8 @@ from chromalex.figures import (
     HueStrip,
     dots,
     figure,
-    labels,
     line,
+    names_above,
     panels,
     plot,
     rule_y,
@@ -64,22 +65,17 @@ def categories(result: WheelPlanResult) -> Chart:
     strip = HueStrip(list(range(steps + 1)), [*result.wheel, result.wheel[0]])
 
     def panel(group: GroupCategories) -> Chart:
-        curves = group.category_curves
+        curves, names = group.category_curves, [each.name for each in group.categories]
+        colors = distinct_colors([result.wheel[round(each.mean) % steps] for each in group.categories])
         return plot(
             [
-                line(
-                    curves.x, shares, color=result.wheel[round(each.mean) % steps], width=2.5, name=each.name
-                )
-                for each, shares in zip(group.categories, curves.applicability, strict=True)
+                line(curves.x, shares, color=color, width=2.5, name=name)
+                for name, color, shares in zip(names, colors, curves.applicability, strict=True)
             ],
-            labels(
-                [each.mean % steps for each in group.categories],
-                [1.05 + 0.11 * (at % 3) for at in range(len(group.categories))],
-                [each.name for each in group.categories],
-            ),
+            names_above([each.mean % steps for each in group.categories], names, size=11),
             x=Axis("Hue angle (degrees)", (0, steps), ticks=list(range(0, steps + 1, 60)), strip=strip),
-            y=Axis("Share of answers", (0, 1.35), ticks=[0, 0.5, 1]),
-            height=250,
+            y=Axis("Share of answers", (0, 1.16), ticks=[0, 0.5, 1]),
+            height=230,
         )
 
     return panels([(group.group, panel(group)) for group in result.groups], min_width=600)

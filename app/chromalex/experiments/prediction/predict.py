@@ -24,7 +24,6 @@ from chromalex.naming.data import Naming
 from chromalex.naming.language import Language
 from chromalex.naming.mapping import MapSettings, apply_settings
 from chromalex.naming.maps import PaletteColors, to_json
-from chromalex.partitions.summary import nearest
 from chromalex.result import Result
 from chromalex.schema import Record
 from chromalex.tables import frame
@@ -39,7 +38,7 @@ class FittedCategory(Record):
     sd: list[float]
     """Along its principal axes, shortest first."""
     hex: str
-    """The color of the palette that is nearest to its mean."""
+    """The term's color on the language's map."""
 
 
 class ChipBias(Record):
@@ -148,9 +147,9 @@ def predict(
             mean=means[label].tolist(),
             covariance=covariances[label].tolist(),
             sd=memory.categories.sd[label].tolist(),
-            hex=table.hex[chip],
+            hex=color,
         )
-        for label, chip in enumerate(nearest(means, table.lab))
+        for label, color in enumerate(language.colors)
     ]
     return PredictResult(
         language=category_source(language, basis),

@@ -28,7 +28,7 @@ from chromalex.memory.presets import PRESETS
 from chromalex.memory.simulation import GroupAccuracy, TwoAfcResult
 from chromalex.result import Provenance
 
-_CLASSES = Axis(categories=list(CLASS_NAMES.values()))
+_CLASSES = Axis(categories=list(CLASS_NAMES.values()), column="pairs")
 _STYLES = {"across": (INK, "square"), "good": (SERIES[1], "circle"), "poor": (SERIES[2], "triangle")}
 
 
@@ -91,7 +91,9 @@ def range_matched(simulated: Simulated) -> Chart:
         matched = [each.range_matched for each in groups]
         model = bars(x, matched, color=SERIES[1], dodge=(1, 2), label="Model, range-matched")
         heading = filter(None, [title, "" if result.mse is None else f"MSE {text.fixed(result.mse, 5)}"])
-        return ": ".join(heading), plot(speakers, model, x="" if "Within" in x else _CLASSES, y=y, height=210)
+        return ": ".join(heading), plot(
+            speakers, model, x=Axis(column="pairs") if "Within" in x else _CLASSES, y=y, height=210
+        ).about(language=title or None, mse=result.mse)
 
     return panels((panel(*each) for each in results.items()), min_width=210)
 
@@ -135,9 +137,21 @@ def pairs(result: TwoAfcResult) -> Chart:
         trials[pair.class_reversed].append((pair.p_reversed, row, distractor))
 
     def of_class(kind: PairClass | None) -> Mark:
-        (x, y, _), (color, shape) = zip(*trials[kind], strict=True), _STYLES.get(kind or "", (INK, "circle"))
+        (x, y, targets), (color, shape) = (
+            zip(*trials[kind], strict=True),
+            _STYLES.get(kind or "", (INK, "circle")),
+        )
         tips = [f"Target {target}: {text.fixed(p, 4)}" for p, _, target in trials[kind]]
-        return dots(x, y, color=color, shape=shape, r=4.5, label=class_name(kind, "Model"), tips=tips)
+        return dots(
+            x,
+            y,
+            color=color,
+            shape=shape,
+            r=4.5,
+            label=class_name(kind, "Model"),
+            tips=tips,
+            about={"target": targets},
+        )
 
     correct, reverse = [pair.p_correct for pair in result.pairs], [pair.p_reversed for pair in result.pairs]
     return plot(
@@ -146,5 +160,5 @@ def pairs(result: TwoAfcResult) -> Chart:
         _baseline([pair.p_baseline for pair in result.pairs], rows),
         map(of_class, trials),
         x=Axis("Proportion correct, raw", grid=True),
-        y=Axis(categories=rows, ticks=names),
+        y=Axis(categories=rows, ticks=names, column="pair"),
     )

@@ -87,6 +87,7 @@ def hue_bias(result: ComparisonResult, *, conditions: list[str] | None = None) -
                 shape="diamond",
                 r=6,
                 label="Attractor",
+                about={"attractor_low": [a.lower for a in found], "attractor_high": [a.upper for a in found]},
                 tips=[
                     "Attractor at {}\n{} to {}".format(*map(text.number, (a.position, a.lower, a.upper)))
                     + f"\nNear {a.hue}" * bool(a.hue)
@@ -194,7 +195,9 @@ def _ends(sizes: Sequence[BiasSize]) -> list[float]:
 def _curve(result: ComparisonResult, curve: SmoothBias | CategoryBias, label: str) -> Marks:
     return (
         line(curve.target, curve.bias, color=SERIES[1], width=2, label=label),
-        band(curve.target, curve.lower, curve.upper, color=SERIES[1], label=interval_name(result)),
+        band(
+            curve.target, curve.lower, curve.upper, color=SERIES[1], label=interval_name(result), name=label
+        ),
     )
 
 

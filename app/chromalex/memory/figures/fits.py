@@ -24,7 +24,7 @@ from chromalex.memory.figures.parts import (
     CLASS_NAMES,
     bias_axis,
     categories_of,
-    category_color,
+    category_colors,
     category_names,
     chosen_models,
     condition_panels,
@@ -46,10 +46,10 @@ def category_plot(
     categories: Sequence[CategoryView], curves: CategoryCurves, x: Axis, *marks: Marks
 ) -> Chart:
     """The categories' own curves, over the answers that they came from."""
-    naming = curves.measure == "naming"
+    naming, colors = curves.measure == "naming", category_colors(categories)
 
     def series(index: int, category: CategoryView) -> Marks:
-        color, name = category_color(category), category.name
+        color, name = colors[index], category.name
         points = [point for point in curves.observed if point.term == name]
         curve = (curves.applicability if naming else curves.goodness)[index]
         answers = dots(
@@ -66,7 +66,7 @@ def category_plot(
     return plot(
         marks,
         [series(*each) for each in enumerate(categories)],
-        category_names(categories, lift=12),
+        category_names(categories),
         x=x,
         y=share_axis("Share of answers" if naming else "Goodness"),
         height=220,
@@ -153,7 +153,7 @@ def accuracy(
                     dodge=dodge,
                 )
             )
-        return plot(marks, y=y, height=240)
+        return plot(marks, x=Axis(column="pairs"), y=y, height=240)
 
     width = 640 if len(result.observed) > 6 * len(result.verdicts) else 300
     return condition_panels(result.verdicts, panel, conditions, width)
@@ -199,12 +199,15 @@ def subjects(
             f"{row.subject}\nGain {text.signed(row.ll_gain, 1)}\nMemory SD {text.number(row.memory_sd)}"
             for row in rows
         ]
+        about = {"subject": [row.subject for row in rows], "memory_sd": [row.memory_sd for row in rows]}
         x = [row.subject for row in rows] if named else range(len(rows))
         return plot(
             rule_y(0),
-            dots(x, [row.ll_gain for row in rows], tips=tips),
-            x="Subject" if named else Axis("Subjects, in order of gain", ticks=[]),
-            y=Axis(f"LL gain over null: {model_name(result, model)}", zero=True),
+            dots(x, [row.ll_gain for row in rows], tips=tips, name=model_name(result, model), about=about),
+            x=Axis(
+                "Subject" if named else "Subjects, in order of gain", ticks=None if named else [], column=None
+            ),
+            y=Axis(f"LL gain over null: {model_name(result, model)}", zero=True, column="ll_gain_over_null"),
             height=210,
         )
 

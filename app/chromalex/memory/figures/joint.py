@@ -103,15 +103,26 @@ def parameters(
             drawn, dodge, aside = series[label], (at, len(series)), (3 * at + 2, 3 * len(series))
             x = [row.levels.get(across, "All trials") for row in drawn]
             behind = [
-                (place, fmean(means), f"Subject {subject}\n{text.number(fmean(means))}")
+                (place, fmean(means), subject)
                 for place, row in zip(x, drawn, strict=True)
                 for subject, means in people.get(tuple(row.levels.values()), {}).items()
             ]
-            places, heights, tips = zip(*behind, strict=True) if behind else ((), (), ())
+            places, heights, who = zip(*behind, strict=True) if behind else ((), (), ())
+            tips = [f"Subject {subject}\n{text.number(mean)}" for _, mean, subject in behind]
             _, middle, low, high = zip(*drawn, strict=True)
             shape = SHAPES[style % len(SHAPES)]
             return (
-                dots(places, heights, color=color, r=2, opacity=0.3, dodge=aside, tips=tips),
+                dots(
+                    places,
+                    heights,
+                    color=color,
+                    r=2,
+                    opacity=0.3,
+                    dodge=aside,
+                    tips=tips,
+                    name=label,
+                    about={"subject": who},
+                ),
                 dots(x, middle, low=low, high=high, color=color, shape=shape, r=4, dodge=dodge, label=label),
             )
 
@@ -120,9 +131,9 @@ def parameters(
             rule_y(0, color="#cccccc") if signed else None,
             [marks(*each) for each in enumerate(series)],
             x=Axis(column_name(across), categories=levels.get(across)),
-            y=Axis(_label(result, name), zero=True),
+            y=Axis(_label(result, name), zero=True, column="estimate"),
             height=240,
-        )
+        ).about(model=model_name(result, model), parameter=_label(result, name))
 
     shown = _chosen_parameters(list(values), parameters)
     return panels([(parameter_title(name), panel(name)) for name in shown], min_width=215)
@@ -158,6 +169,7 @@ def contrasts(
         ]
         ranged = [(row.lower, at, row.upper, at) for row, at in zip(rows, names, strict=True)]
         ranged = [each for each in ranged if each[0] is not None]
+        ends = {"estimate_low": [row.lower for row in rows], "estimate_high": [row.upper for row in rows]}
         label = (
             _label(result, name, "Difference")
             if scale == "value"
@@ -169,11 +181,11 @@ def contrasts(
         return parameter_title(name) + f": {rows[0].factor}" * shared, plot(
             rule_x(0, color="#999999"),
             segments(*zip(*ranged, strict=True), width=1.5) if ranged else None,
-            dots([row.estimate for row in rows], names, r=4),
-            x=Axis(label, zero=True),
-            y=Axis(categories=names),
+            dots([row.estimate for row in rows], names, r=4, about=ends),
+            x=Axis(label, zero=True, column="estimate"),
+            y=Axis(categories=names, column="contrast"),
             height=max(120, 20 * most + 60),
-        )
+        ).about(model=model_name(result, model), measure=label)
 
     return panels([panel(*each) for each in parts], min_width=320)
 
@@ -220,7 +232,15 @@ def _check_panels(result: FitResult, checks: Sequence[PredictiveCheck], x: Axis,
             rule_y(0, color="#cccccc") if check.statistic == "bias" else None,
             dots(at, observed, r=2 if len(at) > 30 else 3, label="Observed"),
             line(at, mean, color=SERIES[1], label=model_name(result, check.model)),
-            band(at, lower, upper, color=SERIES[1], opacity=0.25, label=interval_name(result)),
+            band(
+                at,
+                lower,
+                upper,
+                color=SERIES[1],
+                opacity=0.25,
+                label=interval_name(result),
+                name=model_name(result, check.model),
+            ),
             x=x,
             y=y,
             height=210,

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import cycle
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from chromalex.color.distinct import distinct_colors
+from chromalex.color.munsell import format_hue
 from chromalex.errors import InputError
 from chromalex.figures import (
     DASHED,
     DASHES,
     DOTTED,
     INK,
-    MUTED,
     SERIES,
     SOLID,
     Axis,
@@ -20,13 +22,13 @@ from chromalex.figures import (
     HueStrip,
     Mark,
     dots,
-    labels,
     line,
+    names_above,
     panels,
     rule_x,
     text,
 )
-from chromalex.memory.axis import FitAxis
+from chromalex.memory.axis import MUNSELL_STEPS, FitAxis
 from chromalex.memory.comparison_result import ComparisonResult, title
 from chromalex.memory.fit_result import ObservedBias
 from chromalex.memory.stimuli import CategoryView, SpectrumView, listed
@@ -84,7 +86,10 @@ def hue_axis(spectrum: SpectrumView | None) -> Axis:
     hues = spectrum.hues
     strip = HueStrip([hue.position for hue in hues], [hue.hex for hue in hues], [hue.hue for hue in hues])
     return Axis(
-        f"Munsell hue, at value {spectrum.value:g} and chroma {spectrum.chroma:g}", (0, 1), strip=strip
+        f"Munsell hue, at value {spectrum.value:g} and chroma {spectrum.chroma:g}",
+        (0, 1),
+        strip=strip,
+        column="position",
     )
 
 
@@ -94,7 +99,14 @@ def stimulus_axis(axis: FitAxis) -> Axis:
         return replace(hue_axis(axis.spectrum), domain=axis.domain)
     parts = 6 if axis.period == 360 else 4
     ticks = [axis.period * index / parts for index in range(parts + 1)]
-    return Axis(f"Hue ({axis.unit})", axis.domain, ticks=ticks, format=text.number)
+    period = axis.period
+
+    def describe(at: float) -> dict[str, Any]:
+        if axis.unit == MUNSELL_STEPS:
+            return {"munsell_hue": format_hue(at)}
+        return {} if period == 360 else {"hue_degrees": at * 360 / period}
+
+    return Axis(f"Hue ({axis.unit})", axis.domain, ticks=ticks, format=text.number, describe=describe)
 
 
 def share_axis(label: str) -> Axis:
@@ -102,27 +114,33 @@ def share_axis(label: str) -> Axis:
     return Axis(label, (0, 1.16), ticks=[0, 0.5, 1])
 
 
-def category_names(categories: Sequence[CategoryView], lift: float = 9) -> Mark:
-    """Each category's name at its prototype, `lift` pixels above the height 1."""
-    return labels(
-        [each.mean for each in categories], 1, [each.name for each in categories], dy=-lift, size=12
+def category_names(categories: Sequence[CategoryView]) -> Mark:
+    """Each category's name, above its prototype."""
+    return names_above([each.mean for each in categories], [each.name for each in categories])
+
+
+def category_colors(categories: Sequence[CategoryView]) -> tuple[str, ...]:
+    """Each prototype's color, or else the color that its name stands for, or else one of the series'."""
+    spare = cycle(SERIES[1:])
+    return distinct_colors(
+        [each.hex or _TERM_COLORS.get(each.name.lower()) or next(spare) for each in categories]
     )
 
 
-def category_color(category: CategoryView) -> str:
-    """The prototype's color, or else the color that the category's name stands for."""
-    return category.hex or _TERM_COLORS.get(category.name.lower(), MUTED)
-
-
 def prototype_rules(
-    categories: Sequence[CategoryView], x: Axis | None = None, axis: FitAxis | None = None
+    categories: Sequence[CategoryView],
+    x: Axis | None = None,
+    axis: FitAxis | None = None,
+    dash: Dash = DOTTED,
+    width: float = 1,
 ) -> list[Mark]:
-    """A named, dotted line at each prototype."""
-    places = [each.mean for each in categories]
-    return [
-        rule_x(at, color=category_color(each), dash=DOTTED, text=each.name, row=index % 2)
-        for index, (each, at) in enumerate(zip(categories, into_view(places, x, axis), strict=True))
+    """A named line at each prototype."""
+    places, names = into_view([each.mean for each in categories], x, axis), [each.name for each in categories]
+    rules = [
+        rule_x(at, color=color, dash=dash, width=width, name=f"Prototype of {name}")
+        for at, name, color in zip(places, names, category_colors(categories), strict=True)
     ]
+    return [*rules, names_above(places, names, size=11)]
 
 
 def into_view(positions: Sequence[float], x: Axis | None, axis: FitAxis | None) -> list[float]:
@@ -182,6 +200,7 @@ def observed_bias(
             f"Bias {text.number(row.bias)} ± {text.number(row.se, 2)}\n{text.count(row.n, 'trial')}"
             for row in rows
         ],
+        about={"trials": [row.n for row in rows]},
     )
 
 
@@ -199,7 +218,10 @@ def condition_panels(
     if not shown:
         known = listed([title(row.group, row.condition) for row in rows])
         raise InputError(f"conditions: this figure has none of those. It has {known}.")
-    return panels([(trials_title(row), panel(row)) for row in shown], min_width=min_width)
+    charts = [
+        (trials_title(row), panel(row).about(group=row.group, condition=row.condition)) for row in shown
+    ]
+    return panels(charts, min_width=min_width)
 
 
 def class_name(kind: str | None, unclassed: str) -> str:

@@ -11,7 +11,6 @@ from chromalex.figures import (
     DASHES,
     INK,
     MUTED,
-    SERIES,
     SOLID,
     Axis,
     Chart,
@@ -29,7 +28,14 @@ from chromalex.figures import (
     segments,
     text,
 )
-from chromalex.memory.figures.parts import category_names, class_name, hue_axis, share_axis
+from chromalex.memory.figures.parts import (
+    category_colors,
+    category_names,
+    class_name,
+    hue_axis,
+    prototype_rules,
+    share_axis,
+)
 from chromalex.memory.gaussian import GaussianCategories
 from chromalex.memory.reconstruction import ReconstructResult
 from chromalex.memory.simulation import PairAccuracy, TwoAfcResult
@@ -40,10 +46,6 @@ T = TypeVar("T")
 _BIAS_STEP = 0.15
 
 
-def _color(category: CategoryView, index: int) -> str:
-    return category.hex or SERIES[(index + 1) % len(SERIES)]
-
-
 def _filled(
     x: Sequence[float], y: Sequence[float], color: str, label: str, width: float, dash: Dash = SOLID
 ) -> Marks:
@@ -51,7 +53,7 @@ def _filled(
     raised = np.flatnonzero(np.array(y) >= 0.002 * max(y))
     kept = slice(max(raised[0] - 1, 0), raised[-1] + 2)
     return [
-        band(x[kept], 0, y[kept], color=color, opacity=0.14, label=label),
+        band(x[kept], 0, y[kept], color=color, opacity=0.14, label=label, name=None),
         line(x, y, color=color, width=width, dash=dash, label=label),
     ]
 
@@ -60,8 +62,10 @@ def _curves(
     categories: Sequence[CategoryView], x: Sequence[float], curves: Sequence[Sequence[float]], width: float
 ) -> Marks:
     return [
-        _filled(x, y, _color(category, index), category.name, width, DASHES[index % len(DASHES)])
-        for index, (category, y) in enumerate(zip(categories, curves, strict=True))
+        _filled(x, y, color, category.name, width, DASHES[index % len(DASHES)])
+        for index, (category, color, y) in enumerate(
+            zip(categories, category_colors(categories), curves, strict=True)
+        )
     ]
 
 
@@ -69,10 +73,18 @@ def _pull(stimulus: float, remembered: float | None, level: float, name: str, si
     """A stimulus as a vertical line, and an arrow to where it is remembered."""
     label = labels([stimulus], level, name, dx=side * 2 * len(name), dy=-10)
     if remembered is None:
-        return [segments([stimulus], [0], [stimulus], [level], color=MUTED), label]
+        return [segments([stimulus], [0], [stimulus], [level], color=MUTED, name=name), label]
     return [
         segments([stimulus], [0], [stimulus], [level]),
-        segments([stimulus], [level], [remembered], [level], width=1.5, arrow=True),
+        segments(
+            [stimulus],
+            [level],
+            [remembered],
+            [level],
+            width=1.5,
+            arrow=True,
+            name=f"{name}, to where it is remembered",
+        ),
         segments([remembered], [0], [remembered], [level], width=1, dash=(1.5, 3)),
         label,
     ]
@@ -92,11 +104,14 @@ def bias(result: ReconstructResult, *, fit_axis: bool = False) -> Chart:
     reach = largest * 1.15 if fit_axis and largest else stepped
     return plot(
         rule_y(0, color="#999999"),
-        [
-            rule_x(category.mean, color=_color(category, index), width=1.5, text=category.name)
-            for index, category in enumerate(result.categories)
-        ],
-        rule_x(result.boundaries, dash=(3, 3), row=1, text="boundary" if len(result.boundaries) < 4 else ""),
+        prototype_rules(result.categories, dash=SOLID, width=1.5),
+        rule_x(
+            result.boundaries,
+            dash=(3, 3),
+            row=1,
+            text="boundary" if len(result.boundaries) < 4 else "",
+            name="Boundary",
+        ),
         line(
             *zip(*sorted(zip(result.stimuli, result.bias, strict=True)), strict=True), width=2.25, name="Bias"
         ),
@@ -106,9 +121,10 @@ def bias(result: ReconstructResult, *, fit_axis: bool = False) -> Chart:
             color=[each.hex or INK for each in chosen],
             r=5,
             tips="The chosen stimulus",
+            name="The chosen stimulus",
         ),
         x=hue_axis(result.spectrum),
-        y=Axis("Bias (remembered − true position)", (-reach, reach)),
+        y=Axis("Bias (remembered − true position)", (-reach, reach), column="bias"),
         height=270,
     )
 
@@ -128,7 +144,9 @@ def categories(result: ReconstructResult) -> Chart:
         (f"How good an example is each {noun}?", panel("Goodness", result.goodness)),
         ("Which category applies?", panel("Applicability π", result.applicability)),
     ]
-    return panels(titled, min_width=320, legend=len(result.categories) > 3)
+    # Many names, or long ones, may be moved or cut above the curves.
+    crowded = len(result.categories) > 3 or sum(len(each.name) for each in result.categories) > 30
+    return panels(titled, min_width=320, legend=crowded)
 
 
 @figure(ReconstructResult, when=lambda result: result.densities)
@@ -203,7 +221,7 @@ def both_orders(result: TwoAfcResult, *, pair: int | None = None) -> Chart:
         )
         return f"{class_name(kind, 'No category')}: {text.percent(p, 1)} correct", _over_goodness(
             result, 200, marks
-        )
+        ).about(proportion_correct=p)
 
     shown = _pair(result, pair, across=False)
     titled = [

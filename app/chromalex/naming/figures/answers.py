@@ -34,14 +34,14 @@ _MOST_EXTENTS = 24
 _NOTABLE_SHARE = 0.01
 
 
-def _share_grid(language: NamingMap, shares: Sequence[float | None], label: str) -> Chart:
+def _share_grid(language: NamingMap, shares: Sequence[float | None], label: str, column: str) -> Chart:
     """A share for each chip, shaded under the outlines of the language's map."""
     ramp, names = Ramp(0, 1, label), language.by_chip(term_names(language.terms, language.words))
     tips = [
         "unnamed" if share is None else f"{name}: {text.percent(share)}"
         for name, share in zip(names, shares, strict=True)
     ]
-    return naming_grid(language, values=shares, ramp=ramp, tips=tips, tags=False, legend=False)
+    return naming_grid(language, values=shares, ramp=ramp, tips=tips, tags=False, legend=False, column=column)
 
 
 @figure(LanguageResult, when=lambda result: result.answers)
@@ -49,7 +49,10 @@ def agreement(result: LanguageResult) -> Chart:
     """The share of each chip's answers that gave it its term, under the mode map's boundaries."""
     assert result.answers
     chart = _share_grid(
-        result, result.answers.agreement, f"Share of answers that gave the {result.unit} its term"
+        result,
+        result.answers.agreement,
+        f"Share of answers that gave the {result.unit} its term",
+        "share_of_answers",
     )
     return chart.titled(f"Agreement among speakers of {result.name}")
 
@@ -63,9 +66,16 @@ def _extent_grid(extent: TermExtent, palette: Palette, seen: list[bool], ramp: R
     shares = np.zeros(len(palette))
     shares[np.array(extent.chips, dtype=int) - 1] = extent.proportions
     if palette.grid is None:
-        return color_map(palette, values=shares.tolist(), ramp=ramp, seen=seen, compact=True)
+        return color_map(
+            palette, values=shares.tolist(), ramp=ramp, seen=seen, compact=True, column="share_of_answers"
+        )
     fills = [ramp(share) for share in shares.tolist()]
-    return munsell_grid(fills=fills, seen=seen, overlay=foci if extent.focus_chips else None, compact=True)
+    picks = np.zeros(len(palette), dtype=int)
+    picks[np.array(extent.focus_chips, dtype=int) - 1] = extent.focus_counts
+    about = {"share_of_answers": shares, "best_example_picks": picks if picks.any() else None}
+    return munsell_grid(
+        fills=fills, seen=seen, overlay=foci if picks.any() else None, compact=True, about=about
+    )
 
 
 @figure(LanguageResult, when=lambda result: result.answers)
@@ -83,7 +93,7 @@ def extents(result: LanguageResult) -> Chart:
     grids = [
         (
             f"{name} (not in the map)" if extent.label is None else name,
-            _extent_grid(extent, palette, seen, ramp),
+            _extent_grid(extent, palette, seen, ramp).about(term=name),
         )
         for name, extent in zip(names, shown[:_MOST_EXTENTS], strict=False)
     ]
@@ -95,7 +105,9 @@ def extents(result: LanguageResult) -> Chart:
 def stability(result: ResampleResult) -> Chart:
     """The share of the resamples in which each chip keeps its term."""
     label = f"Share of resamples in which the {result.language.unit} keeps its term"
-    return _share_grid(result.language, result.stability, label)
+    return _share_grid(result.language, result.stability, label, "share_of_resamples").titled(
+        f"Stability of the map of {result.language.name}"
+    )
 
 
 @figure(ResampleResult, name="rotations", when=lambda result: len(result.shifts) > 1)
@@ -105,7 +117,7 @@ def resampled_rotations(result: ResampleResult) -> Chart:
     label = f"Estimate and {result.level * 100:g}% interval"
     return plot(
         rule_y(0, dash=DASHED),
-        band(x, [row.low for row in rows], [row.high for row in rows], label=label),
+        band(x, [row.low for row in rows], [row.high for row in rows], label=label, name="Estimate"),
         line(x, [row.estimate for row in rows], label=label, name="Estimate"),
         x=ROTATION_AXIS,
         y="Change in W",

@@ -1,11 +1,14 @@
 """The frontier with the languages on it, their losses and surprisal, soft naming systems, and the prior."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
+from chromalex.arrays import Floats
+from chromalex.color.display import srgb_to_hex
+from chromalex.color.distinct import distinct_colors
 from chromalex.errors import InputError
 from chromalex.figures import (
     INK,
@@ -28,7 +31,7 @@ from chromalex.figures import (
 )
 from chromalex.naming.information.frontier_job import FrontierResult
 from chromalex.naming.information.records import EfficiencyResult, LanguageEfficiency, Measure, ScoredColors
-from chromalex.naming.information.system import Beta, OptimalSystemResult, SoftMap
+from chromalex.naming.information.system import Beta, OptimalSystemResult, SoftMap, SoftWord
 
 _YOURS = ("upload", "partition")
 _GROUPS: dict[tuple[str, ...], dict[str, Any]] = {
@@ -69,9 +72,13 @@ def _places(scores: list[LanguageEfficiency], equated: bool) -> tuple[list[Any],
     return x, y
 
 
+def _whose(scores: list[LanguageEfficiency]) -> dict[str, list[Any]]:
+    return {"language": [each.name for each in scores], "terms": [each.terms for each in scores]}
+
+
 def _language_dots(scores: list[LanguageEfficiency], equated: bool, **style: Any) -> Mark:
     tips = [_tip(each, "epsilon", "ε", equated) for each in scores]
-    return dots(*_places(scores, equated), tips=tips, **style)
+    return dots(*_places(scores, equated), tips=tips, about=_whose(scores), **style)
 
 
 def _name_labels(scores: list[LanguageEfficiency], equated: bool, top: float) -> Mark:
@@ -128,21 +135,25 @@ def frontier(
         beta, complexity, accuracy = optimal
         label = f"Optimal at β = {text.number(beta, 5)}"
         marked = dots([complexity], [accuracy], color=SERIES[2], shape="diamond", r=6, label=label)
-    picked = _language_dots(own, equated, r=5)
+    picked = _language_dots(own, equated, r=5, name="Chosen")
     yours = [each for each in scores if each.source in _YOURS and each.id not in [row.id for row in own]]
     named = own + yours * (len(yours) <= _MOST_NAMED)
     equating = equated and any(each.equated for each in scores + own)
     return plot(
-        band(x, y, top, opacity=0.06, label="Beyond the frontier"),
+        band(x, y, top, opacity=0.06, label="Beyond the frontier", name=None),
         line(x, y, label="Frontier"),
         [_language_dots(members, equated, **style) for members, style in _groups(scores)],
         marked,
         picked,
         _name_labels(named, equated, top),
-        x=Axis("Complexity, I(M;W) (bits)" + f", at {result.speakers} speakers" * equating, (0, right or 1)),
-        y=Axis("Accuracy, I(W;U) (bits)", (0, top)),
+        x=Axis(
+            "Complexity, I(M;W) (bits)" + f", at {result.speakers} speakers" * equating,
+            (0, right or 1),
+            column="complexity_bits",
+        ),
+        y=Axis("Accuracy, I(W;U) (bits)", (0, top), column="accuracy_bits"),
         height=lambda width: min(420, max(300, width * 0.55)),
-    )
+    ).about(equated_to_speakers=result.speakers if equating else None)
 
 
 def _in_order(result: EfficiencyResult, measure: Measure, name: str, language: str | None) -> Chart:
@@ -157,11 +168,24 @@ def _in_order(result: EfficiencyResult, measure: Measure, name: str, language: s
         ends: dict[str, Any] = {"low": [s.low for s in spans], "high": [s.high for s in spans]}
         tips = [_tip(each, measure, name) for each in members]
         x = [place[id(each)] for each in members]
-        marks.append(dots(x, [span.estimate for span in spans], tips=tips, **ends, **style))
+        marks.append(
+            dots(x, [span.estimate for span in spans], tips=tips, about=_whose(members), **ends, **style)
+        )
     if language and not few and id(own := _chosen(result, language)) in place:
         span, at = own.equated[measure], [place[id(own)]]
         tip = _tip(own, measure, name)
-        marks.append(dots(at, [span.estimate], r=5, low=[span.low], high=[span.high], tips=tip))
+        marks.append(
+            dots(
+                at,
+                [span.estimate],
+                r=5,
+                low=[span.low],
+                high=[span.high],
+                tips=tip,
+                name="Chosen",
+                about=_whose([own]),
+            )
+        )
         marks.append(labels(at, span.high or span.estimate, own.name, dy=-10))
     across = f"Languages in order, at {result.speakers} speakers"
     if any(row.equated[measure].low is not None for row in rows):
@@ -170,9 +194,9 @@ def _in_order(result: EfficiencyResult, measure: Measure, name: str, language: s
     return plot(
         rule_y(0),
         marks,
-        x=Axis(across, (0.5, len(rows) + 0.5), ticks=ticks),
+        x=Axis(across, (0.5, len(rows) + 0.5), ticks=ticks, column="order"),
         y=Axis(f"{name} (bits)"),
-    )
+    ).about(equated_to_speakers=result.speakers)
 
 
 @figure(EfficiencyResult, when=lambda result: any("epsilon" in row.equated for row in result.languages))
@@ -200,7 +224,9 @@ def surprisal(result: EfficiencyResult, *, language: str | None = None, uniform:
     ramp = Ramp(float(mean.min()), float(mean.max()), f"Surprisal (bits), under {under}")
     whose = rows[0].name if len(rows) == 1 else f"{len(rows)} languages, on average"
     gaps = [(index, "cross") for index in np.flatnonzero(np.ma.getmaskarray(mean)).tolist()]
-    chart = color_map(result.colors.as_palette(), values=mean.tolist(), ramp=ramp, marks=gaps)
+    chart = color_map(
+        result.colors.as_palette(), values=mean.tolist(), ramp=ramp, marks=gaps, column="surprisal_bits"
+    )
     key = Key("no term" if uniform else "no weight in the prior, or no term", INK, "cross")
     return chart.with_keys(key if gaps else None).titled(f"Surprisal in {whose}")
 
@@ -230,17 +256,33 @@ def _soft_map(system: SoftMap, colors: ScoredColors, *, named: bool) -> Chart:
             shares[chip].append((share, name))
     likeliest = (sorted(each, reverse=True)[:_MOST_IN_A_TIP] for each in shares.values())
     tips = ["\n".join(f"{name}: {text.percent(share)}" for share, name in each) for each in likeliest]
+    about = {"term": [names[label] for label in system.labels], "probability_of_term": system.certainty}
     if len(modal := set(system.labels)) > _MOST_OUTLINED:
-        return color_map(colors.as_palette(), fills=system.hex, tips=tips)
+        return color_map(colors.as_palette(), fills=system.hex, tips=tips, about=about)
+    listed = {at: word for at, word in enumerate(system.words) if at in modal or word.usage >= _RARE}
+    paints = distinct_colors([word.hex for word in listed.values()])
     keys = [
-        Key(f"{names[label]}: {text.percent(word.usage)}", word.hex)
-        for label, word in enumerate(system.words)
-        if label in modal or word.usage >= _RARE
+        Key(f"{names[label]}: {text.percent(word.usage)}", paint)
+        for (label, word), paint in zip(listed.items(), paints, strict=True)
     ]
+    fills = _repainted(system, colors, zip(listed.values(), paints, strict=True))
     chart = color_map(
-        colors.as_palette(), system.labels, names=names, fills=system.hex, tips=tips, tags=named
+        colors.as_palette(), system.labels, names=names, fills=fills, tips=tips, tags=named, about=about
     )
     return chart.with_keys(*keys)
+
+
+def _repainted(system: SoftMap, colors: ScoredColors, paints: Iterable[tuple[SoftWord, str]]) -> list[str]:
+    """The blends, moved along with any word whose color was too like another's."""
+
+    def levels(color: str) -> Floats:
+        return np.array(list(bytes.fromhex(color[1:]))) / 255
+
+    blends = dict(zip(colors.numbers, map(levels, system.hex), strict=True))
+    for word, paint in paints:
+        for chip, share in zip(word.chips, word.probabilities, strict=True) if paint != word.hex else ():
+            blends[chip] += share * (levels(paint) - levels(word.hex))
+    return srgb_to_hex(np.array(list(blends.values())))
 
 
 @figure(OptimalSystemResult)

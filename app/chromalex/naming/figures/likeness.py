@@ -7,6 +7,7 @@ from chromalex.figures import (
     DOTTED,
     INK,
     UNNAMED_KEY,
+    Axis,
     Chart,
     Key,
     figure,
@@ -24,7 +25,7 @@ from chromalex.naming.figures.maps import has_words, naming_grid, term_names
 from chromalex.naming.maps import NamingMap
 
 _FADED = 0.25
-_MOST_DOTTED, _MOST_KEYS = 1000, 14
+_MOST_DOTTED, _MOST_KEYS = 1000, 30
 _INDEX_NAMES = {
     "ari": "Adjusted Rand index",
     "sj": "Split/join distance",
@@ -57,10 +58,10 @@ def indices(result: BaselineResult) -> Chart:
         plot(
             histogram(index.edges, index.counts, label="Random clusterings"),
             rule_x(index.value, color=INK, width=2, label=result.language.name),
-            x=_INDEX_NAMES[index.measure],
+            x=Axis(_INDEX_NAMES[index.measure], column="value"),
             y="Count",
             height=150,
-        )
+        ).about(index=_INDEX_NAMES[index.measure])
         for index in result.indices
     ]
     return panels([("", each) for each in histograms], min_width=220, columns=3)
@@ -105,7 +106,8 @@ def _slice_by_slice(maps: list[tuple[ComparedMap, Chart]], width: int) -> Chart:
     ]
     strip = not maps[0][1].parts[0][0]
     columns = 1 if strip else 4 if len(parts) > 6 and width >= 700 else 2
-    return replace(maps[0][1], parts=parts, keys=keys, columns=columns, min_width=0)
+    records = panels((side.name, chart) for side, chart in maps).records
+    return replace(maps[0][1], parts=parts, keys=keys, columns=columns, min_width=0, records=records)
 
 
 @figure(CompareResult, when=lambda result: result.a and result.b)
@@ -126,8 +128,12 @@ def differences(result: CompareResult, width: int) -> Chart:
         ],
         "tips": [f"{a.name}: {one or 'unnamed'}\n{b.name}: {other or 'unnamed'}" for one, other in terms],
         "tags": not dotted,  # they would cover the dots
+        "legend": True,
+        "about": {
+            "differs": [None if None in pair else index in differing for index, pair in enumerate(terms)]
+        },
     }
-    maps = [(side, naming_grid(side, None, **look)) for side in (a, b)]
+    maps = [(side, naming_grid(side, None, **look).about(language=side.name)) for side in (a, b)]
     if a.palette:
         chart = _slice_by_slice(maps, width)
     else:

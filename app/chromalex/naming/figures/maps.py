@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field
 
 from chromalex.errors import InputError
@@ -31,9 +32,8 @@ def has_words(language: NamingMap) -> bool:
 
 def naming_grid(language: NamingMap, labels: Sequence[int | None] | None = None, **options: Any) -> Chart:
     """A language's map, or other labels in its terms. A color that nobody saw stays blank."""
-    worded = has_words(language)
-    names = term_names(language.terms, language.words) if worded else None
-    options.setdefault("legend", worded)
+    names, labeled = term_names(language.terms, language.words), has_words(language) or bool(language.palette)
+    options = {"legend": labeled, "tags": labeled} | options
     if language.unseen:
         options["seen"] = [label is not None for label in labels] if labels else language.seen()
     return color_map(language.as_palette(), labels or language.labels, language.colors, names, **options)
@@ -59,7 +59,13 @@ def mode_map(
         for label, share in zip(result.labels, shares, strict=True)
     ]
     marks = [(chip - 1, "dot") for chip in tied] + [(chip - 1, "star") for chip in picked]
-    chart = naming_grid(result, marks=marks, tips=tips, layout=layout).with_keys(
+    numbers = range(1, len(result.labels) + 1)
+    about = {
+        "share_of_answers": shares,
+        "best_example": np.isin(numbers, picked) if picked else None,
+        "tied": np.isin(numbers, tied) if tied else None,
+    }
+    chart = naming_grid(result, marks=marks, tips=tips, layout=layout, about=about).with_keys(
         Key("Picked most as a best example", shape="star") if picked else None,
         Key(f"Tied ({text.count(len(tied), result.unit)})", shape="circle") if tied else None,
     )

@@ -43,11 +43,12 @@ def rotations(result: RotationsResult, *, shift: int = 0) -> Chart:
             r=2,
             label="Not scored: too few chips kept",
             tips="",
+            name=None,
         )
         if unscored
         else None,
         dots(x, y, r=2.5),
-        dots([result.shifts[at]], [values[at]], r=5, hollow=True),
+        dots([result.shifts[at]], [values[at]], r=5, hollow=True, name="Chosen"),
         x=ROTATION_AXIS,
         y="Change in W" if partial else "Well-formedness, W",
         height=230,
@@ -57,7 +58,9 @@ def rotations(result: RotationsResult, *, shift: int = 0) -> Chart:
 @figure(RotationsResult)
 def rotated_map(result: RotationsResult, *, shift: int = 0) -> Chart:
     """The mode map turned `shift` hue columns to the right."""
-    return naming_grid(result.language, result.labels[_nearest(result, shift)])
+    at = _nearest(result, shift)
+    chart = naming_grid(result.language, result.labels[at]).about(rotation_hue_columns=result.shifts[at])
+    return chart.titled(f"Rotated map of {result.language.name}")
 
 
 @figure(RankResult)
@@ -83,8 +86,15 @@ def rank(result: RankResult) -> Chart:
             hollow=[not row.subject for row in rows],
             tips=tips,
             picks=names,
+            about={
+                "language": [row.name for row in rows],
+                "rank": [row.rank for row in rows],
+                "terms": [row.k for row in rows],
+            },
         ),
-        x=f"W on {text.count(own.shared_chips, result.unit)}" if same_chips else "W, in SDs above random (z)",
-        y=Axis(ticks=names),
+        x=Axis(f"W on {text.count(own.shared_chips, result.unit)}", column="w")
+        if same_chips
+        else Axis("W, in SDs above random (z)", column="z"),
+        y=Axis(ticks=names, column=None),
         height=min(max(14 * len(rows) + 70, 300), 40 * len(rows) + 70),
     ).titled(f"Rank of {own.name} among {'WCS ' * result.all_wcs}{result.peers}")

@@ -39,7 +39,7 @@ def _map(
 
 
 def _thumbnail(partition: Partition, palette: Palette = WCS) -> Chart:
-    return color_map(palette, partition.labels, _colors(partition), compact=True)
+    return color_map(palette, partition.labels, _colors(partition), compact=True).about(w=partition.w)
 
 
 @figure(OptimizeResult, name="map")
@@ -61,7 +61,11 @@ def best_map(
             f"rank: this search has {text.count(len(result.runners_up), 'runner-up', 'runners-up')}."
         )
     chosen = result.runners_up[rank - 1] if rank else result
-    return _map(_palette(result), chosen.labels, _colors(chosen), paint, layout)
+    which = f"Runner-up {rank}" if rank else "The best partition found"
+    chart = _map(_palette(result), chosen.labels, _colors(chosen), paint, layout)
+    return chart.about(w=chosen.w).titled(
+        f"{which}, with {text.count(len(chosen.categories), 'category', 'categories')}"
+    )
 
 
 @figure(SearchProgress, name="map", when=lambda progress: len(progress.labels) == CHIP_COUNT)
@@ -95,7 +99,7 @@ def maps(result: OptimaResult) -> Chart:
     charts = [
         (
             f"k = {each.k}, W = {text.fixed(each.w, 1)}{'' if each.proved else ' (not proved)'}",
-            _thumbnail(each),
+            _thumbnail(each).about(k=each.k),
         )
         for each in result.optima
     ]
@@ -120,5 +124,6 @@ def chip_map(result: ChipsResult, *, gamut: bool = False) -> Chart:
     With `gamut`, dots mark those that sRGB cannot show, whose colors are clipped.
     """
     clipped = [(chip.number - 1, "dot") for chip in result.chips if gamut and not chip.in_gamut]
+    about = {"outside_srgb": [not chip.in_gamut for chip in result.chips] if gamut else None}
     key = Key(f"Outside sRGB ({text.count(len(clipped), 'chip')})", shape="circle")
-    return munsell_grid(marks=clipped).with_keys(key if clipped else None)
+    return munsell_grid(marks=clipped, about=about).with_keys(key if clipped else None)

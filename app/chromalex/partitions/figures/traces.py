@@ -1,5 +1,7 @@
 """How W rises with the work done and with k, and how a proof's bounds close on it."""
 
+import numpy as np
+
 from chromalex.figures import (
     DASHED,
     SERIES,
@@ -62,20 +64,20 @@ def bounds(result: CertifyResult | ProofProgress) -> Chart:
     x, room = Axis("Solver steps", (0, max(100, steps[-1]))), max(gaps[0], TOLERANCE) * 0.08
 
     between = plot(
-        band(steps, lower, upper, opacity=0.1),
+        band(steps, lower, upper, opacity=0.1, name=None),
         line(steps, lower, label="Best partition"),
         line(steps, upper, label="Upper bound", color=SERIES[1], dash=DASHED),
-        dots([steps[-1]] * 2, [lower[-1], upper[-1]], r=3),
+        dots([steps[-1]] * 2, [lower[-1], upper[-1]], r=3, name=None),
         x=x,
         y=Axis("W", (lower[0] - room, upper[0] + room)),
         height=240,
     )
     decades = [10.0**power for power in range(-3, 7)]
     gap = plot(
-        rule_y(TOLERANCE, dash=(3, 3)),
+        rule_y(TOLERANCE, dash=(3, 3), name="Proved below this"),
         labels([0], TOLERANCE, "proved below this", dx=6, dy=-6, align="left"),
-        line(steps, gaps, name="Gap"),
-        dots(steps[-1:], gaps[-1:], r=3),
+        line(steps, gaps, name="Gap", about={"exact_gap": np.subtract(upper, lower)}),
+        dots(steps[-1:], gaps[-1:], r=3, name=None),
         x=x,
         y=Axis("Upper bound − W", (_LEAST_GAP / 2, max(gaps[0], 0.01) * 2), ticks=decades, log=True),
         height=240,
@@ -91,5 +93,11 @@ def growth(result: OptimaResult) -> Chart:
     """
     k, w = [each.k for each in result.optima], [each.w for each in result.optima]
     tips = [f"k = {each.k}\nW = {text.fixed(each.w, 4)}" for each in result.optima]
+    proved = {"proved": [each.proved for each in result.optima]}
     hollow = [not each.proved for each in result.optima]
-    return plot(line(k, w, name="W"), dots(k, w, hollow=hollow, tips=tips, picks=k), x="Categories, k", y="W")
+    return plot(
+        line(k, w, name="W"),
+        dots(k, w, hollow=hollow, tips=tips, picks=k, about=proved),
+        x=Axis("Categories, k", column="k"),
+        y="W",
+    )

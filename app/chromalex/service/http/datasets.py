@@ -144,7 +144,7 @@ def get_dataset(id: str, services: ServicesDep, asked: Annotated[Format, Query()
     info = datasets.get(id)
     if asked.format == "json":
         return json_response(info)
-    if asked.format == "csv":
+    if asked.wants_table:
         return csv_response(exported_frame(datasets.whole_content(info)), f"{info.name}.csv")
     return figure_response(draw(info, asked.figure, parse_options(asked.options)), asked.format, info.name)
 

@@ -3,7 +3,8 @@
 import gzip
 import os
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -14,7 +15,7 @@ from pydantic_core import to_json
 
 from chromalex.assets import cache_path
 from chromalex.errors import InputError
-from chromalex.figures import Drawable, Figure
+from chromalex.figures import Drawable
 from chromalex.figures.converter import convert
 from chromalex.figures.drawable import draw, drawable_types
 from chromalex.figures.output import FigureFormat
@@ -65,12 +66,15 @@ class Drawn(Record):
 class Specs(Record):
     names: list[str]
     """Every figure that the result has."""
+    titles: dict[str, str]
+    """What each of those shows."""
     figures: list[Drawn]
 
 
-def _draw(record: Drawable, asked: FigureRequest) -> Figure:
+@contextmanager
+def _doubting_the_result() -> Iterator[None]:
     try:
-        return draw(record, asked.name, asked.options)
+        yield
     except InputError:
         raise
     # The schema cannot tell whether a result that a client sends still agrees with itself.
@@ -85,21 +89,24 @@ def draw_figures(body: SpecsRequest) -> Response:
     record, drawn = body.record(), []
     for asked in body.figures:
         try:
-            drawn.append(f'{{"spec":{_draw(record, asked).to_json()}}}')
+            with _doubting_the_result():
+                drawn.append(f'{{"spec":{draw(record, asked.name, asked.options).to_json()}}}')
         except InputError as error:
             drawn.append(to_json({"error": str(error)}).decode())
-    names = to_json(record.figures()).decode()
-    return Response(f'{{"names":{names},"figures":[{",".join(drawn)}]}}', media_type="application/json")
+    titles = record.figure_titles()
+    listing = f'"names":{to_json(list(titles)).decode()},"titles":{to_json(titles).decode()}'
+    return Response(f'{{{listing},"figures":[{",".join(drawn)}]}}', media_type="application/json")
 
 
 @router.post(
     "/export",
     response_class=Response,
     responses={200: {"content": FIGURE_FILES}},
-    summary="One figure of a result as a file, with nothing recomputed",
+    summary="One figure of a result as a file, or as CSV what it shows, with nothing recomputed",
 )
 def export_figure(body: ExportRequest) -> Response:
-    return figure_response(_draw(body.record(), body), body.format, body.name or "figure")
+    with _doubting_the_result():
+        return figure_response(draw(body.record(), body.name, body.options), body.format)
 
 
 @scripts.get("/static/vega.js")

@@ -83,7 +83,13 @@ def best_maps(result: SweepResult, *, measure: IndexName = "ari") -> Chart:
         if all(getattr(cell, name) == getattr(best, name) for name in _ASSUMPTIONS)
     ]
     charts = [
-        (f"k = {cell.k}", munsell_grid(cell.labels, cell.colors, compact=True)) for cell in cells[:_MOST_MAPS]
+        (
+            f"k = {cell.k}",
+            munsell_grid(cell.labels, cell.colors, compact=True).about(
+                **{name: getattr(cell, name) for name in ("k", *sorted(_ASSUMPTIONS))}
+            ),
+        )
+        for cell in cells[:_MOST_MAPS]
     ]
     return panels(charts, min_width=260)
 

@@ -20,7 +20,7 @@ from chromalex.figures import (
     span_x,
     text,
 )
-from chromalex.memory.figures.parts import category_color, hue_axis
+from chromalex.memory.figures.parts import category_colors, hue_axis, prototype_rules
 from chromalex.papers.cibelli.studies2and3 import (
     LanguageCurves,
     Study2Result,
@@ -67,7 +67,14 @@ def _accuracy_panel(data: StudyAccuracy, fits: list[StudyFit], raw: bool) -> tup
         ]
         y = fit.raw if raw else fit.range_matched
         return bars(
-            x, y, label=label, color=color, hollow=not fit.model, dodge=(place, len(own) + 1), tips=tips
+            x,
+            y,
+            label=label,
+            color=color,
+            hollow=not fit.model,
+            dodge=(place, len(own) + 1),
+            tips=tips,
+            about={"categories_of": fit.model and fit.model.title(), "range_matched": not raw},
         )
 
     heading = f"{data.speakers.title()} speakers"
@@ -77,6 +84,7 @@ def _accuracy_panel(data: StudyAccuracy, fits: list[StudyFit], raw: bool) -> tup
         bars(x, data.observed, error=data.se, label="Observed", color="#b0b0b0", dodge=(0, len(own) + 1)),
         [predicted(*each) for each in enumerate(own, start=1)],
         rule_y(0.5, dash=DOTTED),
+        x=Axis(column="pairs"),
         y=Axis("Proportion correct", (0.4, 1)),
         height=240,
     )
@@ -87,21 +95,19 @@ def naming(result: Study2Result) -> Chart:
     """Fig 6: how far each language's categories apply to each hue, as stated and in the released code."""
 
     def panel(language: LanguageCurves) -> Chart:
-        marks = [span_x(*span, opacity=0.05) for span in result.probed]
-        marks.append(rule_x(language.boundary, dash=DASHED, text=language.boundary_hue or ""))
-        for index, category in enumerate(language.categories):
-            x, curves, color, name = (
-                language.x,
-                language.applicability,
-                category_color(category),
-                category.name,
-            )
+        marks = [span_x(*span, opacity=0.05, name="Probed") for span in result.probed]
+        marks.append(
+            rule_x(language.boundary, dash=DASHED, text=language.boundary_hue or "", row=1, name="Boundary")
+        )
+        marks += prototype_rules(language.categories, dash=DASHES[3])
+        x, curves = language.x, language.applicability
+        for index, color in enumerate(category_colors(language.categories)):
+            name = language.categories[index].name
             marks += [
-                rule_x(category.mean, color=color, dash=DASHES[3], text=name),
                 line(x, curves["released"][index], color=color, dash=DOTTED, name=f"{name}, released"),
                 line(x, curves["as stated"][index], color=color, width=2.25, name=name),
             ]
-        y = Axis("Applicability π", (0, 1.2), ticks=[0, 0.5, 1])
+        y = Axis("Applicability π", (0, 1.3), ticks=[0, 0.5, 1])
         return plot(marks, x=hue_axis(result.spectrum), y=y, height=200)
 
     chart = panels(((language.title, panel(language)) for language in result.languages), columns=1)

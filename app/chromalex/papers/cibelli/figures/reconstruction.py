@@ -31,23 +31,29 @@ def bias(result: Study1Result) -> Chart:
     """Fig 4: the goodness of each hue as green and as blue, and the bias in its reconstruction."""
     x, targets = hue_axis(result.spectrum), [row.target for row in result.observed]
     low, high = bias_domain(observed_ends(result.observed, []))
+    starred = [test.target for test in result.t_tests if test.significant]
 
     def series(condition: str) -> Marks:
         rows, name = [row for row in result.observed if row.condition == condition], condition.capitalize()
         color, shape = _CONDITIONS[condition]
         curve = line(
-            [row.target for row in rows], [row.bias for row in rows], color=color, width=1.25, name=name
+            [row.target for row in rows],
+            [row.bias for row in rows],
+            color=color,
+            width=1.25,
+            name=name,
+            about={"starred": [row.target in starred for row in rows]},
         )
         return curve, observed_bias(rows, name, color, shape=shape)
 
-    reconstructed = span_x(min(targets), max(targets), opacity=0.05)
+    reconstructed = span_x(min(targets), max(targets), opacity=0.05, name="Reconstructed")
     above = category_plot(result.categories, result.category_curves, x, reconstructed)
     below = plot(
-        span_x(*result.focused_range, opacity=0.05),
+        span_x(*result.focused_range, opacity=0.05, name="Focused range"),
         rule_y(0, color="#bbbbbb"),
         prototype_rules(result.categories),
         map(series, _CONDITIONS),
-        labels([test.target for test in result.t_tests if test.significant], low, "∗", size=16, dy=-8),
+        labels(starred, low, "∗", size=16, dy=-8),
         x=x,
         y=Axis("Bias", (low, high)),
     )

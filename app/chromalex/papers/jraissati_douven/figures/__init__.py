@@ -33,12 +33,20 @@ def figure10(result: NamingStudyResult) -> Chart:
         y = [getattr(row, index) for row in result.figure10]
         marks += [
             line(ticks, y, color=SERIES[i], dash=DASHES[i % 4], width=1.5, label=label),
-            dots(ticks, y, color=SERIES[i], shape=SHAPES[i % 4], hollow=i >= 4, label=label),
+            dots(
+                ticks,
+                y,
+                color=SERIES[i],
+                shape=SHAPES[i % 4],
+                hollow=i >= 4,
+                label=label,
+                about={"languages": [row.languages for row in result.figure10]},
+            ),
         ]
     return plot(
         marks,
-        x=Axis("Number of categories (and of WCS languages with as many terms)", ticks=ticks),
-        y=Axis("Random clusterings, of 1,000", (0, 1000)),
+        x=Axis("Number of categories (and of WCS languages with as many terms)", ticks=ticks, column="k"),
+        y=Axis("Random clusterings, of 1,000", (0, 1000), column="closer_random_clusterings"),
         height=300,
     )
 
@@ -55,7 +63,12 @@ def _projection(chips: list[ChipPoint], across: int, up: int) -> Chart:
     drawn = sorted(chips, key=lambda chip: chip.lab[depth], reverse=depth == 2)
     x, y = ([chip.lab[axis] for chip in drawn] for axis in (across, up))
     points = dots(
-        x, y, color=[chip.hex for chip in drawn], r=2.5, tips=[f"Chip {chip.number}" for chip in drawn]
+        x,
+        y,
+        color=[chip.hex for chip in drawn],
+        r=2.5,
+        tips=[f"Chip {chip.number}" for chip in drawn],
+        about={"chip": [chip.number for chip in drawn], "hex": [chip.hex for chip in drawn]},
     )
     # The views share their spans, and so their scale.
     return plot(points, x=_LAB_AXES[across], y=_LAB_AXES[up], aspect=1, height=lambda width: width - 15)
@@ -73,7 +86,8 @@ def _define_maps(field: str, description: str) -> None:
 
     def maps(result: NamingStudyResult) -> Chart:
         grids = [
-            (f"{one.name} · W = {text.fixed(one.w, 1)}", naming_grid(one)) for one in getattr(result, field)
+            (f"{one.name} · W = {text.fixed(one.w, 1)}", naming_grid(one).about(w=one.w))
+            for one in getattr(result, field)
         ]
         return panels(grids, min_width=300, columns=3 if len(grids) == 3 else 2, legend=len(grids) == 1)
 
@@ -93,7 +107,7 @@ def _rotation_curve(curve: RotationCurve, best: int) -> Chart:
     return plot(
         rule_x(0, dash=DOTTED),
         line(*zip(*sorted(zip(curve.shifts, curve.w, strict=True)), strict=True), width=1.25),
-        dots([best], [curve.w[curve.shifts.index(best)]], hollow=best != 0),
+        dots([best], [curve.w[curve.shifts.index(best)]], hollow=best != 0, name="Peak"),
         x=Axis("Rotation (columns)", (-20, 20), ticks=[-20, 0, 20]),
         y="W",
         height=145,
