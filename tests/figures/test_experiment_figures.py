@@ -81,6 +81,9 @@ def test_two_groups_stand_side_by_side(client):
     assert [(dot["tip"][0], dot["y"]) for dot in drawn] == [
         (name, row.mean) for name, result in (("x", first), ("y", second)) for row in result.sets
     ]
+    both = first.plot("sets", other=second, names=("x", "y"))
+    assert both.table().query("mark == 'point'")["share_correct"].tolist() == [dot["y"] for dot in drawn]
+    assert all(each["id"] in both.svg().partition("</metadata>")[0] for each in made)
 
 
 def test_a_participant_gets_their_curve_in_the_experiments_words(client):
