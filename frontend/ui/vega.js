@@ -8,7 +8,10 @@ const SLICE_MS = 30;
 const MOST_IN_BATCH = 200;
 // With `ast`, Vega interprets its expressions: the page's security policy forbids eval.
 const EMBEDDING = { ast: true, renderer: "svg", actions: false, defaultStyle: false, tooltip: false };
+// Figures are laid out for Helvetica, in which this text is so many ems wide.
+const SAMPLE = { text: "the quick brown fox jumps over the lazy dog", ems: 19.4 };
 const views = new Map();
+const pen = h("canvas").getContext("2d");
 const batches = new Map();
 let paused = 0;
 let turn = Promise.resolve();
@@ -61,6 +64,15 @@ async function viewOf(spec) {
   return view;
 }
 
+/** Where the system has only a wider font, its text is set smaller, or neighbors would overprint. */
+function fitText(svg, font) {
+  pen.font = `100px ${font}`;
+  const wider = pen.measureText(SAMPLE.text).width / 100 / SAMPLE.ems;
+  if (wider < 1.04) return;
+  for (const text of svg.querySelectorAll("text[font-size]"))
+    text.setAttribute("font-size", `${parseFloat(text.getAttribute("font-size")) / wider}px`);
+}
+
 async function render(spec) {
   const view = await viewOf(spec);
   const drawn = view.container().querySelector("svg");
@@ -82,6 +94,7 @@ async function render(spec) {
     for (const name of ["role", "aria-roledescription"]) part.removeAttribute(name);
   }
   svg.removeAttribute("style");
+  fitText(svg, spec.config.font);
   return svg;
 }
 

@@ -8,8 +8,10 @@ import numpy as np
 
 from chromalex.arrays import Floats
 
-# In ΔE. Patches this far apart are plainly different, even in a legend.
-LEAST_APART = 8.0
+# In ΔE. A color keeps its place if it is this far from the others, and one that must move goes farther.
+LEAST_APART, _MOVED_APART = 12.0, 20.0
+# A term is truer to its colors when made lighter or darker than when given another hue.
+_COSTS = np.array([0.4, 1, 1])
 # From linear sRGB to XYZ over that of its white. Figures are drawn without loading colour-science.
 _TO_XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]])
 
@@ -35,9 +37,9 @@ def _distinct(colors: tuple[str, ...]) -> tuple[str, ...]:
     for color in lab[kept]:
         room = np.minimum(room, _distances(spare, color))
     for index in np.flatnonzero(~kept).tolist():
-        # Hundreds of terms fill sRGB, and then the most room that is left has to do.
-        free = room >= min(LEAST_APART, room.max())
-        chosen = np.where(free, _distances(spare, lab[index]), np.inf).argmin()
+        # Many terms fill sRGB, and then the most room that is left has to do.
+        free = room >= min(_MOVED_APART, room.max())
+        chosen = np.where(free, _distances(spare * _COSTS, lab[index] * _COSTS), np.inf).argmin()
         moved[index], room = codes[chosen], np.minimum(room, _distances(spare, spare[chosen]))
     return tuple(moved)
 
