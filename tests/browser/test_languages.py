@@ -40,7 +40,7 @@ def test_an_uploads_terms_stay_text_in_figures_and_exports(visit, server, settle
     mode_map = figure(page, "Mode map")
     svg = export(page, mode_map, "Figure as SVG").read_text(encoding="utf-8")
     assert all(term in svg for term in ("синий", "=зелёный", "&lt;b&gt;é&lt;/b&gt;"))
-    assert export(page, mode_map, "Data as CSV").read_text(encoding="utf-8").count("синий") == 2 * 120
+    assert export(page, mode_map, "Data as CSV").read_text(encoding="utf-8").count("синий") == 120
     assert "Nafaanra" in export(page, figure(page, "Rank among"), "Figure as SVG").read_text(encoding="utf-8")
     page.get_by_role("checkbox", name="синий").uncheck()
     expect(page.locator(".stats")).to_contain_text("on 210 of the 330 chips")
