@@ -20,7 +20,7 @@ export function figuresPane(view, kind, result, { remark, choice = {} } = {}) {
   const element = pane(view);
   element.load(
     (signal) => api.post("/figures", { kind, result, figures: [] }, { signal }),
-    ({ names, titles = Object.fromEntries(names.map((name) => [name, inWords(name)])) }) => {
+    ({ names, titles }) => {
       if (!names.length) return [];
       const show = (name) =>
         shown.show({ kind, result, name, title: `${titles[name]}${remark ? ` (${remark})` : ""}` });

@@ -81,7 +81,7 @@ export function renameForm(job, onClose) {
     { class: "row job-rename", onkeydown: ({ key }) => key === "Escape" && onClose(job) },
     input,
     button("Save", save, { kind: "primary", type: "submit" }),
-    button("Keep the title", () => onClose(job), { kind: "quiet" }),
+    button("Discard", () => onClose(job), { kind: "quiet" }),
   );
   requestAnimationFrame(() => {
     input.focus();
