@@ -56,9 +56,10 @@ def _describe(problem: Mapping[str, Any]) -> str:
 
 
 def _fault(problem: Mapping[str, Any]) -> Fault:
-    field, *within = _steps(problem) or [""]
     plain = _PLAIN.get(problem["type"], "").format_map(problem.get("ctx", {}))
     said = Fault.of(plain or re.sub(r"^Input should\b", "This must", _message(problem)))
-    entry = [f"entry {step + 1}" for step in within if isinstance(step, int)][:1]
-    place = ", ".join(entry + [step[:60].replace("_", " ") for step in within if isinstance(step, str)])
-    return Fault(str(field)[:60] or said.field, f"{said.message} ({place})." if place else f"{said.message}.")
+    steps = list(_steps(problem))
+    # A field's own validator may name it again.
+    return said._replace(message=f"{said.message}.").under(
+        *steps[:-1] if steps[-1:] == [said.field] else steps
+    )

@@ -7,8 +7,38 @@ import { disclosure, notice } from "./layout.js";
 const SHOWN_UNFOLDED = 3;
 const pages = new WeakMap();
 
+// What the importer's page calls its settings.
+const LABELS = new Map(
+  Object.entries({
+    bin: "Bin width",
+    columns: "Columns",
+    constants: "Columns",
+    decimal: "Decimal mark",
+    encoding: "Encoding",
+    filters: "Add a filter",
+    header_row: "Header row",
+    keep_practice: "Keep practice trials",
+    merge: "Merge spellings",
+    min_answers: "Fewest answers for a term",
+    no_answer: "Marks for no answer",
+    non_target_coding: "Non-targets are written as",
+    notation: "Colors are written as",
+    period: "Period",
+    periods: "Columns in other units",
+    rgb_scale: "sRGB runs from",
+    separate_subjects: "Each file has its own subjects",
+    separator: "Separator",
+    sheets: "Sheets or objects to read",
+    spellings: "Merge two terms by hand",
+    subjects_within: "Numbering of people starts again in each",
+    white: "White point",
+  }),
+);
+
+const setting = (name) => (LABELS.has(name) ? `“${LABELS.get(name)}”` : h("code", name));
+
 /** The server's messages put the names of settings between backticks. */
-export const message = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+export const message = (text) => text.split("`").map((part, index) => (index % 2 ? setting(part) : part));
 
 export const noteList = (notes) =>
   h(

@@ -14,6 +14,12 @@ const labelOf = (control) => control?.querySelector(CAPTION)?.textContent;
 
 const inWords = (field) => field.replaceAll("_", " ").replace(/^.(?=.)/, (first) => first.toUpperCase());
 
+/** A problem's control and message: those of the part of its field that is at fault, if the page has it. */
+function locate(root, { field, message: text, path, reason }) {
+  const part = path && controlOf(root, path);
+  return part ? [part, reason] : [controlOf(root, field), text];
+}
+
 /** The server names settings between backticks. Those that the page has a control for get its label. */
 const inLabels = (root, text) =>
   message(
@@ -25,15 +31,16 @@ const inLabels = (root, text) =>
 
 /** A paragraph for each of the error's problems, led by its control's label where `root` has one. */
 export const reasons = (error, root) =>
-  (error.problems ?? [{ field: "", message: error.message }]).map(({ field, message: text }) => {
-    const label = labelOf(controlOf(root, field)) ?? (error.status === 422 && inWords(field));
+  (error.problems ?? [{ field: "", message: error.message }]).map((problem) => {
+    const [control, text] = locate(root, problem);
+    const label = labelOf(control) ?? (error.status === 422 && inWords(problem.field));
     return h("p", label && h("strong", `${label}: `), inLabels(root, text));
   });
 
 /** Puts each of the error's problems under its control, and gives the function that takes them away. */
 export function markControls(error, root) {
-  const undo = (error.problems ?? []).map(({ field, message: text }) => {
-    const control = controlOf(root, field);
+  const undo = (error.problems ?? []).map((problem) => {
+    const [control, text] = locate(root, problem);
     // Several panes may be refused for one reason.
     if (!control || control.querySelector(":scope > .refusal")) return null;
     const note = h("p", { class: "refusal", id: uniqueId("refusal") }, inLabels(root, text));

@@ -25,3 +25,17 @@ def test_an_analysis_own_refusal_is_split_at_its_field(client):
     refusal = client.post("/jobs", json={"kind": "optimize", "k": 331}).json()
     (problem,) = refusal["problems"]
     assert problem["field"] == "k" and f"k: {problem['message']}".lower() == refusal["detail"].lower()
+
+
+@pytest.mark.parametrize(
+    ("body", "path", "reason"),
+    [
+        ({"design": {"delays_ms": [500, "long"]}}, "design.delays_ms", "Give a whole number (entry 2)."),
+        ({"design": {"preset": "wheel", "sectors": 7}}, "design.sectors", "7 does not divide 360."),
+        ({"groups": [{}, {"texts": {"title": ""}}]}, "groups.1.texts.title", "This cannot be empty."),
+        ({"groups": [{"group": "A"}, {"group": "a"}]}, "groups.1.group", "Another group is named “a”."),
+    ],
+)
+def test_a_refusal_names_the_part_of_a_field(client, body, path, reason):
+    (problem,) = client.post("/studies/preview", json={"design": {}} | body).json()["problems"]
+    assert problem["path"] == path and problem["reason"].startswith(reason)

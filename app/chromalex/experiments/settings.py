@@ -213,11 +213,13 @@ class ExperimentDesign(Input):
             raise InputError(f"naming_terms: give at least {int(least)}, which differ in more than case.")
         source = {"list": "naming_colors", "dataset": "naming_dataset"}.get(self.naming_palette)
         if source and not getattr(self, source):
-            raise InputError(f"{source}: give the colors to name, or choose another naming_palette.")
+            raise InputError(f"{source}: give the colors to name, or change `naming_palette`.")
 
     def _check_arc(self) -> None:
         if self.set_sizes != [1]:
-            raise InputError("set_sizes: the Munsell wheel shows one item. For more, set space to cielab.")
+            raise InputError(
+                "set_sizes: the Munsell wheel shows one item. For more, set `space` to the circle in CIELAB."
+            )
         if not 3 <= self.hue_count <= HUES_IN_CIRCLE - 2 * self.jitter:
             raise InputError(
                 f"hue_end: {self.hue_start} to {self.hue_end} covers {self.hue_count} of the 40 hues. With a "
@@ -231,7 +233,7 @@ class ExperimentDesign(Input):
         if self.has_wheel and self.jitter > self.target_margin:
             raise InputError(
                 f"jitter: a shift of {self.jitter} would move the outer targets off the wheel. "
-                f"Use at most target_margin, which is {self.target_margin}."
+                f"Use at most `target_margin`, which is {self.target_margin}."
             )
 
     @property

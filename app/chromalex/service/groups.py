@@ -59,7 +59,7 @@ def design_groups(
                 check_cap(design, stimuli)
             _check_comparable(design, designs, stimuli)
         except InputError as error:
-            raise InputError(f"groups[{place}].{error}" if len(groups) > 1 else str(error)) from None
+            raise error.within(f"groups[{place}].", "groups", place) if groups[1:] else error from None
         designs.append(design)
     return list(zip(designs[len(earlier) :], groups, strict=True))
 

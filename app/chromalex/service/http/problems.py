@@ -18,6 +18,8 @@ from chromalex.service.http.root_path import route_path
 class FieldProblem(BaseModel):
     field: str = Field(description="The request's field that is at fault, or empty.")
     message: str
+    path: str | None = Field(None, description="The part of the field, if any, such as groups.1.terms.")
+    reason: str | None = Field(None, description="The message, worded to stand beside that part.")
 
 
 class Problem(BaseModel):
@@ -48,7 +50,7 @@ def handle_problems(app: FastAPI) -> None:
     async def known(_: Request, error: ChromalexError) -> Response:
         if isinstance(error, MissingSourceError):
             return problem(error.status, str(error), source=error.source)
-        return problem(error.status, str(error), problems=[fault._asdict() for fault in error.faults])
+        return problem(error.status, str(error), problems=[fault.worded() for fault in error.faults])
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
