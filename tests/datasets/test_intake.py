@@ -17,6 +17,7 @@ from chromalex.io.files import read_paths, unpack
 from chromalex.io.uploads import UploadSettings, plan
 from chromalex.service import request_files, workbench
 from chromalex.service.registry import ANALYSES
+from chromalex.service.store.sources import Sources
 from tests.datasets.test_api import added, upload
 from tests.datasets.test_identity import SPANISH, TRIALS
 from tests.mirror import local_mirror
@@ -51,9 +52,16 @@ def test_the_wcs_zip_is_the_public_source_and_no_uploads(client, source_data):
     assert client.services.library.survey("wcs")["wcs-16"].name == info["language_names"][15] == "Buglere"
 
 
-def test_the_unzipped_wcs_is_not_copied_unasked(source_data):
+def test_the_unzipped_wcs_is_the_public_source_and_is_not_copied_unasked(source_data, tmp_path):
+    files = unpack(*read_paths(paths_of(source_data, "wcs")))
+    (reading,) = plan(files, UploadSettings())
+    assert reading.dataset_id == "wcs" and set(unpack(*reading.files)) < set(files)
+    for file in files:
+        (tmp_path / file.name).write_bytes(file.content)
+    sources = Sources(tmp_path / "home")
+    assert sources.add(tmp_path) == ["wcs"] and sources.files("wcs") == reading.files
     with pytest.raises(InputError, match="World Color Survey's own answers, unzipped"):
-        plan(unpack(*read_paths(paths_of(source_data, "wcs"))), UploadSettings())
+        plan([file for file in files if file.name == "term.txt"], UploadSettings())
 
 
 def test_several_sources_are_dropped_together(client, source_data):
@@ -91,7 +99,7 @@ def test_a_recipes_files_give_the_sources_own_datasets(client, source_data):
 def test_part_of_a_source_is_kept_toward_it(client, source_data):
     foci, words, terms = files_of(source_data, "berlin-kay")
     refused = upload(client, ("BK-dict.txt", words[1]), foci).json()["detail"]
-    assert "`berlin-kay` also needs BK-term.txt" in refused
+    assert "“Basic Color Terms” also needs BK-term.txt" in refused
     # With settings of the user's own, the dataset is the user's own.
     own = upload(client, terms, filters=[{"column": "column 1", "values": [6]}]).json()
     assert list(client.services.library.uploaded_languages()) == own["languages"] == [f"{own['id']}-1"]

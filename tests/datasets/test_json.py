@@ -90,6 +90,49 @@ def test_a_trial_that_lost_its_target_is_no_mere_screen():
     assert left_out(imported) == {SCREEN: 12, "target is empty": 1}
 
 
+def test_a_target_and_a_response_on_separate_screens_are_named():
+    screens = [{"trial_type": KEYS, "target": 90, "response": None}, {"trial_type": "wheel", "response": 80}]
+    with pytest.raises(InputError, match=rf"'target' is on one screen \(row 2, '{KEYS}'.*row 3, 'wheel'"):
+        read(as_jspsych_csv(run(*screens * 2)), **WHEEL)
+
+
+@pytest.mark.parametrize(
+    ("column", "practice", "main"),
+    [
+        ("phase", "practice", "test"),
+        ("condition", "Practice_1", "delayed"),
+        ("is_practice", True, False),
+        ("practice", 1, None),
+        ("practice_trials.thisN", 0, None),
+    ],
+)
+def test_practice_is_left_out_unless_it_is_asked_for(column, practice, main):
+    trial = {"trial_type": "wheel", "subject": 1, "target": 10}
+    content = as_jspsych_csv(
+        run(trial | {"response": 50, column: practice}, trial | {"response": 15, column: main})
+    )
+    imported = read(content, **WHEEL)
+    assert rows_of(imported, "error") == [(5,)]
+    assert left_out(imported) == {f"practice, as {column!r} says; `keep_practice` keeps them": 1}
+    assert "practice" in imported.report.notes_for_results()[-1]
+    assert rows_of(read(content, **WHEEL, keep_practice=True), "error") == [(40,), (5,)]
+
+
+def test_a_study_of_practice_keeps_its_trials():
+    for header, cells, settings in (
+        ("condition", ["practice", "practice", "control", "control"], {}),
+        ("practice", [1, 2, 1, 2], {}),
+        ("phase", ["pre-practice", "post practice"] * 2, {}),
+        (
+            "phase",
+            ["practice", "test"] * 2,
+            {"filters": [{"column": "phase", "values": ["practice", "test"]}]},
+        ),
+    ):
+        rows = "".join(f"{row // 2},{cell},10,15\n" for row, cell in enumerate(cells))
+        assert read(f"subject,{header},target,response\n{rows}", **WHEEL, **settings).report.rows_kept == 4
+
+
 def test_a_preview_starts_at_the_trials():
     (table,) = preview([File("run.json", ONE.encode())], ImportSettings(**WHEEL)).tables
     assert table.row_numbers == [6, 8, 10]

@@ -101,7 +101,7 @@ def test_bae_agrees_with_a_plain_reading_of_its_columns(source_data):
         "orange",
         "pink",
         "purple",
-        "yllow",
+        "yellow",
     )
 
 

@@ -213,6 +213,7 @@ SOURCES = {
                     "space": "circle",
                     "period": 360,
                     "periods": {"stimulus": 180},
+                    "spellings": {"yllow": "yellow"},
                 },
             ),
         ),

@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import Field
 
 from chromalex.color.colorimetry import White
-from chromalex.errors import InputError
+from chromalex.errors import Fault, InputError
 from chromalex.io.applicable import may_have_colors
 from chromalex.io.factors import Factor, find_factors
 from chromalex.io.figures import SAMPLE_ROWS, DatasetSample
@@ -120,6 +120,8 @@ class DatasetPreview(Record):
     """The first of `kinds`."""
     problem: str | None
     """Why the import would be refused."""
+    problems: list[dict[str, str]]
+    """The same, worded for a form, as in any refusal."""
     result: DatasetReading | None
     known_settings: dict[str, Any] | None
     """Settings that suit these files, if they are published ones that Chromalex knows."""
@@ -222,6 +224,7 @@ def preview(files: Sequence[File], settings: ImportSettings, lookup: File | None
         sheets=list(attempt.sheet_names),
         likely_kind=next(iter(kinds), None),
         problem=problem,
+        problems=[Fault.of(problem).worded()] if problem else [],
         result=result,
         **known_reading(files, declared.kind),
         public=public_previews(files),

@@ -8,6 +8,7 @@ from chromalex.io.catalogue import SOURCES
 from chromalex.io.files import File
 from chromalex.io.published import published_as
 from chromalex.io.settings import Kind
+from chromalex.io.unzipped import member_name
 from chromalex.io.uploads import belongs_with_published, public_files, public_readings
 from chromalex.schema import Record
 
@@ -37,7 +38,7 @@ def known_reading(files: Sequence[File], kind: Kind | None) -> dict[str, Any]:
 
 
 def public_previews(files: Sequence[File]) -> list[PublicPreview]:
-    sources = [entry and entry[0] for entry in map(published_as, files)]
+    sources = [entry[0] if (entry := published_as(file)) else member_name(file) and "wcs" for file in files]
     return [
         PublicPreview(
             source=found.source,

@@ -1,14 +1,16 @@
 """Recognizes published files by their contents, so that every interface reads them alike."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from chromalex.io.catalogue import SOURCES, Recipe, SourceFile
 from chromalex.io.files import File
 from chromalex.io.settings import ImportSettings, import_settings
+from chromalex.io.unzipped import ZIPPED_AGAIN
 
 PUBLISHED = {file.sha256: (name, file) for name, source in SOURCES.items() for file in source.files}
+PUBLISHED[ZIPPED_AGAIN[1]] = "wcs", replace(SOURCES["wcs"].files[0], size=ZIPPED_AGAIN[0])
 _SIZES = {file.size for _, file in PUBLISHED.values()}
 
 

@@ -88,7 +88,7 @@ def on_missing_people(parts: Sequence[Rows]) -> Iterator[str]:
     )
     if unused:
         names = ", ".join(map(repr, unused[:40])) + ", ..." * (len(unused) > 40)
-        fate = "were kept as possible factors" if settings.kind == "reconstruction" else "were not used"
+        fate = "were kept as possible factors" if settings.kind == "reconstruction" else "have no role"
         note += f" These columns {fate}: {names}. If one is the {role}, say so in `columns`."
     if several_files:
         note += f" If each file is one person's, make the {role} the file's name in `constants`."

@@ -1,4 +1,4 @@
-"""The rows that are left out before any is read: screens, totals, flagged trials, and what a filter drops."""
+"""The rows that are left out before any is read: screens, totals, flagged or filtered rows, practice."""
 
 import math
 import operator
@@ -7,6 +7,7 @@ from chromalex.arrays import Bools
 from chromalex.errors import InputError
 from chromalex.io import cells
 from chromalex.io.matching import find_column, open_columns
+from chromalex.io.practice import leave_out_practice
 from chromalex.io.report import FILTERED, SCREEN
 from chromalex.io.rows import FLAGS, Rows, as_text
 from chromalex.io.settings import RowFilter
@@ -18,6 +19,7 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 
 def apply_filters(rows: Rows) -> None:
     if rows.screens.any():
+        _check_answers_beside_targets(rows)
         rows.leave_out(rows.screens, SCREEN, rows.table.column("trial_type"))
     _leave_out_totals(rows)
     _leave_out_flagged(rows)
@@ -26,6 +28,7 @@ def apply_filters(rows: Rows) -> None:
         column = rows.table.column(name)
         shown = ", ".join(map(as_text, rule.values[:10])) + ", ..." * (len(rule.values) > 10)
         rows.leave_out(~_passes(rows, column, rule), f"{FILTERED}: {name} {rule.test} {shown}", column)
+    leave_out_practice(rows)
 
 
 def _passes(rows: Rows, column: Column, rule: RowFilter) -> Bools:
@@ -47,6 +50,24 @@ def check_one_kind_of_screen(rows: Rows) -> None:
         raise InputError(
             f"filters: in {rows.table.label}, screens of the types {kinds[0][:60]!r} and {kinds[1][:60]!r} "
             "both have a stimulus and an answer. Filter `trial_type` to the trials or, if all are, ignore it."
+        )
+
+
+def _check_answers_beside_targets(rows: Rows) -> None:
+    target, response = rows.matches.get("target"), rows.matches.get("response")
+    if not (target and response) or rows.has("error") or rows.settings.difference:
+        return
+    answered, shown = rows.table.column(response).where(cells.is_measurement), ~rows.screens
+    # A questionnaire before the trials may have a number for its response too.
+    if (later := answered & (shown.cumsum() > 0)).any() and not answered[shown].any():
+        first, second = (
+            f"row {rows.table.row_numbers[row]}, {rows.table.column('trial_type').text(int(row))[:60]!r}"
+            for row in (shown.argmax(), later.argmax())
+        )
+        raise InputError(
+            f"file: in {rows.table.label}, {target!r} is on one screen ({first}) and {response!r} on a later "
+            f"one ({second}), but a trial needs both in one row. Copy each {target!r} down to its response's "
+            "row. For future runs, give the response screen the target in its data parameter."
         )
 
 

@@ -103,6 +103,8 @@ class ImportSettings(RequestRecord):
     is the first, or the second where there is no target."""
     filters: list[RowFilter] | None = Field(default=None, max_length=20)
     """A row is kept if it passes all of these. By default there are none, but for Gibson et al.'s file."""
+    keep_practice: bool = False
+    """Whether to keep the rows that a column marks as practice, such as `phase` or `is_practice`."""
     separate_subjects: bool = False
     """Whether the same subject or speaker label means different people in different files."""
     subjects_within: Name | None = None
@@ -137,6 +139,7 @@ class ImportOptions(TypedDict, total=False):
     difference: list[str]
     non_target_coding: NonTargetCoding
     filters: list[dict[str, Any]]
+    keep_practice: bool
     separate_subjects: bool
     subjects_within: str
     left_key: str

@@ -14,9 +14,8 @@ from chromalex.io.roles import ROLES
 from chromalex.io.settings import ImportSettings, Kind, import_settings, space_settings
 from chromalex.io.signatures import ZIP
 from chromalex.io.tidy import tidy_frame
+from chromalex.io.unzipped import NEEDED, member_name, zipped_again
 
-# The size and SHA-256 of term.txt in the WCS's zip.
-_WCS_ANSWERS = (10_216_919, "5498b156aed2f82599e81e54af49d546d3e98695fb16ac9b31efb1d810cca971")
 BUNDLE_MANIFEST = "chromalex-bundle.json"
 
 
@@ -72,7 +71,7 @@ class PublicFiles:
 
 def public_files(files: Sequence[File]) -> list[PublicFiles]:
     found = {name: PublicFiles(name) for name in SOURCES}
-    for file in files:
+    for file in [*zipped_again(files), *files]:
         if published := published_as(file):
             source, name = published[0], published[1].name
             found[source].files[name] = File(name, file.content)
@@ -119,18 +118,17 @@ def plan(files: Sequence[File], declared: UploadSettings, lookup: File | None = 
 
 
 def _check_not_unzipped(files: Sequence[File]) -> None:
-    """Some browsers unzip a download, and the source is known only by its zip."""
     members = [*unpack(files[0]), *files[1:]] if files else []
-    if any(len(file.content) == _WCS_ANSWERS[0] and file.sha256 == _WCS_ANSWERS[1] for file in members):
+    if "term.txt" in map(member_name, members):
         raise InputError(
             "file: these are the World Color Survey's own answers, unzipped, and would become copies of its "
-            "110 languages. Give the zip as it was published, or download `wcs` as public data. To import "
-            "them all the same, set the kind to naming."
+            f"110 languages. Give the zip as it was published, or its files {', '.join(NEEDED)} together. To "
+            "import them all the same, set the kind to naming."
         )
 
 
 def belongs_with_published(file: File) -> bool:
-    return bool(published_as(file)) or "readme" in file.name.casefold()
+    return bool(published_as(file) or member_name(file)) or "readme" in file.name.casefold()
 
 
 def _check_all_published(files: Sequence[File], reading: Reading) -> None:

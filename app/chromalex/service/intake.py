@@ -107,4 +107,4 @@ def _add_source(library: Library, found: PublicFiles) -> str:
     source = SOURCES[found.source]
     missing = [file.name for file in source.files if not library.sources.has_file(found.source, file)]
     state = f"also needs {', '.join(missing)}" if missing else "has been added"
-    return f"These are published files of {source.credit}. The public data set `{found.source}` {state}."
+    return f"These are published files of {source.credit}. The public data set “{source.title}” {state}."

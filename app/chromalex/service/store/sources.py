@@ -15,6 +15,7 @@ from chromalex.io import public
 from chromalex.io.catalogue import SOURCES, SourceFile, find_source
 from chromalex.io.files import File
 from chromalex.io.published import PUBLISHED, published_as
+from chromalex.io.unzipped import MEMBERS, zipped_again
 from chromalex.service.store.downloads import download
 from chromalex.service.store.home import create_home
 from chromalex.service.store.packing import pack, unpack
@@ -56,24 +57,24 @@ class Sources:
         for path in paths:
             if not path.exists():
                 raise InputError(f"{path}: there is no such file or folder.")
-        sizes = {file.size for _, file in PUBLISHED.values()}
+        sizes = {file.size for _, file in PUBLISHED.values()} | {size for size, _ in MEMBERS.values()}
         found = (each for path in paths for each in (path.rglob("*") if path.is_dir() else [path]))
         fitting = (each for each in found if each.is_file() and each.stat().st_size in sizes)
         return self.add_files((File(each.name, each.read_bytes()) for each in fitting), str(paths[0]))
 
     def add_files(self, files: Iterable[File], what: str) -> list[str]:
         """Files are known by their content, so their names do not matter."""
-        names = set()
-        for file in files:
+        names, given = set(), list(files)
+        for file in [*zipped_again(given), *given]:
             if published := published_as(file):
                 create_home(self._home)
                 _write(self._folder(published[0]) / published[1].name, file.content)
                 names.add(published[0])
         if not names:
-            expected = ", ".join(file.name for _, file in PUBLISHED.values())
+            expected = ", ".join(dict.fromkeys(file.name for _, file in PUBLISHED.values()))
             raise InputError(
                 f"{what}: this is not one of the published files, byte for byte. Add them as they were "
-                f"downloaded, not unzipped or saved again: {expected}. Import your own data as a dataset."
+                f"downloaded, not saved again: {expected}. Import your own data as a dataset."
             )
         return [name for name in SOURCES if name in names]
 
