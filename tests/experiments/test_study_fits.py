@@ -1,5 +1,6 @@
 """Simulated groups take a whole study over the API, and one request fits them together."""
 
+import io
 import random
 from dataclasses import dataclass
 
@@ -65,6 +66,16 @@ def three_groups(tmp_path_factory):
     design = SMALL | {"repetitions": 1, "delays_ms": [3000], "set_sizes": [1, 2], "naming_count": 36}
     with in_process_client(tmp_path_factory.mktemp("three")) as client:
         yield client, run_study(client, design, groups, 6)
+
+
+def test_the_counts_of_terms_are_those_of_the_dataset(three_groups):
+    client, path = three_groups
+    group = f"/experiments/{client.get(path).json()['groups'][0]['id']}"
+    counted = pd.DataFrame(client.get(f"{group}/results").json()["naming"]).groupby("term")["trials"].sum()
+    dataset = client.post(f"{group}/datasets").json()["datasets"]["naming"]
+    rows = pd.read_csv(io.StringIO(client.get(f"/datasets/{dataset}", params={"format": "csv"}).text))
+    assert counted.to_dict() == rows.groupby(rows["term"].str.lower())["count"].sum().to_dict()
+    assert "sky" in counted and "grene" not in counted
 
 
 def test_one_request_finds_each_groups_own_language(three_groups):

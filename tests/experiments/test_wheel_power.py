@@ -64,7 +64,9 @@ def test_the_default_people_are_like_those_of_bae(source_data):
 
 def test_naming_of_the_chips_gives_nearly_the_categories_that_were_measured_on_the_wheel(source_data):
     english = cx.read_naming(source_data / "marjieh2024" / "export_gb_color.csv")
-    found = {each.name.lower(): each.mean for each in wheel_plan(english, SIX).groups[0].categories}
+    plan = wheel_plan(english, SIX, names=[None, "Himba"])
+    assert [group["group"] for group in plan.study["groups"]] == [plan.groups[0].group, "Himba"]
+    found = {each.name.lower(): each.mean for each in plan.groups[0].categories}
     assert all(abs(found[term] - BAE[term][0]) < 15 for term in ("pink", "orange", "green", "blue", "purple"))
 
 

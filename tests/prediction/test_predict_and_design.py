@@ -115,7 +115,7 @@ def assert_pairs_but_no_sample_size(client, request, reason, source=None):
     design = client.post("/design", json=request).raise_for_status().json()
     withheld = ("effect", "effect_size", "subjects_needed", "subjects_if_half", "replicated")
     assert ({design[name] for name in withheld}, design["by_uncertainty"]) == ({None}, [])
-    assert reason in design["no_sample_size"] and design["pairs"]
+    assert reason in design["no_sample_size"] and design["no_sample_size"][0].isupper() and design["pairs"]
     if source:
         refusal = client.post("/jobs", json={"kind": "power", **request})
         assert (refusal.status_code, refusal.json()["source"]) == (409, source)
@@ -129,14 +129,14 @@ def test_a_fresh_install_names_the_source_that_a_sample_size_needs(client):
     assert_pairs_but_no_sample_size(client, BLUES, "add 'marjieh'", "marjieh")
     assert_pairs_but_no_sample_size(client, BLUES | {"a": "wcs-16"}, "add 'wcs' and 'marjieh'", "wcs")
     # No download would help here, so none is asked for.
-    assert_pairs_but_no_sample_size(client, BLUES | {"b": "optimum-6"}, "b: Optimum for k = 6 is only a map")
+    assert_pairs_but_no_sample_size(client, BLUES | {"b": "optimum-6"}, "Optimum for k = 6 is only a map")
 
 
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
-        ({"basis": "mode-map"}, "basis: mode maps"),
-        ({"a": "optimum-6"}, "a: Optimum for k = 6 is only a map"),
+        ({"basis": "mode-map"}, "Mode maps"),
+        ({"a": "optimum-6"}, "Optimum for k = 6 is only a map"),
         ({"b": "bk-5"}, "is only a map"),
         ({"a": "english", "b": "berinmo"}, "hue-line preset"),
     ],
@@ -163,7 +163,7 @@ def test_an_upload_needs_several_answers_for_a_chip(client):
     ):
         assert_pairs_but_no_sample_size(client, {"a": full, "b": bare}, "is only a map")
     assert_pairs_but_no_sample_size(
-        client, {"a": full, "b": "wcs-16"}, "b: the single answers for Buglere", "wcs"
+        client, {"a": full, "b": "wcs-16"}, "The single answers for Buglere", "wcs"
     )
 
 

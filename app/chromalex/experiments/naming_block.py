@@ -37,11 +37,12 @@ HUES = np.arange(0, DEGREES, 5)
 
 def answers_of(trials: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
     """Gives the trials that have a `term`, without the punctuation around it, and each one's `speaker`."""
-    rows = [{**trial, "term": term} for trial in trials if (term := _bare(trial["term"]))]
+    rows = [{**trial, "term": term} for trial in trials if (term := bare(trial["term"]))]
     return pd.DataFrame(rows).rename(columns={"subject": "speaker"})
 
 
-def _bare(term: str) -> str:
+def bare(term: str) -> str:
+    """Gives a term without the punctuation around it."""
     return term.strip("".join({each for each in term if unicodedata.category(each)[0] in "PZC"}))
 
 

@@ -114,21 +114,21 @@ def _why_no_sample_size(
 ) -> tuple[str | None, str | None]:
     """What keeps the categories from resting on single answers, and the source to add if that would do."""
     if basis == "mode-map":
-        return "basis: mode maps overstate the effect, so they give no sample size. Use auto.", None
-    for field, language, source in zip("ab", languages, sources, strict=True):
+        return "Mode maps overstate the effect. For a sample size, leave out `basis`.", None
+    for language, source in zip(languages, sources, strict=True):
         if not (source.missing_source or has_single_answers(language)):
             return (
-                f"{field}: {language.name} is only a map of one term for each chip, which overstates the "
+                f"{language.name} is only a map of one term for each chip, which overstates the "
                 "effect. A sample size needs several speakers' own answers for each chip: upload those, or "
                 "choose another language."
             ), None
-    missing = {field: each for field, each in zip("ab", sources, strict=True) if each.missing_source}
+    missing = [each for each in sources if each.missing_source]
     if not missing:
         return None, None
-    names = " and ".join(dict.fromkeys(each.name for each in missing.values()))
-    wanted = list(dict.fromkeys(each.missing_source for each in missing.values()))
+    names = " and ".join(dict.fromkeys(each.name for each in missing))
+    wanted = list(dict.fromkeys(each.missing_source for each in missing))
     return (
-        f"{', '.join(missing)}: the single answers for {names} have not been added, and a mode map "
+        f"The single answers for {names} have not been added, and a mode map "
         f"overstates the effect. For a sample size, add {' and '.join(map(repr, wanted))}."
     ), wanted[0]
 
@@ -151,7 +151,7 @@ def _hue_line(a: Preset, b: Preset) -> Stimuli:
         delta_e_per_unit=spectrum.length,
         sources=tuple(CategorySource(id=p.name, name=p.title, fitted_to="preset") for p in (a, b)),
         categories=(a.categories(), b.categories()),
-        no_sample_size="a, b: the widths of a hue-line preset's categories, which set the size of the "
+        no_sample_size="The widths of a hue-line preset's categories, which set the size of the "
         "effect, were not measured from single answers. For a sample size, choose two languages that name "
         "the chips.",
     )

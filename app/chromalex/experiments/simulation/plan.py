@@ -19,9 +19,8 @@ from chromalex.experiments.stimuli import build_stimuli
 from chromalex.experiments.wheels import LabWheel
 from chromalex.memory.geometry import TURN
 from chromalex.memory.groups import GroupCategories, group_table, view_groups
-from chromalex.memory.stimuli import in_field
 from chromalex.result import Result
-from chromalex.schema import Record, validated
+from chromalex.schema import Name, Record, validated
 
 DesignFields = Annotated[
     dict[str, Any] | None,
@@ -29,6 +28,10 @@ DesignFields = Annotated[
         description="The fields in which the experiment differs from the preset `wheel`, such as "
         "`set_sizes`, `delays_ms`, `repetitions`, `lightness` and `naming_count`."
     ),
+]
+GroupNames = Annotated[
+    list[Name | None] | None,
+    Field(min_length=2, max_length=2, description="What to call each group. By default, as its language."),
 ]
 
 
@@ -78,19 +81,24 @@ class WheelPlan:
     @classmethod
     def of(cls, a: Speech, b: Speech, fields: dict[str, Any] | None, assumptions: Assumptions) -> Self:
         fields = {"preset": "wheel", **(fields or {})}
-        with in_field("design"):
+        try:
             design = validated(ExperimentDesign, fields)
             if not (design.space == "cielab" and design.has_wheel and design.names_wheel):
                 raise InputError("this needs memory trials on the CIELAB wheel, and naming of that wheel.")
             outline = outline_experiment(design, stimuli := build_stimuli(design))
+        except InputError as error:
+            raise error.within("design: ", "design") from None
         assert isinstance(stimuli.wheel, LabWheel)
         speakers = [speakers_of(each, stimuli.wheel, field) for each, field in ((a, "a"), (b, "b"))]
         return cls(fields, outline, Session.of(design, stimuli), speakers, assumptions)
 
-    def result(self, subjects: int | None) -> WheelPlanResult:
+    def result(self, subjects: int | None, names: list[str | None] | None) -> WheelPlanResult:
         """`subjects` is how many each group of the study admits."""
-        names = [(each.id, each.name or f"Group {at}") for each, at in zip(self.speakers, "AB", strict=True)]
-        study, sd_in = planned_study(self.fields, names, subjects), self.assumptions.sd_in
+        languages = [
+            (each.id, (name or "").strip() or each.name or f"Group {letter}")
+            for each, name, letter in zip(self.speakers, names or [None, None], "AB", strict=True)
+        ]
+        study, sd_in = planned_study(self.fields, languages, subjects), self.assumptions.sd_in
         named = {
             group["group"]: each.named for group, each in zip(study["groups"], self.speakers, strict=True)
         }
@@ -114,7 +122,12 @@ class WheelPlan:
 
 @analysis
 def wheel_plan(
-    a: Speech, b: Speech, *, design: DesignFields = None, assumptions: Assumptions = USUAL_PEOPLE
+    a: Speech,
+    b: Speech,
+    *,
+    names: GroupNames = None,
+    design: DesignFields = None,
+    assumptions: Assumptions = USUAL_PEOPLE,
 ) -> WheelPlanResult:
     """Gives two groups' categories on a study's wheel, and how alike the biases are that they predict.
 
@@ -127,4 +140,4 @@ def wheel_plan(
         b: The second group's.
         assumptions: What the participants are like.
     """
-    return WheelPlan.of(a, b, design, assumptions).result(None)
+    return WheelPlan.of(a, b, design, assumptions).result(None, names)

@@ -22,7 +22,7 @@ from chromalex.experiments.simulation.people import (
     simulate_group,
     unrelated_bias,
 )
-from chromalex.experiments.simulation.plan import DesignFields, WheelPlan, WheelPlanResult
+from chromalex.experiments.simulation.plan import DesignFields, GroupNames, WheelPlan, WheelPlanResult
 from chromalex.memory.design import ENOUGH_SUBJECTS
 from chromalex.memory.fitter.comparison import Confidence
 from chromalex.memory.geometry import HueCategories
@@ -78,6 +78,7 @@ def wheel_power(
     a: Speech,
     b: Speech,
     *,
+    names: GroupNames = None,
     design: DesignFields = None,
     assumptions: Assumptions = USUAL_PEOPLE,
     subjects: Annotated[list[_GroupSize], Field(min_length=1, max_length=12)] = _GROUP_SIZES,
@@ -118,7 +119,7 @@ def wheel_power(
     yes, false_yes = np.sum(answers, axis=0)
     needed = first_reaching(np.array(sizes), yes / simulations, power)
     return WheelPowerResult(
-        **dict(plan.result(needed or sizes[-1])),
+        **dict(plan.result(needed or sizes[-1], names)),
         subjects_needed=needed,
         cells=[
             WheelPowerCell(
