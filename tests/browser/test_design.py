@@ -1,3 +1,4 @@
+import re
 import shutil
 
 from playwright.sync_api import expect
@@ -19,7 +20,8 @@ def test_a_design_is_simulated_reopened_and_handed_to_an_experiment(sourced_serv
     expect(figure(page, "Simulated power")).to_be_visible()
     page.get_by_label("Memory SD, exact value").fill("16")
     page.keyboard.press("Enter")
-    expect(figure(page, "Simulated power")).to_be_hidden()
+    expect(page.get_by_text("The results below are of earlier settings")).to_be_visible()
+    expect(page).not_to_have_url(re.compile("job="))
     settle()
 
     link = page.get_by_role("link", name="Run these pairs as a study")
@@ -84,7 +86,7 @@ def test_a_designed_study_is_set_up_as_planned_and_fitted(sourced_server, visit,
 def test_a_wheel_study_is_simulated_reopened_and_set_up(sourced_server, visit, settle, check_page):
     page = visit("/design-wheel")
     expect(figure(page, "How each group names this wheel").locator("svg")).to_contain_text("Голубой")
-    page.get_by_label("Second group").select_option(label="Typed means and SDs")
+    page.get_by_label("Second group", exact=True).select_option(label="Typed means and SDs")
     for _ in range(3):
         page.get_by_role("button", name="Remove last").click()
     for label, text in {"Delays (ms)": "3000", "Group sizes": "5; 8", "Studies of each": "10"}.items():
@@ -98,7 +100,8 @@ def test_a_wheel_study_is_simulated_reopened_and_set_up(sourced_server, visit, s
     check_page()
     page.get_by_role("link", name="Set up with 8").click()
     expect(page.get_by_label("Delays (ms)")).to_have_value("3000")
+    expect(page.get_by_label("Group", exact=True).last).to_have_value("English")
     page.go_back()
     page.get_by_label("Shared other bias").fill("0")
     page.keyboard.press("Enter")
-    expect(figure(page, "Simulated power")).to_be_hidden()
+    expect(page.get_by_text("The results below are of earlier settings")).to_be_visible()

@@ -34,6 +34,17 @@ def test_a_researcher_sets_up_an_experiment_and_fits_it_with_one_button(page, se
         ("Consent text", "同意"),
     ):
         page.get_by_label(label).fill(text)
+    # The last box has not been left.
+    expect(page).to_have_url(re.compile("consent"))
+    page.reload()
+    page.get_by_label("Delays (ms)").fill("1000; long")
+    expect(page.get_by_label("Delays (ms)")).to_have_accessible_error_message(
+        "Give a whole number (entry 2)."
+    )
+    page.get_by_label("Delays (ms)").fill("1000")
+    expect(page.get_by_text("of earlier settings")).to_be_hidden()
+    page.get_by_text("What participants read").click()
+    page.get_by_text("Timing and more").click()
     check_page()
     page.get_by_role("button", name="Create and get the link").click()
     expect(page.get_by_text("No answers yet")).to_be_visible()
@@ -84,7 +95,7 @@ def test_designed_pairs_become_a_study_whose_groups_are_compared(page, server, v
     check_page()
 
     page.get_by_role("link", name="Russian").first.click()
-    expect(page.get_by_label("Compare the choices with")).to_contain_text("Blues (English)")
+    expect(page.get_by_label("Compare the choices with")).to_contain_text("English, of Blues")
     press(page, "Edit a copy")
     expect(page.get_by_label("Language tag")).to_have_value("ru")
 
@@ -97,6 +108,8 @@ def test_a_researcher_recruits_filters_pays_and_adds_a_group(page, server, visit
     page.get_by_text("Recruitment and places").click()
     page.get_by_role("radio", name="Prolific").check()
     page.get_by_label("Completion address").fill(PROLIFIC["completion_url"])
+    page.reload()
+    expect(page.get_by_text("not saved yet")).to_be_visible()
     press(page, "Save")
     expect(page.locator(".code pre")).to_have_text(group["url"] + "?PROLIFIC_PID={{%PROLIFIC_PID%}}")
 

@@ -26,6 +26,7 @@ export function colors({ draft, bind, replace, preview }) {
   return [
     select({
       label: "Colors are written as",
+      field: "notation",
       options: [{ value: "", label: found ? `✓ ${found}` : "Automatic" }, ...options(NOTATIONS)],
       value: draft().notation ?? "",
       onChange: (chosen) => replace({ ...draft(), notation: chosen, white: "", rgb_scale: "" }),

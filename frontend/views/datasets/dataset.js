@@ -31,6 +31,7 @@ import { deleteDataset } from "./overview.js";
 import { factorTable, findings, glance, sampleTable, summary } from "./reading.js";
 import { startImport } from "./unfinished.js";
 
+const FILES_SHOWN = 10;
 const SEPARATORS = { ",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces" };
 const LAYOUTS = {
   counts: "a column for each term",
@@ -188,7 +189,13 @@ export function datasetPage(view, id) {
         h(
           "div",
           { class: "stack" },
-          report.files.slice(0, 10).map((file) => howRead(file, dataset)),
+          report.files.slice(0, FILES_SHOWN).map((file) => howRead(file, dataset)),
+          report.files.length > FILES_SHOWN &&
+            h(
+              "p",
+              { class: "muted" },
+              `These are the first ${FILES_SHOWN} of ${report.files.length} tables.`,
+            ),
           report.lookup && howRead({ ...report.lookup, name: `${report.lookup.name} (the lookup)` }, dataset),
           sampleTable(dataset),
           repeatImport(dataset),

@@ -2,7 +2,17 @@
 
 import { hasColors, hasStimuli } from "./kinds.js";
 
-const FILE_FORMAT = ["name", "sheets", "header_row", "separator", "decimal", "encoding", "filters", "ignore"];
+const FILE_FORMAT = [
+  "name",
+  "sheets",
+  "header_row",
+  "separator",
+  "decimal",
+  "encoding",
+  "filters",
+  "keep_practice",
+  "ignore",
+];
 
 const isBlank = (value) =>
   value === undefined ||
@@ -11,11 +21,16 @@ const isBlank = (value) =>
   (value instanceof Object && !Object.keys(value).length);
 const entries = (object, keep) => Object.fromEntries(Object.entries(object ?? {}).filter(keep));
 
-/** Roles differ between kinds, so only what describes the file itself carries over. */
-export const withKind = (draft, kind) => ({
-  ...entries(draft, ([name]) => FILE_FORMAT.includes(name)),
-  kind,
-});
+/** Roles differ between kinds, so only what describes the file itself carries over. The rest waits for its kind. */
+export function withKind({ otherKinds, ...draft }, kind) {
+  const own = entries(draft, ([name]) => !FILE_FORMAT.includes(name));
+  return {
+    ...otherKinds?.[kind],
+    ...entries(draft, ([name]) => FILE_FORMAT.includes(name)),
+    kind,
+    otherKinds: { ...otherKinds, [draft.kind]: own },
+  };
+}
 
 /** `object` with `key` set, or without it if `value` is undefined. */
 export const withEntry = (object, key, value) =>
@@ -38,6 +53,9 @@ export function settingsOf(draft) {
     ...draft,
     ...(!hasPalette(draft) && { notation: null, white: null, rgb_scale: null, bin: null }),
     ...(draft.space === "chips" && { bin: null }),
+    otherKinds: null,
+    typed: null,
+    ticked: null,
     added: null,
     pairs: null,
     spellings: Object.fromEntries(pairs.map(({ written, meant }) => [written, meant])),
@@ -91,7 +109,18 @@ export function withAddedColumns(draft, roles, files) {
 export function withFiles(draft, before, after) {
   const follow = (value) =>
     Array.isArray(value) ? after.map((file) => value[before.indexOf(file)] ?? "") : value;
-  const constants = Object.entries(draft.constants ?? {}).map(([role, value]) => [role, follow(value)]);
+  const followed = (constants = {}) =>
+    Object.fromEntries(Object.entries(constants).map(([role, value]) => [role, follow(value)]));
   const added = draft.added?.map(({ name, values }) => ({ name, values: follow(values) }));
-  return { ...draft, constants: Object.fromEntries(constants), added };
+  const others = Object.entries(draft.otherKinds ?? {}).map(([kind, own]) => [
+    kind,
+    withFiles(own, before, after),
+  ]);
+  return {
+    ...draft,
+    constants: followed(draft.constants),
+    typed: followed(draft.typed),
+    added,
+    otherKinds: Object.fromEntries(others),
+  };
 }

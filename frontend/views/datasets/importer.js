@@ -6,11 +6,13 @@ import {
   button,
   card,
   checkbox,
+  confirmAction,
   controlGroup,
   figure,
   fmt,
   h,
   href,
+  markControls,
   pageHeader,
   pane,
   setChildren,
@@ -60,6 +62,7 @@ function fileCard(
     `${sheet ? `${file}, sheet ${sheet}` : file}: the first of ${fmt.count(rows, "row")}`,
     table({
       caption: `The first rows of ${file}`,
+      wide: true,
       rows: numbers.map((number, index) => ({ number, index })),
       columns: [
         { label: "Row", render: ({ number }) => h("span", { class: "muted" }, number) },
@@ -89,6 +92,8 @@ export function importer(view, key, work) {
     element: group.title ? controlGroup(group.title) : toolbar(),
     drawn: null,
   }));
+  for (const { element, field } of groups) if (field) element.dataset.field = field;
+  let unmark = null;
   const cards = h("div", { class: "stack" });
   const outcome = pane(view);
 
@@ -99,6 +104,10 @@ export function importer(view, key, work) {
     left = true;
     await discardImport(key);
     if (!view.signal.aborted) location.replace(link);
+  }
+  async function cancel() {
+    const text = "The settings that you chose will be lost. To keep them for later, just leave this page.";
+    if (dropped || (await confirmAction("Discard this import?", text, "Discard"))) await leave();
   }
   function replace(next) {
     draft = next;
@@ -122,7 +131,6 @@ export function importer(view, key, work) {
     else replace(withKind(draft, kind));
   }
   function setFiles(next) {
-    if (!next.length) return leave();
     const before = files;
     taken = false;
     if (dropped) return restart([...dropped.filter((file) => !before.includes(file)), ...next]);
@@ -148,7 +156,11 @@ export function importer(view, key, work) {
   function drawSettings() {
     const editor = {
       draft: () => draft,
-      bind: (name) => ({ value: draft[name] ?? "", onChange: (value) => set({ [name]: value }) }),
+      bind: (name) => ({
+        field: name,
+        value: draft[name] ?? "",
+        onChange: (value) => set({ [name]: value }),
+      }),
       replace(next) {
         dropped = null;
         replace(next);
@@ -209,12 +221,14 @@ export function importer(view, key, work) {
     save();
     drawSettings();
     const { problem, result, tables } = answer;
+    unmark?.();
+    unmark = (!asksForKind(answer) && markControls(answer, view.root)) || null;
     rebuild(
       cards,
       tables.map((each) => fileCard(each, draft, draft.kind && ignore)),
       answer.lookup && fileCard(answer.lookup, draft),
     );
-    const said = verdict(answer, { recognized, setKind, addPublic, keep });
+    const said = verdict(answer, { recognized, setKind, addPublic, keep, root: view.root });
     if (problem) return [said, cards];
     return [
       said,
@@ -230,6 +244,7 @@ export function importer(view, key, work) {
 
   function refresh() {
     save();
+    unmark?.();
     drawSettings();
     let sent;
     outcome.load(
@@ -250,7 +265,7 @@ export function importer(view, key, work) {
       earlier
         ? "Correct the settings, and import the same files as a new dataset. The earlier one stays, for the results that used it."
         : "Check how the file is read, and correct what is wrong. Until you import it or cancel, it is kept only in this browser.",
-      button("Cancel", () => leave()),
+      button("Cancel", cancel),
     ),
     h("div", { class: "stack" }, card(null, top), workspace(side, outcome)),
   ];

@@ -1,6 +1,6 @@
 // The importer's controls for what each column is, and which rows are kept.
 
-import { button, checkboxes, h, select, textInput } from "../../ui/index.js";
+import { button, checkbox, checkboxes, h, select, textInput } from "../../ui/index.js";
 import { withEntry } from "./draft.js";
 import { hasStimuli, roleLabel } from "./kinds.js";
 
@@ -21,6 +21,7 @@ const splitList = (text) =>
     .split(/[,\n]/)
     .map((item) => item.trim())
     .filter(Boolean);
+const withChosen = (names, chosen) => [...new Set([...names, chosen ?? []].flat())];
 export const columnsOf = (preview) => preview?.tables[0]?.columns ?? [];
 export const matchesOf = (preview) => preview?.tables[0]?.matches ?? {};
 
@@ -39,9 +40,13 @@ function role({ role: name, meaning }, { draft, set, files: chosen, preview }) {
   function choose(choice) {
     const column = choice === "none" ? null : choice.startsWith("column ") ? choice.slice(7) : undefined;
     const origin = ORIGINS.find(({ value }) => value === choice)?.value;
+    // Values that were typed wait for when this is chosen again.
+    const typed = way === "constant" ? { ...draft().typed, [name]: draft().constants[name] } : draft().typed;
+    const values = typed?.[name] ?? chosen.map(() => "");
     set({
+      typed,
       columns: withEntry(draft().columns, name, column),
-      constants: withEntry(draft().constants, name, choice === "constant" ? chosen.map(() => "") : origin),
+      constants: withEntry(draft().constants, name, choice === "constant" ? values : origin),
       ...(name === "error" && { difference: choice === "difference" ? ["", ""] : null }),
     });
   }
@@ -62,6 +67,7 @@ function role({ role: name, meaning }, { draft, set, files: chosen, preview }) {
     });
   const picker = select({
     label: roleLabel(name),
+    field: `columns.${name} constants.${name}${name === "stimulus" ? " columns.chip" : ""}`,
     value: columns[name] ? `column ${columns[name]}` : way,
     onChange: choose,
     options: [
@@ -70,7 +76,12 @@ function role({ role: name, meaning }, { draft, set, files: chosen, preview }) {
       { value: "constant", label: "The same in every row…" },
       ...ORIGINS.slice(0, preview.sheets.length ? 2 : 1),
       ...(name === "error" ? [{ value: "difference", label: "One column less another…" }] : []),
-      ...names.map((column) => ({ value: `column ${column}`, label: column, group: "Columns" })),
+      // One that the file no longer has stays in view, beside its refusal.
+      ...withChosen(names, columns[name]).map((column) => ({
+        value: `column ${column}`,
+        label: column,
+        group: "Columns",
+      })),
     ],
   });
   picker.title = meaning;
@@ -86,6 +97,7 @@ function nonTargets({ meaning }, { draft, set, bind, preview }) {
   const found = matched.length > 1 ? `${matched[0]} and ${matched.length - 1} more` : matched[0];
   const picker = select({
     label: "Non-targets",
+    field: "columns.non_targets",
     value: listed ? "listed" : listed === null ? "none" : "",
     onChange: (way) => list({ listed: matched, none: null }[way]),
     options: [
@@ -101,8 +113,7 @@ function nonTargets({ meaning }, { draft, set, bind, preview }) {
     listed &&
       checkboxes({
         label: "Columns of non-targets",
-        // One that a removed file had stays in view, so that it can be unticked.
-        options: [...new Set([...names, ...listed])],
+        options: withChosen(names, listed),
         value: listed,
         onChange: list,
       }),
@@ -140,7 +151,10 @@ function filter({ column, test, values }, index, { draft, set, preview }) {
       { class: "field-row" },
       select({
         label: "Keep rows where",
-        options: columnsOf(preview).map(({ name }) => name),
+        options: withChosen(
+          columnsOf(preview).map(({ name }) => name),
+          column,
+        ),
         value: column,
         onChange: (name) => change({ column: name, values: [] }),
       }),
@@ -148,13 +162,14 @@ function filter({ column, test, values }, index, { draft, set, preview }) {
         label: "Test",
         options: ["is", "is not", "<", "<=", ">", ">="],
         value: test,
-        onChange: (chosen) => change({ test: chosen, values: [] }),
+        onChange: (chosen) =>
+          change({ test: chosen, ...(chosen.startsWith("is") !== test.startsWith("is") && { values: [] }) }),
       }),
     ),
     few
       ? checkboxes({
           label: "Any of",
-          options: few,
+          options: withChosen(few, values.map(String)),
           value: values.map(String),
           onChange: (chosen) => change({ values: chosen }),
         })
@@ -174,18 +189,25 @@ function filter({ column, test, values }, index, { draft, set, preview }) {
   );
 }
 
+/** Whether any row is marked as practice, as far as is known. */
+export const hasPractice = (draft, preview) =>
+  "keep_practice" in draft ||
+  JSON.stringify([preview?.problem, preview?.result?.report.left_out]).includes("`keep_practice`");
+
 export function filters(editor) {
-  const { draft, set, preview } = editor;
+  const { draft, set, bind, preview } = editor;
   const first = columnsOf(preview)[0]?.name;
   const add = () => set({ filters: [...(draft().filters ?? []), { column: first, test: "is", values: [] }] });
   return [
     hasStimuli(draft().kind) &&
       textInput({
         label: "Marks for no answer",
+        field: "no_answer",
         hint: "Such as -1. Separate several with commas.",
         value: (draft().no_answer ?? ["*", "?"]).join(", "),
         onChange: (text) => set({ no_answer: splitList(text) }),
       }),
+    hasPractice(draft(), preview) && checkbox({ label: "Keep practice trials", ...bind("keep_practice") }),
     preview && draft().filters?.map((rule, index) => filter(rule, index, editor)),
     h("div", button("Add a filter", add, { disabled: !first })),
   ];

@@ -23,7 +23,7 @@ import { discardImport, startImport, unfinishedImports } from "./unfinished.js";
 const PAGE_SIZE = 20;
 
 export async function deleteDataset({ id, name }) {
-  const text = `“${name}” and its original files will be removed. Finished jobs keep their results.`;
+  const text = `“${name}” and its original files will be removed. Finished jobs keep their results, under Jobs, but cannot be run again without it.`;
   if (!(await confirmAction("Delete this dataset?", text, "Delete"))) return false;
   await api.delete(`/datasets/${encodeURIComponent(id)}`);
   toast(`Deleted “${name}”.`);
@@ -69,7 +69,10 @@ function importsInProgress(view) {
   function entry({ key, files, draft, changed }) {
     const name = draft.name || files[0].name;
     const about = [KINDS[draft.kind]?.label, fmt.count(files.length, "file"), fmt.date(changed)];
-    const discard = () => discardImport(key).then(reload);
+    async function discard() {
+      const text = `The settings that you chose for “${name}” will be lost. Your own files are not touched.`;
+      if (await confirmAction("Discard this import?", text, "Discard")) await discardImport(key).then(reload);
+    }
     return offer(
       [h("h3", name), h("p", { class: "muted" }, about.filter(Boolean).join(" · "))],
       [

@@ -1,6 +1,6 @@
 // How a file was read: the counts, the rows left out, and a look at the data. For previews and stored datasets.
 
-import { card, disclosure, figure, fmt, noteList, notice, stats, table } from "../../ui/index.js";
+import { card, disclosure, figure, fmt, message, noteList, notice, stats, table } from "../../ui/index.js";
 import { spaceName } from "./kinds.js";
 import { mergedTable } from "./terms.js";
 
@@ -62,7 +62,7 @@ export function findings(report) {
           caption: "Rows left out",
           rows: leftOut,
           columns: [
-            { label: "Why", render: ({ reason }) => reason },
+            { label: "Why", render: ({ reason }) => message(reason) },
             { label: "Rows", numeric: true, render: ({ rows }) => fmt.integer(rows) },
             { label: "For example", render: ({ examples }) => examples.map(place).join(", ") },
           ],
@@ -112,6 +112,6 @@ export function sampleTable({ sample }) {
   const columns = shown.map((key) => ({ key, label: key, format }));
   return disclosure(
     "Sample rows, as understood",
-    table({ caption: "Sample rows", rows: sample, columns, pageSize: 10 }),
+    table({ caption: "Sample rows", rows: sample, columns, pageSize: 10, wide: true }),
   );
 }

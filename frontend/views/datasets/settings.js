@@ -15,7 +15,7 @@ import { colors, lookupTable } from "./colors.js";
 import { withEntry } from "./draft.js";
 import { FILE_TYPES, fileSize, hasColors, hasStimuli, KINDS, options, roleName } from "./kinds.js";
 import { addedColumns, subjectsWithin } from "./factors.js";
-import { columnsOf, filters, matchesOf, roles } from "./mapping.js";
+import { columnsOf, filters, hasPractice, matchesOf, roles } from "./mapping.js";
 import { terms } from "./terms.js";
 
 const AUTOMATIC = { value: "", label: "Automatic" };
@@ -46,7 +46,10 @@ const ENCODINGS = {
   "mac-roman": "Western European, old Macs",
 };
 
-function files({ draft, bind, files: chosen, setFiles, lookup, setLookup, setKind }) {
+// One zip may hold many files.
+const hasSeveralTables = (draft, preview) => preview?.tables.length > 1 || Boolean(draft.separate_subjects);
+
+function files({ draft, bind, files: chosen, setFiles, lookup, setLookup, setKind, preview }) {
   const item = (file) =>
     h(
       "li",
@@ -59,10 +62,11 @@ function files({ draft, bind, files: chosen, setFiles, lookup, setLookup, setKin
           title: "This file translates the other's stimulus codes",
           "aria-label": `Use as lookup: ${file.name}`,
         }),
-      button("Remove", () => setFiles(chosen.filter((other) => other !== file)), {
-        kind: "quiet",
-        "aria-label": `Remove ${file.name}`,
-      }),
+      chosen.length > 1 &&
+        button("Remove", () => setFiles(chosen.filter((other) => other !== file)), {
+          kind: "quiet",
+          "aria-label": `Remove ${file.name}`,
+        }),
     );
   return [
     h("ul", { class: "chosen-files" }, chosen.map(item)),
@@ -80,6 +84,7 @@ function files({ draft, bind, files: chosen, setFiles, lookup, setLookup, setKin
     }),
     select({
       label: "Kind of data",
+      field: "kind",
       options: [
         ...(draft().kind ? [] : [{ value: "", label: "Choose…", disabled: true }]),
         ...Object.entries(KINDS).map(([value, { label }]) => ({ value, label })),
@@ -87,7 +92,7 @@ function files({ draft, bind, files: chosen, setFiles, lookup, setLookup, setKin
       value: draft().kind ?? "",
       onChange: setKind,
     }),
-    (chosen.length > 1 || draft().sheets?.length > 1) &&
+    hasSeveralTables(draft(), preview) &&
       draft().kind &&
       hasStimuli(draft().kind) &&
       checkbox({
@@ -119,8 +124,11 @@ function stimuli({ draft, bind, set }) {
     circle: "Circle",
   };
   const ownPeriod = (role) =>
-    period(`Full turn of the ${roleName(role)}`, { placeholder: "The same" }, periods?.[role], (value) =>
-      set({ periods: withEntry(draft().periods, role, value) }),
+    period(
+      `Full turn of the ${roleName(role)}`,
+      { field: `periods.${role}`, placeholder: "The same" },
+      periods?.[role],
+      (value) => set({ periods: withEntry(draft().periods, role, value) }),
     );
   return [
     select({
@@ -131,7 +139,7 @@ function stimuli({ draft, bind, set }) {
     space === "circle" && [
       period(
         "Period",
-        { hint: "The full turn in the file's units: 360, 180, radians." },
+        { field: "period", hint: "The full turn in the file's units: 360, 180, radians." },
         draft().period,
         (value) => set({ period: value }),
       ),
@@ -211,7 +219,7 @@ function format({ draft, bind, preview }) {
 
 /** A group is rebuilt only when its `shape` changes, so that typing in it is never interrupted. */
 export const GROUPS = [
-  { build: files, anyKind: true, shape: (draft) => [draft.sheets?.length > 1] },
+  { build: files, anyKind: true, shape: (draft, preview) => [hasSeveralTables(draft, preview)] },
   {
     title: "Tables in the file",
     build: sheets,
@@ -226,11 +234,13 @@ export const GROUPS = [
   },
   {
     title: "Lookup",
+    field: "lookup lookup_columns",
     build: (editor) => hasColors(editor.draft().kind) && lookupTable(editor),
     shape: (_, preview) => [preview?.lookup_roles, preview?.lookup?.matches, preview?.lookup?.file],
   },
   {
     title: "Columns",
+    field: "columns constants difference",
     build: roles,
     shape: (draft, preview) => [
       preview?.roles,
@@ -241,7 +251,12 @@ export const GROUPS = [
       Boolean(draft.difference),
     ],
   },
-  { title: "Terms", build: terms, shape: (draft) => [Boolean(draft.merge), draft.pairs?.length] },
+  {
+    title: "Terms",
+    field: "spellings",
+    build: terms,
+    shape: (draft) => [Boolean(draft.merge), draft.pairs?.length],
+  },
   { title: "More factors", build: addedColumns, shape: (draft) => [draft.added?.length] },
   {
     title: "Groups of people",
@@ -250,10 +265,12 @@ export const GROUPS = [
   },
   {
     title: "Rows",
+    field: "filters",
     build: filters,
     shape: (draft, preview) => [
       draft.filters?.map(({ column, test }) => [column, test]),
-      columnsOf(preview).map(({ name }) => name),
+      columnsOf(preview).map(({ name, values }) => [name, values]),
+      hasPractice(draft, preview),
     ],
   },
   {

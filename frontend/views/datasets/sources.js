@@ -43,11 +43,7 @@ export function publicSources(view, wanted) {
     const size = fileSize(missing.reduce((sum, file) => sum + file.bytes, 0));
     const links = missing.map((file) => [" · ", h("a", { href: file.url, rel: "noreferrer" }, file.name)]);
     const item = offer(
-      [
-        h("h3", title, " ", h("span", { class: "mono muted" }, name)),
-        h("p", enables),
-        h("p", { class: "muted" }, credit, links),
-      ],
+      [h("h3", title), h("p", enables), h("p", { class: "muted" }, credit, links)],
       [
         added &&
           imports.length > 0 &&

@@ -56,7 +56,8 @@ export function terms(editor) {
         { value: "chosen", label: "That differ in…" },
       ],
       value: draft().merge ? "chosen" : "",
-      onChange: (way) => set({ merge: way ? [] : null }),
+      onChange: (way) =>
+        set({ merge: way ? (draft().ticked ?? []) : null, ...(!way && { ticked: draft().merge }) }),
     }),
     draft().merge && checkboxes({ label: "Differences to ignore", options: DIFFERENCES, ...bind("merge") }),
     draft().pairs?.map((pair, index) => byHand(pair, index, editor)),

@@ -1,11 +1,12 @@
 // What the importer says above its preview: that it is ready, what is wrong, or what it must ask.
 
-import { button, fmt, h, message, notice } from "../../ui/index.js";
+import { button, fmt, h, notice } from "../../ui/index.js";
+import { reasons } from "../../ui/refusals.js";
 import { KINDS } from "./kinds.js";
 
 const row = (...children) => h("div", { class: "verdict" }, children);
 
-export const asksForKind = ({ kind, problem }) => !kind && problem.startsWith("kind:");
+export const asksForKind = ({ kind, problem }) => !kind && problem?.startsWith("kind:");
 
 function kindQuestion({ kinds }, setKind) {
   const offered = kinds.length ? kinds : Object.keys(KINDS);
@@ -23,12 +24,13 @@ function kindQuestion({ kinds }, setKind) {
   );
 }
 
-function refusal({ problem, kind, kinds }, setKind) {
+function refusal({ problems, kind, kinds }, setKind, root) {
   const others = kind && !kinds.includes(kind) ? kinds : [];
   const offer = (other) => button(`Read as ${KINDS[other].label.toLowerCase()}`, () => setKind(other));
   return notice(
     "warning",
-    h("p", h("strong", "Not ready to import. "), message(problem)),
+    h("p", h("strong", "Not ready to import")),
+    reasons({ problems }, root),
     others.length > 0 && row(h("p", "Its columns look like another kind of data."), others.map(offer)),
   );
 }
@@ -52,10 +54,10 @@ function publicData({ public: sources, other_datasets: others, known_settings: k
   );
 }
 
-export function verdict(answer, { recognized, setKind, addPublic, keep }) {
+export function verdict(answer, { recognized, setKind, addPublic, keep, root }) {
   const published = answer.public.length > 0 && publicData(answer, addPublic);
   if (asksForKind(answer)) return [published, kindQuestion(answer, setKind)];
-  if (answer.problem) return [refusal(answer, setKind), published];
+  if (answer.problem) return [refusal(answer, setKind, root), published];
   const ready = recognized
     ? "Chromalex knows this published data, and has filled in its settings."
     : `Ready, as ${KINDS[answer.kind].label.toLowerCase()}. Check the matches below.`;

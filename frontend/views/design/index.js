@@ -18,7 +18,7 @@ export default async function design(view) {
   const power = powerSection(view, state);
   view.root.append(
     pageHeader(
-      "Design a study",
+      "Design a study of color pairs",
       "The color pairs on which speakers of two languages should differ most in a memory test, and how many people it would take to see it.",
     ),
     workspace(designControls(state), results, power.element),

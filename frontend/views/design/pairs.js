@@ -52,16 +52,24 @@ function sampleSizeAdvice(result) {
   );
 }
 
+/** A stored job's reason may start with the request's fields. Sources are offered by their titles instead. */
+export function whyNoSampleSize({ no_sample_size: reason }) {
+  if (/^(basis: m|M)ode maps/.test(reason))
+    return "Mode maps overstate the effect, so they give no sample size.";
+  return reason
+    .replace(/^(a, b|a|b): (.)/, (_, fields, first) => first.toUpperCase())
+    .replace(/ For a sample size, add '.*/, "");
+}
+
 /** Why there is no sample size, and the ways to get one that apply. */
-function whatIsMissing({ a, b, no_sample_size, provenance }, state, onAdded) {
-  // The server names the request's field first, and the page has no such name.
-  const reason = no_sample_size.replace(/^[^:]*: /, "").replace(/^the /, "The ");
+function whatIsMissing(result, state, onAdded) {
+  const { a, b, provenance } = result;
   const sources = new Set([a, b].map((language) => language.missing_source).filter(Boolean));
   const byChoice = a.fitted_to !== "preset" && provenance.request.basis === "mode-map";
   return [
     notice(
       "warning",
-      h("p", byChoice ? "Mode maps overstate the effect, so they give no sample size." : reason),
+      h("p", whyNoSampleSize(result)),
       h("p", "You can still choose pairs, and run them as a study."),
       byChoice &&
         h(

@@ -1,10 +1,12 @@
 // The designed study, simulated many times.
 
-import { button, card, exportMenu, figure, fmt, h, notice, pane, section, table } from "../../ui/index.js";
+import { button, card, exportMenu, figure, fmt, h, notice, section, table } from "../../ui/index.js";
+import { whyNoSampleSize } from "./pairs.js";
 import { DESIGN_KEYS, requestOf } from "./settings.js";
+import { simulation } from "./simulation.js";
 
 function draw(result) {
-  if (result.no_sample_size) return notice("info", h("p", `No sample size. ${result.no_sample_size}`));
+  if (result.no_sample_size) return notice("info", h("p", `No sample size. ${whyNoSampleSize(result)}`));
   const { simulations, subjects } = result.provenance.request;
   const orMore = (count, most) => (count === null ? `over ${most}` : fmt.integer(count));
   const current = result.test === "crossover";
@@ -50,24 +52,13 @@ function draw(result) {
 
 /** `offer(possible)` says whether the design on the page can be simulated. A stored job opens either way. */
 export function powerSection(view, state) {
-  const results = pane(view);
-  const simulate = () =>
-    results.job({ kind: "power", ...requestOf(state.values) }, draw, {
-      onSubmit: (job) => state.set({ job: job.id }),
-    });
-  const start = button("Simulate the study", simulate, { kind: "primary", disabled: true });
+  const request = () => ({ kind: "power", ...requestOf(state.values) });
+  const { results, run } = simulation(view, state, { keys: DESIGN_KEYS, request, draw });
+  const start = button("Simulate the study", run, { kind: "primary", disabled: true });
   const needs = h("p", { class: "hint", hidden: true }, "Like the sample size, this takes single answers.");
-  let opening = true;
-  state.watch(({ job }) => {
-    if (opening && job) return results.job(job, draw);
-    // A simulation of other settings would be taken for one of these.
-    state.set({ job: "" });
-    results.show();
-  }, DESIGN_KEYS);
-  opening = false;
   const element = section(
     "Check it by simulation",
-    "Design’s sample size uses the noncentral t distribution. Simulate the whole study to confirm it, and to trade subjects against trials.",
+    "The sample size above uses the noncentral t distribution. Simulate the whole study to confirm it, and to trade subjects against trials.",
     h("div", start),
     needs,
     results,

@@ -50,7 +50,7 @@ export const requestOf = ({ sd, ...values }) => ({
 });
 
 export const valuesOf = (request) => ({
-  ...Object.fromEntries(DESIGN_KEYS.map((key) => [key, request[key]])),
+  ...Object.fromEntries(DESIGN_KEYS.map((key) => [key, request[key] ?? DEFAULTS[key]])),
   sd: request.memory_sd,
 });
 
@@ -62,10 +62,16 @@ function speakerControls(state) {
     const picker =
       sortOf(state.values) === "line" ? (props) => select({ options: PRESETS, ...props }) : languagePicker;
     const bound = (key, label) =>
-      picker({ label, value: state.values[key], onChange: (value) => state.set({ [key]: value }) });
+      picker({
+        label,
+        field: key,
+        value: state.values[key],
+        onChange: (value) => state.set({ [key]: value }),
+      });
     setChildren(pickers, bound("a", "First group"), bound("b", "Second group"));
   }
   showPickers();
+  const left = {};
   const sort = segmented({
     label: "Categories from",
     options: [
@@ -74,7 +80,9 @@ function speakerControls(state) {
     ],
     value: sortOf(state.values),
     onChange(value) {
-      state.set(STARTS[value]);
+      const settings = Object.keys(STARTS.line).map((key) => [key, state.values[key]]);
+      left[sortOf(state.values)] = Object.fromEntries(settings);
+      state.set(left[value] ?? STARTS[value]);
       showPickers();
     },
   });
@@ -84,6 +92,7 @@ function speakerControls(state) {
 function hueEnd(state, label, end) {
   const control = select({
     label,
+    field: "hues",
     options: HUES,
     onChange(hue) {
       const hues = (state.values.hues ?? ALL_HUES).with(end, hue);
@@ -115,7 +124,15 @@ export const designControls = (state) => [
   ),
   controlGroup(
     "Model",
-    slider({ label: "Memory SD", min: 1, max: 40, step: 0.5, unit: "ΔE", ...state.bind("sd") }),
+    slider({
+      label: "Memory SD",
+      min: 1,
+      max: 40,
+      step: 0.5,
+      unit: "ΔE",
+      ...state.bind("sd"),
+      field: "memory_sd",
+    }),
     slider({
       label: "Similarity length",
       min: 1,

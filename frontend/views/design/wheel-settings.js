@@ -1,6 +1,7 @@
 // The controls of a wheel study's design. The state holds only what was changed; the server gives the rest.
 
 import {
+  button,
   controlGroup,
   disclosure,
   h,
@@ -16,6 +17,8 @@ import { languagePicker } from "../languages/picker.js";
 useStyles(new URL("../fit/fit.css", import.meta.url));
 
 const TYPED = "typed";
+const NAME_LENGTH = 40;
+const TASK_KEYS = ["lightness", "set_sizes", "delays_ms", "repetitions", "naming_count"];
 const ASSUMPTIONS = {
   memory_sd: ["Memory SD (°)", "For one item after 900 ms."],
   category_weight: ["Category weight", "At 0, language has no effect."],
@@ -33,12 +36,19 @@ const ASSUMPTIONS = {
 const MAIN_ASSUMPTIONS = 3;
 const RUN_KEYS = ["subjects", "simulations", "power", "confidence", "seed"];
 
-export const requestOf = ({ a, b, design, assume }) => ({ a, b, design, ...assume });
+export const requestOf = ({ a, b, names, design, assume }) => ({
+  a,
+  b,
+  ...((names.a || names.b) && { names: [names.a || null, names.b || null] }),
+  design,
+  ...assume,
+});
 
 const pick = (source, keys) => Object.fromEntries(keys.map((key) => [key, source[key]]));
 
 export const valuesOf = (request) => ({
   ...pick(request, ["a", "b"]),
+  names: request.names ? { a: request.names[0], b: request.names[1] } : {},
   design: request.design ?? {},
   assume: pick(request, Object.keys(ASSUMPTIONS)),
   run: pick(request, RUN_KEYS),
@@ -48,6 +58,7 @@ export const valuesOf = (request) => ({
 export function entry(state, key, name, { show, read } = { show: (value) => value, read: (value) => value }) {
   const current = state.values[key][name];
   return {
+    field: `${name} ${key}.${name}`,
     value: current === undefined || current === null ? null : show(current),
     optional: true,
     onChange(given) {
@@ -61,17 +72,19 @@ export function entry(state, key, name, { show, read } = { show: (value) => valu
 /** `latest()` is the last plan, whose categories typed ones start from. */
 function speechControl(state, key, label, namings, latest) {
   const below = h("div", { class: "fit-fields" });
+  const side = key === "a" ? 0 : 1;
   const isTyped = () => Array.isArray(state.values[key]);
   const editor = { withSd: true, least: 2, placeholder: "degrees" };
+  const naming = (value) => namings.find(({ id }) => id === value);
   const draw = () =>
     setChildren(
       below,
+      (isTyped() || naming(state.values[key]) || state.values.names[key]) &&
+        textInput({ label: `${label}’s name`, maxLength: NAME_LENGTH, ...entry(state, "names", key) }),
       isTyped() && rowsEditor(state.values[key], editor, (rows) => state.set({ [key]: rows })),
     );
-  let draft = isTyped() ? state.values[key] : null;
   function copied() {
-    const rows =
-      latest()?.groups[key === "a" ? 0 : 1].categories ?? [0, 1].map(() => ({ name: "", mean: "" }));
+    const rows = latest()?.groups[side].categories ?? [0, 1].map(() => ({ name: "", mean: "" }));
     return rows.map(({ name, mean, sd }) => ({
       name,
       mean: mean && Math.round(mean),
@@ -80,6 +93,7 @@ function speechControl(state, key, label, namings, latest) {
   }
   const picker = languagePicker({
     label,
+    field: key,
     optima: false,
     value: isTyped() ? TYPED : state.values[key],
     extra: [
@@ -87,13 +101,36 @@ function speechControl(state, key, label, namings, latest) {
       ...namings.map(({ id, name }) => ({ value: id, label: name, group: "Naming of a wheel" })),
     ],
     onChange(value) {
-      if (isTyped()) draft = state.values[key];
-      state.set({ [key]: value === TYPED ? (draft ?? copied()) : value });
+      const { names, aside } = state.values;
+      const leaving = isTyped() && { rows: state.values[key], name: names[key] };
+      const typed = value === TYPED && (aside[key] ?? { rows: copied(), name: latest()?.groups[side].group });
+      state.set({
+        [key]: typed ? typed.rows : value,
+        names: { ...names, [key]: (typed || naming(value))?.name?.slice(0, NAME_LENGTH) },
+        // What was typed waits in the address, for when it is chosen again.
+        aside: { ...aside, [key]: leaving || (typed ? undefined : aside[key]) },
+      });
       draw();
     },
   });
   draw();
   return [picker, below];
+}
+
+/** A job from Python or HTTP may set more of the design than there are controls for. */
+function otherFields(state) {
+  const others = Object.entries(state.values.design).filter(([name]) => !TASK_KEYS.includes(name));
+  const reset = () => {
+    state.set({ design: pick(state.values.design, TASK_KEYS) });
+    element.remove();
+  };
+  const said = others.map(([name, value]) => `${name.replaceAll("_", " ")} ${JSON.stringify(value)}`);
+  const element = h(
+    "div",
+    h("p", { class: "hint" }, `Also set: ${said.join("; ")}.`),
+    button("Use the usual ones", reset, { kind: "quiet" }),
+  );
+  return others.length > 0 && element;
 }
 
 /** Gives the `controls`, and `showDefaults(request)`, which puts the server's assumptions in the empty boxes. */
@@ -123,6 +160,7 @@ export function wheelControls(state, { template, namings, latest }) {
       list("delays_ms", "Delays (ms)"),
       number("repetitions", "Repetitions", `Each is ${template.sectors} trials at each set size and delay.`),
       number("naming_count", "Hues to name", null, 72),
+      otherFields(state),
     ),
     controlGroup(
       "Assumptions",

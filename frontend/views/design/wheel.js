@@ -26,9 +26,10 @@ import {
 import { NUMBERS } from "../experiments/fields.js";
 import { missingFrom } from "../fit/categories.js";
 import { DEFAULTS } from "./settings.js";
+import { simulation } from "./simulation.js";
 import { entry, requestOf, valuesOf, wheelControls } from "./wheel-settings.js";
 
-const PLAN_KEYS = ["a", "b", "design", "assume"];
+const PLAN_KEYS = ["a", "b", "names", "design", "assume"];
 
 const setUp = ({ study }, subjects) =>
   href("/experiments/new", {
@@ -129,7 +130,16 @@ function drawPower(result) {
 }
 
 export default async function designWheel(view) {
-  const state = view.state({ a: null, b: null, design: {}, assume: {}, run: {}, job: "" });
+  const state = view.state({
+    a: null,
+    b: null,
+    names: {},
+    aside: {},
+    design: {},
+    assume: {},
+    run: {},
+    job: "",
+  });
   const [template, { datasets: namings }, job] = await Promise.all([
     api.cached("/experiments/template?preset=wheel"),
     api.get("/datasets", { kind: "naming", space: "circle", limit: 1000 }, { signal: view.signal }),
@@ -139,7 +149,7 @@ export default async function designWheel(view) {
   if (job?.kind === "wheel-power") state.set(valuesOf(job.request));
   state.set({ a: state.values.a ?? DEFAULTS.a, b: state.values.b ?? DEFAULTS.b });
 
-  const [plan, power] = [pane(view), pane(view)];
+  const plan = pane(view);
   const categories = figure({
     title: "How each group names this wheel",
     name: "categories",
@@ -148,13 +158,14 @@ export default async function designWheel(view) {
   });
   let latest = null;
   const { controls, showDefaults } = wheelControls(state, { template, namings, latest: () => latest });
-  const simulate = () =>
-    power.job({ kind: "wheel-power", ...requestOf(state.values), ...state.values.run }, drawPower, {
-      onSubmit: ({ id }) => state.set({ job: id }),
-    });
+  const power = simulation(view, state, {
+    keys: [...PLAN_KEYS, "run"],
+    request: () => ({ kind: "wheel-power", ...requestOf(state.values), ...state.values.run }),
+    draw: drawPower,
+  });
   view.root.append(
     pageHeader(
-      "Design a wheel study",
+      "Design a study on the color wheel",
       "Two groups remember colors and then name them. How many people does it take for the fit to find each group’s own language?",
     ),
     workspace(
@@ -174,24 +185,13 @@ export default async function designWheel(view) {
             placeholder: "100",
             ...entry(state, "run", "simulations"),
           }),
-          button("Simulate the study", simulate, { kind: "primary" }),
+          button("Simulate the study", power.run, { kind: "primary" }),
         ),
-        power,
+        power.results,
       ),
     ),
   );
 
-  let opening = true;
-  state.watch(
-    ({ job: id }) => {
-      if (opening && id) return power.job(id, drawPower);
-      // A simulation of other settings would be taken for one of these.
-      state.set({ job: "" });
-      power.show();
-    },
-    [...PLAN_KEYS, "run"],
-  );
-  opening = false;
   await state.watch(({ a, b }) => {
     const needed = [a, b]
       .filter(Array.isArray)

@@ -13,7 +13,7 @@ import {
   toast,
   toolbar,
 } from "../../ui/index.js";
-import { checkNumbers, templateFor } from "./forms.js";
+import { submit, templateFor } from "./forms.js";
 import { groupForm } from "./group-form.js";
 import { studyRoute } from "./list.js";
 
@@ -41,12 +41,15 @@ export default async function showNewGroup(view) {
   }
 
   async function add() {
-    checkNumbers(form);
-    await follow(state.values);
+    await submit(form, () => follow(state.values));
     // What is on screen is what is sent.
     const { group, terms, naming_terms } = usual;
-    if (unnamed) await api.patch(`/experiments/${study.groups[0].id}`, { group: state.values.first });
-    await api.post(`/studies/${study.id}/groups`, { group, terms, naming_terms, ...state.values.group });
+    if (unnamed)
+      await submit(first, () =>
+        api.patch(`/experiments/${study.groups[0].id}`, { group: state.values.first }),
+      );
+    const body = { group, terms, naming_terms, ...state.values.group };
+    await submit(form, () => api.post(`/studies/${study.id}/groups`, body));
     navigate(`/studies/${study.id}`);
   }
 
@@ -56,6 +59,10 @@ export default async function showNewGroup(view) {
     own: () => state.values.group,
     onChange: (group) => state.set({ group }),
   });
+  const first = card(
+    "The participants so far",
+    toolbar(textInput({ label: "Name their group", ...state.bind("first"), field: "group" })),
+  );
   view.root.append(
     pageHeader(
       h("span", "Add a group to ", h("bdi", study.name)),
@@ -63,16 +70,7 @@ export default async function showNewGroup(view) {
       linkButton("Cancel", href(studyRoute(study))),
       button("Add and get the link", add, { kind: "primary" }),
     ),
-    h(
-      "div",
-      { class: "stack" },
-      form,
-      unnamed &&
-        card(
-          "The participants so far",
-          toolbar(textInput({ label: "Name their group", ...state.bind("first") })),
-        ),
-    ),
+    h("div", { class: "stack" }, form, unnamed && first),
   );
-  state.watch((values) => follow(values).catch((error) => toast(error.message, "error")));
+  state.watch((values) => follow(values).catch((error) => error.refused || toast(error.message, "error")));
 }

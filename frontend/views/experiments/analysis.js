@@ -1,7 +1,19 @@
 // The filters on a group's or a study's answers, and the ways to their fit and export.
 
 import { api } from "../../api.js";
-import { button, card, checkbox, h, linkButton, navigate, select, toolbar } from "../../ui/index.js";
+import {
+  button,
+  card,
+  checkbox,
+  h,
+  href,
+  linkButton,
+  navigate,
+  select,
+  toast,
+  toolbar,
+} from "../../ui/index.js";
+import { differing } from "./forms.js";
 
 const NEEDS_SETTINGS = 422;
 
@@ -22,12 +34,25 @@ function checkFilter({ attention_checks }, state) {
   );
 }
 
+/** A link to another page of the study, which keeps the filters as they are set. */
+export function withFilters(link, state) {
+  const path = link.hash.slice(1);
+  state.watch(() => (link.href = href(path, differing(filterOf(state), NO_FILTER))));
+  return link;
+}
+
 /** `path` is a group's or a study's. */
 export function analysisCard({ design, outline }, path, state, ...moreControls) {
   const makeDatasets = async () => (await api.post(`${path}/datasets`, filterOf(state))).datasets;
-  const openDatasets = async () => navigate(`/datasets/${Object.values(await makeDatasets())[0]}`);
+  async function openDatasets() {
+    const [first, ...others] = Object.values(await makeDatasets());
+    if (others.length)
+      toast(`The answers make ${others.length + 1} datasets. The others are under All datasets.`);
+    navigate(`/datasets/${first}`);
+  }
   const together = path.startsWith("/studies");
   const fit = (task) => async () => {
+    if (state.values.groups?.length === 0) return toast("Tick the groups to fit.", "error");
     try {
       navigate("/fit", {
         job: (await api.post(`${path}/fit`, { ...filterOf(state), task, groups: state.values.groups })).job,

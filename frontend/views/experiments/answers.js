@@ -124,7 +124,7 @@ export function answerFigures(isWanted = () => true) {
     naming: figure({
       title: "Naming",
       caption:
-        "The commonest terms, each in a color that it was given most. The datasets and the fit merge a word’s spellings.",
+        "The commonest terms, each in a color that it was given most. A word’s spellings are merged, as in the datasets and the fit.",
     }),
     choices: frame("2AFC accuracy by pair", "Both orders together; the pairs are listed under Design."),
     sets: frame("2AFC accuracy by set", "A language effect shows as groups that differ in opposite ways."),
@@ -148,7 +148,11 @@ export function answerFigures(isWanted = () => true) {
 function comparisonControl(others, state) {
   const options = [
     { value: "", label: "nothing" },
-    ...others.map(({ id, name }) => ({ value: id, label: name })),
+    // The groups of one study share the start of their names.
+    ...others.map(({ id, name, group }) => ({
+      value: id,
+      label: group === "all" ? name : `${group}, of ${name.replace(` (${group})`, "")}`,
+    })),
   ];
   return (
     others.length > 0 && select({ label: "Compare the choices with", options, ...state.bind("compare") })
@@ -207,5 +211,5 @@ export function answersPane(view, experiment, path) {
 
   const refresh = livePane(view, results, fetchAnswers, draw);
   state.watch(refresh);
-  return Object.assign(results, { refresh });
+  return Object.assign(results, { refresh, state });
 }

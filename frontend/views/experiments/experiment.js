@@ -12,6 +12,7 @@ import {
   pageHeader,
   section,
 } from "../../ui/index.js";
+import { withFilters } from "./analysis.js";
 import { answersPane } from "./answers.js";
 import { linkCard, loopbackNote } from "./link.js";
 import { outlineCards, outlineNotes } from "./outline.js";
@@ -45,7 +46,7 @@ export default async function showExperiment(view, id) {
       `${fmt.count(outline.trials, "trial")} for each participant, in about ${Math.ceil(outline.minutes)} min.`,
       alone
         ? linkButton("Add a group", href("/experiments/new", { study: study.id }))
-        : linkButton("All groups", href(`/studies/${study.id}`)),
+        : withFilters(linkButton("All groups", href(`/studies/${study.id}`)), answers.state),
       button("Edit a copy", async () => editCopy([await fetchGroup()], study.designed_from)),
       button("Delete", remove, { kind: "danger" }),
     ),

@@ -22,8 +22,8 @@ const PRESETS = [
   { value: "choice", label: "2AFC only" },
 ];
 const SPACES = [
-  { value: "munsell", label: "An arc of Munsell hues", rotation: 180 },
-  { value: "cielab", label: "A full circle in CIELAB", rotation: 360 },
+  { value: "munsell", label: "An arc of Munsell hues" },
+  { value: "cielab", label: "A full circle in CIELAB" },
 ];
 const WHITES = ["D65", "D50", "C", "D55", "D75", "A", "E"];
 const NAMINGS = [
@@ -93,15 +93,7 @@ function folding(bind, title, presets, ...controls) {
 }
 
 const wheelControls = (bind) => [
-  select({
-    label: "Wheel",
-    options: SPACES,
-    ...bind("space"),
-    onChange(space) {
-      bind("space").onChange(space);
-      bind("max_rotation").onChange(SPACES.find(({ value }) => value === space).rotation);
-    },
-  }),
+  select({ label: "Wheel", options: SPACES, ...bind("space") }),
   inSpace(
     bind,
     "munsell",
@@ -175,9 +167,13 @@ function datasetPicker(bind) {
     if (palette !== "dataset") return;
     const { datasets } = await api.get("/datasets", { limit: 1000 });
     const colored = datasets.filter(({ kind, languages }) => kind === "points" || languages.length > 0);
+    const { value: chosen } = bind("naming_dataset");
     picker.setOptions([
       { value: null, label: colored.length ? "Choose one" : "None has colors yet", disabled: true },
       ...colored.map(({ id, name }) => ({ value: id, label: name })),
+      ...(chosen && !colored.some(({ id }) => id === chosen)
+        ? [{ value: chosen, label: "A deleted dataset", disabled: true }]
+        : []),
     ]);
   });
   return picker;
@@ -250,8 +246,8 @@ export function designControls(bind) {
         multiline: true,
         placeholder: "5B 6/6; 10B 6/6",
         hint: [
-          "A third entry names the pair’s set. Or let ",
-          h("a", { href: href("/design") }, "Design"),
+          "Two Munsell colors, and optionally the name of the pair’s set. Or let ",
+          h("a", { href: href("/design") }, "Design a study"),
           " choose them.",
         ],
         ...bind("pairs", PAIRS),
@@ -311,8 +307,9 @@ export const groupControls = (bind) => [
   textInput({ label: "Group", hint: "Labels these participants in the data.", ...bind("group") }),
   textInput({
     label: "Language tag",
-    hint: "en and ru come with texts. For another, edit the texts.",
+    hint: "en and ru come with texts. For another, such as de or pt-BR, edit the texts.",
     ...bind("language"),
+    live: false,
   }),
   wholeNumbers(bind)("Most participants", "max_participants", 1, 5000),
   textInput({

@@ -1,6 +1,7 @@
 // What the forms of a study share. Each holds only the fields that were changed; the server's template gives the rest.
 
 import { api } from "../../api.js";
+import { markControls } from "../../ui/index.js";
 
 const AS_IS = { show: (value) => value, read: (value) => value };
 
@@ -17,21 +18,46 @@ export const differing = (fields, usual) =>
 
 /** A number out of range never reaches the fields, which would be sent with the one before it. */
 export function checkNumbers(form) {
-  const invalid = form.querySelector("[aria-invalid=true]");
+  const invalid = [...form.querySelectorAll("[aria-invalid=true]:not([aria-errormessage])")].find(
+    (input) => !input.closest("[hidden]"),
+  );
   if (invalid) throw new Error(`${invalid.labels[0].textContent}: correct this number first.`);
 }
 
-/** `bind(key, convert)` ties a control to one of `current()`'s fields. `refresh()` shows those that have changed. */
-export function binder(current, change) {
+const marks = new WeakMap();
+
+/** Runs `send`, and puts a refusal beside the form's control at fault. Its error still reaches the button. */
+export async function submit(form, send) {
+  checkNumbers(form);
+  marks.get(form)?.();
+  try {
+    return await send();
+  } catch (error) {
+    marks.set(form, markControls(error, form));
+    form.querySelector(".refusal")?.scrollIntoView({ block: "center" });
+    throw error;
+  }
+}
+
+/**
+ * `bind(key, convert)` ties a control to one of `current()`'s fields, which a refusal knows by any of the `prefixes`.
+ * `refresh()` shows those that have changed. Text is `live`, so that a reload in mid-sentence loses none of it.
+ */
+export function binder(current, change, prefixes) {
   const refreshers = [];
   function bind(key, { show, read } = AS_IS) {
     const value = () => show(current()[key]);
+    let shown = value();
     function subscribe(setValue) {
-      let shown = value();
-      // Only on a change: a slow answer must not overwrite what is being typed.
+      // Only on another's change: what is being typed must not be overwritten.
       refreshers.push(() => value() !== shown && setValue((shown = value())));
     }
-    return { value: value(), onChange: (typed) => change(key, read(typed)), subscribe };
+    function onChange(typed) {
+      change(key, read(typed));
+      shown = value();
+    }
+    const field = prefixes.map((prefix) => prefix + key).join(" ");
+    return { value: shown, live: true, field, onChange, subscribe };
   }
   return { bind, refresh: () => refreshers.forEach((refresh) => refresh()) };
 }

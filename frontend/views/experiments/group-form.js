@@ -6,13 +6,16 @@ import { binder } from "./forms.js";
 
 export const GROUP_FIELDS = ["group", "language", "terms", "naming_terms", "max_participants", "texts"];
 
-/** `own()` is what was set for this group, over `usual()`. Call `refresh()` when either has changed. */
-export function groupForm({ title, actions, usual, own, onChange }) {
+/** `own()` is what was set for this group, over `usual()`. Call `refresh()` when either has changed.
+ * `place` is the group's among those of a new study. */
+export function groupForm({ title, actions, place, usual, own, onChange }) {
+  const prefixes = ["", "design.", `groups.${place}.`];
   const change = (key, value) => onChange({ ...own(), [key]: value });
-  const fields = binder(() => ({ ...usual(), ...own() }), change);
+  const fields = binder(() => ({ ...usual(), ...own() }), change, prefixes);
   const texts = binder(
     () => ({ ...usual().texts, ...own().texts }),
     (key, text) => change("texts", { ...own().texts, [key]: text }),
+    prefixes.map((prefix) => `${prefix}texts.`),
   );
   const [name, language, places, ...terms] = groupControls(fields.bind);
   const form = card(

@@ -57,7 +57,7 @@ export function interactionCard(test, [first, second]) {
       { class: "hint" },
       `Each participant’s percent correct on “${test.first_set}” less that on “${test.second_set}”. `,
       "Gail and Simon’s test of a qualitative interaction is significant at 5% when the two 90% intervals lie on opposite sides of zero. ",
-      "This is the test that Design’s sample size is for.",
+      "This is the test that a designed study’s sample size is for.",
     ),
   );
 }

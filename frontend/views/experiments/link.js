@@ -18,7 +18,7 @@ import {
   textInput,
   toast,
 } from "../../ui/index.js";
-import { checkNumbers } from "./forms.js";
+import { binder, differing, submit } from "./forms.js";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 const TONES = { open: "good", full: "warning", closed: "info" };
@@ -67,50 +67,72 @@ function placesText({ state, capacity, finished, under_way, lapsed }) {
   return [counts, lapsed > 0 && `${fmt.integer(lapsed)} lapsed.`, advice[state]].filter(Boolean).join(" ");
 }
 
-function settingsForm({ recruitment, places, lapse_minutes }, save) {
-  const chosen = { ...recruitment };
-  const changes = {};
+/** What is typed stays in this tab until it is saved or undone: the address is no place for a completion code. */
+function settingsForm(group, save) {
+  const key = `chromalex recruitment ${group.id}`;
+  let draft = JSON.parse(sessionStorage.getItem(key) ?? "{}");
+  const saved = () => ({
+    ...group.recruitment,
+    max_participants: group.places.capacity,
+    lapse_minutes: group.lapse_minutes,
+  });
+  const current = () => ({ ...saved(), ...draft });
+  const { bind, refresh } = binder(current, (name, value) => keep({ ...draft, [name]: value }), [
+    "",
+    "recruitment.",
+  ]);
   const ending = textInput({
     label: "Completion address",
-    hint: platformOf(chosen).ending,
-    live: true,
-    value: chosen.completion_url,
-    onChange: (text) => (chosen.completion_url = text.trim() || null),
+    hint: platformOf(current()).ending,
+    ...bind("completion_url", { show: (url) => url, read: (text) => text.trim() || null }),
   });
-  function choose(platform) {
-    chosen.platform = platform;
-    ending.querySelector(".hint").textContent = platformOf(chosen).ending;
+  ending.dataset.field += " recruitment";
+  const undo = button("Undo", () => show({}), { kind: "quiet" });
+  const unsaved = h("span", { class: "row" }, undo, badge("not saved yet", "warning"));
+
+  function keep(changes) {
+    draft = differing(changes, saved());
+    sessionStorage.setItem(key, JSON.stringify(draft));
+    unsaved.hidden = !Object.keys(draft).length;
+    ending.querySelector(".hint").textContent = platformOf(current()).ending;
   }
-  const number = (key, props) => numberInput({ step: 1, ...props, onChange: (to) => (changes[key] = to) });
+  function show(changes) {
+    keep(changes);
+    refresh();
+  }
+  async function send() {
+    const { platform, completion_url, ...numbers } = draft;
+    const recruitment = { platform: current().platform, completion_url: current().completion_url };
+    const recruits = platform !== undefined || completion_url !== undefined;
+    await submit(form, () => save({ ...numbers, ...(recruits && { recruitment }) }));
+    show({});
+    toast("Saved.");
+  }
+
   const form = disclosure(
     "Recruitment and places",
-    segmented({
-      label: "Participants come from",
-      options: PLATFORMS,
-      value: chosen.platform,
-      onChange: choose,
-    }),
+    segmented({ label: "Participants come from", options: PLATFORMS, ...bind("platform") }),
     ending,
     columns(
-      number("max_participants", { label: "Most participants", min: 1, value: places.capacity }),
-      number("lapse_minutes", {
+      numberInput({ label: "Most participants", min: 1, step: 1, ...bind("max_participants") }),
+      numberInput({
         label: "A place lapses after (minutes without an answer)",
         min: 5,
+        step: 1,
         optional: true,
         placeholder: "never",
-        value: lapse_minutes,
+        ...bind("lapse_minutes"),
       }),
     ),
-    h(
-      "div",
-      button("Save", async () => {
-        checkNumbers(form);
-        await save({ ...changes, recruitment: chosen });
-        toast("Saved.");
-      }),
-    ),
+    h("div", { class: "row" }, button("Save", send), unsaved),
   );
-  return form;
+  keep(draft);
+  form.open = !unsaved.hidden;
+  function update(now) {
+    group = now;
+    show(draft);
+  }
+  return Object.assign(form, { update });
 }
 
 /** Give it the group as it now is with update(group). */
@@ -118,6 +140,7 @@ export function linkCard(group, title) {
   const [status, address, places] = [h("span"), h("div", { class: "stack" }), h("p", { role: "status" })];
   const visit = linkButton("Take part in a new tab", "", { target: "_blank" });
   const toggle = button("", () => save({ open: !group.open }));
+  const settings = settingsForm(group, save);
   let shownFor = null;
 
   async function save(changes) {
@@ -145,6 +168,7 @@ export function linkCard(group, title) {
 
   function update(now) {
     group = now;
+    settings.update(group);
     setChildren(status, linkBadge(group.places));
     toggle.textContent = group.open ? "Close the link" : "Open the link again";
     const text = placesText(group.places);
@@ -154,6 +178,6 @@ export function linkCard(group, title) {
   }
 
   update(group);
-  const parts = [address, places, h("div", { class: "row" }, visit, toggle), settingsForm(group, save)];
+  const parts = [address, places, h("div", { class: "row" }, visit, toggle), settings];
   return Object.assign(card({ title, actions: [status] }, h("div", { class: "stack" }, parts)), { update });
 }

@@ -18,6 +18,8 @@ import { GROUP_FIELDS, groupForm } from "./group-form.js";
 import { studyRoute } from "./list.js";
 import { outlineCards, outlineNotes, outlineStats } from "./outline.js";
 
+const TYPING_PAUSE_MS = 300;
+
 const only = (fields, isWanted) =>
   Object.fromEntries(Object.entries(fields).filter(([key]) => isWanted(key)));
 
@@ -28,6 +30,8 @@ export async function editCopy(groups, designed_from) {
       const template = await templateFor(design);
       const { preset, language } = design;
       const texts = differing(design.texts, template.texts);
+      // The usual rotation goes with the wheel, and not with the preset.
+      if (design.space !== template.space) delete template.max_rotation;
       return { preset, language, ...differing({ ...design, seed: null }, template), texts, designed_for };
     }),
   );
@@ -65,6 +69,7 @@ function groupForms(state, usualFor) {
             "aria-label": `Remove group ${place + 1}`,
           }),
         ],
+        place,
         usual: () => usualFor(groups()[place]),
         own: () => groups()[place],
         onChange: (own) => state.set({ groups: groups().with(place, own) }),
@@ -86,10 +91,11 @@ export default async function showSetup(view) {
   const state = view.state({ design: {}, groups: [{}], designed_from: null });
   let templates = new Map([[undefined, await templateFor({})]]);
   const languageOf = (group) => group.language ?? state.values.design.language;
+  let checked = {};
   function usualFor(group) {
     const template = templates.get(languageOf(group)) ?? templates.get(undefined);
     const { design } = state.values;
-    return { ...template, ...design, texts: { ...template.texts, ...design.texts } };
+    return { ...template, ...checked, ...design, texts: { ...template.texts, ...design.texts } };
   }
   const shared = binder(
     () => usualFor({}),
@@ -98,22 +104,39 @@ export default async function showSetup(view) {
       if (design.seed === null) delete design.seed;
       state.set({ design });
     },
+    ["", "design."],
   );
   const groups = groupForms(state, usualFor);
 
   async function check(signal) {
+    if (document.activeElement.matches("textarea, [type=text]"))
+      await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
     const { design } = state.values;
     const languages = [undefined, ...state.values.groups.map(languageOf)];
-    const entry = async (language) => [language, await templateFor({ ...design, language })];
+    // A wrong language tag is for the preview to refuse, which knows whose it is.
+    const entry = async (language) => [
+      language,
+      await templateFor({ ...design, language }).catch((error) => {
+        if (!(language && error.refused)) throw error;
+      }),
+    ];
     templates = new Map(await Promise.all(languages.map(entry)));
     shared.refresh();
     groups.refresh();
-    return api.post("/studies/preview", state.values, { signal });
+    const answer = await api.post("/studies/preview", state.values, { signal });
+    checked = { max_rotation: answer.groups[0].design.max_rotation };
+    shared.refresh();
+    return answer;
   }
 
   async function create() {
     checkNumbers(view.root);
-    navigate(studyRoute(await api.post("/studies", state.values)));
+    // The preview has been refused alike, and has marked the control.
+    const study = await api.post("/studies", state.values).catch((error) => {
+      view.root.querySelector(".refusal")?.scrollIntoView({ block: "center" });
+      throw error;
+    });
+    navigate(studyRoute(study));
   }
 
   const preview = pane(view);
@@ -127,11 +150,13 @@ export default async function showSetup(view) {
     ),
     workspace(designControls(shared.bind), preview, groups),
   );
-  const draw = ({ groups: checked }) => [
-    outlineStats(checked[0].outline),
-    checked.map(capacityNote),
-    outlineNotes(checked[0].outline),
-    outlineCards(checked[0], wheel),
+  const draw = ({ groups: all }) => [
+    all.length > 1 &&
+      h("p", { class: "muted" }, "As ", h("bdi", `“${all[0].design.group}”`), " will take it:"),
+    outlineStats(all[0].outline),
+    all.map(capacityNote),
+    outlineNotes(all[0].outline),
+    outlineCards(all[0], wheel),
   ];
   state.watch(() => preview.load(check, draw));
 }

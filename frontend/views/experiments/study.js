@@ -16,7 +16,7 @@ import {
   pane,
   section,
 } from "../../ui/index.js";
-import { analysisCard, filterOf, NO_FILTER } from "./analysis.js";
+import { analysisCard, filterOf, NO_FILTER, withFilters } from "./analysis.js";
 import { answerFigures, COMPARED_TABLES, progressStats } from "./answers.js";
 import { fetchInteraction, interactionCard } from "./interaction.js";
 import { linkCard, loopbackNote } from "./link.js";
@@ -70,7 +70,7 @@ function answersOfAll(view, { id, groups }) {
 
   const refresh = livePane(view, results, fetchAnswers, draw);
   state.watch(refresh, Object.keys(NO_FILTER));
-  return Object.assign(results, { refresh });
+  return Object.assign(results, { refresh, state });
 }
 
 export default async function showStudy(view) {
@@ -78,8 +78,10 @@ export default async function showStudy(view) {
   const fetchStudy = () => api.get(path, {}, { signal: view.signal });
   const study = await fetchStudy();
   const { groups } = study;
-  const links = new Map(groups.map((group) => [group.id, linkCard(group, groupLink(group))]));
   const answers = answersOfAll(view, study);
+  const links = new Map(
+    groups.map((group) => [group.id, linkCard(group, withFilters(groupLink(group), answers.state))]),
+  );
 
   async function remove() {
     const warning =
