@@ -30,6 +30,14 @@ def test_own_pairs_are_tabled_sorted_and_simulated(page, visit):
     # The speakers were tested on other pairs.
     expect(figure(page, "Model and speakers")).not_to_contain_text("English")
 
+    pairs = page.get_by_role("textbox", name="Pairs")
+    pairs.fill("5G 10G\n5B")
+    pairs.blur()
+    expect(page.locator("[data-field=pairs] .refusal")).to_contain_text("a target and a distractor (entry 2)")
+    expect(page.locator("tbody tr")).to_have_count(2)
+    page.go_back()
+    expect(pairs).to_have_value("5G 10G\n0.2 0.9")
+
     for _ in range(2):
         page.get_by_role("button", name="No categories").click()
     expect(page.locator("tbody td").first).to_have_text("0.2")

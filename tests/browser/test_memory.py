@@ -33,9 +33,17 @@ def test_it_opens_on_the_servers_numbers_and_follows_the_controls(page, visit, s
     assert 0.1 < float(page.get_by_label("Stimulus, exact value").input_value()) < 0.3
 
 
-def test_categories_can_be_added_and_all_removed(page, visit):
+def test_edited_categories_outlast_another_language(page, visit):
     visit("/memory")
     page.get_by_role("button", name="Add a category").click()
+    expect(figure(page, "Categories")).to_contain_text("term 3")
+    language = page.get_by_label("Language")
+    language.select_option("himba")
+    expect(figure(page, "Categories")).not_to_contain_text("term 3")
+    page.go_back()
+    expect(figure(page, "Categories")).to_contain_text("term 3")
+    page.go_forward()
+    language.select_option(label="English, edited: green, blue, term 3")
     expect(figure(page, "Categories")).to_contain_text("term 3")
     for _ in range(3):
         page.get_by_role("button", name="Remove category 1").click()
@@ -44,11 +52,12 @@ def test_categories_can_be_added_and_all_removed(page, visit):
     expect(figure(page, "Categories")).to_contain_text("green")
 
 
-def test_a_wrong_hue_is_named_and_hides_the_old_result(page, visit):
+def test_a_wrong_hue_is_named_beside_its_control(page, visit):
     visit("/memory")
     page.get_by_text("Spectrum", exact=True).click()
     type_in(page, "From hue", "5Q")
     expect(page.get_by_role("alert")).to_contain_text("5Q")
-    expect(figure(page, "Memory bias")).to_be_hidden()
+    expect(page.locator("[data-field=spectrum] .refusal")).to_contain_text("5Q")
+    expect(page.get_by_text("are of earlier settings")).to_be_visible()
     type_in(page, "From hue", "5R")
     expect(figure(page, "Memory bias").locator("text", has_text=re.compile("^5R$"))).to_be_visible()

@@ -5,7 +5,7 @@ from typing import Annotated, Any, get_args
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from chromalex.analysis import analysis
@@ -22,6 +22,15 @@ from chromalex.tables import frame
 MOST_TRIALS = 100_000
 
 Proportion = Annotated[float, Field(ge=0, le=1)]
+
+
+def _two_stimuli(given: object) -> object:
+    if isinstance(given, list | tuple) and len(given) != 2:
+        raise ValueError("give two stimuli in each pair, a target and a distractor")
+    return given
+
+
+Pair = Annotated[tuple[Stimulus, Stimulus], BeforeValidator(_two_stimuli)]
 
 
 class SubjectSimulation(Input):
@@ -100,7 +109,7 @@ def simulate_2afc(
     spectrum: HueRange | None = None,
     memory_sd: Positive | None = None,
     applicability: Rule = "peak",
-    pairs: Annotated[list[tuple[Stimulus, Stimulus]], Field(min_length=1, max_length=5_000)] | None = None,
+    pairs: Annotated[list[Pair], Field(min_length=1, max_length=5_000)] | None = None,
     similarity_scale: Positive = 1.0,
     observed: dict[PairGroup, Proportion] | None = None,
     simulation: SubjectSimulation | None = None,

@@ -90,7 +90,7 @@ function table1(study) {
 
 function tests(study, reload) {
   if (study.missing_source) {
-    const needed = new ApiError("", 409, study.missing_source);
+    const needed = new ApiError("", 409, { source: study.missing_source });
     return [
       h("p", "The ANOVA, the t-tests and the likelihood as stated need each subject's responses."),
       errorNotice(needed, reload),
@@ -112,7 +112,7 @@ function findings(view) {
   );
   return section(
     "Study 1, on held-out subjects",
-    "This is not in the paper: it is the default fit of “Fit to data”, to the paper’s 15 hues, with green and blue from its ratings. It allows for a pull to the middle, guesses and the ends of the scale.",
+    "This is not in the paper: it is the default fit of “Fit trials”, to the paper’s 15 hues, with green and blue from its ratings. It allows for a pull to the middle, guesses and the ends of the scale.",
     element,
   );
 }
@@ -184,7 +184,6 @@ function mseTable(study, caption) {
 function accuracyFigure(study, state, { title, caption, swappable }) {
   const drawn = figure({
     title,
-    caption,
     controls: toolbar(
       checkbox({ label: "Raw accuracy, without range matching", ...state.bind("raw") }),
       swappable && checkbox({ label: "The other language's categories", ...state.bind("swapped") }),
@@ -193,7 +192,16 @@ function accuracyFigure(study, state, { title, caption, swappable }) {
     name: "accuracy",
     table: "means",
   });
-  state.watch(({ raw, swapped }) => drawn.show({ options: swappable ? { raw, swapped } : { raw } }));
+  state.watch(({ raw, swapped }) => {
+    const differs = [
+      swappable && swapped && "The models have the other language’s categories.",
+      raw && "The models’ accuracies are raw.",
+    ];
+    drawn.show({
+      caption: [caption, ...differs].filter(Boolean).join(" "),
+      options: swappable ? { raw, swapped } : { raw },
+    });
+  });
   return drawn;
 }
 

@@ -20,7 +20,7 @@ import {
   toolbar,
   workspace,
 } from "../../ui/index.js";
-import { MODEL_DEFAULTS, modelControls, modelRequest, presetOf } from "../memory/model.js";
+import { linkWithModel, MODEL_DEFAULTS, modelControls, modelRequest, presetOf } from "../memory/model.js";
 import { CLASS_NAMES } from "../memory/parts.js";
 
 const ROUTE = "/simulate-2afc";
@@ -136,12 +136,14 @@ export default async function discrimination(view) {
   }
 
   function downloadTrials() {
-    const { subjects, repetitions, seed, preset } = state.values;
-    const body = { ...chosenRequest(state.values), simulation: { subjects, repetitions }, seed };
+    const { subjects, repetitions, seed } = state.values;
+    // Subjects with other categories are not speakers of the preset's language.
+    const group = state.values.categories || state.values.spectrum ? "edited" : state.values.preset;
+    const body = { ...chosenRequest(state.values), simulation: { subjects, repetitions, group }, seed };
     return api.download(ROUTE, {
       query: { format: "csv", table: "trials" },
       body,
-      name: `chromalex-simulated-trials-${preset}.csv`,
+      name: `chromalex-simulated-trials-${group}.csv`,
     });
   }
 
@@ -149,12 +151,20 @@ export default async function discrimination(view) {
     label: "Pairs",
     multiline: true,
     rows: 8,
-    hint: "A target and a distractor on each line, as Munsell hues or positions.",
-    onChange: (text) => state.set({ pairs: text.trim() ? parsePairs(text) : null }),
+    hint: "A target and a distractor on each line, as Munsell hues or positions. Clear them to get the language’s own.",
+    field: "pairs",
+    onChange(text) {
+      state.set({ pairs: text.trim() ? parsePairs(text) : null });
+      showPairs(state.values);
+    },
   });
+  const showPairs = (values) =>
+    pairs.setValue(
+      (values.pairs ?? presetOf(presets, values).pairs).map((pair) => pair.join(" ")).join("\n"),
+    );
   const whole = (label, key, min) => numberInput({ label, min, step: 1, ...state.bind(key) });
   const controls = [
-    modelControls(state, presets, { resets: { pairs: null }, folded: true }),
+    modelControls(state, presets, { edits: ["pairs"], folded: true }),
     controlGroup(
       "Task",
       pairs,
@@ -165,6 +175,7 @@ export default async function discrimination(view) {
         log: true,
         hint: "How fast similarity falls with distance. The paper's is 1.",
         ...state.bind("scale"),
+        field: "similarity_scale",
       }),
     ),
   ];
@@ -182,18 +193,18 @@ export default async function discrimination(view) {
       "Each simulated subject meets every pair in both orders, as often as the repetitions say, and answers with the model's raw accuracy. The file imports on Datasets as choices on a line.",
     ),
   );
+  simulation.dataset.field = "simulation";
   const results = pane(view);
   view.root.append(
     pageHeader(
       "Discrimination from memory",
       "How often a remembered color is picked over a similar one, and how that depends on a language's categories.",
+      linkWithModel(state, "Reconstruction with this model", "/memory"),
     ),
     workspace(controls, results, simulation),
   );
   state.watch((values) => {
-    pairs.setValue(
-      (values.pairs ?? presetOf(presets, values).pairs).map((pair) => pair.join(" ")).join("\n"),
-    );
+    showPairs(values);
     results.load((signal) => compute(values, signal), draw);
   }, MODEL_KEYS);
 }

@@ -14,7 +14,7 @@ import {
   toolbar,
   workspace,
 } from "../../ui/index.js";
-import { MODEL_DEFAULTS, modelControls, modelRequest, presetOf } from "./model.js";
+import { linkWithModel, MODEL_DEFAULTS, modelControls, modelRequest, presetOf } from "./model.js";
 import { nearestHue } from "./parts.js";
 
 const POSITION = { min: 0, max: 1, step: 0.001 };
@@ -151,6 +151,7 @@ export default async function memory(view) {
     pageHeader(
       "Reconstruction from memory",
       "A remembered color drifts toward the prototype of its category, and the less certain the memory, the further.",
+      linkWithModel(state, "Discrimination with this model", "/discrimination"),
     ),
     workspace(modelControls(state, presets, { resets: PAIR_CENTERS }), results),
   );

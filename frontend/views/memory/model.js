@@ -5,6 +5,8 @@ import {
   controlGroup,
   disclosure,
   h,
+  href,
+  linkButton,
   numberInput,
   select,
   setChildren,
@@ -20,8 +22,8 @@ const RULES = [
 ];
 const PRESET_OWN = { memory_sd: null, categories: null, spectrum: null };
 
-/** Null means the preset's own. */
-export const MODEL_DEFAULTS = { preset: "english", applicability: "peak", ...PRESET_OWN };
+/** Null means the preset's own. `aside` holds the user's edited models while another is shown. */
+export const MODEL_DEFAULTS = { preset: "english", applicability: "peak", ...PRESET_OWN, aside: [] };
 
 export const presetOf = (presets, values) => presets.find(({ name }) => name === values.preset) ?? presets[0];
 
@@ -130,12 +132,73 @@ function spectrumEditor(current, onChange) {
       "Munsell hues, spaced from 0 to 1 by CIELAB distance. Categories keep their positions.",
     ),
   );
+  element.dataset.field = "spectrum";
   const update = () => Object.entries(fields).forEach(([key, field]) => field.setValue(current()[key]));
   return Object.assign(element, { update });
 }
 
-/** `resets` are the page's own settings that belong to one preset. With `folded`, the categories start hidden. */
-export function modelControls(state, presets, { resets = {}, folded = false } = {}) {
+/** The presets, and each model that the user has made of one. Nothing that was edited is dropped by leaving it. */
+function languagePicker(state, presets, { edits, resets }) {
+  const isEdited = (values) => edits.some((key) => values[key] !== null);
+  const unedited = { ...Object.fromEntries(edits.map((key) => [key, null])), ...resets };
+
+  /** All of the user's own, with the one that is shown last. */
+  function ownModels() {
+    const { values } = state;
+    const present = ["preset", ...edits]
+      .map((key) => [key, values[key]])
+      .filter(([, value]) => value !== null);
+    return [...values.aside, ...(isEdited(values) ? [Object.fromEntries(present)] : [])];
+  }
+
+  function choose(choice, more) {
+    const own = ownModels();
+    const chosen = own[choice] ?? { preset: choice };
+    state.set({ ...unedited, ...chosen, ...more, aside: own.filter((model) => model !== chosen) });
+  }
+
+  function labelOf(model) {
+    const terms =
+      model.categories && (model.categories.map(({ name }) => name).join(", ") || "no categories");
+    const changes = [
+      terms,
+      model.spectrum && `${model.spectrum.start} to ${model.spectrum.end}`,
+      model.pairs && "own pairs",
+    ];
+    return `${presetOf(presets, model).title}, edited: ${changes.filter(Boolean).join("; ")}`;
+  }
+
+  const picker = select({ label: "Language", field: "preset", onChange: (choice) => choose(choice) });
+  state.watch(
+    (values) => {
+      const own = ownModels();
+      const numbered = (model, index) => `${own.length > 1 ? `${index + 1}. ` : ""}${labelOf(model)}`;
+      picker.setOptions([
+        ...presets.map(({ name, title }) => ({ value: name, label: title })),
+        ...own.map((model, value) => ({ value, label: numbered(model, value), group: "Your own" })),
+      ]);
+      picker.setValue(isEdited(values) ? own.length - 1 : values.preset);
+    },
+    ["preset", "aside", ...edits],
+  );
+  return Object.assign(picker, { choose });
+}
+
+/** A link to the other page of the model, which takes the model along. */
+export function linkWithModel(state, label, path) {
+  const link = linkButton(label, "");
+  state.watch(({ preset, applicability, memory_sd, categories, spectrum }) => {
+    const model = Object.entries({ preset, applicability, memory_sd, categories, spectrum });
+    link.href = href(path, Object.fromEntries(model.filter(([key, value]) => value !== MODEL_DEFAULTS[key])));
+  });
+  return link;
+}
+
+/**
+ * Of the page's own settings, `edits` belong to a model as its categories do, and `resets` start again with each.
+ * With `folded`, the categories start hidden.
+ */
+export function modelControls(state, presets, { edits = [], resets = {}, folded = false } = {}) {
   const setting = (key) => () => state.values[key] ?? presetOf(presets, state.values)[key];
   const memorySd = slider({
     label: "Memory SD",
@@ -149,24 +212,21 @@ export function modelControls(state, presets, { resets = {}, folded = false } = 
   });
   const categories = categoryEditor(setting("categories"), (value) => state.set({ categories: value }));
   const spectrum = spectrumEditor(setting("spectrum"), (value) => state.set({ spectrum: value }));
-  const reset = button("Back to the preset", () => state.set({ ...PRESET_OWN, ...resets }));
+  const language = languagePicker(state, presets, { edits: ["categories", "spectrum", ...edits], resets });
+  const reset = button("Back to the preset", () => language.choose(state.values.preset, { memory_sd: null }));
   state.watch((values) => {
     memorySd.setValue(setting("memory_sd")());
     categories.update();
     spectrum.update();
-    reset.disabled = Object.keys({ ...PRESET_OWN, ...resets }).every((key) => values[key] === null);
-  });
-  const language = select({
-    label: "Language",
-    options: presets.map(({ name, title }) => ({ value: name, label: title })),
-    ...state.bind("preset"),
-    onChange: (preset) => state.set({ preset, ...PRESET_OWN, ...resets }),
+    reset.disabled = [...Object.keys({ ...PRESET_OWN, ...resets }), ...edits].every(
+      (key) => values[key] === null,
+    );
   });
   const rule = select({ label: "Category applicability", options: RULES, ...state.bind("applicability") });
+  const listed = folded ? disclosure("Categories", categories) : controlGroup("Categories", categories);
+  listed.dataset.field = "categories";
   return [
     controlGroup("Model", language, memorySd, rule),
-    folded
-      ? controlGroup(null, disclosure("Categories", categories), spectrum, reset)
-      : [controlGroup("Categories", categories), controlGroup(null, spectrum, reset)],
+    folded ? controlGroup(null, listed, spectrum, reset) : [listed, controlGroup(null, spectrum, reset)],
   ];
 }
