@@ -1,32 +1,79 @@
 // Start here: the usual tasks, and what each page is for.
 
+import { api } from "../../api.js";
 import { basePath, MENU } from "../../routes.js";
-import { card, columns, facts, h, href, linkButton, pageHeader, section } from "../../ui/index.js";
+import {
+  button,
+  card,
+  columns,
+  facts,
+  h,
+  href,
+  linkButton,
+  navigate,
+  pageHeader,
+  section,
+} from "../../ui/index.js";
 
+async function compareExample() {
+  const [a, b] = (await api.post("/examples/naming-two-languages")).languages;
+  navigate("/compare", { a, b });
+}
+
+const first = (label, path, query) => linkButton(label, href(path, query), { kind: "primary" });
+
+// In a step, what is between asterisks is the label of a control.
 const TASKS = [
   {
-    title: "I have color-naming data",
-    text: "Upload a spreadsheet of who called which chip what. You get its mode map, its rotation curve and its rank among the languages of the World Color Survey.",
-    start: ["Upload naming data", href("/datasets", { kind: "naming" })],
-    example: ["See an example", href("/languages/wcs-16")],
+    title: "I have color-memory trials",
+    text: "Learn whether bias depends on hue, follows color categories, and grows with delay or load. No naming data are needed to begin.",
+    steps: [
+      "Upload color-wheel or two-choice trials, and press *Fit the models*.",
+      "Read the answers. To test categories, choose or type them under *Categories from*.",
+      "Under any *Export*, take the figure, or a *Bundle* from which others can repeat the fit.",
+    ],
+    actions: () => [
+      first("Upload trials", "/datasets", { kind: "reconstruction" }),
+      linkButton("See an example", href("/fit", { example: true })),
+    ],
   },
   {
-    title: "I have color-memory trials",
-    text: "Upload color-wheel or two-choice trials. You learn whether bias depends on hue, whether your categories explain it, and whether it grows with delay or load.",
-    start: ["Upload trials", href("/datasets", { kind: "reconstruction" })],
-    example: ["See an example", href("/fit")],
+    title: "I have color-naming data",
+    text: "Map each language’s terms, on screen colors or Munsell chips, and see where two languages differ.",
+    steps: [
+      "Upload who called which color what. One file can hold several languages.",
+      "Open a language to see its mode map, and how well it divides the colors.",
+      "Under *Compare*, set it beside another language or the optimal partition.",
+    ],
+    actions: () => [
+      first("Upload naming data", "/datasets", { kind: "naming" }),
+      button("Import two simulated languages", compareExample),
+    ],
+  },
+  {
+    title: "I am planning a study of two groups",
+    text: "Test whether speakers of two languages remember colors as their own terms predict.",
+    steps: [
+      "Find the color pairs on which the languages should differ most, and the sample size.",
+      "Press *Run these pairs as a study*, and send each group its link.",
+      "When the answers are in, press *Fit the groups together*.",
+    ],
+    actions: () => [
+      first("Design a study", "/design"),
+      linkButton("Try an experiment", href("/experiments")),
+    ],
   },
   {
     title: "I want the optimal partition",
-    text: "Divide the Munsell chips, or your own colors, into k categories. Prove that no division is better formed, and take away a certificate.",
-    start: ["Find a partition", href("/partitions")],
-    example: ["See those already proved", href("/optima")],
-  },
-  {
-    title: "I am planning a study",
-    text: "Find the color pairs on which two languages should differ most, and the sample size to show it. Then run them in participants' browsers.",
-    start: ["Design a study", href("/design")],
-    example: ["Try an experiment", href("/experiments")],
+    text: "Divide the Munsell chips, or your own colors, into the best-formed categories.",
+    steps: [
+      "Choose the colors and the number of categories, k.",
+      "Prove that no division is better formed, and take away the certificate.",
+    ],
+    actions: () => [
+      first("Find a partition", "/partitions"),
+      linkButton("See those already proved", href("/optima")),
+    ],
   },
 ];
 
@@ -48,11 +95,18 @@ const TERMS = [
   ["2AFC", "Two-alternative forced choice: which of two colors was the one shown?"],
 ];
 
-const taskCard = ({ title, text, start, example }) =>
+const step = (text) =>
+  h(
+    "li",
+    text.split("*").map((part, index) => (index % 2 ? h("strong", part) : part)),
+  );
+
+const taskCard = ({ title, text, steps, actions }) =>
   card(
     title,
     h("p", text),
-    h("div", { class: "row" }, linkButton(...start, { kind: "primary" }), linkButton(...example)),
+    h("ol", { style: { flex: 1, margin: 0, paddingLeft: "20px" } }, steps.map(step)),
+    h("div", { class: "row" }, actions()),
   );
 
 const pagesCard = () =>
@@ -76,7 +130,7 @@ export default function start(view) {
     columns(TASKS.slice(2).map(taskCard)),
     section(
       "The pages",
-      "A page's address holds its settings, and each figure has an Export menu: SVG, PNG, CSV, curl and Python.",
+      "A page's address holds its settings, and each figure has an Export menu: SVG, PNG, PDF, CSV, a bundle, curl and Python.",
       columns(pagesCard(), card("Words used here", facts(TERMS))),
     ),
   );
