@@ -93,6 +93,9 @@ def test_a_posterior_waits_to_be_asked_for(visit, page, server, dataset, settle,
     expect(page.get_by_label("Memory SD: Center")).to_have_attribute("placeholder", re.compile(r"^21\."))
     page.get_by_label("Memory SD: Center").fill("15")
     page.get_by_role("button", name="Close").click()
+    settle()
+    page.reload()
+    expect(page.get_by_role("button", name="Priors (1 changed)")).to_be_visible()
     assert latest(server)["id"] == before
     sample.click()
     page.get_by_role("button", name="Cancel").click()

@@ -32,9 +32,7 @@ def shown(page, server, settle):
 def submitted(page):
     """Every request that the page has submitted."""
     requests = []
-    page.on(
-        "request", lambda r: r.url.endswith("/v1/jobs") and r.post_data and requests.append(r.post_data_json)
-    )
+    page.on("request", lambda r: "/v1/jobs?" in r.url and r.post_data and requests.append(r.post_data_json))
     return requests
 
 
@@ -61,7 +59,7 @@ def test_switching_to_typed_changes_nothing(visit, page, example, shown, check_p
     check_page()
 
 
-def test_typed_waits_for_the_fit_that_it_starts_from(visit, page, example, shown):
+def test_typed_categories_start_from_the_last_and_outlast_other_trials(visit, page, example, shown):
     visit(f"/fit?dataset={example['hue-trials']}")
     page.get_by_label("Categories from").evaluate(
         """(box) => ["preset:study1-english", "typed"].forEach((value) => {
@@ -73,6 +71,17 @@ def test_typed_waits_for_the_fit_that_it_starts_from(visit, page, example, shown
     request, result = shown()
     assert [each["mean"] for each in request["categories"]["typed"]] == [0.287244, 0.638905]
     assert result["axis"]["spectrum"]["end"] == "10P"
+
+    trials, source = page.get_by_label("Trials", exact=True), page.get_by_label("Categories from")
+    trials.select_option(example["wheel-trials"])
+    expect(source).to_have_value("none")
+    page.reload()
+    trials.select_option(example["hue-trials"])
+    assert shown()[0] == request
+    source.select_option("none")
+    expect(page.get_by_label("Category 1 Prototype")).to_have_count(0)
+    page.go_back()
+    expect(page.get_by_label("Category 1 Prototype")).to_have_value("0.2872")
 
 
 @pytest.mark.slow
@@ -99,7 +108,7 @@ def test_prototypes_wait_for_a_width_and_what_was_typed_comes_back(visit, page, 
 
 def test_each_group_starts_from_its_own_categories_and_keeps_them(visit, page, example, shown, submitted):
     visit(f"/fit?dataset={example['choices']}")
-    assert [(each["categories"], each.get("group_categories") or {}) for each in submitted] == [(None, {})]
+    assert submitted == [{"kind": "fit-choices", "dataset": example["choices"]}]
     apart = page.get_by_label("Each group has its own")
     apart.check()
     page.get_by_label("Categories of english").select_option("preset:english")
@@ -114,9 +123,9 @@ def test_each_group_starts_from_its_own_categories_and_keeps_them(visit, page, e
 
     fill(page, "Category 1 Name", "mine")
     own = shown()[0]["group_categories"]
-    with page.expect_request("**/v1/jobs") as together:
-        apart.uncheck()
-    assert together.value.post_data_json["categories"] is None
+    apart.uncheck()
+    assert shown()[0]["group_categories"] == {}
+    page.reload()
     apart.check()
     expect(page.get_by_label("Category 1 Name")).to_have_value("mine")
     assert shown()[0]["group_categories"] == own
@@ -139,7 +148,15 @@ def test_with_no_condition_ticked_nothing_is_fitted(visit, page, example, shown,
     page.get_by_role("checkbox", name="delayed").uncheck()
     settle()
     assert len(submitted) == count
-    expect(page.get_by_text("Tick at least one condition")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("group", name="Conditions")).to_contain_text("Tick at least one condition")
+    expect(page.get_by_text("are of earlier settings")).to_be_visible()
+    expect(page.get_by_role("table", name="Models of delayed")).to_be_visible()
+    assert len(submitted) == count
+
+    visit("/start")
+    page.get_by_role("link", name="See an example").click()
+    expect(page.get_by_text("These are simulated subjects")).to_be_visible()
 
 
 def test_an_experiment_without_ratings_is_fitted_without_categories(visit, page, server, shown):

@@ -125,7 +125,7 @@ def fit_choices(
             "method: a binomial fit needs the number of trials behind each proportion. "
             "Add a `trials` column, or use `range-matched`."
         )
-    method = method or ("binomial" if counted else "range-matched")
+    method = method or usual_method(rows)
     rows = rows if counted else rows.assign(trials=np.nan)
     check_conditions(rows, order, "order")
     if order and (method != "binomial" or means_by == "condition"):
@@ -189,6 +189,11 @@ def fit_choices(
     )
 
 
+def usual_method(rows: pd.DataFrame) -> ChoiceMethod:
+    """Gives the default method, which is a likelihood wherever the numbers of trials are known."""
+    return "binomial" if rows["trials"].notna().all() else "range-matched"
+
+
 def _asked(models: ModelNames | None, method: ChoiceMethod, without_categories: list[str]) -> list[str]:
     """Gives the names of the models to fit, and refuses those that cannot be."""
     asked: list[str] = [models] if isinstance(models, str) else list(models or [])
@@ -202,8 +207,7 @@ def _asked(models: ModelNames | None, method: ChoiceMethod, without_categories: 
     if without_categories and {"named", "paper"} & set(asked):
         who = "range matching needs" if method == "range-matched" else "these models need"
         raise InputError(
-            f"categories: the group {without_categories[0]!r} has none, and {who} them. "
-            "Give `categories` or `group_categories`."
+            f"categories: the group {without_categories[0]!r} has none, and {who} them. Give it some."
         )
     return asked or list(CHOICE_MODELS)
 

@@ -23,7 +23,13 @@ from chromalex.memory.joint.formulas import Varies, parse_all
 from chromalex.memory.joint.priors import Prior
 from chromalex.memory.joint.request import joint_models
 from chromalex.memory.magnitude_tests import NO_TESTS, magnitude_tests
-from chromalex.memory.model_choice import ModelChoice, sampled_by_default
+from chromalex.memory.model_choice import (
+    ModelChoice,
+    implied_models,
+    sampled_by_default,
+    usual_censoring,
+    usual_lapse,
+)
 from chromalex.memory.models.paper import Form
 from chromalex.memory.selection import Conditions
 from chromalex.memory.stimuli import HueRange, Stimulus
@@ -129,7 +135,7 @@ def fit(
         raise InputError('priors: these are for `method="bayes"`. Ask for it, or leave them out.')
     if swaps and np.isnan(trials.non_targets()).all():
         raise InputError("swaps: these trials have no non-targets. Import them with the role `non_targets`.")
-    models = models or (["paper"] if likelihood == "paper" else None)
+    models = models or implied_models(likelihood)
     as_published, variations = "paper" in (models or []), parse_all(vary or {})
     cells = partial(Cells.of, factors, group, bool(group_categories), variations)
     chosen = spectrum, conditions, target_range
@@ -142,8 +148,8 @@ def fit(
         raise InputError("likelihood: the paper's is for the paper's models on a line. Here, use `mixture`.")
     if censoring and (circular or not trials.has_targets):
         raise InputError("censoring: only responses on a line have ends to stop at. Leave it out.")
-    censored = trials.has_targets and (not as_published if censoring is None else censoring)
-    lapses = (circular or not as_published) if lapse is None else lapse
+    censored = trials.has_targets and (usual_censoring(as_published) if censoring is None else censoring)
+    lapses = usual_lapse(circular, as_published) if lapse is None else lapse
     fitting = Fitting(study, lapses, censored, category_weight, likelihood, seed)
     asks, joint = fitting.asks_findings(models), []
     if (bayes := method == "bayes") or variations:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, PlainSerializer, WithJsonSchema, WrapValidator
 
@@ -11,7 +11,7 @@ from chromalex.analysis import analysis
 from chromalex.errors import InputError
 from chromalex.memory.comparison_result import ModelView
 from chromalex.memory.models import DEFAULT_MODELS, MODELS, Model
-from chromalex.memory.models.adjustment import Named, Swapped
+from chromalex.memory.models.adjustment import Named
 from chromalex.memory.models.paper import Form, paper_models
 from chromalex.memory.parameter_views import ParameterView, parameter_title, parameters_of, shipped_parameters
 from chromalex.result import Result
@@ -54,12 +54,6 @@ class ModelsResult(Result):
 
     models: list[OfferedModel]
     default: list[str]
-    sampled: list[str]
-    """The default models of a posterior."""
-    sampled_with_categories: list[str]
-    swapped: ModelView
-    """The model that comes with `named` where two groups have different categories."""
-    paper_parameters: dict[str, list[ParameterView]]
     titles: dict[str, str]
     """The title of each parameter that a table can have."""
 
@@ -74,16 +68,45 @@ def list_models() -> ModelsResult:
         ],
         default=list(DEFAULT_MODELS),
         titles={name: parameter_title(name) for name in ("concentration", *shipped_parameters())},
-        sampled=sampled_by_default(False),
-        sampled_with_categories=sampled_by_default(True),
-        swapped=ModelView.of(Swapped()),
-        paper_parameters=parameters_of(paper_models(["one", "other"], True, "mixture")[-1]),
     )
 
 
 def sampled_by_default(has_categories: bool) -> list[str]:
     """Names the models of a posterior that was not told which."""
     return ["null", "drift", "named"] if has_categories else ["null"]
+
+
+def implied_models(form: Form) -> list[str] | None:
+    """Names the models that a likelihood stands for, where none were asked for."""
+    return [_PAPER] if form == "paper" else None
+
+
+def usual_lapse(circular: bool, as_published: bool) -> bool:
+    """Says whether guesses are fitted by default. `as_published` means with the paper's models."""
+    return circular or not as_published
+
+
+def usual_censoring(as_published: bool) -> bool:
+    """Says whether responses at the ends of a line are censored by default."""
+    return not as_published
+
+
+class Lack(NamedTuple):
+    """This is why a model does not suit some trials, for a form and for a refusal."""
+
+    brief: str
+    in_full: str
+
+
+def lack(model: Model, circular: bool, has_targets: bool, has_categories: bool) -> Lack | None:
+    """Says what keeps the model from being fitted, if anything."""
+    if (space := "circle" if circular else "line") not in model.spaces:
+        return Lack(f"not on a {space}", f"is not defined on a {space}")
+    if model.needs_targets and not has_targets:
+        return Lack("needs targets", "needs each trial's target, and these trials have errors only")
+    if model.needs_categories and not has_categories:
+        return Lack("needs categories", "needs `categories`")
+    return None
 
 
 def chosen_models(
@@ -95,17 +118,9 @@ def chosen_models(
     form: Form,
 ) -> dict[str, Model]:
     """Gives the models by name, with the null first. A default that does not suit the trials is left out."""
-    space: Literal["circle", "line"] = "circle" if circular else "line"
-
-    def lack(model: Model) -> str | None:
-        if space not in model.spaces:
-            return f"is not defined on a {space}"
-        if model.needs_targets and not has_targets:
-            return "needs each trial's target, and these trials have errors only"
-        return "needs `categories`" if model.needs_categories and not categories else None
-
+    suited = circular, has_targets, bool(categories)
     chosen = {"null": MODELS["null"]}
-    for each in asked or [name for name in DEFAULT_MODELS if not lack(MODELS[name])]:
+    for each in asked or [name for name in DEFAULT_MODELS if not lack(MODELS[name], *suited)]:
         if each == _PAPER:
             models = paper_models(categories, circular if weighted is None else weighted, form)
         elif isinstance(each, Model):
@@ -114,8 +129,8 @@ def chosen_models(
             model = MODELS[each]
             models = [replace(model, weighted=weighted is not False) if isinstance(model, Named) else model]
         for model in models:
-            if problem := lack(model):
-                raise InputError(f"models: {model.name!r} {problem}.")
+            if problem := lack(model, *suited):
+                raise InputError(f"models: {model.name!r} {problem.in_full}.")
             chosen[model.name] = model
     return chosen
 

@@ -1,6 +1,16 @@
 // Chooses where a fit's categories come from.
 
-import { button, checkboxes, h, numberInput, select, textInput } from "../../ui/index.js";
+import {
+  button,
+  checkboxes,
+  disclosure,
+  h,
+  numberInput,
+  select,
+  setChildren,
+  textInput,
+} from "../../ui/index.js";
+import { choiceOf } from "./kept.js";
 
 const MOST_TERMS = 30;
 const SHOWN_DIGITS = 4;
@@ -20,6 +30,7 @@ export function missingFrom(source) {
   const rows = source.typed ?? source.prototypes ?? [];
   const filled = ({ name, mean, sd }) => name && mean !== "" && (source.prototypes || sd);
   if (!rows.every(filled)) return "Fill in each category’s boxes.";
+  if (source.terms?.length === 0) return "Tick at least one term.";
   if (source.prototypes && source.scale === null) return "Give the prototypes a width.";
   if (source.spectrum?.start === "" || source.spectrum?.end === "") return "Give both ends of the spectrum.";
   return source.rating_scale?.includes(null) && "Give both the worst and the best rating.";
@@ -41,7 +52,7 @@ function copyOf(placed, key, trials) {
   return {
     [key]: rows,
     spectrum: start ? { start, end, value, chroma } : isHueCircle ? "circle" : null,
-    applicability: placed?.category_curves.rule,
+    applicability: placed?.rule,
     // Prototypes get other widths than the fit had, so they wait for the user to set those.
     ...(key === "prototypes" && { scale: null }),
   };
@@ -49,16 +60,6 @@ function copyOf(placed, key, trials) {
 
 // The request keeps every digit of a number until the user types over it.
 const short = (value) => (typeof value === "number" ? Number(value.toPrecision(SHOWN_DIGITS)) : value);
-
-function choiceOf(source) {
-  const key = ["ratings", "naming", "preset", "prototypes", "typed"].find((name) => source?.[name]);
-  return typeof source?.[key] === "string" ? `${key}:${source[key]}` : (key ?? "none");
-}
-
-/** Notes the user's own categories, so that they come back after another choice. */
-export function keepDraft(drafts, source) {
-  if (source?.typed || source?.prototypes) drafts[choiceOf(source)] = source;
-}
 
 export function rowsEditor(rows, { withSd, least, placeholder }, onChange) {
   const list = h("div", { class: "fit-fields" });
@@ -119,9 +120,21 @@ function spectrumEditor({ spectrum }, trials, change) {
   ];
 }
 
-function details(source, { trials, datasets }, change) {
-  const file = datasets.find(({ id }) => id === (source.ratings ?? source.naming));
-  const terms = file?.levels.term ?? [];
+/** Until the user chooses, the ticks are on the terms that the server takes. */
+function termTicks(source, { datasets }, change) {
+  const terms = datasets.find(({ id }) => id === (source.ratings ?? source.naming))?.levels.term ?? [];
+  if (terms.length < 2) return null;
+  const ticks = checkboxes({
+    label: "Terms",
+    field: "terms",
+    options: terms,
+    onChange: (chosen) => change({ terms: chosen }),
+  });
+  const element = terms.length > MOST_TERMS ? disclosure(`Choose among ${terms.length} terms`, ticks) : ticks;
+  return Object.assign(element, { show: (taken) => ticks.setValue(taken ?? terms) });
+}
+
+function details(source, { trials }, change) {
   const editor = { placeholder: trials.space === "munsell" ? "5G" : null };
   let scale = source.rating_scale ?? [null, null];
   const scaleEnd = (index, label) =>
@@ -136,15 +149,6 @@ function details(source, { trials, datasets }, change) {
       },
     });
   return [
-    terms.length > 1 &&
-      terms.length <= MOST_TERMS &&
-      checkboxes({
-        label: "Terms",
-        hint: "With none ticked, every main term is used.",
-        options: terms,
-        value: source.terms ?? [],
-        onChange: (chosen) => change({ terms: chosen.length ? chosen : null }),
-      }),
     source.ratings &&
       h("div", { class: "fit-pair" }, scaleEnd(0, "Worst rating"), scaleEnd(1, "Best rating")),
     source.typed &&
@@ -186,35 +190,42 @@ function details(source, { trials, datasets }, change) {
 }
 
 /**
- * `context` is {trials, datasets, presets, placed(source)}; `placed` promises where a fit put a source's categories.
- * `drafts` holds what the user has typed here, and outlives the editor.
+ * The categories of one `group`, or with "" the shared ones. `onChange` gets a function from the latest preview to the
+ * new source. Call `sync` with each preview.
  */
-export function categoryEditor({ label, source, drafts, context, onChange }) {
-  const { trials, datasets, presets, placed } = context;
+export function categoryEditor({ label, group, source, context, onChange }) {
+  const { trials, datasets, presets, kept } = context;
   const below = h("div", { class: "fit-fields" });
-  let chosen = choiceOf(source);
-  let lastPlaced = null;
-  const drawDetails = () =>
-    below.replaceChildren(...h("div", source && details(source, context, change)).children);
+  const chosen = choiceOf(source);
+  let terms = null;
+  // Where the server last put these categories, which is where the user's own start from.
+  let placed = null;
 
-  function change(changes) {
-    source = { ...source, ...changes };
-    keepDraft(drafts, source);
-    onChange(source);
+  function drawDetails() {
+    terms = source && termTicks(source, context, change);
+    setChildren(below, terms, source && details(source, context, change));
   }
 
-  async function choose(choice) {
-    chosen = choice;
-    const [, key, id] = choice.match(/^(\w+):?(.*)$/);
-    let next = key === "none" ? null : id ? { [key]: id } : drafts[key];
-    if (next === undefined) {
-      below.replaceChildren(h("p", { class: "hint" }, "These will start from the fit that is running."));
-      lastPlaced = (source && (await placed(source))) ?? lastPlaced;
-      next = copyOf(lastPlaced, key, trials);
-      if (chosen !== choice || !below.isConnected) return;
-    }
-    onChange((source = next));
-    drawDetails();
+  function notePlaces({ placed: all, axis }) {
+    const own = Object.hasOwn(all, group) ? all[group] : all[""];
+    if (own) placed = { ...own, axis };
+    return own;
+  }
+
+  const change = (changes) => onChange(() => (source = { ...source, ...changes }));
+
+  const choose = (choice) =>
+    onChange((preview) => {
+      notePlaces(preview);
+      source = kept.recall(trials, group, choice);
+      if (source === undefined) source = copyOf(placed, choice, trials);
+      drawDetails();
+      return source;
+    });
+
+  function sync(preview) {
+    const own = notePlaces(preview);
+    terms?.show(source.terms ?? own?.categories.map(({ name }) => name));
   }
 
   const groups = { ratings: "Goodness ratings", naming: "Naming counts" };
@@ -233,13 +244,9 @@ export function categoryEditor({ label, source, drafts, context, onChange }) {
   ];
   if (!options.some(({ value }) => value === chosen)) {
     const file = datasets.find(({ id }) => id === (source.ratings ?? source.naming));
-    options.push({ value: chosen, label: file?.name ?? "A dataset that is no longer listed" });
+    options.push({ value: chosen, label: file?.name ?? "A deleted dataset" });
   }
   drawDetails();
-  return h(
-    "div",
-    { class: "fit-fields" },
-    select({ label, options, value: chosen, onChange: choose }),
-    below,
-  );
+  const picker = select({ label, options, value: chosen, onChange: choose });
+  return Object.assign(h("div", { class: "fit-fields" }, picker, below), { sync });
 }

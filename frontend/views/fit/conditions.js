@@ -22,11 +22,12 @@ export const sameTrials = (one) => (other) =>
  * One run of the conditions at a time, the same in every card. `watch` calls back now and on each change, with
  * those verdicts and the options that draw their panels.
  */
-export function conditionPager(verdicts) {
+export function conditionPager(verdicts, shown, key = "page") {
   const size = Math.ceil(verdicts.length / Math.ceil(verdicts.length / MOST_SHOWN));
   const pages = [...Map.groupBy(verdicts, (_, index) => Math.floor(index / size)).values()];
   const watchers = [];
-  let page = 0;
+  const choice = shown?.(key, 0, (page) => page in pages);
+  let page = choice?.value ?? 0;
 
   function call(watcher) {
     const conditions = pages[page].map(({ group, condition }) =>
@@ -48,6 +49,7 @@ export function conditionPager(verdicts) {
       })),
       onChange(value) {
         page = value;
+        choice?.set(value);
         watchers.forEach(call);
       },
     });

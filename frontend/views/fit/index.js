@@ -8,6 +8,7 @@ import {
   h,
   href,
   linkButton,
+  markControls,
   navigate,
   notice,
   pageHeader,
@@ -17,21 +18,33 @@ import {
   useStyles,
   workspace,
 } from "../../ui/index.js";
-import { defaultRequest, inEffect, isSameFit, missing, requestOf, toSubmit } from "./request.js";
+import { fitForm } from "./form.js";
+import { missing, settingsOf, spelling, toSubmit } from "./request.js";
 import { fitResults } from "./results.js";
-import { keptCategories, settings } from "./settings.js";
+import { shownIn } from "./shown.js";
 
 useStyles(new URL("./fit.css", import.meta.url));
 
 const TRIALS = { reconstruction: "Reconstruction", choices: "2AFC" };
 const JOB_KINDS = ["fit", "fit-choices"];
 const SETTLE_MS = 250;
+// `job` is the one on the screen. With `edited`, the `settings` are no longer that job's.
+const BLANK = {
+  job: "",
+  dataset: "",
+  settings: {},
+  edited: false,
+  shown: {},
+  example: false,
+  ratings: "",
+  naming: "",
+};
 
 async function latestFit(signal) {
   const lists = await Promise.all(
-    JOB_KINDS.map((kind) => api.get("/jobs", { kind, status: "succeeded", limit: 1 }, { signal })),
+    JOB_KINDS.map((kind) => api.get("/jobs", { kind, status: "succeeded", limit: 20 }, { signal })),
   );
-  const jobs = lists.flatMap((list) => list.jobs);
+  const jobs = lists.flatMap((list) => list.jobs).filter((job) => !job.deleted_datasets.length);
   return jobs.toSorted((a, b) => b.created_at.localeCompare(a.created_at))[0]?.id;
 }
 
@@ -54,162 +67,161 @@ const exampleNotice = () =>
     ),
   );
 
+function fittedTo({ dataset, categories, group_categories: own }, find) {
+  const link = (id) =>
+    find(id) ? h("a", { href: href(`/datasets/${id}`) }, find(id).name) : "a deleted dataset";
+  const files = [categories, ...Object.values(own ?? {})].map((each) => each?.ratings ?? each?.naming);
+  const sources = [...new Set(files)].filter(Boolean);
+  return h(
+    "p",
+    { class: "muted" },
+    "Fitted to ",
+    link(dataset),
+    sources.map((id, index) => [index ? " and " : ", with categories from ", link(id)]),
+    ".",
+  );
+}
+
 export default async function fit(view) {
   const { signal } = view;
-  const state = view.state({ job: "", dataset: "", ratings: "", naming: "" });
+  const state = view.state({ ...BLANK, kept: {} });
   const results = pane(view);
   results.classList.add("fit-results");
-  const form = h("div", { class: "fit-form" });
-  const [{ datasets }, { presets }, offered] = await Promise.all([
+  const [{ datasets }, { presets }, { titles }] = await Promise.all([
     api.get("/datasets", { limit: 1000 }, { signal }),
     api.cached("/presets"),
     api.cached("/models"),
   ]);
-  let request = null;
-  let context = null;
-  let panel = null;
-  let running = null;
-  // The request behind what the results show or are waiting for.
-  let asked = null;
+  const find = (id) => datasets.find((dataset) => dataset.id === id);
+  const form = fitForm(view, state, { datasets, presets }, respond);
   const pending = notice("info");
   pending.classList.add("fit-pending");
   pending.hidden = true;
-  // By dataset, so that what was typed for some trials is still there after a look at others.
-  const kept = new Map();
-  const placements = new WeakMap();
-  const find = (id) => datasets.find((dataset) => dataset.id === id);
+  // The spellings of the settings: as they are, as the address's job has them, and as last sent.
+  let [present, ofJob, sent] = [null, null, null];
+  let unmark = null;
 
-  function describe({ dataset, categories }) {
-    const [trials, source] = [find(dataset), find(categories?.ratings ?? categories?.naming)];
-    const link = ({ id, name }) => h("a", { href: href(`/datasets/${id}`) }, name);
-    return h(
-      "p",
-      { class: "muted" },
-      "Fitted to ",
-      trials ? link(trials) : "a dataset that is no longer listed",
-      source && [", with categories from ", link(source)],
-      ".",
-    );
+  function say(...children) {
+    unmark?.();
+    pending.hidden = !children.length;
+    setChildren(pending, children);
   }
 
-  /** Shows a job, given as a request or an id, and notes where it put each source's categories. */
-  function follow(job, hooks) {
-    const { categories } = request;
-    const own = request.group_categories ?? {};
-    asked = request;
-    pending.hidden = true;
+  function markIfEdited() {
+    state.set({ edited: present !== ofJob });
+    results.outdate(present !== ofJob);
+  }
+
+  /** Shows a job: a request for the present settings, or the id of the address's job. */
+  function follow(job, delay) {
+    const spelled = typeof job === "string" ? null : present;
+    sent = spelled ?? ofJob;
+    function onSubmit({ id }) {
+      ofJob = spelled ?? ofJob;
+      if (state.values.job && state.values.job !== id) state.set({ shown: {} });
+      state.set({ job: id });
+      markIfEdited();
+    }
     function draw(result, finished) {
-      for (const each of result.groups ?? [result]) {
-        const source = Object.hasOwn(own, each.group) ? own[each.group] : categories;
-        if (source) placements.set(source, { ...each, axis: result.axis });
-      }
-      context.last = result;
-      panel?.sync(request);
+      form.saw(result);
       return [
-        describe(result.provenance.request),
-        fitResults(result, { job: finished, titles: offered.titles }),
+        fittedTo(result.provenance.request, find),
+        fitResults(result, { job: finished, titles, shown: shownIn(state) }),
       ];
     }
-    running = results.job(job, draw, hooks);
+    return results.job(job, draw, { delay, onSubmit });
   }
 
-  async function placed(source) {
-    for (let awaited; !placements.has(source) && awaited !== running;) await (awaited = running);
-    return placements.get(source);
-  }
-
-  /** A posterior takes too long to start at every tick, so it waits to be asked for. */
-  function offerToSample() {
-    const needed = missing(request);
-    const titles = inEffect(request, context).joint.map(({ title }) => title);
-    pending.hidden = asked !== null && isSameFit(asked, request, context);
-    if (!asked) results.show();
-    setChildren(
-      pending,
-      h(
-        "p",
-        asked && h("strong", "The results below are of earlier settings. "),
-        needed || `To sample: ${titles.join(", ")}. Each model takes from seconds to a minute or so.`,
-      ),
-      h(
-        "div",
-        button("Sample the posterior", () => submit(), { kind: "primary", disabled: Boolean(needed) }),
-      ),
-    );
-  }
-
-  function submit(delay) {
-    const needed = missing(request);
-    if (needed) {
-      asked = null;
-      pending.hidden = true;
-      return results.show(
-        emptyState("The settings are not complete", `${needed} The fit then starts by itself.`),
+  /** A fit starts by itself once its settings are complete, but a posterior takes long, and waits to be asked for. */
+  function respond(request, preview, delay = SETTLE_MS) {
+    present = spelling(request, preview);
+    const needed = missing(request, preview);
+    function submit() {
+      say();
+      follow(toSubmit(request, preview), delay);
+    }
+    if (present === ofJob) {
+      say();
+      if (sent !== ofJob) follow(state.values.job);
+    } else if (needed) {
+      say(h("p", h("strong", "The settings are not complete. "), needed.message));
+      unmark = markControls({ problems: [needed] }, view.root);
+    } else if (request.across === "bayes")
+      say(
+        h("p", `To sample: ${preview.joint.join(", ")}. Each model takes from seconds to a minute or so.`),
+        h("div", button("Sample the posterior", submit, { kind: "primary" })),
       );
-    }
-    const onSubmit = (job) => state.set({ job: job.id, dataset: "", ratings: "", naming: "" });
-    follow(toSubmit(request, context), { delay, onSubmit });
+    else return submit();
+    markIfEdited();
   }
 
-  function edit(next) {
-    request = next;
-    pending.hidden = true;
-    const trials = find(request.dataset);
-    picker.setValue(trials?.id ?? "");
-    function change(changes) {
-      // Columns must keep their roles as the formulas that implied them are edited.
-      const { factors, predictors } = inEffect(request, context).design;
-      request = { ...request, ...(changes.vary && { factors, predictors }), ...changes };
-      panel.sync(request);
-      if (request.across === "bayes") offerToSample();
-      else submit(SETTLE_MS);
-    }
-    context = { trials, datasets, presets, offered, placed, kept: kept.get(request.dataset) };
-    panel = trials && settings(request, context, change);
-    setChildren(form, panel?.controls);
+  function clear(values) {
+    [present, ofJob, sent] = [null, null, null];
+    say();
+    results.show();
+    state.set({ ...BLANK, ...values, kept: form.kept.toStore() });
   }
 
-  /** A link may have named categories. They hold until a fit has taken them. */
-  function start(id) {
+  /** The categories are those that a link has named, or else the last that were chosen in this space. */
+  function start(trials, given) {
     const { ratings, naming } = state.values;
-    const next = defaultRequest(find(id), ratings ? { ratings } : naming ? { naming } : null);
-    if (!kept.has(id)) kept.set(id, keptCategories(next));
-    kept.get(id).shared.source = next.categories;
-    state.set({ job: "", dataset: id });
-    edit(next);
-    submit();
+    const named = ratings ? { ratings } : naming ? { naming } : form.kept.last(trials, "");
+    const settings = given ?? (named && trials.has_targets !== false ? { categories: named } : {});
+    picker.setValue(trials.id);
+    const opened = form.open(trials, settings, (request, preview) => respond(request, preview, 0));
+    clear({ dataset: trials.id, settings });
+    return opened;
   }
 
-  function askForTrials(source) {
+  function askForTrials({ dataset, ratings, naming }) {
     picker.setOptions([{ value: null, label: "Choose…", disabled: true }, ...trialOptions]);
     picker.setValue(null);
-    const of = source ? `“${source.name}”` : "its categories";
-    const text = `A fit needs reconstruction or 2AFC trials on the same stimuli as ${of}. Choose them under Trials, or upload some.`;
-    results.show(emptyState("Choose the trials to fit", text, uploadLink()));
+    const source = find(ratings || naming);
+    const why = source
+      ? `A fit needs reconstruction or 2AFC trials on the same stimuli as “${source.name}”.`
+      : `The ${dataset ? "trials" : "categories"} that this link names are not on this server.`;
+    results.show(
+      emptyState(
+        "Choose the trials to fit",
+        `${why} Choose them under Trials, or upload some.`,
+        uploadLink(),
+      ),
+    );
   }
 
-  function showExample() {
-    edit({});
-    state.set({ job: "", dataset: "", ratings: "", naming: "" });
+  function showExample(shown = {}) {
+    form.close();
+    clear({ example: true, shown });
     results.load(
       () => api.cached("/fit-example"),
-      (result) => [exampleNotice(), fitResults(result)],
+      (result) => [exampleNotice(), fitResults(result, { shown: shownIn(state) })],
     );
   }
 
-  function reopen(id) {
-    results.load(
-      () => api.get(jobPath(id), {}, { signal }),
-      (job) => {
-        // Replaced, or Back would only come here again.
-        if (job.kind === "fit-pairs") return void location.replace(href("/fit-pairs", { job: job.id }));
-        if (!JOB_KINDS.includes(job.kind)) return navigate(`/jobs/${job.id}`);
-        kept.set(job.request.dataset, keptCategories(job.request));
-        edit(requestOf(job));
-        state.set({ job: id });
-        follow(id);
-      },
-    );
+  /** The address's own settings, if it has any, may have gone on from the job's. */
+  async function reopen(id) {
+    const { dataset, settings, edited } = state.values;
+    const job = await api.get(jobPath(id), {}, { signal }).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+    if (!job && find(dataset)) return start(find(dataset), settings);
+    if (!job) {
+      picker.setValue(null);
+      return results.show(emptyState("This fit has been deleted", "Choose trials to fit them again."));
+    }
+    // Replaced, or Back would only come here again.
+    if (job.kind === "fit-pairs") return location.replace(href("/fit-pairs", { job: id }));
+    const trials = JOB_KINDS.includes(job.kind) && find(job.request.dataset);
+    if (!trials) return location.replace(href(`/jobs/${id}`));
+    const own = dataset === trials.id;
+    picker.setValue(trials.id);
+    state.set({ job: id });
+    const shown = follow(id);
+    if (own && edited && job.status === "succeeded") await shown;
+    await form.open(trials, own ? settings : settingsOf(job), (request, preview) => {
+      if (own && edited) respond(request, preview, 0);
+      else present = ofJob = sent = spelling(request, preview);
+    });
   }
 
   const usable = datasets.filter(({ kind }) => kind in TRIALS);
@@ -219,27 +231,29 @@ export default async function fit(view) {
   ];
   const picker = select({
     label: "Trials",
+    field: "dataset",
     options: trialOptions,
     value: "",
-    onChange: (id) => (id ? start(id) : showExample()),
+    onChange: (id) => (id ? start(find(id)) : showExample()),
   });
   view.root.append(
     pageHeader(
-      "Fit your data",
+      "Fit trials",
       "Whether bias depends on hue, follows categories and grows, in your reconstruction or 2AFC trials.",
       uploadLink(usable.length ? null : "primary"),
     ),
     workspace(
       [controlGroup("Data", picker, !usable.length && button("Try it on an example file", tryExample)), form],
+      form.trouble,
       pending,
       results,
     ),
   );
 
-  const { job, dataset, ratings, naming } = state.values;
+  const { job, dataset, settings, example, shown, ratings, naming } = state.values;
   if (job) return reopen(job);
-  if (usable.includes(find(dataset))) return start(dataset);
-  if (dataset || ratings || naming) return askForTrials(find(ratings || naming));
-  const latest = await latestFit(signal);
-  return latest ? reopen(latest) : showExample();
+  if (usable.includes(find(dataset))) return start(find(dataset), ratings || naming ? null : settings);
+  if (dataset || ratings || naming) return askForTrials(state.values);
+  const latest = !example && (await latestFit(signal));
+  return latest ? reopen(latest) : showExample(shown);
 }

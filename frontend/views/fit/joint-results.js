@@ -51,13 +51,17 @@ const interval = (result) => ({
 
 const PARAMETER = { key: "title", label: "Parameter" };
 
-function parametersFigure(result, model, own, patient) {
+function parametersFigure(result, model, own, shown, patient) {
   const bayes = result.posterior.length > 0;
   const name = bayes ? "posterior" : "estimates";
   const factors = distinct(own(name).flatMap(({ levels }) => Object.keys(levels)));
   const mixed = ["lapse", "swap"].every((each) => own(name).some(({ parameter }) => parameter === each));
-  let options = { model };
-  const draw = (changes) => drawn.show({ options: (options = { ...options, ...changes }) });
+  const choice = shown("along", null, (factor) => factors.includes(factor));
+  const options = () => ({ model, ...(choice.value && { along: choice.value }) });
+  function onChange(factor) {
+    choice.set(factor);
+    drawn.show({ options: options() });
+  }
   const along = [{ value: null, label: "The factor with most levels" }, ...factors];
   const drawn = figure({
     title: "Parameters",
@@ -68,9 +72,7 @@ function parametersFigure(result, model, own, patient) {
     } SDs are in ${result.axis.unit}.${mixed ? ` ${SWAPS}` : ""}`,
     controls: [
       factors.length > 1 &&
-        toolbar(
-          select({ label: "On the axis", options: along, value: null, onChange: (along) => draw({ along }) }),
-        ),
+        toolbar(select({ label: "On the axis", options: along, value: choice.value, onChange })),
       table({
         caption: "Parameters of the one model",
         columns: [
@@ -89,17 +91,18 @@ function parametersFigure(result, model, own, patient) {
     result,
     name: "parameters",
     table: name,
-    options,
+    options: options(),
     patient,
   });
   return drawn;
 }
 
-function contrastsFigure(result, model, own) {
+function contrastsFigure(result, model, own, shown) {
   const rows = own("contrasts");
   if (!rows.length) return null;
   const averaged = rows.filter(({ within }) => within === "all");
   const crossed = averaged.length < rows.length;
+  const choice = shown("within", false, (within) => crossed && within === true);
   const list = table({
     caption: "Contrasts",
     columns: [
@@ -116,10 +119,11 @@ function contrastsFigure(result, model, own) {
       rows[0].probability !== null &&
         number("probability", "P(> 0)", (p) => (p > 0.999 ? "> 0.999" : fmt.p(p))),
     ],
-    rows: averaged,
+    rows: choice.value ? rows : averaged,
     pageSize: PAGE,
   });
   function onChange(within) {
+    choice.set(within);
     list.setRows(within ? rows : averaged);
     drawn.show({ options: { model, within } });
   }
@@ -127,13 +131,14 @@ function contrastsFigure(result, model, own) {
     title: "Contrasts",
     caption: `One level less another${crossed ? ", averaged over the other factors" : ""}, with ${levelOf(result)} intervals that are not corrected for their number.`,
     controls: [
-      crossed && checkbox({ label: "Also within each level of the other factors", onChange }),
+      crossed &&
+        checkbox({ label: "Also within each level of the other factors", value: choice.value, onChange }),
       disclosure("The contrasts as numbers", list),
     ],
     result,
     name: "contrasts",
     table: "contrasts",
-    options: { model },
+    options: { model, within: choice.value },
     patient: true,
   });
   return drawn;
@@ -197,9 +202,13 @@ function fitsCard(result, job) {
   );
 }
 
-function predictiveFigures(result, model, own) {
+function predictiveFigures(result, model, own, choices) {
   const checks = own("predictive");
-  const pager = conditionPager(distinct(column(checks, "condition")).map((condition) => ({ condition })));
+  const pager = conditionPager(
+    distinct(column(checks, "condition")).map((condition) => ({ condition })),
+    choices,
+    "checks",
+  );
   const band = `The band holds ${levelOf(result)} of data sets simulated from the posterior, for the same subjects and trials.`;
   return [
     { statistic: "density", name: "predictive", title: "Predictive check: the errors" },
@@ -277,7 +286,7 @@ function posteriorTables(result, own) {
 }
 
 /** `job` has the files of draws, and `titles` names the parameters. With `leading`, the first figure is the page's own first. */
-export function jointSection(result, { job, titles }, leading) {
+export function jointSection(result, { job, titles, shown }, leading) {
   const fits = result.joint_fits.filter(({ refused }) => !refused);
   const bayes = result.posterior.length > 0;
   const [above, below] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
@@ -291,12 +300,21 @@ export function jointSection(result, { job, titles }, leading) {
             `${titles[name] ?? name} ${nth}`.trim(),
           ),
         }));
-    setChildren(above, parametersFigure(result, model, own, !leading), contrastsFigure(result, model, own));
-    setChildren(below, bayes && [predictiveFigures(result, model, own), posteriorTables(result, own)]);
+    setChildren(
+      above,
+      parametersFigure(result, model, own, shown, !leading),
+      contrastsFigure(result, model, own, shown),
+    );
+    setChildren(below, bayes && [predictiveFigures(result, model, own, shown), posteriorTables(result, own)]);
   }
   const { model: best } = fits.find(({ elpd_loss: loss }) => loss === null);
   const options = fits.map(({ model }) => ({ value: model, label: modelTitle(result, model) }));
-  show(best);
+  const choice = shown("model", best, (name) => fits.some(({ model }) => model === name));
+  function onChange(model) {
+    choice.set(model);
+    show(model);
+  }
+  show(choice.value);
   return section(
     "One model across conditions",
     `${bayes ? "A hierarchical posterior" : "A maximum-likelihood fit"} of all the trials at once${fits.length > 1 ? "" : `, under “${modelTitle(result, best)}”`}.`,
@@ -305,7 +323,7 @@ export function jointSection(result, { job, titles }, leading) {
         refused &&
         notice("error", h("p", h("strong", `“${modelTitle(result, model)}” is not reported. `), refused)),
     ),
-    fits.length > 1 && toolbar(select({ label: "Model shown", options, value: best, onChange: show })),
+    fits.length > 1 && toolbar(select({ label: "Model shown", options, value: choice.value, onChange })),
     above,
     fitsCard(result, job),
     below,

@@ -1,4 +1,4 @@
-// The controls of one model across conditions. Each has sync(effect, request).
+// The controls of one model across conditions. Each has sync(request, preview).
 
 import {
   button,
@@ -11,7 +11,8 @@ import {
   setChildren,
   table,
 } from "../../ui/index.js";
-import { inFormulas, namedIn, OTHERS, ticksOf, variesOf, withRole } from "./variation.js";
+import { ofParameters, varyOf } from "./request.js";
+import { designOf, inFormulas, OTHERS, ticksOf, variesOf, withRole } from "./variation.js";
 
 const MOST_LISTED = 5;
 export const PRIOR_HINT =
@@ -23,9 +24,9 @@ export function columnRoles(context, change) {
     ({ missing, levels, numeric }) => !missing && (levels || numeric),
   );
   if (!columns.length) return null;
-  let current = null;
   const boxes = columns.map(({ name }) => {
-    const box = select({ label: name, onChange: (role) => change(withRole(current, context, name, role)) });
+    const onChange = (role) => change((request, preview) => withRole(request, preview, context, name, role));
+    const box = select({ label: name, onChange });
     box.classList.add("fit-role");
     return box;
   });
@@ -38,11 +39,15 @@ export function columnRoles(context, change) {
     "Factors are crossed into conditions. Groups can have their own categories.",
   );
   const element = h("div", { class: "fit-roles" }, listed, more, hint);
-  element.sync = ({ design, vary }, request) => {
-    current = request;
-    const locked = inFormulas(vary, design, context.trials);
+  element.sync = (request, preview) => {
+    const design = designOf(request, preview);
+    const locked = inFormulas(varyOf(request, preview), preview, design);
     columns.forEach(({ name, levels, numeric }, index) => {
-      const roles = { group: [design.group], factor: design.factors, predictor: design.predictors };
+      const roles = {
+        group: [design.group],
+        factor: design.factors,
+        predictor: request.across ? design.predictors : [],
+      };
       const role = Object.keys(roles).find((each) => roles[each].includes(name)) ?? "";
       boxes[index].setOptions([
         { value: "", label: "Not used" },
@@ -59,31 +64,62 @@ export function columnRoles(context, change) {
   return element;
 }
 
-function varyTable({ trials }, change) {
-  const element = h("div", { class: "fit-vary" });
-  element.sync = ({ design, vary, parameters }) => {
+/** Columns must keep their roles as the formulas that implied them are edited or set aside. */
+function heldRoles(request, preview) {
+  const { factors, predictors } = designOf(request, preview);
+  return { factors, predictors };
+}
+
+function varyRows({ parameters }, vary) {
+  const rows = parameters.filter(({ coefficient }) => !coefficient);
+  // A request may have named some coefficients, which then have rows of their own.
+  rows.push(...parameters.filter(({ coefficient, name }) => coefficient && name in vary));
+  if (rows.length < parameters.length) rows.push({ name: OTHERS, title: "Drift and curves" });
+  return rows;
+}
+
+/** A parameter's entry of `vary`, the columns that it names, and those as ticks if they can be. */
+function entryOf(name, request, preview) {
+  const vary = varyOf(request, preview);
+  const key = name in vary ? name : OTHERS;
+  const named = preview.columns[key] ?? [];
+  return { varies: vary[key], named, ticked: ticksOf(vary[key], named, designOf(request, preview)) };
+}
+
+function varyTable(change) {
+  const element = h("div", { class: "fit-vary", "data-field": "vary" });
+  const set = (name, ticksFrom) =>
+    change((request, preview) => {
+      const vary = varyOf(request, preview);
+      const now = varyRows(preview, vary).map((row) => [row.name, vary[row.name] ?? vary[OTHERS]]);
+      const own = variesOf(ticksFrom(entryOf(name, request, preview)), designOf(request, preview));
+      return {
+        ...heldRoles(request, preview),
+        vary: { ...request.vary, ...vary, ...Object.fromEntries(now), [name]: own },
+      };
+    });
+
+  element.sync = (request, preview) => {
+    const [design, vary] = [designOf(request, preview), varyOf(request, preview)];
     const columns = [...design.crossed, ...design.predictors];
     element.hidden = !vary || !columns.length;
     if (element.hidden) return;
-    const rows = parameters.filter(({ coefficient }) => !coefficient);
-    // A request may have named some coefficients, which then have rows of their own.
-    rows.push(...parameters.filter(({ coefficient, name }) => coefficient && name in vary));
-    if (rows.length < parameters.length) rows.push({ name: OTHERS, title: "Drift and curves" });
-    const now = Object.fromEntries(rows.map(({ name }) => [name, vary[name] ?? vary[OTHERS]]));
-    const set = (name, ticked) => change({ vary: { ...vary, ...now, [name]: variesOf(ticked, design) } });
+    const rows = varyRows(preview, vary);
 
     function cells({ name, title }) {
-      const ticked = ticksOf(now[name], design, trials);
+      const { varies, ticked } = entryOf(name, request, preview);
       if (!ticked) {
         const props = { kind: "link", "aria-label": `Use ticks for ${title}` };
-        const named = namedIn(now[name], trials).map((column) => column.name);
-        const reset = button("Use ticks", () => set(name, named), props);
-        return h("td", { colspan: columns.length }, h("code", now[name]), " ", reset);
+        const reset = button("Use ticks", () => set(name, ({ named }) => named), props);
+        return h("td", { colspan: columns.length }, h("code", varies), " ", reset);
       }
       return columns.map((column) => {
         const on = ticked.includes(column);
-        const onchange = () =>
-          set(name, on ? ticked.filter((other) => other !== column) : [...ticked, column]);
+        const onchange = ({ target: { checked } }) =>
+          set(name, ({ ticked: now }) => [
+            ...now.filter((other) => other !== column),
+            ...(checked ? [column] : []),
+          ]);
         const label = `${title} varies with ${column}`;
         return h("td", h("input", { type: "checkbox", checked: on, "aria-label": label, onchange }));
       });
@@ -112,7 +148,7 @@ function varyTable({ trials }, change) {
         { class: "hint" },
         "With no tick, all conditions share the parameter.",
         design.predictors.length > 0 && " A predictor adds a slope on its link scale.",
-        inFormulas(vary, design, trials).length > 0 &&
+        inFormulas(vary, preview, design).length > 0 &&
           " “Use ticks” keeps a formula’s columns, but crosses its factors and gives each predictor one plain slope.",
       ),
     );
@@ -122,10 +158,9 @@ function varyTable({ trials }, change) {
 }
 
 /** An empty box keeps the default, and shows it: as the latest posterior used it, or else as the server states it. */
-function editPriors({ space, parameters }, priors, { trials, last }, change) {
+function editPriors({ axis, parameters }, priors, { last }, change) {
   const sent = last?.provenance.request.priors ?? {};
-  const period = space === "circle" && (trials.period ?? last?.axis.period);
-  const whole = space === "circle" ? "turns" : "spans";
+  const { period } = axis;
   const used = ({ name }, key) =>
     (sent[name]?.[key] ?? null) === null
       ? last?.priors?.find((row) => row.parameter === name)?.[key]
@@ -135,7 +170,7 @@ function editPriors({ space, parameters }, priors, { trials, last }, change) {
     const value = row.prior[key];
     if (value === null) return "automatic";
     if (!value || !row.unit || (key !== "center" && row.link !== "identity")) return fmt.number(value);
-    return period ? fmt.number(value * period) : `${fmt.number(value, 2)} ${whole}`;
+    return period ? fmt.number(value * period) : `${fmt.number(value, 2)} spans`;
   }
   const bound = ({ name, title }, key, label) => ({
     label: h("span", { class: "visually-hidden" }, `${title}: ${label}`),
@@ -163,7 +198,7 @@ function editPriors({ space, parameters }, priors, { trials, last }, change) {
   });
   const columns = [
     { label: "Parameter", render: ({ title }) => title },
-    { label: "Unit", render: ({ unit }) => (unit ? (last?.axis.unit ?? "the trials’") : "–") },
+    { label: "Unit", render: ({ unit }) => (unit ? axis.unit : "–") },
     { label: "Link", render: ({ link }) => link },
     choice(
       "family",
@@ -179,8 +214,7 @@ function editPriors({ space, parameters }, priors, { trials, last }, change) {
       [true, false].map((value) => ({ value, label: value ? "yes" : "no" })),
     ),
   ];
-  const spans =
-    space === "line" ? " A span is the range of the targets; type values in the trials’ units." : "";
+  const spans = period ? "" : " A span is the range of the targets; type values in the trials’ units.";
   const hint = h(
     "p",
     { class: "hint" },
@@ -194,31 +228,34 @@ function editPriors({ space, parameters }, priors, { trials, last }, change) {
 export function jointControls(context, change) {
   const method = select({
     label: "Method",
+    field: "method",
     options: [
       { value: "", label: "Each condition alone" },
       { value: "ml", label: "One model: maximum likelihood" },
       { value: "bayes", label: "One model: hierarchical posterior" },
     ],
-    onChange: (across) => change({ across }),
+    onChange: (across) =>
+      change((request, preview) => ({ across, ...(request.vary && heldRoles(request, preview)) })),
   });
-  method.sync = (_, { across = "" }) => method.setValue(across);
+  method.sync = ({ across = "" }) => method.setValue(across);
 
   let open = null;
   const priors = button("", () => open());
   const ess = numberInput({
     label: "Least effective sample size",
+    field: "ess",
     min: 400,
     max: 4000,
     step: 100,
     onChange: (value) => change({ ess: value }),
   });
-  const posterior = h("div", { class: "fit-fields" }, h("div", priors), ess);
-  posterior.sync = (effect, request) => {
+  const posterior = h("div", { class: "fit-fields" }, h("div", { "data-field": "priors" }, priors), ess);
+  posterior.sync = (request, preview) => {
     posterior.hidden = request.across !== "bayes";
-    const changed = Object.keys(effect.priors ?? {}).length;
+    const changed = Object.keys(ofParameters(request.priors, preview)).length;
     priors.textContent = changed ? `Priors (${changed} changed)…` : "Priors…";
     ess.setValue(request.ess ?? 400);
-    open = () => editPriors(effect, request.priors ?? {}, context, change);
+    open = () => editPriors(preview, request.priors ?? {}, context, change);
   };
-  return [method, varyTable(context, change), posterior];
+  return [method, varyTable(change), posterior];
 }

@@ -1,7 +1,7 @@
-// The controls whose defaults depend on one another. Each has sync(effect), to show what the server will do.
+// The controls whose defaults depend on one another. Each has sync(request, preview), to show what the server will do.
 
 import { button, checkbox, h, select, setChildren } from "../../ui/index.js";
-import { PAPER } from "./request.js";
+import { orderOf, PAPER } from "./request.js";
 
 const SWITCHES = {
   lapse: "Fit lapses (random guesses)",
@@ -11,12 +11,13 @@ const SWITCHES = {
 };
 
 export function modelTicks({ models }, change) {
-  let wanted = [];
-  function tick(name, on) {
-    // Without the paper's models, its likelihood would bring them back.
-    const likelihood = name === PAPER && !on && { likelihood: undefined };
-    change({ models: [...wanted.filter((other) => other !== name), ...(on ? [name] : [])], ...likelihood });
-  }
+  const tick = (name, on) =>
+    change((_, { wanted }) => {
+      const others = wanted.filter((other) => other !== name);
+      // Without the paper's models, its likelihood would bring them back.
+      const likelihood = name === PAPER && !on && { likelihood: undefined };
+      return { models: on ? [...others, name] : [...new Set(["null", ...others])], ...likelihood };
+    });
   const rows = models.map(({ name }) => {
     const input = h("input", { type: "checkbox", onchange: () => tick(name, input.checked) });
     const reason = h("span", { class: "hint" });
@@ -26,15 +27,14 @@ export function modelTicks({ models }, change) {
   });
   const element = h(
     "fieldset",
-    { class: "field" },
+    { class: "field", "data-field": "models" },
     h("legend", { class: "visually-hidden" }, "Models fitted"),
     rows.map((row) => row.element),
   );
-  element.sync = (effect) => {
-    wanted = effect.wanted;
-    effect.models.forEach(({ title, about, ticked, lacks, fixed }, index) => {
-      Object.assign(rows[index].text, { textContent: title, title: about ?? "" });
-      Object.assign(rows[index].input, { checked: ticked, disabled: Boolean(lacks) || fixed });
+  element.sync = (_, preview) => {
+    preview.models.forEach(({ title, about, fitted, lacks, fixed }, index) => {
+      Object.assign(rows[index].text, { textContent: title, title: about });
+      Object.assign(rows[index].input, { checked: fitted, disabled: Boolean(lacks) || fixed });
       rows[index].reason.textContent = lacks ?? (fixed ? "always fitted" : "");
     });
   };
@@ -43,20 +43,22 @@ export function modelTicks({ models }, change) {
 
 const whileItApplies = (key, control) =>
   Object.assign(control, {
-    sync(effect) {
-      control.hidden = effect[key] === undefined;
-      control.setValue(effect[key]);
+    sync(_, preview) {
+      control.hidden = preview[key] === null;
+      control.setValue(preview[key]);
+      control.querySelector("input, select").indeterminate = preview[key] === "some";
     },
   });
 
 export const likelihoodControls = (change) => [
   ...Object.entries(SWITCHES).map(([key, label]) =>
-    whileItApplies(key, checkbox({ label, onChange: (value) => change({ [key]: value }) })),
+    whileItApplies(key, checkbox({ label, field: key, onChange: (value) => change({ [key]: value }) })),
   ),
   whileItApplies(
     "likelihood",
     select({
       label: "The paper’s likelihood",
+      field: "likelihood",
       options: [
         { value: "mixture", label: "Mixture (Eq 11)" },
         { value: PAPER, label: "One Gaussian (its Table 1)" },
@@ -68,11 +70,10 @@ export const likelihoodControls = (change) => [
 
 /** `context.last` gives the order that the server chose, which the user's own starts from. */
 export function orderControl(context, change) {
-  let [order, conditions] = [null, []];
   const list = h("ol", { class: "fit-order" });
   const hint = h("p", { class: "hint" });
   const rows = new Map();
-  const found = () =>
+  const found = (conditions) =>
     [...new Set([...(context.last?.growth ?? []).map((row) => row.condition), ...conditions])].filter(
       (name) => conditions.includes(name),
     );
@@ -82,30 +83,38 @@ export function orderControl(context, change) {
       { value: false, label: "Automatic" },
       { value: true, label: "Your own" },
     ],
-    onChange: (own) => change({ order: own ? found() : null }),
+    onChange: (own) => change((_, { levels }) => ({ order: own ? found(levels) : null })),
   });
 
   function row(name) {
-    const others = () => order.filter((other) => other !== name);
+    const reorder = (arrange) =>
+      change((request, preview) => {
+        const order = orderOf(request, preview);
+        return {
+          order: arrange(
+            order.filter((other) => other !== name),
+            order.indexOf(name),
+          ),
+        };
+      });
     const tested = checkbox({
       label: name,
-      onChange: (on) => change({ order: on ? [...order, name] : others() }),
+      onChange: (on) => reorder((others) => (on ? [...others, name] : others)),
     });
-    const earlier = () =>
-      change({ order: others().toSpliced(Math.max(order.indexOf(name) - 1, 0), 0, name) });
+    const earlier = () => reorder((others, at) => others.toSpliced(Math.max(at - 1, 0), 0, name));
     const up = button("↑", earlier, { kind: "quiet", "aria-label": `Move ${name} earlier` });
     return { tested, up, element: h("li", tested, up) };
   }
 
-  const element = h("div", { class: "field" }, mode, hint, list);
-  element.sync = (effect) => {
-    ({ order, conditions } = effect);
+  const element = h("div", { class: "field", "data-field": "order" }, mode, hint, list);
+  element.sync = (request, preview) => {
+    const order = orderOf(request, preview);
     element.hidden = order === undefined;
     mode.setValue(Boolean(order));
     hint.textContent = order
       ? "From the shortest delay or least load to the most. Only those ticked are tested."
       : "By the numbers in the conditions’ names, or else by their memory SD.";
-    const names = order ? [...new Set([...order, ...conditions])] : [];
+    const names = order ? [...new Set([...order, ...preview.levels])] : [];
     for (const name of names) {
       if (!rows.has(name)) rows.set(name, row(name));
       rows.get(name).tested.setValue(order.includes(name));

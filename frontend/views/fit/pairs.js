@@ -116,20 +116,21 @@ function draw(result) {
 }
 
 export default async function pairFit(view) {
-  const { job } = view.state({ job: "" }).values;
+  const state = view.state({ job: "" });
+  const { job } = state.values;
   const results = pane(view);
   view.root.append(
     pageHeader(
       "Fit of a 2AFC study",
-      "Whether each group’s answers follow the language that its pairs were designed from, with the model of Design.",
+      "Whether each group’s answers follow the language that its pairs were designed from, with the model that chose them.",
     ),
     results,
   );
-  if (job) return results.job(job, draw);
+  if (job) return results.job(job, draw, { onSubmit: ({ id }) => state.set({ job: id }) });
   results.show(
     emptyState(
       "No study has been chosen",
-      "On the page of a study from Design, press Fit the groups together.",
+      "Open a study of color pairs under Run a study, and press Fit the groups together.",
       linkButton("Go to the studies", href("/experiments")),
     ),
   );

@@ -71,15 +71,16 @@ function checkFigures(result) {
   ].filter(Boolean);
 }
 
-function checksCard(result, models, pager) {
+function checksCard(result, models, pager, shown) {
   const winners = result.verdicts.map(winnerOf).filter(Boolean);
   const ranked = byTotal(result, models, result.fits[0].cv_ll === null ? "ll" : "cv_ll");
-  const options = { models: [...new Set(["null", ...winners, ...ranked])].slice(0, MOST_DRAWN) };
+  const usual = [...new Set(["null", ...winners, ...ranked])].slice(0, MOST_DRAWN);
+  const drawn = shown("models", usual, (chosen) => chosen?.every?.((name) => models.includes(name)));
   const figures = checkFigures(result).map((each) => figure({ ...each, result, patient: true }));
   let panels = {};
-  const draw = () => figures.forEach((each) => each.show({ options: { ...options, ...panels } }));
-  pager.watch((_, shown) => {
-    panels = shown;
+  const draw = () => figures.forEach((each) => each.show({ options: { models: drawn.value, ...panels } }));
+  pager.watch((_, options) => {
+    panels = options;
     draw();
   });
   const element = card(
@@ -88,9 +89,9 @@ function checksCard(result, models, pager) {
       checkboxes({
         label: "Models drawn",
         options: modelOptions(result, models),
-        value: options.models,
+        value: drawn.value,
         onChange(chosen) {
-          options.models = chosen;
+          drawn.set(chosen);
           draw();
         },
       }),
@@ -125,18 +126,20 @@ function categoriesFigure(result) {
   });
 }
 
-function subjectsFigure(result, pager) {
+function subjectsFigure(result, pager, shown) {
   if (!result.subjects.length) return null;
   const models = [...new Set(column(result.subjects, "model"))].filter((name) => name !== "null");
   if (!models.length) return tableCard("By subject", result, "subjects", subjectTable(result));
-  let [model] = byTotal(result, models.toReversed(), "subjects_best");
+  const [usual] = byTotal(result, models.toReversed(), "subjects_best");
+  const choice = shown("subjects", usual, (name) => models.includes(name));
   let panels = {};
   function draw() {
+    const model = choice.value;
     const caption = `Each subject fitted alone: the log likelihood of “${modelTitle(result, model)}” less that of the null model. It is not held out, so more parameters gain something by chance.`;
     drawn.show({ caption, options: { model, ...panels } });
   }
   function choose(chosen) {
-    model = chosen;
+    choice.set(chosen);
     draw();
   }
   const drawn = figure({
@@ -144,7 +147,12 @@ function subjectsFigure(result, pager) {
     controls: [
       models.length > 1 &&
         toolbar(
-          select({ label: "Model", options: modelOptions(result, models), value: model, onChange: choose }),
+          select({
+            label: "Model",
+            options: modelOptions(result, models),
+            value: choice.value,
+            onChange: choose,
+          }),
         ),
       pager.control(),
       disclosure("Every subject's fits", subjectTable(result)),
@@ -154,16 +162,16 @@ function subjectsFigure(result, pager) {
     table: "subjects",
     patient: true,
   });
-  pager.watch((_, shown) => {
-    panels = shown;
+  pager.watch((_, options) => {
+    panels = options;
     draw();
   });
   return drawn;
 }
 
-/** `about` is {job, titles}, which one model across conditions needs. */
+/** `about` has `shown`, from `shownIn`, and the `job` and `titles` that one model across conditions needs. */
 export function fitResults(result, about) {
-  const pager = conditionPager(result.verdicts);
+  const pager = conditionPager(result.verdicts, about.shown);
   const joint = result.joint_fits ?? [];
   // The page's heading has the notes on the import, and a refused model's own section says why.
   const notes = result.notes
@@ -171,9 +179,9 @@ export function fitResults(result, about) {
     .filter((note) => !joint.some(({ refused }) => refused === note));
   const alone = [
     comparisonCard(result, pager),
-    checksCard(result, [...new Set(column(result.fits, "model"))], pager),
+    checksCard(result, [...new Set(column(result.fits, "model"))], pager, about.shown),
     categoriesFigure(result),
-    subjectsFigure(result, pager),
+    subjectsFigure(result, pager, about.shown),
     result.anova?.length > 0 && magnitudeCard(result, { spectrum: result.axis.spectrum }),
   ];
   const apart =

@@ -10,81 +10,56 @@ import {
   setChildren,
   textInput,
 } from "../../ui/index.js";
-import { categoryEditor, keepDraft, stimulus } from "./categories.js";
+import { categoryEditor, stimulus } from "./categories.js";
 import { columnRoles, jointControls } from "./joint-settings.js";
 import { likelihoodControls, modelTicks, orderControl } from "./model-settings.js";
-import { inEffect } from "./request.js";
-import { levelsOf } from "./variation.js";
+import { hasOwnCategories, sourceOf } from "./request.js";
 
 const MOST_LISTED = 12;
 
-/** What the form holds beyond its request: the shared categories, each group's own, and the drafts of each. */
-export function keptCategories(request) {
-  const slot = (source) => {
-    const drafts = {};
-    keepDraft(drafts, source);
-    return { source, drafts };
-  };
-  const own = Object.entries(request.group_categories ?? {}).map(([group, source]) => [group, slot(source)]);
-  return { shared: slot(request.categories), own: new Map(own) };
-}
-
-function groupCategories(request, groups, context, change) {
-  const editors = h("div", { class: "fit-fields" });
-  const { shared, own } = context.kept;
-  let apart = Object.keys(request.group_categories ?? {}).length > 0;
-  // A group follows the shared categories until it is given its own.
-  const sourceOf = ({ source }) => (source === undefined ? shared.source : source);
-  for (const group of groups) if (!own.has(group)) own.set(group, { drafts: {} });
-
-  function report() {
-    const each = Object.fromEntries(groups.map((group) => [group, sourceOf(own.get(group))]));
-    change({
-      categories: apart ? null : shared.source,
-      group_categories: apart ? each : {},
-    });
-  }
-  const editor = (label, slot) =>
-    categoryEditor({
-      label,
-      source: sourceOf(slot),
-      drafts: slot.drafts,
-      context,
-      onChange(source) {
-        slot.source = source;
-        report();
-      },
-    });
-  const draw = () =>
-    editors.replaceChildren(
-      ...(apart
-        ? groups.map((group) => editor(`Categories of ${group}`, own.get(group)))
-        : [editor("Categories from", shared)]),
-    );
-  function setApart(value) {
-    apart = value;
-    report();
-    draw();
-  }
-  draw();
-  const several = groups.length > 1 && groups.length <= MOST_LISTED;
-  return [
-    (several || apart) && checkbox({ label: "Each group has its own", value: apart, onChange: setApart }),
-    editors,
-  ];
-}
-
-/** Reconstruction trials have the groups of whichever column is chosen. */
+/** The shared categories, or each group's own. Reconstruction trials have the groups of whichever column is chosen. */
 function categoryControls(context, change) {
-  const { trials } = context;
-  const element = h("div", { class: "fit-fields" });
-  let drawn;
-  element.sync = ({ design }, request) => {
-    if (design.group === drawn) return;
-    drawn = design.group;
-    const groups = request.kind === "fit" ? levelsOf(trials, design.group) : (trials.levels.group ?? []);
-    setChildren(element, groupCategories(request, groups, context, change));
-  };
+  const { trials, kept } = context;
+  const list = h("div", { class: "fit-fields" });
+  let [drawn, editors] = [null, []];
+
+  const setApart = (apart) =>
+    change(({ categories }, { groups }) => {
+      if (!apart) return { group_categories: undefined, categories: kept.last(trials, "") };
+      const own = groups.map((group) => [group, kept.last(trials, group) ?? categories ?? null]);
+      return { group_categories: Object.fromEntries(own), categories: undefined };
+    });
+  const tick = checkbox({ label: "Each group has its own", onChange: setApart });
+
+  const editor = (request, group) =>
+    categoryEditor({
+      label: group ? `Categories of ${group}` : "Categories from",
+      group,
+      source: sourceOf(request, group),
+      context,
+      onChange: (sourceFrom) =>
+        change(({ group_categories: own }, preview) => {
+          const source = sourceFrom(preview);
+          return group ? { group_categories: { ...own, [group]: source } } : { categories: source };
+        }),
+    });
+
+  function sync(request, preview) {
+    const apart = hasOwnCategories(request);
+    tick.setValue(apart);
+    tick.hidden = !apart && (preview.groups.length < 2 || preview.groups.length > MOST_LISTED);
+    const groups = apart ? preview.groups : [""];
+    if (JSON.stringify(groups) !== drawn) editors = groups.map((group) => editor(request, group));
+    drawn = JSON.stringify(groups);
+    setChildren(list, editors);
+    for (const each of editors) each.sync(preview);
+  }
+  return Object.assign(h("div", { class: "fit-fields" }, tick, list), { sync });
+}
+
+/** Names the request's fields that a part of the form sets, so that a refusal is shown there. */
+function setting(fields, element) {
+  element.dataset.field = fields;
   return element;
 }
 
@@ -100,7 +75,8 @@ function targetRange(request, change) {
         change({ target_range: range.every((value) => value === "") ? null : range });
       },
     });
-  return h("div", { class: "fit-pair" }, end(0, "Targets from"), end(1, "Targets to"));
+  const ends = h("div", { class: "fit-pair" }, end(0, "Targets from"), end(1, "Targets to"));
+  return setting("target_range", h("div", ends));
 }
 
 const choiceModel = (bound) => [
@@ -127,6 +103,7 @@ const choiceModel = (bound) => [
 function conditionTicks(request, conditions, change) {
   const ticks = checkboxes({
     label: "Conditions",
+    field: "conditions",
     options: conditions.some(isNaN) ? conditions : conditions.toSorted((a, b) => a - b),
     value: request.conditions ?? conditions,
     onChange: (chosen) => change({ conditions: chosen }),
@@ -136,23 +113,24 @@ function conditionTicks(request, conditions, change) {
     : ticks;
 }
 
-/** `change` gets the fields that a control has changed. Call `sync` with the request after any change. */
-export function settings(request, context, change) {
+/** `change` is the form's. Call `sync` with the request and its preview after any change. */
+export function settings(request, preview, context, change) {
   const conditions = context.trials.levels.condition ?? [];
   const hasTargets = context.trials.has_targets !== false;
   const bound = (key, fallback) => ({
+    field: key,
     value: request[key] ?? fallback,
     onChange: (value) => change({ [key]: value === "" ? null : value }),
   });
   const refits = [...new Set([0, 200, 1000, 5000, request.bootstrap ?? 0])].sort((a, b) => a - b);
-  const models = [modelTicks(inEffect(request, context), change), ...likelihoodControls(change)];
+  const models = [modelTicks(preview, change), ...likelihoodControls(change)];
   const order = orderControl(context, change);
   const roles = request.kind === "fit" && columnRoles(context, change);
   const joint = request.kind === "fit" ? jointControls(context, change) : [];
   const categories = hasTargets && categoryControls(context, change);
   const controls = [
-    roles && controlGroup("Columns", roles),
-    categories && controlGroup("Categories", categories),
+    roles && setting("factors group", controlGroup("Columns", roles)),
+    categories && setting("categories group_categories spectrum", controlGroup("Categories", categories)),
     joint.length > 0 && controlGroup("Across conditions", joint),
     controlGroup("Models", models, request.kind === "fit-choices" && choiceModel(bound)),
     (conditions.length > 1 || (request.kind === "fit" && hasTargets)) &&
@@ -175,11 +153,10 @@ export function settings(request, context, change) {
       }),
     ),
   ];
-  function sync(current) {
-    const effect = inEffect(current, context);
+  function sync(...current) {
     for (const control of [roles, categories, ...joint, ...models, order].filter(Boolean))
-      control.sync(effect, current);
+      control.sync(...current);
   }
-  sync(request);
+  sync(request, preview);
   return { controls, sync };
 }

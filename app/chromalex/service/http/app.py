@@ -15,6 +15,7 @@ from chromalex.service.http import (
     datasets,
     experiments,
     figures,
+    fits,
     jobs,
     participants,
     sources,
@@ -63,7 +64,7 @@ def create_app(services: Services) -> FastAPI:
     app.add_middleware(UnderRootPath, root_path=services.settings.root_path)
     handle_problems(app)
 
-    areas = (analyses, jobs, bundles, figures, datasets, sources, studies, experiments, participants)
+    areas = (analyses, fits, jobs, bundles, figures, datasets, sources, studies, experiments, participants)
     for router in (health, *(area.router for area in areas)):
         app.include_router(router, prefix="/api/v1", responses=PROBLEMS)
     app.include_router(health, include_in_schema=False)

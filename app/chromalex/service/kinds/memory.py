@@ -77,7 +77,7 @@ def _group_categories(
     }
 
 
-def _choices(library: Library, *, dataset: Name) -> Choices:
+def projected_choices(library: Library, *, dataset: Name) -> Choices:
     """Finds uploaded choices, and the space of those that an experiment projected.
 
     Args:
@@ -102,7 +102,7 @@ ANALYSES = (
     Kind(
         "fit-choices",
         memory.fit_choices,
-        choices=_choices,
+        choices=projected_choices,
         categories=_categories,
         group_categories=_group_categories,
     ),
