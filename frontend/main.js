@@ -101,7 +101,7 @@ async function mount() {
     // A browser does not ask twice for a module that failed to load, so only a reload can help.
     if (!show) return root.append(errorNotice(new ApiError(NO_ANSWER), () => location.reload()));
     const params = id ? { id: decodeURIComponent(id) } : {};
-    await show({ root, params, signal, state: (defaults) => createState(path, defaults, signal) });
+    await show({ root, params, signal, stepping, state: (defaults) => createState(path, defaults, signal) });
   } catch (error) {
     if (!signal.aborted) root.append(errorNotice(error, mount));
   } finally {

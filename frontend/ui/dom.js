@@ -56,7 +56,9 @@ export function useStyles(url) {
 }
 
 /** Scrolls to the element, and holds it there while the page above it fills, until the user takes over. */
-export function reveal(element, { root, signal }) {
+export function reveal(element, { root, signal, stepping }) {
+  // Back and Forward keep the reader's place.
+  if (stepping) return;
   const follower = new ResizeObserver(() => element.scrollIntoView());
   follower.observe(root);
   const release = () => follower.disconnect();

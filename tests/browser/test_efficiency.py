@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -21,8 +23,8 @@ def test_a_system_is_shown_beside_the_optimal_one_at_any_beta(visit, server):
 
 
 def test_an_uploaded_prior_and_a_partial_language_give_their_own_numbers(visit, server):
-    def upload(text, kind):
-        files = {"file": (f"own {kind}.csv", text)}
+    def upload(text, kind, whose="own"):
+        files = {"file": (f"{whose} {kind}.csv", text)}
         return server.client.post("/datasets", files=files, data={"kind": kind}).raise_for_status().json()
 
     prior = upload("chip,probability\n" + "".join(f"{chip},1\n" for chip in range(1, 17)), "prior")
@@ -36,5 +38,17 @@ def test_an_uploaded_prior_and_a_partial_language_give_their_own_numbers(visit, 
     page.get_by_label("Prior", exact=True).select_option("uniform")
     expect(page.get_by_text("5.000 bits")).to_be_visible()
     expect(page.get_by_text("Loss ε of own naming")).to_be_visible()
-    for dataset in (prior, naming):
+
+    # Both frontiers are kept, and the first scores a language that was uploaded since.
+    jobs = server.client.get("/jobs", params={"search": "own naming"}).json()["jobs"]
+    assert [job["status"] for job in jobs] == ["succeeded"] * 2
+    later = upload(
+        "chip,term\n" + "".join(f"{chip},t{chip % 2}\n" for chip in range(1, 33)), "naming", "later"
+    )
+    visit(f"/efficiency?job={jobs[-1]['id']}")
+    page.get_by_label("Beside a language").select_option(later["languages"][0])
+    expect(page.get_by_text("Loss ε of later naming")).to_be_visible()
+    expect(figure(page, re.compile("^later naming$")).locator("svg")).to_be_visible()
+    expect(page.get_by_text("4.000 bits")).to_be_visible()
+    for dataset in (prior, naming, later):
         server.client.delete(f"/datasets/{dataset['id']}").raise_for_status()

@@ -52,12 +52,29 @@ def test_resampling_reopens_from_its_job(sourced_server, visit, check_page):
     request = {"kind": "resample", "language": "wcs-16", "samples": 20, "min_chips": 40}
     job = sourced_server.client.post("/jobs", json=request).json()
     page = visit(f"/languages?job={job['id']}")
-    expect(page.get_by_role("heading", name="20 resamples of the speakers")).to_be_visible()
+    expect(page.get_by_role("heading", name="20 resamples of the speakers")).to_be_in_viewport()
     expect(page).to_have_url(re.compile("wcs-16.*min_chips=40"))
     check_page()
+    for chips, marks in (("5", 1), ("40", 0)):
+        page.get_by_label("Fewest chips for a term, exact value").fill(chips)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("of earlier settings")).to_have_count(marks)
     page.get_by_label("Speaker", exact=True).select_option("3")
     expect(page.get_by_role("heading", name="Mode map of Buglere, speaker 3")).to_be_visible()
     expect(page.get_by_role("heading", name="20 resamples")).to_have_count(0)
+    k = sourced_server.client.get("/languages/wcs-16", params={"speaker": 3, "min_chips": 40}).json()["k"]
+    assert k != 6
+    links = page.locator(".page-header")
+    predict = links.get_by_role("link", name="Predict").get_attribute("href")
+    links.get_by_role("link", name="Compare").click()
+    expect(figure(page, re.compile(f"Buglere, speaker 3 and .* k = {k}$"))).to_be_visible()
+    expect(page.get_by_role("link", name="Buglere")).to_have_attribute(
+        "href", re.compile("speaker=3&min_chips=40")
+    )
+    page.goto(f"/{predict}&basis=mode-map")
+    expect(figure(page, "Predicted memory bias: Buglere, speaker 3")).to_be_visible()
+    expect(page.locator(".stats").first).to_contain_text(f"Categories{k}")
+    expect(links.get_by_role("link")).to_have_attribute("href", re.compile("basis=mode-map"))
 
 
 def test_the_paper_takes_another_language_for_french(visit):
@@ -88,8 +105,12 @@ def test_two_languages_on_screen_colors_from_their_page_to_a_design(visit, serve
     expect(page.get_by_text("Best rotation")).to_have_count(0)
     expect(page.get_by_label("Only on the colors of").locator("option")).to_have_count(3)
     check_page()
-    page.get_by_role("main").get_by_role("link", name="Compare").click()
+    page.get_by_role("main").get_by_role("link", name="Compare with Two blues").click()
     expect(page.locator(".stats")).to_contain_text("of 216 that both name")
+    page.get_by_label("Second", exact=True).select_option("")
+    expect(figure(page, "One blue and Best partition found for k = 6")).to_be_visible()
+    page.go_back()
+    expect(figure(page, "One blue and Two blues")).to_be_visible()
     page.go_back()
     page.get_by_role("link", name="Predict memory bias").click()
     expect(figure(page, "Predicted bias by hue").locator("svg")).to_be_visible()

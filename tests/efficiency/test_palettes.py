@@ -211,6 +211,8 @@ def test_namesakes_get_their_datasets_names_and_other_colors_ask_for_no_source(c
     result = client.post("/efficiency", json={}).json()
     assert [row["name"] for row in result["languages"]] == ["English (first)", "English (second)"]
     assert result["missing_sources"] == []
+    listed = client.get("/languages", params={"source": "upload"}).json()["languages"]
+    assert [row["name"] for row in listed] == ["English (first)", "English (second)"]
 
 
 @pytest.mark.parametrize(

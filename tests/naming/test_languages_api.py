@@ -64,6 +64,8 @@ def test_refusals_name_their_cause(client):
         response = client.get(f"/languages/{path}")
         assert response.status_code == status
         assert words in response.json()["detail"]
+    (problem,) = client.post("/compare", json={"a": "wcs-1", "b": "abcdef-1"}).json()["problems"]
+    assert problem["field"] == "b" and "abcdef" not in problem["message"]
 
 
 def test_answers_add_agreement_extents_foci_and_speakers(sourced_client, reference):
@@ -138,6 +140,40 @@ def test_nearest_and_compare_agree(client):
     assert first["ari"] >= second["ari"]
     compared = client.post("/compare", json={"a": own, "b": first["id"]}).json()
     assert (compared["sj"], compared["vi"]) == (first["sj"], pytest.approx(first["vi"]))
+
+
+def test_a_refused_map_is_blamed_on_the_setting_or_the_side(client):
+    language = upload(client)
+    (own,) = client.get(f"/languages/{language}", params={"min_chips": 331}).json()["problems"]
+    (side,) = client.post("/compare", json={"a": "wcs-1", "b": {"id": language, "min_chips": 331}}).json()[
+        "problems"
+    ]
+    assert (own["field"], side["path"]) == ("min_chips", "b.min_chips")
+    assert own["message"] == side["reason"] == "These settings leave Тест with no named chip. Relax them."
+
+
+def test_a_neighbor_says_whether_it_follows_the_same_rules(client):
+    path = f"/languages/{upload(client)}/nearest"
+    assert get(client, path)["languages"][0]["same_rules"]
+    assert not get(client, path, min_chips=2)["languages"][0]["same_rules"]  # the WCS's answers are not here
+
+
+def test_compare_spells_out_its_terms_and_tells_its_sides_apart(client):
+    own = get(client, "/languages/wcs-16")
+    request = {"a": "wcs-16", "b": {"name": "Buglere", "labels": own["labels"]}}
+
+    def rows(table):
+        answer = client.post("/compare", json=request, params={"format": "csv", "table": table})
+        return list(csv.DictReader(io.StringIO(answer.content.decode("utf-8-sig"))))
+
+    assert own["words"] != own["terms"]
+    assert {row["a"]: row["word_a"] for row in rows("matches")} == dict(
+        zip(own["terms"], own["words"], strict=True)
+    )
+    assert [row["word_a"] for row in rows("chips")] == [own["words"][label] for label in own["labels"]]
+    assert [(row["name_a"], row["name_b"]) for row in rows("indices")] == [
+        ("Buglere (first)", "Buglere (second)")
+    ]
 
 
 def test_compare_marks_only_real_differences(client):

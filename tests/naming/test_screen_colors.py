@@ -64,7 +64,11 @@ def test_weights_reach_every_score_and_rule_out_the_stored_optimum():
 
 def test_two_languages_compare_and_rank_among_each_other(naming, languages):
     one, two = languages
-    assert cx.naming.compare(one, two).ari == pytest.approx(adjusted_rand_score(one.labels, two.labels))
+    compared = cx.naming.compare(one, two)
+    assert compared.ari == pytest.approx(adjusted_rand_score(one.labels, two.labels))
+    colors = compared.table("chips")
+    assert colors[["color_L", "color_a", "color_b"]].to_numpy() == pytest.approx(one.palette.lab)
+    assert set(colors["b"]) == set(two.terms)
     result = cx.naming.assess(one, peers=naming, samples=100)
     assert (result.rotations, result.baseline.against, result.rank.of) == (None, None, 2)
     assert [(row.name, row.shared_chips) for row in result.nearest.languages] == [("Two blues", 216)]

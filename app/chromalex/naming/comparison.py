@@ -65,11 +65,19 @@ class CompareResult(Likeness, Result):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         likeness = self.model_dump(include=set(Likeness.model_fields))
-        tables = {"indices": frame([likeness]), "matches": frame(self.matches)}
-        if self.a and self.b:
-            chips = self.a.chip_table(a=self.a.by_chip(), b=self.b.by_chip())
-            tables["chips"] = chips.assign(differs=chips["chip"].isin(self.differing))
-        return tables
+        indices, matches = frame([likeness]), frame(self.matches)
+        if not (self.a and self.b):
+            return {"indices": indices, "matches": matches}
+        chips = self.a.chip_table()
+        if self.a.palette:  # or the two sides' terms would take the place of a* and b*
+            chips = chips.rename(columns={axis: f"color_{axis}" for axis in "Lab"})
+        chips["a"], chips["b"] = self.a.by_chip(), self.b.by_chip()
+        chips["differs"] = chips["chip"].isin(self.differing)
+        for name, side in (("a", self.a), ("b", self.b)):
+            indices[f"name_{name}"] = side.name
+            for table in (matches, chips):
+                table[f"word_{name}"] = table[name].map(dict(zip(side.terms, side.words, strict=True)))
+        return {"indices": indices, "matches": matches, "chips": chips}
 
     def headlines(self) -> list[str]:
         names, unit = (
@@ -93,9 +101,9 @@ def compare(
     """Compare two languages or partitions by six indices, on the colors that both name.
 
     The table `indices` has `ari`, `sj`, `nmi`, `vi`, `jaccard` and `fm`. `matches` pairs the categories, and
-    `chips` has each chip's term in `a` and `b` and whether it `differs`. Give a side other rules with
-    `apply_settings`. Two results of `partition_language` may be of any one length. The two must share 20
-    colors, or three quarters of those that either names.
+    `chips` has each chip's term in `a` and `b` and whether it `differs`. Both spell the terms out in `word_a`
+    and `word_b`. Give a side other rules with `apply_settings`. Two results of `partition_language` may be of
+    any one length. The two must share 20 colors, or three quarters of those that either names.
     """
     a, b = (side if isinstance(side, Language) else as_language(side) for side in (a, b))
     colored = [side.palette for side in (a, b) if len(side.labels) == len(side.palette)]
@@ -107,6 +115,8 @@ def compare(
             )
         # Bare labels follow the other side's colors.
         a, b = (replace(side, palette=(colored or [a.palette])[0]) for side in (a, b))
+    if a.name == b.name:
+        a, b = replace(a, name=f"{a.name} (first)"), replace(b, name=f"{b.name} (second)")
     a, b = on_one_palette(a, b)
     shared = a.named & b.named
     in_a, in_b = (np.where(shared, side.labels, UNNAMED) for side in (a, b))

@@ -136,7 +136,7 @@ def mode_map(
     described = describe_categories(palette.subset(language.named), labels[language.named])
     categories = [
         NamedCategory(
-            **described[label].model_dump() | ({} if language.on_chips else {"hex": language.colors[label]}),
+            **described[label].model_dump() | {"hex": language.colors[label]},
             term=language.terms[label],
             word=language.words[label],
             agreement=None if proportions is None else proportions[labels == label, label].mean(),

@@ -65,8 +65,13 @@ class ResampleResult(Result):
     """For each chip, the share of the resamples in which it keeps its term."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        stability = self.language.chip_table(term=self.language.by_chip(), stability=self.stability)
-        return super().tables() | {"stability": stability}
+        language, tables = self.language, super().tables()
+        words = dict(zip(language.terms, language.words, strict=True))
+        stability = language.chip_table(term=language.by_chip(), stability=self.stability)
+        return tables | {
+            "sizes": tables["sizes"].assign(word=tables["sizes"]["measure"].map(words)),
+            "stability": stability.assign(word=stability["term"].map(words)),
+        }
 
     def headlines(self) -> list[str]:
         title = f"{self.language.name}: {self.level * 100:g}% intervals, resampling {self.unit}"

@@ -23,6 +23,9 @@ from chromalex.partitions.indices import shared_chips
 from chromalex.partitions.objective import UNNAMED
 from chromalex.schema import Name, Seed
 
+# The settings that can leave colors unnamed.
+_NARROWING = ("min_agreement", "min_chips", "keep", "ties", "speaker")
+
 
 class MapSettings(Options):
     """How single answers become a mode map. Any setting but the defaults needs those answers."""
@@ -66,8 +69,10 @@ def apply_settings(language: Naming | Language, settings: MapSettings) -> Langua
         language = replace(language, name=f"{language.name}, speaker {settings.speaker}")
     language = language.mapped_from(data, settings.rules(data))
     if not language.k:
+        strict = [name for name in _NARROWING if getattr(settings, name) != getattr(MapSettings(), name)]
         raise InputError(
-            f"min_chips, min_agreement, keep: these leave {language.name} with no named chip. Relax them."
+            f"{', '.join(strict)}: these settings leave {language.name} with no named {language.unit}. "
+            "Relax them."
         )
     return language
 
@@ -91,6 +96,11 @@ def comparable_peers(language: Language, peers: Languages) -> list[tuple[Languag
             if enough_in_common(int(shared_chips(labels, language.labels)), named):
                 found.append((peer, labels))
     return found
+
+
+def same_rules(one: Language, other: Language) -> bool:
+    """Whether two maps follow the same rules for ties and minor terms."""
+    return replace(one.rules, keep=()) == replace(other.rules, keep=())
 
 
 def require_answers(language: Language) -> NamingData:

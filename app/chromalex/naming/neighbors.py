@@ -10,7 +10,7 @@ from chromalex.analysis import analysis
 from chromalex.naming.comparison import Likeness
 from chromalex.naming.data import Languages, Naming
 from chromalex.naming.language import Language
-from chromalex.naming.mapping import MapSettings, apply_settings, comparable_peers
+from chromalex.naming.mapping import MapSettings, apply_settings, comparable_peers, same_rules
 from chromalex.naming.maps import NamingMap
 from chromalex.naming.shipped import shipped_languages
 from chromalex.partitions.indices import HIGHER_IS_CLOSER, INDICES, IndexName, compare, shared_chips
@@ -21,7 +21,8 @@ Limit = Annotated[int, Field(ge=1, le=500)]
 
 
 class NearLanguage(Likeness, NamingMap):
-    pass
+    same_rules: bool = True
+    """False if it has other rules for ties and minor terms than the given one, as for want of answers."""
 
 
 class NearestResult(Result):
@@ -69,7 +70,12 @@ def nearest(
     distance = indices[index] / (shared if index == "sj" else 1)
     order = np.argsort(-distance if HIGHER_IS_CLOSER[index] else distance, kind="stable")
     rows = [
-        NearLanguage.of(others[i][0], shared_chips=shared[i], **{name: indices[name][i] for name in INDICES})
+        NearLanguage.of(
+            others[i][0],
+            shared_chips=shared[i],
+            same_rules=same_rules(own, others[i][0]),
+            **{name: indices[name][i] for name in INDICES},
+        )
         for i in order[:limit]
     ]
     return NearestResult(index=index, compared=len(others), languages=rows)

@@ -1,6 +1,5 @@
 """A language's place among others that name the same colors."""
 
-from dataclasses import replace
 from functools import cache
 from typing import Annotated, Literal
 
@@ -12,7 +11,7 @@ from chromalex.color.palette import Palette
 from chromalex.naming.common import MOST_OF
 from chromalex.naming.data import Languages, Naming
 from chromalex.naming.language import Language
-from chromalex.naming.mapping import MapSettings, apply_settings, comparable_peers
+from chromalex.naming.mapping import MapSettings, apply_settings, comparable_peers, same_rules
 from chromalex.naming.maps import Samples, affordable_samples, measured
 from chromalex.naming.shipped import shipped_wcs
 from chromalex.partitions.baselines import random_baseline
@@ -140,6 +139,6 @@ def rank(
         same_terms=same_terms,
         all_wcs=own.on_chips and all(peer.source == "wcs" for peer, _ in others),
         unit=own.unit,
-        same_rules=all(replace(peer.rules, keep=()) == replace(own.rules, keep=()) for peer, _ in others),
+        same_rules=all(same_rules(own, peer) for peer, _ in others),
         languages=sorted(rows, key=lambda row: row.rank),
     )

@@ -1,14 +1,15 @@
 """Turns a language id into its mode map, wherever the language comes from."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from chromalex.color.chips import CHIP_COUNT
-from chromalex.errors import InputError, NotFoundError
+from chromalex.errors import Fault, InputError, NotFoundError
 from chromalex.io.answers import NamingData
 from chromalex.naming.common import restrict
 from chromalex.naming.language import LABEL_CHARACTERS, Language, Source, decode_labels
@@ -34,9 +35,14 @@ _BERLIN_KAY_NOTE = "Berlin and Kay mapped each term's range for one speaker, so 
 _PARTITION_ID = re.compile(f"map-([{LABEL_CHARACTERS}]{{{CHIP_COUNT}}})")
 
 
-def resolve_language(language_id: str, library: Library, settings: MapSettings | None = None) -> Language:
-    """The language's mode map under `settings`, with its single answers if they are at hand."""
-    return apply_settings(_find(language_id, library), settings or MapSettings())
+def resolve_language(
+    language_id: str, library: Library, settings: MapSettings | None = None, field: str = "language"
+) -> Language:
+    """The language's mode map under `settings`, with its single answers if they are at hand.
+
+    A wrong id is blamed on the request's `field`.
+    """
+    return apply_settings(_find(language_id, library, field), settings or MapSettings())
 
 
 def all_languages(
@@ -48,18 +54,33 @@ def all_languages(
         replace(under_rules(language, rules), data=None) if language.data else language
         for language in _at_hand(library, sources, with_answers=rules != Rules())
     )
-    return [language for language in languages if language.k]
+    return told_apart((language for language in languages if language.k), library)
 
 
-def _find(language_id: str, library: Library) -> Language:
+def told_apart(languages: Iterable[Language], library: Library) -> list[Language]:
+    """The languages, with its dataset's name after that of each upload that has a namesake among them."""
+    languages = list(languages)
+    namesakes = Counter(each.name for each in languages)
+
+    def with_dataset(language: Language) -> Language:
+        dataset = library.datasets.get((language.part_of or language.id).rpartition("-")[0])
+        return replace(language, name=f"{language.name} ({dataset.name})")
+
+    return [
+        with_dataset(each) if each.source == "upload" and namesakes[each.name] > 1 else each
+        for each in languages
+    ]
+
+
+def _find(language_id: str, library: Library, field: str) -> Language:
     whole, _, other = language_id.rpartition("@")
     if whole:
-        both = _find(whole, library), _find(other, library)
+        both = _find(whole, library, field), _find(other, library, field)
         try:
             return replace(restrict(*both), id=language_id, part_of=whole.partition("@")[0])
         except InputError:
             raise InputError(
-                f"language: {both[0].name} names none of the colors of {both[1].name}. "
+                f"{field}: {both[0].name} names none of the colors of {both[1].name}. "
                 "Choose two that overlap."
             ) from None
     if language_id in shipped_languages():
@@ -73,10 +94,12 @@ def _find(language_id: str, library: Library) -> Language:
     uploads = library.uploaded_languages()
     if language_id in uploads:
         return _mapped(language_id, "upload", uploads[language_id])
-    raise NotFoundError(
-        f"language: there is no {language_id[:60]!r}. Use an id from /languages, such as wcs-16, "
+    error = NotFoundError(
+        f"{field}: there is no {language_id[:60]!r}. Use an id from /languages, such as wcs-16, "
         "or one of optimum-2 to optimum-20."
     )
+    error.faults = [Fault(field, "This language is not here. Its dataset may have been deleted.")]
+    raise error
 
 
 def _at_hand(library: Library, sources: Collection[Source] | None, with_answers: bool) -> Iterator[Language]:

@@ -17,11 +17,28 @@ import {
   workspace,
 } from "../../ui/index.js";
 import { languagePath, partitionId } from "../languages/ids.js";
-import { formatIndex, formatW, INDICES, standingsCard, standingsFigure } from "../languages/indices.js";
+import {
+  formatIndex,
+  formatW,
+  INDICES,
+  indicesCard,
+  standingsCard,
+  standingsFigure,
+} from "../languages/indices.js";
 import { languageLink, swatched, termNames, unitOf } from "../languages/maps.js";
-import { languagePicker } from "../languages/picker.js";
-import { mapControlsPane, mapDefaults, mapFields } from "../languages/settings.js";
+import {
+  changedFields,
+  coordinatesChoice,
+  mapDefaults,
+  mapFields,
+  mappedLanguage,
+  samplesSlider,
+  SCORING,
+  W_DEFAULTS,
+} from "../languages/settings.js";
+import { variantControls } from "../partitions/variant.js";
 
+const SEARCH_DELAY_MS = 300;
 const SIDES = ["a", "b"];
 
 const sideBySide = (result) => ({
@@ -59,7 +76,12 @@ function matchesCard(result) {
   );
 }
 
-function headline(result) {
+function headline(result, values) {
+  // An optimum that was searched for has no page, unless it is of the chips.
+  const link = (side) =>
+    result[side].id === "partition"
+      ? result[side].name
+      : languageLink(result[side], { ...mapFields(values, `${side}_`), ...changedFields(values, SCORING) });
   const index = (key) => ({
     label: INDICES[key].name,
     value: formatIndex(key, result[key]),
@@ -73,55 +95,91 @@ function headline(result) {
     },
     index("ari"),
     ...SIDES.map((side) => ({
-      label: ["W of ", languageLink(result[side])],
+      label: ["W of ", link(side)],
       value: formatW(result[side].w),
       note: `${fmt.count(result[side].k, "term")}, on the shared ${unitOf(result.a)}s`,
     })),
   ]);
 }
 
-async function fetchComparison(values, signal) {
-  const [first, second] = SIDES.map((side) => mapFields(values, `${side}_`));
-  const choice = (id, settings) => (Object.keys(settings).length ? { id, ...settings } : id);
-  const body = { a: choice(values.a, first), b: choice(values.b, second) };
-  const result = await api.post("/compare", body, { signal });
-  const against = body.b === values.b ? values.b : !result.b.palette && partitionId(result.b.labels);
-  const baseline =
-    against && api.get(`${languagePath(values.a)}/baseline`, { ...first, against }, { signal });
-  return [result, await baseline];
+const baselineFields = (values) => ({ ...mapFields(values, "a_"), ...changedFields(values, SCORING) });
+
+const fetchBaseline = (values, more, signal) =>
+  api.get(`${languagePath(values.a)}/baseline`, { ...baselineFields(values), ...more }, { signal });
+
+function sideOf(values, side) {
+  const settings = mapFields(values, `${side}_`);
+  return Object.keys(settings).length ? { id: values[side], ...settings } : values[side];
+}
+
+const fetchComparison = (values, b, signal) =>
+  api.post("/compare", { a: sideOf(values, "a"), b, ...changedFields(values, W_DEFAULTS) }, { signal });
+
+/** The comparison and its baseline, or null if it is with an optimum that has to be searched for. */
+async function fetchBoth(values, signal) {
+  let b = values.b && sideOf(values, "b");
+  if (!b) {
+    // The fewest samples tell which optimum the server has for it.
+    const { optimum_w, against } = await fetchBaseline(values, { samples: 10 }, signal);
+    if (optimum_w === null) return null;
+    b = against.id;
+  }
+  const result = await fetchComparison(values, b, signal);
+  const against = b.id ? !result.b.palette && partitionId(result.b.labels) : b;
+  return [result, against && (await fetchBaseline(values, { against }, signal))];
 }
 
 export default function compare(view) {
-  const state = view.state({ a: "wcs-16", b: "optimum-6", ...mapDefaults("a_"), ...mapDefaults("b_") });
+  const state = view.state({ a: "wcs-16", b: "", ...mapDefaults("a_"), ...mapDefaults("b_"), ...SCORING });
   const [maps, standings] = [figure(), figure()];
   const results = pane(view);
-  const settings = {};
+  const sides = {
+    // A baseline knows the two as `language` and `against`.
+    a: mappedLanguage(view, state, "a", {
+      label: "First",
+      prefix: "a_",
+      field: "a language",
+    }),
+    b: mappedLanguage(view, state, "b", {
+      label: "Second",
+      prefix: "b_",
+      extra: [{ value: "", label: "The first's optimum" }],
+      hint: "A language's optimum is the best partition of its own colors into as many categories.",
+      field: "b against",
+    }),
+  };
+  const coordinates = coordinatesChoice(state);
+  const scoring = disclosure(
+    "W and random clusterings",
+    variantControls(state),
+    coordinates,
+    samplesSlider(state),
+  );
+  scoring.open = Object.keys(changedFields(state.values, SCORING)).length > 0;
 
-  function sideControls(side, title) {
-    const prefix = `${side}_`;
-    settings[side] = mapControlsPane(view, state, side, prefix);
-    const picker = languagePicker({
-      label: title,
-      ...state.bind(side),
-      onChange: (id) => state.set({ [side]: id, ...mapDefaults(prefix) }),
-    });
-    const more = disclosure("Speaker and mode map", settings[side]);
-    more.open = Object.keys(mapFields(state.values, prefix)).length > 0;
-    return controlGroup(null, picker, more);
-  }
-
-  function draw([result, baseline]) {
-    for (const side of SIDES) settings[side].showTerms(result[side].terms);
+  function draw(values, result, baseline) {
+    for (const side of SIDES) sides[side].showTerms(result[side].terms);
+    coordinates.hidden = Boolean(result.a.palette);
     const notes = new Set(
       SIDES.map((side) => result[side].note && `${result[side].name}: ${result[side].note}`),
     );
     return [
       [...notes].map((note) => note && notice("warning", note)),
-      headline(result),
+      headline(result, values),
       maps.show(sideBySide(result)),
-      columns(baseline && standingsCard(baseline), matchesCard(result)),
+      columns(baseline ? standingsCard(baseline) : indicesCard(result), matchesCard(result)),
       baseline && standings.show(standingsFigure(baseline, result.b.name)),
     ];
+  }
+
+  function search(values) {
+    async function drawFound(baseline) {
+      const { name, labels } = baseline.against;
+      const result = await fetchComparison(values, { name, labels }, view.signal);
+      return values === state.values && draw(values, result, baseline);
+    }
+    const request = { kind: "language-optimum", language: values.a, ...baselineFields(values) };
+    results.job(request, drawFound, { delay: SEARCH_DELAY_MS });
   }
 
   view.root.append(
@@ -129,7 +187,15 @@ export default function compare(view) {
       "Compare",
       "Two languages, speakers or partitions side by side, with their differences marked.",
     ),
-    workspace([sideControls("a", "First"), sideControls("b", "Second")], results),
+    workspace(
+      [sides.a, sides.b, scoring].map((controls) => controlGroup(null, controls)),
+      results,
+    ),
   );
-  state.watch((values) => results.load((signal) => fetchComparison(values, signal), draw));
+  state.watch((values) =>
+    results.load(
+      (signal) => fetchBoth(values, signal),
+      (both) => (both ? draw(values, ...both) : values === state.values && search(values)),
+    ),
+  );
 }

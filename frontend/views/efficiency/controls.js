@@ -11,10 +11,8 @@ import {
   numberInput,
   segmented,
   select,
-  setChildren,
   slider,
 } from "../../ui/index.js";
-import { idParts } from "../languages/ids.js";
 import { languagePicker } from "../languages/picker.js";
 
 export const OPENING_BETA = 1.04;
@@ -23,43 +21,30 @@ const PRIORS = [
   { value: "uniform", label: "Uniform" },
 ];
 
-export function footingControls(state) {
+export function footingControls(state, onColors) {
   const { prior } = state.values;
-  const options = (datasets) => {
+  const options = (datasets, unknown) => {
     const known = [
       ...PRIORS,
       ...datasets.map(({ id, name }) => ({ value: id, label: name, group: "Yours" })),
     ];
-    return known.some(({ value }) => value === prior) ? known : [...known, { value: prior, label: prior }];
+    const label = { wcs: "The WCS's", inferred: "Inferred from the WCS" }[prior] ?? unknown;
+    return known.some(({ value }) => value === prior) ? known : [...known, { value: prior, label }];
   };
-  const priors = select({ label: "Prior", options: options([]), ...state.bind("prior") });
+  const priors = select({ label: "Prior", options: options([], "Loading…"), ...state.bind("prior") });
   api
     .get("/datasets", { kind: "prior" })
-    .then(({ datasets }) => priors.setOptions(options(datasets)))
+    .then(({ datasets }) => priors.setOptions(options(datasets, "A prior that is not here")))
     // The page's own request will say if the server is down.
     .catch(() => {});
-  const [picker, scored] = [h("div"), h("p", { class: "hint" })];
-  let picked = null;
-  // A picker lists an unusual id, such as a linked partition's, only if it is made with it.
-  function makePicker({ colors }) {
-    if (colors === picked) return;
-    picked = colors;
-    setChildren(
-      picker,
-      languagePicker({
-        label: "On the colors of",
-        optima: false,
-        extra: [{ value: "", label: "Automatic" }],
-        value: colors,
-        onChange(id) {
-          picked = id;
-          // A language that was chosen beside the optimum may not name the new colors.
-          state.set({ colors: id, language: idParts(id).whole, beta: null });
-        },
-      }),
-    );
-  }
-  state.watch(makePicker, ["colors"]);
+  const picker = languagePicker({
+    label: "On the colors of",
+    optima: false,
+    extra: [{ value: "", label: "Automatic" }],
+    ...state.bind("colors"),
+    onChange: onColors,
+  });
+  const scored = h("p", { class: "hint" });
   const element = controlGroup(
     "Score every language",
     picker,
@@ -100,6 +85,7 @@ export function betaControls(state) {
     hint: "A higher β buys accuracy with more words.",
     onChange: (value) => state.set({ beta: Number((1 + value).toPrecision(12)) }),
     value: OPENING_BETA - 1,
+    field: "beta",
   });
   const fitted = button("Use the language's fitted β", () => state.set({ beta: null }));
   state.watch(({ beta, language }) => (fitted.hidden = beta === null || !language), ["beta", "language"]);
@@ -109,6 +95,7 @@ export function betaControls(state) {
       label: "Beside a language",
       extra: [{ value: "", label: "None" }],
       ...state.bind("language"),
+      field: "language languages",
     }),
     excess,
     h("div", fitted),
@@ -116,8 +103,9 @@ export function betaControls(state) {
   return Object.assign(element, { showBeta: (beta) => excess.setValue(Number((beta - 1).toPrecision(3))) });
 }
 
-export const figureControls = (state) =>
-  controlGroup(
+export function figureControls(state) {
+  const optima = checkbox({ label: "The W-optimal partitions", ...state.bind("optima") });
+  const element = controlGroup(
     "Figures",
     segmented({
       label: "Show",
@@ -127,7 +115,11 @@ export const figureControls = (state) =>
       ],
       ...state.bind("range"),
     }),
-    checkbox({ label: "The W-optimal partitions", ...state.bind("optima") }),
+    optima,
     checkbox({ label: "Equated scores", ...state.bind("equated") }),
     checkbox({ label: "Surprisal under a uniform prior", ...state.bind("uniform") }),
   );
+  const offerOptima = ({ languages }) =>
+    (optima.hidden = !languages.some(({ source }) => source === "optimum"));
+  return Object.assign(element, { offerOptima });
+}

@@ -1,24 +1,13 @@
 // Languages against the information bottleneck's frontier.
 
-import { api, discardJob } from "../../api.js";
-import {
-  button,
-  errorNotice,
-  fmt,
-  h,
-  notice,
-  pageHeader,
-  pane,
-  setChildren,
-  workspace,
-} from "../../ui/index.js";
-import { idParts } from "../languages/ids.js";
+import { api } from "../../api.js";
+import { h, notice, pageHeader, pane, setChildren, workspace } from "../../ui/index.js";
+import { idParts, isBare } from "../languages/ids.js";
 import { betaControls, figureControls, footingControls, OPENING_BETA } from "./controls.js";
 import { comparisonFigures } from "./figures.js";
 import { mapResults } from "./maps.js";
+import { leftOutOffers, sourceOffer, storedNotice } from "./notices.js";
 import { languageTable, summary } from "./scores.js";
-
-const MOST_OFFERED = 8;
 
 /** A job that was stored before these fields existed lacks them. */
 const completed = (result) =>
@@ -38,6 +27,7 @@ export default async function efficiency(view) {
     uniform: true,
     optima: true,
     range: "languages",
+    sort: null,
     job: "",
   });
   // A part of a language is its whole, scored on the part's colors.
@@ -47,21 +37,30 @@ export default async function efficiency(view) {
   const [results, maps] = [pane(view), pane(view)];
   const [tiles, scores, byColor] = [1, 2, 3].map(() => h("div", { class: "stack" }));
   const [figures, drawMaps, betas] = [comparisonFigures(choose), mapResults(), betaControls(state)];
-  const footing = footingControls(state);
+  const [footing, display] = [footingControls(state, chooseColors), figureControls(state)];
   // `job` is set while a stored job is shown, in place of what the controls ask for.
-  let [shown, current, job, latest] = [null, null, null, null];
+  let [shown, current, job] = [null, null, null];
+  // What to do if the language is not among those of the next result.
+  let ifUnscored = null;
 
   view.root.append(
     pageHeader(
       "Communicative efficiency",
       "How near each language comes to the best possible trade-off between a simple vocabulary and an accurate one (Zaslavsky et al. 2018).",
     ),
-    workspace([betas, footing, figureControls(state)], results),
+    workspace([betas, footing, display], results),
   );
 
   function request() {
     const { prior, colors, speakers } = state.values;
     return { prior: prior || null, colors: colors || null, speakers };
+  }
+
+  /** The language stays beside the optimum if it names the new colors. */
+  function chooseColors(colors) {
+    const owner = idParts(colors).whole;
+    ifUnscored = () => choose(owner);
+    state.set({ colors, ...(!state.values.language && { language: owner, beta: null }) });
   }
 
   const isScored = (language) => shown.languages.some(({ id }) => id === language);
@@ -82,7 +81,7 @@ export default async function efficiency(view) {
     setChildren(tiles, summary(shown, equated));
     setChildren(
       scores,
-      languageTable(shown, equated, (language) => {
+      languageTable(shown, equated, state, (language) => {
         choose(language);
         maps.scrollIntoView();
       }),
@@ -95,27 +94,32 @@ export default async function efficiency(view) {
   }
 
   function loadMaps() {
-    if (!shown) return;
+    if (!shown || results.ariaBusy) return;
     const { language } = state.values;
-    if (language && !isScored(language)) return include(language);
-    const beta = state.values.beta ?? (language ? null : OPENING_BETA);
+    const otherwise = ifUnscored ?? include;
+    ifUnscored = null;
+    if (language && !isScored(language)) return otherwise(language);
+    const comparison = shown;
+    const score = shown.languages.find(({ id }) => id === language);
+    // A coarsened frontier fits no β to a very complex language.
+    const beta = state.values.beta ?? (score?.beta ? null : OPENING_BETA);
     const { languages = [], numbers, palette } = shown.colors ?? {};
     const colors = palette ? (languages.length ? languages : null) : numbers;
-    const asked = { ...request(), colors, speakers: shown.speakers, beta, language: language || null };
-    const fetchSystem = (signal) => api.post("/efficiency/system", asked, { signal });
-    // A stored job comes with its systems at a few values of β: take the nearest.
+    const { prior, level, speakers } = { ...shown.provenance.request, speakers: shown.speakers };
+    const asked = { prior, colors, speakers, level, beta, language: language || null };
+    // A frontier that only its job has comes with its systems at a few values of β: take the nearest.
     function nearestSystem() {
-      const score = shown.languages.find(({ id }) => id === language);
-      const away = (system) =>
-        Math.abs(Math.log((system.beta - 0.999) / ((beta ?? score?.beta ?? OPENING_BETA) - 0.999)));
-      return { optimal: shown.systems.toSorted((a, b) => away(a) - away(b))[0], score, job: shown };
+      const away = (system) => Math.abs(Math.log((system.beta - 0.999) / ((beta ?? score.beta) - 0.999)));
+      return { optimal: comparison.systems.toSorted((a, b) => away(a) - away(b))[0], score, job: comparison };
     }
-    if (job && !shown.systems.length) return maps.show();
-    const comparison = shown;
+    const kept = job && !shown.standard;
+    if (kept && !shown.systems.length) return maps.show();
     return maps.load(
-      (signal) => (job ? nearestSystem() : fetchSystem(signal)),
+      (signal) => (kept ? nearestSystem() : api.post("/efficiency/system", asked, { signal })),
       (system) => {
         if (comparison !== shown) return [];
+        // Among the others, a language with a namesake has a longer name.
+        if (system.score) system.score.name = score.name;
         current = system;
         if (state.values.beta === null) betas.showBeta(system.optimal.beta);
         drawFrontier();
@@ -124,108 +128,71 @@ export default async function efficiency(view) {
     );
   }
 
-  /** A language that is not among those shown brings them all onto its own colors. */
+  /** Scores a language that is not among those shown, such as one that was uploaded since. */
   function include(language) {
     maps.show();
-    if (job) {
-      const { languages } = job.request;
-      const again = { ...job.request, kind: "frontier", languages: languages && [...languages, language] };
-      const rerun = () => follow(languages ? again : { ...again, colors: language });
-      return maps.show(
-        notice(
-          "info",
-          h("p", "This job did not score that language."),
-          h("div", button("Run it again with it", rerun)),
-        ),
-      );
-    }
-    scoreOnItsColors(language);
+    current = null;
+    drawFrontier();
+    if (shown.left_out.some(({ id }) => id === language)) return scoreOnItsColors(language);
+    if (!job) return load();
+    // A job of all the languages at hand finds the new ones by itself.
+    const { languages: listed } = job.request;
+    const languages = listed || isBare(language) ? [...shown.languages.map(({ id }) => id), language] : null;
+    ifUnscored = scoreOnItsColors;
+    follow({ ...job.request, kind: "frontier", languages });
   }
 
   function scoreOnItsColors(language) {
-    const applies = shown.left_out.find(({ id }) => id === language)?.prior_applies ?? true;
-    state.set({ language, colors: language, beta: null, prior: applies ? state.values.prior : "" });
+    const { prior_applies: applies = true, source } = shown.left_out.find(({ id }) => id === language) ?? {};
+    // The surveys' colors are the usual ones.
+    const usual = ["wcs", "marjieh"].includes(source) && (job || state.values.colors);
+    const own = { language, colors: usual ? "" : language, beta: null, ...(!applies && { prior: "" }) };
+    if (job) leaveJob(own);
+    else state.set(own);
   }
 
   function draw(result) {
     [shown, current] = [completed(result), null];
     figures.use(shown);
     footing.showColors(shown);
+    display.offerOptima(shown);
     maps.show();
     for (const part of [drawFrontier, drawScores, drawByColor]) part();
+    // The maps come last, once the pane is at rest, as they may ask for other colors.
+    if (!job) ifUnscored ??= scoreOnItsColors;
+    setTimeout(loadMaps);
     const { missing_sources: missing } = result;
-    // Last of all, as it may ask for other colors.
-    queueMicrotask(loadMaps);
     return [
-      job && storedNotice(result),
-      missing.includes("wcs") && offerSource("wcs"),
+      job && storedNotice(job, () => leaveJob()),
+      !job && missing.includes("wcs") && sourceOffer("wcs", load),
       result.notes.length > 0 &&
         notice(
           "info",
           result.notes.map((note) => h("p", note)),
-          !job && h("div", { class: "row" }, offers(result.left_out)),
+          !job &&
+            leftOutOffers(result.left_out, scoreOnItsColors, state.values.colors && (() => chooseColors(""))),
         ),
       tiles,
       figures.frontier,
       maps,
       scores,
-      missing.length === 1 && missing[0] !== "wcs" && offerSource(missing[0]),
+      !job && missing.length === 1 && missing[0] !== "wcs" && sourceOffer(missing[0], load),
       byColor,
       figures.prior(),
     ];
   }
 
-  const offers = (leftOut) =>
-    [
-      state.values.colors &&
-        button("Back to the usual colors", () => state.set({ colors: "", language: "", beta: null })),
-      ...leftOut
-        .filter(({ source }) => source === "upload")
-        .slice(0, MOST_OFFERED)
-        .map(({ id, name, colors }) =>
-          button(`Score ${name} on its ${fmt.count(colors, "color")}`, () => scoreOnItsColors(id)),
-        ),
-    ].filter(Boolean);
-
-  const storedNotice = ({ stops, systems }) =>
-    notice(
-      stops.iteration_limit ? "warning" : "info",
-      h(
-        "p",
-        `This is a stored job, with the prior shown at the foot of the page. ${stops.message} Its optimal systems were kept at ${fmt.count(systems.length, "value")} of β, and the nearest is shown.`,
-      ),
-      h("div", button("Leave the job", load)),
-    );
-
-  function offerSource(source) {
-    const offer = errorNotice({ source }, load);
-    const whose = source === "wcs" ? "the 110 WCS languages" : "English and Russian";
-    offer.prepend(
-      h("p", `To plot ${whose}, efficiency needs every speaker's answers, not just the mode maps.`),
-    );
-    return offer;
-  }
-
   function load() {
-    [shown, job, footing.hidden] = [null, null, false];
+    [job, footing.hidden] = [null, false];
     state.set({ job: "" });
-    footing.showColors(null);
-    const asked = (latest = request());
-    const score = (signal) => api.post("/efficiency", { ...asked, optima: true }, { signal });
-    // Numbers under the old prior or colors would be taken for the new ones'.
-    results.show();
-    if (asked.prior || asked.colors) {
-      // As a job, tracing shows its progress and can be cancelled. The server keeps the frontier.
-      const tracing = { kind: "frontier", ...asked, languages: [], betas: [] };
-      function finish(_, { id }) {
-        discardJob(id);
-        setTimeout(() => asked === latest && results.load(score, draw));
-      }
-      return results.job(tracing, finish, { passing: true });
-    }
+    const asked = { ...request(), optima: true };
+    // As a job, tracing shows its progress and can be cancelled. The same settings and data give the same job.
+    if (asked.prior || asked.colors)
+      return results.job({ kind: "frontier", ...asked, betas: [OPENING_BETA] }, draw);
     async function fetchScores(signal) {
+      const scored = api.post("/efficiency", asked, { signal });
+      if (shown) return scored;
       // Scoring solves for an optimal system at each language's β. The bare curve stands in meanwhile.
-      const scored = score(signal);
       figures.use(await Promise.race([scored, api.post("/efficiency", { languages: [] }, { signal })]));
       figures.drawFrontier({});
       results.update(figures.frontier);
@@ -235,9 +202,22 @@ export default async function efficiency(view) {
   }
 
   function follow(wanted) {
-    [shown, footing.hidden] = [null, true];
+    footing.hidden = true;
     const drawJob = (result, finished) => ((job = finished), draw(result));
     return results.job(wanted, drawJob, { onSubmit: ({ id }) => state.set({ job: id }) });
+  }
+
+  /** The controls take over those of the job's settings that they can hold. */
+  function leaveJob(changes) {
+    const named = (key) => (typeof job.request[key] === "string" ? job.request[key] : "");
+    state.set({
+      job: "",
+      prior: named("prior"),
+      colors: named("colors"),
+      speakers: job.request.speakers ?? null,
+      ...changes,
+    });
+    if (job) load();
   }
 
   if (state.values.beta !== null) betas.showBeta(state.values.beta);

@@ -42,7 +42,12 @@ function scoreTiles(score, { languages, speakers }) {
       {
         label: "Communicative cost",
         value: `${fmt.fixed(score.cost, 3)} bits`,
-        note: `${fmt.count(score.chips, "named color")}`,
+        note: [
+          fmt.count(score.chips, "named color"),
+          score.speakers && `${fmt.count(score.speakers, "speaker")} to each`,
+        ]
+          .filter(Boolean)
+          .join(", "),
       },
     ].filter(Boolean),
   );

@@ -40,7 +40,7 @@ export const summary = (result, equated) =>
     { label: "Greatest accuracy", value: `${fmt.fixed(result.max_accuracy, 3)} bits`, note: "I(M;U)" },
   ]);
 
-export function languageTable(result, equated, onLanguage) {
+export function languageTable(result, equated, state, onLanguage) {
   // A score that cannot be equated is shown as it is, in brackets.
   const score = (key, label) => ({
     key,
@@ -50,7 +50,7 @@ export function languageTable(result, equated, onLanguage) {
   });
   const loss = score("epsilon").value;
   const how = equated
-    ? `Scores are equated to ${result.speakers} speakers a color, except for the cost and those in brackets. The CSV has the uncorrected scores too, and every ${fmt.percent(result.level)} interval.`
+    ? `Scores are equated to ${result.speakers} speakers a color, except for those in brackets. The CSV has the uncorrected scores too, and every ${fmt.percent(result.level)} interval.`
     : "Scores are uncorrected: with fewer speakers, complexity and ε come out higher.";
   return (
     result.languages.length > 0 &&
@@ -61,6 +61,8 @@ export function languageTable(result, equated, onLanguage) {
         rows: result.languages.toSorted((a, b) => place(a) - place(b) || loss(a) - loss(b)),
         highlight: (row) => isYours(row) && result.languages.some((other) => place(other) === 1),
         pageSize: 15,
+        sort: state.values.sort,
+        onSort: (sort) => state.set({ sort }),
         columns: [
           {
             key: "name",
@@ -68,10 +70,6 @@ export function languageTable(result, equated, onLanguage) {
             render: ({ id, name }) => button(name, () => onLanguage(id), { kind: "link" }),
           },
           equated && { key: "rank", label: "Rank" },
-          { key: "terms", label: "Terms" },
-          { key: "speakers", label: "Speakers" },
-          score("complexity", "Complexity"),
-          score("accuracy", "Accuracy"),
           score("epsilon", "ε"),
           equated
             ? {
@@ -81,14 +79,15 @@ export function languageTable(result, equated, onLanguage) {
               }
             : fixed("beta", "β", 4),
           score("gnid", "gNID"),
-          score("surprisal", "Surprisal"),
-          fixed("cost", "Cost"),
+          score("complexity", "Complexity"),
+          score("accuracy", "Accuracy"),
+          { key: "terms", label: "Terms" },
         ],
       }),
       h(
         "p",
         { class: "hint" },
-        `Your languages come first, and the optima last. All but gNID are in bits. ${how}`,
+        `Until the table is sorted, your languages come first, and the optima last. ε, complexity and accuracy are in bits. ${how} A language's surprisal and cost are above its map, and in the CSV.`,
       ),
     )
   );

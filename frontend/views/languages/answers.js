@@ -18,7 +18,7 @@ export function modeMapFigure(result, options) {
     name: "map",
     options,
     caption: [
-      `Each category is painted as the ${unit} nearest its centroid.`,
+      `Each category is painted as the ${unit} nearest its centroid, or a lighter or darker one where two would look alike.`,
       result.unseen.length > 0 && ` Blank ${unit}s were not shown.`,
       result.chips + result.unseen.length < paletteSize(result) && ` Crossed ${unit}s are unnamed.`,
       result.palette && ` CIELAB is under ${result.palette.white}.`,

@@ -1,11 +1,11 @@
 // The settings panel of a language's page.
 
-import { checkbox, checkboxes, controlGroup, navigate, select, slider } from "../../ui/index.js";
+import { checkbox, checkboxes, controlGroup, select, slider } from "../../ui/index.js";
 import { variantControls } from "../partitions/variant.js";
-import { idParts, languagePath, restrictedId, SOURCES } from "./ids.js";
+import { idParts, restrictedId, SOURCES } from "./ids.js";
 import { INDICES } from "./indices.js";
 import { languagePicker } from "./picker.js";
-import { seedInput } from "./settings.js";
+import { coordinatesChoice, samplesSlider, seedInput } from "./settings.js";
 
 const SOURCE_OPTIONS = Object.entries(SOURCES).map(([value, label]) => ({ value, label }));
 
@@ -22,24 +22,28 @@ function sourceChoices(state, usual) {
   return choices;
 }
 
-export function languageChoice(id) {
+export function languageChoice(id, links) {
   const { whole, other } = idParts(id);
   return controlGroup(
     null,
-    languagePicker({ label: "Language", value: whole, onChange: (chosen) => navigate(languagePath(chosen)) }),
+    languagePicker({
+      label: "Language",
+      value: whole,
+      onChange: (chosen) => (location.hash = links.peer({ id: chosen })),
+    }),
     languagePicker({
       label: "Only on the colors of",
       optima: false,
       overlapping: whole,
       extra: [{ value: "", label: "All its own" }],
       value: other,
-      onChange: (chosen) => navigate(languagePath(restrictedId(whole, chosen))),
+      onChange: (chosen) => (location.hash = links.part(restrictedId(whole, chosen))),
     }),
   );
 }
 
-export const languageControls = (state, id, mapSettings, { answers: hasAnswers, palette }) => [
-  languageChoice(id),
+export const languageControls = (state, choice, mapSettings, { answers: hasAnswers, palette }) => [
+  choice,
   controlGroup(
     "Mode map",
     mapSettings,
@@ -88,20 +92,8 @@ export const languageControls = (state, id, mapSettings, { answers: hasAnswers, 
       ...state.bind("index"),
     }),
     sourceChoices(state, palette ? ["upload"] : ["wcs", "marjieh"]),
-    slider({ label: "Random clusterings", min: 100, max: 5000, step: 100, ...state.bind("samples") }),
+    samplesSlider(state),
     seedInput(state),
   ),
-  controlGroup(
-    "Well-formedness",
-    variantControls(state),
-    !palette &&
-      select({
-        label: "Chip coordinates",
-        options: [
-          { value: "chips", label: "From the Munsell renotation" },
-          { value: "wcs-table", label: "The WCS's own table" },
-        ],
-        ...state.bind("palette"),
-      }),
-  ),
+  controlGroup("Well-formedness", variantControls(state), !palette && coordinatesChoice(state)),
 ];

@@ -13,6 +13,9 @@ export const languagePath = (id) => `/languages/${encodeURIComponent(id)}`;
 /** `whole@other` is a language on only the colors that another names. */
 export const restrictedId = (whole, other) => (other ? `${whole}@${other}` : whole);
 
+/** A bare partition has no answers, so no settings of a mode map apply to it. */
+export const isBare = (id) => /^(optimum|map)-/.test(id);
+
 export function idParts(id) {
   const [whole, ...others] = id.split("@");
   return { whole, other: others.join("@") };

@@ -1,8 +1,9 @@
 // The gallery of mode maps.
 
-import { api } from "../../api.js";
+import { api, jobPath } from "../../api.js";
 import {
   emptyState,
+  errorNotice,
   exportMenu,
   fmt,
   h,
@@ -27,17 +28,21 @@ const ORDERS = {
   family: (a, b) => !a.family - !b.family || (a.family ?? "").localeCompare(b.family ?? "") || byName(a, b),
 };
 
-/** A job about a language reopens on that language's page, with its settings, if the language still exists. */
+/** A job about a language reopens on that language's page, with its settings. */
 async function forwardJob(id, signal) {
-  const { kind, request } = await api.get(`/jobs/${encodeURIComponent(id)}`, {}, { signal });
+  const { kind, request } = await api.get(jobPath(id), {}, { signal });
   const { language, samples, ...fields } = request;
   const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
   const job = kind === "resample" ? { job: id } : { search: id, samples };
-  const isGone = await api.get(languagePath(language), {}, { signal }).then(
-    () => false,
-    (error) => error.status === 404,
-  );
-  location.replace(isGone ? href(`/jobs/${id}`) : href(languagePath(language), { ...given, ...job }));
+  location.replace(href(languagePath(language), { ...given, ...job }));
+}
+
+function nothingFound({ search, source, terms }) {
+  if (search || terms)
+    return emptyState("No language matches", "Try fewer words, another source or another number of terms.");
+  return source === "upload"
+    ? emptyState("No naming data yet", "The languages that you upload will be here.")
+    : errorNotice({ source }, () => location.reload());
 }
 
 export default async function gallery(view) {
@@ -98,23 +103,22 @@ export default async function gallery(view) {
     return cards.get(id);
   }
 
-  function draw(result, order) {
+  function draw(result, values) {
     const { languages } = result;
-    if (!languages.length)
-      return emptyState("No language matches", "Try fewer words, another source or another number of terms.");
+    if (!languages.length) return nothingFound(values);
     setChildren(
       grid,
-      languages.toSorted(ORDERS[order] ?? ORDERS.name).map((language) => card(result, language)),
+      languages.toSorted(ORDERS[values.order] ?? ORDERS.name).map((language) => card(result, language)),
     );
     const count = h("p", { class: "muted", role: "status" }, fmt.count(languages.length, "language"));
     return [h("div", { class: "card-head" }, count, exportMenu({ result, table: "languages" })), grid];
   }
 
-  state.watch(({ search, source, terms, order }) =>
+  state.watch((values) => {
+    const query = { search: values.search || null, source: values.source || null, terms: values.terms };
     results.load(
-      (signal) =>
-        api.get("/languages", { search: search || null, source: source || null, terms }, { signal }),
-      (result) => draw(result, order),
-    ),
-  );
+      (signal) => api.get("/languages", query, { signal }),
+      (result) => draw(result, values),
+    );
+  });
 }

@@ -17,7 +17,7 @@ export const indexName = (index) => h("abbr", { title: INDICES[index].name }, IN
 export const formatIndex = (index, value) =>
   fmt.fixed(value, index !== "sj" ? 3 : Number.isInteger(value) ? 0 : 1);
 
-export const formatW = (w) => fmt.fixed(w, 1);
+export const formatW = (w) => fmt.fixed(w, Math.abs(w) < 1e6 ? 1 : 0);
 
 export const indexColumns = (format = formatIndex) =>
   Object.entries(INDICES).map(([key, { short }]) => ({
@@ -63,6 +63,23 @@ export const standingsCard = (result) =>
       { class: "hint" },
       `Identical maps score 0 on SJ and VI, and 1 on the others. The last column is out of ${fmt.integer(result.samples)} random clusterings.`,
     ),
+  );
+
+/** The indices of a comparison that has no baseline. */
+export const indicesCard = (result) =>
+  card(
+    {
+      title: `Likeness on ${fmt.integer(result.shared_chips)} shared ${unitOf(result.a)}s`,
+      actions: exportMenu({ result, table: "indices", name: "likeness" }),
+    },
+    table({
+      caption: "Each index",
+      rows: Object.keys(INDICES),
+      columns: [
+        { label: "Index", render: (index) => INDICES[index].name },
+        { label: "Value", numeric: true, render: (index) => formatIndex(index, result[index]) },
+      ],
+    }),
   );
 
 export const standingsFigure = (result, other) => ({

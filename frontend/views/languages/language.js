@@ -8,33 +8,34 @@ import {
   figure,
   fmt,
   h,
-  href,
-  linkButton,
   notice,
   pageHeader,
   pane,
+  reveal,
   section,
   setChildren,
   workspace,
 } from "../../ui/index.js";
-import { VARIANT_DEFAULTS } from "../partitions/variant.js";
 import { agreementFigure, extentsFigure, hasManyVoices, modeMapFigure, termsCard } from "./answers.js";
 import { languageChoice, languageControls } from "./controls.js";
-import { idParts, languagePath, SOURCES } from "./ids.js";
+import { languagePath, SOURCES } from "./ids.js";
+import { jobPane } from "./job-pane.js";
+import { likeness, nearestCard } from "./likeness.js";
+import { pageLinks } from "./links.js";
 import { hasWords, unitOf } from "./maps.js";
 import { resamplingResults } from "./resampling.js";
 import { rotationFigures } from "./rotation.js";
-import { changedFields, mapControls, mapDefaults, mapFields, sourceOffer } from "./settings.js";
-import { baselineFigure, headline, likeness, nearestCard, rankFigure } from "./standing.js";
+import { changedFields, mapControls, mapDefaults, SCORING, sourceOffer, W_DEFAULTS } from "./settings.js";
+import { baselineFigure, headline, rankFigure } from "./standing.js";
 
 const MAP = mapDefaults();
-const SCORED = { ...MAP, ...VARIANT_DEFAULTS, palette: "chips" };
+const SCORED = { ...MAP, ...W_DEFAULTS };
 // Each part of the page: its path under the language, and the settings that it depends on.
 const PARTS = {
   language: ["", SCORED],
   rotations: ["/rotations", { ...SCORED, step: 1 }],
-  baseline: ["/baseline", { ...SCORED, samples: 1000, against: "" }],
-  rank: ["/rank", { ...SCORED, samples: 1000, peers: "", terms: "" }],
+  baseline: ["/baseline", { ...MAP, ...SCORING, against: "" }],
+  rank: ["/rank", { ...MAP, ...SCORING, peers: "", terms: "" }],
   nearest: ["/nearest", { ...MAP, index: "ari", among: [] }],
 };
 const ON_ANY_COLORS = Object.keys(PARTS).filter((name) => name !== "rotations");
@@ -76,24 +77,6 @@ function summary(language) {
   return `${about.filter(Boolean).join(" · ")}. Its mode map, how well formed that is, and which languages it is like.`;
 }
 
-/** A pane for a job that the user starts. The job is forgotten when a setting in `fields` changes. */
-function jobPane(view, state, { key, kind, fields, idle, draw }) {
-  const element = pane(view);
-  const hooks = { onSubmit: (job) => state.set({ [key]: job.id }) };
-  const start = () =>
-    element.job({ kind, language: view.params.id, ...changedFields(state.values, fields) }, draw, hooks);
-  let opening = true;
-  state.watch((values) => {
-    if (opening && values[key]) element.job(values[key], draw);
-    else {
-      state.set({ [key]: "" });
-      element.show(idle(start));
-    }
-    opening = false;
-  }, Object.keys(fields));
-  return element;
-}
-
 export default async function languagePage(view) {
   const { id } = view.params;
   const state = view.state({
@@ -105,6 +88,7 @@ export default async function languagePage(view) {
     job: "",
     search: "",
   });
+  const links = pageLinks(state, id);
   const fetchPart = partFetcher(id, view.signal);
   const asDefined = fetchPart("language", {});
   // Started now, so that the server works while the page is built. The pane reports any error.
@@ -112,26 +96,29 @@ export default async function languagePage(view) {
   const [{ chips }, base] = await Promise.all([
     api.cached("/chips"),
     asDefined.catch((error) => {
-      if (!idParts(id).other || view.signal.aborted) throw error;
-      // The colors to keep to can then be chosen again.
-      view.root.append(pageHeader("Language"), workspace(languageChoice(id), errorNotice(error)));
+      if (!error.refused) throw error;
+      // The language, or the colors to keep to, can then be chosen again.
+      view.root.append(pageHeader("Language"), workspace(languageChoice(id, links), errorNotice(error)));
     }),
   ]);
   if (!base) return;
   document.title = `${base.name} · Chromalex`;
+  // A link from a language on another sort of colors may spell out what is the default here.
+  const { peers, terms } = state.values;
+  state.set({
+    peers: peers === (base.palette ? "upload" : "wcs") ? "" : peers,
+    terms: terms === (base.palette ? "any" : "same") ? "" : terms,
+    ...(base.palette && { palette: "chips" }),
+  });
 
-  const compareWith = (other) => {
-    const settings = Object.entries(mapFields(state.values)).map(([key, value]) => [`a_${key}`, value]);
-    return href("/compare", { a: id, b: other, ...Object.fromEntries(settings) });
-  };
-  const compareLink = linkButton("Compare", compareWith());
   const mapSettings = mapControls(state, base);
   const rotation = rotationFigures(state);
   const slots = Object.fromEntries(SLOTS.map((name) => [name, h("div", { class: "slot" })]));
   const fill = (name, ...children) => setChildren(slots[name], children);
   // Figures last from one answer to the next, so that those out of sight can wait for a control to rest.
   const figures = Object.fromEntries(FIGURES.map((name) => [name, figure()]));
-  const drawLikeness = likeness(compareWith);
+  const drawLikeness = likeness();
+  const drawNearest = nearestCard(links, unitOf(base));
   const parts = {};
   // The baseline with an optimum that was searched for, which then stands in for the plain one.
   let searched = null;
@@ -140,18 +127,16 @@ export default async function languagePage(view) {
     key: "search",
     kind: "language-optimum",
     fields: PARTS.baseline[1],
-    idle(start) {
-      searched = null;
-      return notice(
+    offer: (start) =>
+      notice(
         "info",
         h("p", `No optimum is stored for these ${unitOf(base)}s, this many terms and this form of W.`),
         h("div", button("Search for it", start, { kind: "primary" })),
-      );
-    },
-    draw(result) {
+      ),
+    draw: () => [],
+    onCurrent(result) {
       searched = result;
-      show("baseline", result);
-      return [];
+      if (result) show("baseline", result);
     },
   });
   const unit = base.answers?.speakers.length ? "speakers" : "answers";
@@ -164,22 +149,23 @@ export default async function languagePage(view) {
         key: "job",
         kind: "resample",
         fields: PARTS.rotations[1],
-        idle: (start) => h("div", button(`Resample the ${unit}`, start, { kind: "primary" })),
+        offer: (start) => button(`Resample the ${unit}`, start, { kind: "primary" }),
         draw: resamplingResults,
       }),
     );
+  const formedness = section(
+    "How well formed is it?",
+    "W rewards similar colors within a category and different colors across.",
+    slots.rotations,
+    slots.search,
+    columns(slots.baseline, slots.rank),
+  );
   const offer = sourceOffer(base);
   const results = pane(
     view,
     slots.headline,
     slots.map,
-    section(
-      "How well formed is it?",
-      "W rewards similar colors within a category and different colors across.",
-      slots.rotations,
-      slots.search,
-      columns(slots.baseline, slots.rank),
-    ),
+    formedness,
     section(
       "What is it like?",
       "Indices of likeness ignore what the categories are called.",
@@ -215,19 +201,26 @@ export default async function languagePage(view) {
     rotations: (rotations) => fill("rotations", rotation.show(rotations)),
     baseline(baseline) {
       fill("baseline", figures.baseline.show(baselineFigure(baseline)));
-      fill("likeness", drawLikeness(baseline));
       fill("search", baseline.optimum_w === null && searchPane);
     },
-    rank: (rank) => fill("rank", figures.rank.show(rankFigure(rank))),
-    nearest: (nearest) => fill("nearest", nearestCard(nearest, compareWith, unitOf(base))),
+    rank: (rank) => fill("rank", figures.rank.show(rankFigure(rank, links))),
   };
+
+  /** These hold links, so they follow every setting, and not only their own. */
+  function drawLinked() {
+    const { baseline, nearest } = parts;
+    // Until its own optimum is found, a language is set against that of all the chips, and Compare must be told.
+    const other = state.values.against || (baseline?.optimum_w === null && baseline.against?.id);
+    if (baseline) fill("likeness", drawLikeness(baseline, links.compare(other)));
+    if (nearest) fill("nearest", drawNearest(nearest));
+    links.buttons(base.palette && nearest?.languages[0]);
+  }
 
   function show(name, answer) {
     if (parts[name] === answer) return;
     parts[name] = answer;
-    draw[name](answer);
-    // The Compare page opens on a partition of the chips, which other colors cannot be compared with.
-    compareLink.href = compareWith(base.palette ? parts.nearest?.languages[0]?.id : undefined);
+    draw[name]?.(answer);
+    drawLinked();
     if (parts.language) fill("headline", headline(parts));
   }
 
@@ -247,19 +240,14 @@ export default async function languagePage(view) {
   }
 
   view.root.append(
-    pageHeader(
-      base.name,
-      summary(base),
-      compareLink,
-      linkButton("Predict memory bias", href("/predict", { language: id })),
-      linkButton("Efficiency", href("/efficiency", { language: id })),
-    ),
+    pageHeader(base.name, summary(base), links.buttons()),
     workspace(
-      languageControls(state, id, mapSettings, base),
+      languageControls(state, languageChoice(id, links), mapSettings, base),
       base.note && notice("warning", base.note),
       results,
     ),
   );
+  state.watch(drawLinked, Object.keys(REQUESTED));
   state.watch(drawMap, ["mark_foci", "mark_ties", "layout"]);
   state.watch(
     (values) =>
@@ -269,4 +257,6 @@ export default async function languagePage(view) {
       ),
     Object.keys(REQUESTED),
   );
+  const reopened = state.values.job ? resampling : state.values.search && formedness;
+  if (reopened) reveal(reopened, view);
 }

@@ -21,7 +21,8 @@ export const hasWords = ({ source }) => !["optimum", "partition"].includes(sourc
 
 export const swatched = (hex, text) => h("span", { class: "swatched" }, swatch(hex), text);
 
-export const languageLink = ({ id, name }) => h("a", { href: href(languagePath(id)) }, name);
+export const languageLink = ({ id, name }, settings) =>
+  h("a", { href: href(languagePath(id), settings) }, name);
 
 /** The word for one color of a map or a prediction, which has a `palette` unless it is of the chips. */
 export const unitOf = ({ palette }) => (palette ? "color" : "chip");

@@ -40,26 +40,46 @@ export function languageOptions() {
 
 /** Takes the properties of any control. `extra` options come first. With `overlapping`, only
  * the languages that share that one's colors are offered. */
-export function languagePicker({ optima = true, extra = [], overlapping, ...props }) {
-  function options(languages) {
-    const known = [...extra, ...languages, ...(optima ? OPTIMA : [])];
-    const { value } = props;
+export function languagePicker({ optima = true, extra = [], overlapping, subscribe, ...props }) {
+  let [value, shown, loaded] = [props.value, overlapping ? [] : latest, false];
+  function nameOf(id) {
+    const found = [...shown, ...latest, ...OPTIMA].find((option) => option.value === id);
+    if (found) return found.name ?? found.label;
+    if (id.startsWith("map-")) return "The linked partition";
+    return loaded ? "A language that is not here" : "Loading…";
+  }
+  function options() {
+    const known = [...extra, ...shown, ...(optima ? OPTIMA : [])];
     if (!value || known.some((option) => option.value === value)) return known;
-    const nameOf = (id) =>
-      [...known, ...latest].find((option) => option.value === id)?.name ??
-      (id.startsWith("map-") ? "The linked partition" : id);
     const { whole, other } = idParts(value);
     return [{ value, label: nameOf(whole) + (other && `, on the colors of ${nameOf(other)}`) }, ...known];
   }
-  const shown = overlapping ? [] : latest;
-  const picker = select({ ...props, options: options(shown) });
+  let listed = options();
+  const picker = select({ ...props, options: listed, onChange: (id) => props.onChange?.((value = id)) });
+  const choose = picker.setValue;
+  // Left alone if nothing has changed, since it may be open.
+  function relist() {
+    if (JSON.stringify(listed) !== JSON.stringify((listed = options()))) picker.setOptions(listed);
+  }
+  picker.setValue = (id) => {
+    choose((value = id));
+    relist();
+  };
+  subscribe?.(picker.setValue);
   const refresh = () =>
     (overlapping ? fetchOptions({ overlapping }) : languageOptions()).then(
-      (languages) =>
-        JSON.stringify(languages) === JSON.stringify(shown) || picker.setOptions(options(languages)),
+      (languages) => {
+        [shown, loaded] = [languages, true];
+        relist();
+      },
       (error) => toast(error.message, "error"),
     );
   if (shown.length) setTimeout(() => picker.isConnected && refresh(), REFRESH_MS);
   else refresh();
+  // Data may have been added or deleted in another tab.
+  addEventListener("focus", function onReturn() {
+    if (picker.isConnected) refresh();
+    else removeEventListener("focus", onReturn);
+  });
   return picker;
 }

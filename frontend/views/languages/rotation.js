@@ -19,16 +19,24 @@ function explanation({ language, shifts, unscored, best_shift }) {
 
 export function rotationFigures(state) {
   const curve = figure({ title: "Rotation curve", table: "rotations" });
-  const turned = figure({ table: false });
-  turned.insertBefore(
-    slider({ label: "Rotation", min: -19, max: 20, ...state.bind("shift") }),
-    turned.lastChild,
-  );
-  let result = null;
+  const turned = figure();
+  const turner = slider({ label: "Rotation", min: -19, max: 20, ...state.bind("shift") });
+  turned.insertBefore(turner, turned.lastChild);
+  let [result, settled] = [null, state.values.shift];
+  // Not every shift is scored. Once let go, the slider moves to the nearest that is, or to the next if it was nudged.
+  turner.addEventListener("change", () => {
+    const { shift } = state.values;
+    const onward = result.shifts.filter((each) => (each - settled) * (shift - settled) > 0);
+    settle(Math.abs(shift - settled) === 1 && onward.length ? onward : result.shifts);
+  });
 
-  function nearestTo(wanted) {
-    const distances = result.shifts.map((shift) => Math.abs(shift - wanted));
+  function nearestTo(wanted, shifts = result.shifts) {
+    const distances = shifts.map((shift) => Math.abs(shift - wanted));
     return distances.indexOf(Math.min(...distances));
+  }
+
+  function settle(shifts, wanted = state.values.shift) {
+    state.set({ shift: (settled = shifts[nearestTo(wanted, shifts)]) });
   }
 
   function draw() {
@@ -40,7 +48,7 @@ export function rotationFigures(state) {
       caption: ["Click or drag on the curve to turn the map. ", explanation(result)],
       name: "rotations",
       options: { shift: shifts[at] },
-      onPick: (wanted) => state.set({ shift: shifts[nearestTo(wanted)] }),
+      onPick: (wanted) => settle(shifts, wanted),
     });
     turned.show({
       result,
@@ -56,6 +64,7 @@ export function rotationFigures(state) {
   return Object.assign(element, {
     show(replacement) {
       result = replacement;
+      settle(result.shifts);
       draw();
       return element;
     },

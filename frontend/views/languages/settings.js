@@ -4,6 +4,7 @@ import { api } from "../../api.js";
 import {
   button,
   checkboxes,
+  disclosure,
   errorNotice,
   h,
   numberInput,
@@ -13,8 +14,10 @@ import {
   setChildren,
   slider,
 } from "../../ui/index.js";
-import { languagePath } from "./ids.js";
+import { VARIANT_DEFAULTS } from "../partitions/variant.js";
+import { isBare, languagePath } from "./ids.js";
 import { extentNames, hasWords, unitOf } from "./maps.js";
+import { languagePicker } from "./picker.js";
 
 const MAP_DEFAULTS = {
   speaker: "",
@@ -26,8 +29,13 @@ const MAP_DEFAULTS = {
   seed: 0,
 };
 
-export const mapDefaults = (prefix = "") =>
-  Object.fromEntries(Object.entries(MAP_DEFAULTS).map(([key, value]) => [prefix + key, value]));
+export const W_DEFAULTS = { ...VARIANT_DEFAULTS, palette: "chips" };
+export const SCORING = { ...W_DEFAULTS, samples: 1000 };
+
+export const prefixed = (fields, prefix) =>
+  Object.fromEntries(Object.entries(fields).map(([key, value]) => [prefix + key, value]));
+
+export const mapDefaults = (prefix = "") => prefixed(MAP_DEFAULTS, prefix);
 
 /** Of the fields in `defaults`, those that `values` changes: all that a request needs to say. */
 export const changedFields = (values, defaults, prefix = "") =>
@@ -39,6 +47,10 @@ export const changedFields = (values, defaults, prefix = "") =>
 
 export const mapFields = (values, prefix) => changedFields(values, MAP_DEFAULTS, prefix);
 
+/** Of one language's map settings, those that hold for the language `id` too. */
+export const sharedRules = (id, values, prefix = "") =>
+  isBare(id) ? {} : mapFields({ ...values, [`${prefix}speaker`]: null, [`${prefix}keep`]: null }, prefix);
+
 /** Offers the public data set that holds `language`'s answers, if that is all that is missing. */
 export const sourceOffer = (language) =>
   !language.answers &&
@@ -47,13 +59,16 @@ export const sourceOffer = (language) =>
 
 /** `language` is the answer of /languages/{id} under the defaults. Tell the result `showTerms(terms in the map)`. */
 export function mapControls(state, language, prefix = "") {
-  const bind = (key) => state.bind(prefix + key);
+  // In a request, the setting `a_keep` is `a.keep`, or `keep` where there is only one language.
+  const bind = (key) => ({ ...state.bind(prefix + key), field: `${prefix.replace("_", ".")}${key} ${key}` });
   const element = h("div", { class: "stack" });
   if (!language.answers) {
     const why = hasWords(language)
       ? "Single speakers, and other rules for ties and minor terms, need the single answers."
       : "A bare partition has no answers to recount.";
-    setChildren(element, h("p", { class: "hint" }, why), sourceOffer(language));
+    const reset = button("Use its usual map", () => state.set(mapDefaults(prefix)));
+    state.watch((values) => (reset.hidden = !Object.keys(mapFields(values, prefix)).length));
+    setChildren(element, h("p", { class: "hint" }, why), reset, sourceOffer(language));
     return Object.assign(element, { showTerms() {} });
   }
   const { speakers, extents } = language.answers;
@@ -62,7 +77,9 @@ export function mapControls(state, language, prefix = "") {
   const kept = checkboxes({
     label: "Terms to keep",
     options: extents.map(({ term }, index) => ({ value: term, label: names[index] })),
-    onChange: bind("keep").onChange,
+    field: bind("keep").field,
+    // An empty list would mean all of them, so the last one cannot be cleared.
+    onChange: (terms) => (terms.length ? bind("keep").onChange(terms) : showTerms(shown)),
     hint: `Clear a term, and its ${unit}s go to their next most frequent one.`,
   });
   const keepAll = button("Count every term again", () => bind("keep").onChange([]));
@@ -86,6 +103,7 @@ export function mapControls(state, language, prefix = "") {
       label: `Fewest ${unit}s for a term`,
       min: 1,
       max: Math.max(30, Math.round(language.chips / 20)),
+      open: true,
       ...bind("min_chips"),
     }),
     segmented({
@@ -100,30 +118,80 @@ export function mapControls(state, language, prefix = "") {
     kept,
     keepAll,
   );
+  let shown;
   function showTerms(inMap) {
     const { value } = bind("keep");
-    kept.setValue(value.length ? value : inMap);
+    shown = inMap;
+    // Like a request, a result may know a term by its word.
+    const chosen = value.length ? value : inMap;
+    const termOf = (text) =>
+      (extents.find(({ term }) => term === text) ?? extents.find(({ word }) => word === text))?.term;
+    kept.setValue(chosen.map(termOf));
     keepAll.hidden = !value.length;
   }
   showTerms(language.terms);
+  // A refused setting brings no new map, and must still be shown and undone.
+  state.watch(() => showTerms(shown), [`${prefix}keep`]);
   return Object.assign(element, { showTerms });
 }
 
 /** `mapControls` for whichever language the state's `key` names. */
 export function mapControlsPane(view, state, key, prefix) {
   const holder = pane(view);
-  let controls = null;
+  // The page's result may arrive before the controls do.
+  let [controls, terms] = [null, null];
+  function draw(language) {
+    controls = language ? mapControls(state, language, prefix) : null;
+    if (terms) controls?.showTerms(terms);
+    return [controls];
+  }
   state.watch(
-    ({ [key]: id }) =>
-      holder.load(
-        // An unknown id is reported once, with the page's results.
-        (signal) => id && api.get(languagePath(id), {}, { signal }).catch(() => null),
-        (language) => [(controls = language ? mapControls(state, language, prefix) : null)],
-      ),
+    ({ [key]: id }) => {
+      terms = null;
+      // An unknown id is reported once, with the page's results.
+      holder.load((signal) => id && api.get(languagePath(id), {}, { signal }).catch(() => null), draw);
+    },
     [key],
   );
-  return Object.assign(holder, { showTerms: (terms) => controls?.showTerms(terms) });
+  function showTerms(inMap) {
+    terms = inMap;
+    controls?.showTerms(terms);
+  }
+  return Object.assign(holder, { showTerms });
 }
 
-export const seedInput = (state) =>
-  numberInput({ label: "Seed", min: 0, max: 2 ** 32 - 1, step: 1, ...state.bind("seed") });
+/** A picker of the state's `key`, above its mode map's settings. The rules stay when another is chosen. */
+export function mappedLanguage(view, state, key, { prefix = "", ...props }) {
+  const [settings, seed] = [mapControlsPane(view, state, key, prefix), seedInput(state, prefix)];
+  const picker = languagePicker({
+    ...state.bind(key),
+    ...props,
+    onChange(id) {
+      const rules = id ? sharedRules(id, state.values, prefix) : {};
+      state.set({ [key]: id, ...mapDefaults(prefix), ...prefixed(rules, prefix) });
+    },
+  });
+  const more = disclosure("Speaker and mode map", settings, seed);
+  more.open = Object.keys(mapFields(state.values, prefix)).length > 0;
+  state.watch((values) => {
+    more.hidden = !values[key] || (isBare(values[key]) && !Object.keys(mapFields(values, prefix)).length);
+    seed.hidden = values[`${prefix}ties`] !== "random" && !values[`${prefix}seed`];
+  });
+  return Object.assign(h("div", { class: "stack" }, picker, more), { showTerms: settings.showTerms });
+}
+
+export const seedInput = (state, prefix = "") =>
+  numberInput({ label: "Seed", min: 0, max: 2 ** 32 - 1, step: 1, ...state.bind(`${prefix}seed`) });
+
+export const samplesSlider = (state) =>
+  slider({ label: "Random clusterings", min: 100, max: 5000, step: 100, ...state.bind("samples") });
+
+export const coordinatesChoice = (state) =>
+  select({
+    label: "Chip coordinates",
+    options: [
+      { value: "chips", label: "From the Munsell renotation" },
+      { value: "wcs-table", label: "The WCS's own table" },
+    ],
+    ...state.bind("palette"),
+  });

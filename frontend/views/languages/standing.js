@@ -1,29 +1,13 @@
 // A language against chance, against the optimum and among other languages.
 
-import {
-  card,
-  columns,
-  disclosure,
-  exportMenu,
-  figure,
-  fmt,
-  h,
-  navigate,
-  notice,
-  setChildren,
-  stats,
-  table,
-} from "../../ui/index.js";
-import { languagePath } from "./ids.js";
-import { formatIndex, formatW, indexColumns, INDICES, standingsCard, standingsFigure } from "./indices.js";
-import { isPartial, languageLink, mapCard, paletteSize, unitOf } from "./maps.js";
-
-const NEAREST_MAPS = 6;
+import { fmt, stats } from "../../ui/index.js";
+import { formatW } from "./indices.js";
+import { isPartial, paletteSize, unitOf } from "./maps.js";
 
 function bestRotation({ best_shift: shift, better, shifts, fragment }) {
   if (shift === null) return { value: "None", note: "too few rotations keep its chips" };
   return {
-    value: shift ? `${shift > 0 ? "+" : "−"}${fmt.count(Math.abs(shift), "column")}` : "Unrotated",
+    value: shift ? `${shift > 0 ? "+" : "−"}${fmt.count(Math.abs(shift), "column")}` : "As it is",
     note: `${better} of ${fragment ? `the ${shifts.length - 1} that keep its chips` : shifts.length - 1} score higher`,
   };
 }
@@ -78,85 +62,19 @@ export function baselineFigure(result) {
   };
 }
 
-export function rankFigure(result) {
+export function rankFigure(result, links) {
   const { languages, same_rules, same_terms, unit } = result;
   return {
     title: `Rank among ${peersOf(result)}`,
     result,
     table: "languages",
     name: "rank",
-    onClick: (id) => navigate(languagePath(id)),
+    onClick: (id) => (location.hash = links.peer({ id, same_rules })),
     caption: [
       languages.length > 1
         ? `Each language is scored on the ${unit}s that it shares with this one, against random clusterings of those with as many terms as it has there.${same_terms ? "" : " Tiny terms lower a score: compare the ranks with the least size of a term raised."}`
         : `No other language here names most of these ${unit}s${same_terms ? ` with as many terms. Raising “Fewest ${unit}s for a term” can bring this map to a size that others share` : ""}.`,
-      !same_rules && " The others keep the default rules until the public data set wcs is added.",
+      !same_rules && " The others keep the default rules until their single answers are added.",
     ],
   };
-}
-
-/** A function from each new baseline to the section's contents. */
-export function likeness(compareWith) {
-  const [other, standings] = [figure({ table: false }), figure()];
-  const pair = columns();
-  return (result) => {
-    const { against, indices, language } = result;
-    if (!against) return null;
-    if (!indices.length)
-      return notice(
-        "info",
-        `${language.name} and ${against.name} have ${fmt.count(result.shared_chips, "color")} in common, too few to compare them.`,
-      );
-    const link = h(
-      "a",
-      { href: compareWith(against.id) },
-      "See the two side by side, with their differences marked",
-    );
-    // A partition of other colors than the chips has no id to link to.
-    other.show({
-      title: against.name,
-      result,
-      name: "other-map",
-      caption: against.id !== "partition" && link,
-    });
-    // Slices of lightness need the whole width.
-    setChildren(pair, !against.palette && other, standingsCard(result));
-    return [against.palette && other, pair, standings.show(standingsFigure(result, against.name))];
-  };
-}
-
-export function nearestCard(result, compareWith, unit) {
-  const { languages, index, compared } = result;
-  if (!compared)
-    return notice(
-      "info",
-      `No other language in the chosen sources names enough of these ${unit}s to be compared.`,
-    );
-  const about = (row) =>
-    `${INDICES[index].short} ${formatIndex(index, row[index])} on ${fmt.integer(row.shared_chips)} shared ${unit}s`;
-  return card(
-    {
-      title: `The nearest of ${fmt.count(compared, "language")}, by ${INDICES[index].short}`,
-      actions: exportMenu({ result, table: "languages", name: "nearest languages" }),
-    },
-    h(
-      "div",
-      { class: "map-cards" },
-      languages.slice(0, NEAREST_MAPS).map((row) => mapCard(result, row, compareWith(row.id), about(row))),
-    ),
-    disclosure(
-      `All six indices, for the nearest ${languages.length}`,
-      table({
-        caption: "Nearest languages",
-        rows: languages,
-        columns: [
-          { key: "name", label: "Language", render: languageLink },
-          { key: "family", label: "Family" },
-          { key: "k", label: "Terms" },
-          { key: "shared_chips", label: `Shared ${unit}s` },
-          ...indexColumns(),
-        ],
-      }),
-    ),
-  );
 }

@@ -25,8 +25,8 @@ const draw = (result) => [
     h(
       "p",
       { class: "hint" },
-      "The full check fits the naming proportions, and needs the public data set ",
-      h("a", { href: href("/datasets", { source: "marjieh" }) }, "marjieh"),
+      "The full check fits the naming proportions, and needs ",
+      h("a", { href: href("/datasets", { source: "marjieh" }) }, "the single answers of Marjieh et al."),
       ".",
     ),
   columns(

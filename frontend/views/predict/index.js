@@ -13,6 +13,7 @@ import {
   notice,
   pageHeader,
   pane,
+  reveal,
   segmented,
   slider,
   stats,
@@ -20,9 +21,9 @@ import {
   table,
   workspace,
 } from "../../ui/index.js";
-import { languagePath } from "../languages/ids.js";
+import { isBare, languagePath } from "../languages/ids.js";
 import { unitOf } from "../languages/maps.js";
-import { languagePicker } from "../languages/picker.js";
+import { mapDefaults, mapFields, mappedLanguage } from "../languages/settings.js";
 import { checkSection } from "./check.js";
 import { sourceNotes } from "./source-notes.js";
 
@@ -91,6 +92,7 @@ export default async function predict(view) {
     zoom: 1,
     fill: "categories",
     basis: "auto",
+    ...mapDefaults(),
     show: "",
   });
   const grid = figure({ name: "arrows", table: "chips" });
@@ -103,6 +105,17 @@ export default async function predict(view) {
     check.scrollIntoView();
     check.focus({ preventScroll: true });
   };
+  const language = mappedLanguage(view, state, "language", { label: "Language or optimum" });
+  const basisChoice = segmented({
+    label: "Fit categories to",
+    options: [
+      { value: "auto", label: "All answers" },
+      { value: "mode-map", label: "Mode map" },
+    ],
+    ...state.bind("basis"),
+  });
+  // A bare partition is nothing but a map.
+  state.watch((values) => (basisChoice.hidden = isBare(values.language)), ["language"]);
   const design = linkButton("Design a study with this language", href("/design"));
   view.root.append(
     pageHeader(
@@ -114,7 +127,7 @@ export default async function predict(view) {
       [
         controlGroup(
           "Model",
-          languagePicker({ label: "Language or optimum", ...state.bind("language") }),
+          language,
           slider({
             label: "Memory SD",
             min: 1,
@@ -123,15 +136,9 @@ export default async function predict(view) {
             unit: "ΔE",
             hint: "σm, the uncertainty of a memory. The larger it is, the more the category counts.",
             ...state.bind("sd"),
+            field: "memory_sd",
           }),
-          segmented({
-            label: "Fit categories to",
-            options: [
-              { value: "auto", label: "All answers" },
-              { value: "mode-map", label: "Mode map" },
-            ],
-            ...state.bind("basis"),
-          }),
+          basisChoice,
         ),
         controlGroup(
           "Figures",
@@ -185,34 +192,42 @@ export default async function predict(view) {
       : { name: "row", title: `Predicted bias along row ${row}`, options: { row } };
     return curve.show({ result, caption: CAPTIONS[unitOf(result)].curve, ...which });
   }
-  /** A study needs a second language that names the same colors. */
-  async function linkToDesign({ palette }) {
-    const { language, sd } = state.values;
-    let other = language === "marjieh-english" ? "marjieh-russian" : "marjieh-english";
-    if (palette) {
-      const nearest = await api.get(`${languagePath(language)}/nearest`, { limit: 1 }).catch(() => null);
-      other = nearest?.languages[0]?.id ?? language;
-    }
-    if (language === state.values.language) design.href = href("/design", { a: language, b: other, sd });
+  /** A study needs a second language that names the same colors. It is of a language's usual map, and says so. */
+  async function linkToDesign({ palette }, values) {
+    const { language: a, sd, basis } = values;
+    const usual = !Object.keys(mapFields(values)).length;
+    const link = (b) => {
+      design.href = href("/design", { a, b, sd, basis });
+      design.textContent = `Design a study with ${usual ? "this language" : "its usual map"}`;
+    };
+    link(a === "marjieh-english" ? "marjieh-russian" : "marjieh-english");
+    if (!palette) return;
+    const nearest = await api.get(`${languagePath(a)}/nearest`, { limit: 1 }).catch(() => null);
+    if (values === asked) link(nearest?.languages[0]?.id ?? a);
   }
-  let shown = null;
+  let [shown, asked] = [null, null];
   function load() {
-    const { language, sd, basis } = state.values;
+    const values = (asked = state.values);
+    const request = { language: values.language, memory_sd: values.sd, basis: values.basis };
     return results.load(
-      (signal) => api.post("/predict", { language, memory_sd: sd, basis }, { signal }),
+      (signal) => api.post("/predict", { ...request, ...mapFields(values) }, { signal }),
       (result) => {
         shown = result;
         rowChoice.hidden = Boolean(result.palette);
-        linkToDesign(result);
-        const notes = sourceNotes([result.language], () => Promise.all([load(), check.load()]));
+        language.showTerms(result.categories.map(({ term }) => term));
+        linkToDesign(result, values);
+        const notes = sourceNotes([result.language], () => location.reload());
         return [summary(result), drawGrid(result), drawCurve(result), notes, categoryTable(result)];
       },
     );
   }
+  if (state.values.show === "check") {
+    // Once is enough: Back and later settings keep the reader's place.
+    state.set({ show: "" });
+    reveal(check, view);
+  }
   state.watch(() => shown && drawGrid(shown), ["zoom", "fill"]);
   state.watch(() => shown && drawCurve(shown), ["row"]);
-  await state.watch(load, ["language", "sd", "basis"]);
+  await state.watch(load, ["language", "sd", "basis", ...Object.keys(mapDefaults())]);
   await check.load();
-  // Once the figures above it have their heights.
-  if (state.values.show === "check") requestAnimationFrame(() => requestAnimationFrame(() => showCheck()));
 }

@@ -53,7 +53,7 @@ Speakers = Annotated[
 ]
 Level = Annotated[float, Field(ge=0.5, le=0.999, description="The confidence level of the intervals.")]
 
-_USUAL_SOLVER = (STEPS, TOLERANCE, MAX_ITERATIONS)
+USUAL_SOLVER = (STEPS, TOLERANCE, MAX_ITERATIONS)
 _FRONTIERS: Memo[Frontier] = Memo(6)
 
 
@@ -71,11 +71,11 @@ class Comparison:
     # Whether the colors are the prior's own, since none were chosen.
     prior_decides: bool
 
-    def trace(self, work: Work, solver: tuple[int, float, int] = _USUAL_SOLVER) -> tuple[Frontier, int]:
+    def trace(self, work: Work, solver: tuple[int, float, int] = USUAL_SOLVER) -> tuple[Frontier, int]:
         """The frontier, and how many of the languages behind an inferred prior hit the iteration limit."""
         prior, unfinished = infer_prior(self.prior, work) if isinstance(self.prior, list) else (self.prior, 0)
         trace = partial(_trace, self.lab, prior, work, solver)
-        if solver != _USUAL_SOLVER:
+        if solver != USUAL_SOLVER:
             return trace(), unfinished
         shipped = shipped_frontier()
         if np.array_equal(self.lab, shipped.meanings.lab) and np.allclose(

@@ -11,7 +11,7 @@ from chromalex.analysis import analysis
 from chromalex.color.palette import Palette
 from chromalex.naming.data import Languages
 from chromalex.naming.information.bottleneck import MAX_ITERATIONS, TOLERANCE
-from chromalex.naming.information.comparison import Comparison, Level, Speakers, set_up
+from chromalex.naming.information.comparison import USUAL_SOLVER, Comparison, Level, Speakers, set_up
 from chromalex.naming.information.footing import Colors
 from chromalex.naming.information.priors import PriorChoice
 from chromalex.naming.information.records import EfficiencyResult
@@ -37,6 +37,8 @@ class FrontierResult(EfficiencyResult):
 
     systems: list[OptimalMap]
     stops: SolveStops
+    standard: bool = False
+    """Whether `optimal_system` shares this frontier: the usual solver and coordinates, and a given prior."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         rows = [each.rows().assign(beta=each.beta) for each in self.systems] or [pd.DataFrame()]
@@ -79,10 +81,16 @@ def frontier(
         max_iterations: The most iterations for each step.
     """
     comparison = set_up(languages, prior, colors, optima, palette)
+    solver = (steps, tolerance, max_iterations)
     with working("Tracing the frontier") as work:
-        traced, unfinished = comparison.trace(work, (steps, tolerance, max_iterations))
+        traced, unfinished = comparison.trace(work, solver)
         scores, systems = work.call(partial(_describe, comparison, speakers, level, betas), traced)
-    return FrontierResult(**dict(scores), systems=systems, stops=_stops(traced, max_iterations, unfinished))
+    return FrontierResult(
+        **dict(scores),
+        systems=systems,
+        stops=_stops(traced, max_iterations, unfinished),
+        standard=solver == USUAL_SOLVER and palette is None and not isinstance(comparison.prior, list),
+    )
 
 
 def _describe(

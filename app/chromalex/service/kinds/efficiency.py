@@ -1,14 +1,12 @@
 """Communicative efficiency."""
 
-from collections import Counter
-from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from chromalex import naming
 from chromalex.color.palette import Palette
-from chromalex.errors import InputError
+from chromalex.errors import Fault, InputError, NotFoundError
 from chromalex.io.observations import Prior
 from chromalex.io.public import Survey
 from chromalex.naming.information.footing import MOST_COLORS, Selection
@@ -17,7 +15,7 @@ from chromalex.naming.language import Language
 from chromalex.schema import Name
 from chromalex.service.kind import Kind, Resolver
 from chromalex.service.kinds.naming import chip_palette
-from chromalex.service.languages import LanguageId, resolve_language
+from chromalex.service.languages import LanguageId, resolve_language, told_apart
 from chromalex.service.store.library import Library
 
 _SURVEYS: tuple[Survey, ...] = ("wcs", "marjieh")
@@ -49,21 +47,12 @@ def _languages(library: Library, *, languages: _Ids = None, colors: _Colors = No
         found.missing_sources = [name for name in _SURVEYS if not library.has_source(name)]
         surveys = [library.survey(name) for name in _SURVEYS if name not in found.missing_sources]
         # A part of a language is on these colors the same as its whole, and must not be counted beside it.
-        wholes = [key.partition("@")[0] for key in _ids_among(colors)]
+        named = [resolve_language(key, library, field="colors") for key in _ids_among(colors)]
+        wholes = [each.part_of or each.id for each in named]
         sources = (*surveys, library.uploaded_languages(), wholes)
         languages = [key for source in sources for key in source]
-    resolved = [resolve_language(key, library) for key in dict.fromkeys(languages)]
-    namesakes = Counter(each.name for each in resolved)
-    found.extend(_with_dataset(each, library) if namesakes[each.name] > 1 else each for each in resolved)
+    found.extend(told_apart((resolve_language(key, library) for key in dict.fromkeys(languages)), library))
     return found
-
-
-def _with_dataset(language: Language, library: Library) -> Language:
-    """An uploaded language with its dataset's name after its own."""
-    if language.source != "upload":
-        return language
-    dataset = library.datasets.get((language.part_of or language.id).rpartition("-")[0])
-    return replace(language, name=f"{language.name} ({dataset.name})")
 
 
 def _language(library: Library, *, language: LanguageId | None = None) -> Language | None:
@@ -74,7 +63,7 @@ def _colors(library: Library, *, colors: _Colors = None) -> list[Language] | lis
     if colors is None:
         return None
     numbers = [each for each in colors if isinstance(each, int)]
-    return [resolve_language(key, library) for key in _ids_among(colors)] or numbers
+    return [resolve_language(key, library, field="colors") for key in _ids_among(colors)] or numbers
 
 
 def _ids_among(colors: _Colors) -> list[str]:
@@ -102,7 +91,11 @@ def _prior(
     if prior_languages:
         raise InputError("prior_languages: these are used only when `prior` is 'inferred'. Set it so.")
     if isinstance(prior, str) and prior not in ("wcs", "uniform"):
-        stored = library.dataset(prior, Prior)
+        try:
+            stored = library.dataset(prior, Prior)
+        except NotFoundError as error:
+            error.faults = [Fault("prior", "This prior is not here. It may have been deleted.")]
+            raise
         colors = stored.palette
         weighted = Palette(colors.lab, colors.grid, white=colors.white, weights=stored.probability)
         # On the chips, it is stored with a 0 for each that its file did not list.

@@ -13,6 +13,7 @@ from chromalex.naming.language import Language, LanguageSource
 from chromalex.naming.mapping import MapSettings, partition_language
 from chromalex.naming.shipped import shipped_wcs
 from chromalex.papers.jraissati_douven import study
+from chromalex.schema import Name, Record
 from chromalex.service.kind import Kind
 from chromalex.service.kinds.partitions import find_palette
 from chromalex.service.languages import LanguageId, all_languages, resolve_language
@@ -27,11 +28,20 @@ class LanguageChoice(MapSettings):
 
 
 Labels = list[Annotated[int, Field(ge=0, le=1_000_000)] | None]
+_SideLabels = Annotated[Labels, Field(min_length=2, max_length=_MAX_LABELS)]
+
+
+class NamedLabels(Record):
+    name: Name
+    labels: _SideLabels
+
+
 Side = Annotated[
-    Annotated[Labels, Field(min_length=2, max_length=_MAX_LABELS)] | LanguageId | LanguageChoice,
+    _SideLabels | LanguageId | LanguageChoice | NamedLabels,
     Field(
         description="Labels (null for unnamed), a language's id, or an object with `id` and settings for its "
-        "mode map. Two lists of labels may be of any one length, such as two partitions of your own points."
+        "mode map, or with `labels` and their `name`. Two lists of labels may be of any one length, such as "
+        "two partitions of your own points."
     ),
 ]
 
@@ -93,7 +103,7 @@ def _against(library: Library, *, against: LanguageId | None = None) -> Language
         against: What the indices compare with. On the chips, by default, the usual W's optimum with as many
             categories.
     """
-    return resolve_language(against, library) if against else None
+    return resolve_language(against, library, field="against") if against else None
 
 
 def _peers(
@@ -131,12 +141,17 @@ def _b(library: Library, *, b: Side) -> Language:
 
 def _side(field: str, side: Side, library: Library) -> Language:
     if isinstance(side, str):
-        return resolve_language(side, library)
+        return resolve_language(side, library, field=field)
     if isinstance(side, LanguageChoice):
-        return resolve_language(side.id, library, side)
-    if not 1 <= len(set(side) - {None}) <= _MAX_CATEGORIES:
+        try:
+            return resolve_language(side.id, library, side, field)
+        except InputError as error:
+            error.faults = [fault if fault.field == field else fault.under(field) for fault in error.faults]
+            raise
+    labels, name = (side, f"Partition {field}") if isinstance(side, list) else (side.labels, side.name)
+    if not 1 <= len(set(labels) - {None}) <= _MAX_CATEGORIES:
         raise InputError(f"{field}: give labels with 1 to {_MAX_CATEGORIES:,} different categories.")
-    return partition_language(side, f"Partition {field}")
+    return partition_language(labels, name)
 
 
 def _french(library: Library, *, french: LanguageId | None = None) -> Language | None:
@@ -146,7 +161,7 @@ def _french(library: Library, *, french: LanguageId | None = None) -> Language |
         french: A language to put in French's place, to which the mode map's settings apply. Without one,
             Figs 6 and 7 show Chavacano, which has 11 terms.
     """
-    return resolve_language(french, library) if french else None
+    return resolve_language(french, library, field="french") if french else None
 
 
 def _wcs_with_answers(library: Library) -> list[Language]:
