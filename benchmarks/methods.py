@@ -16,8 +16,9 @@ IN_R = {
 
 def optimize(server: Server, **request: Any) -> tuple[float, float]:
     start = time.perf_counter()
-    w = job_result(server, kind="optimize", **request)["w"]
-    return w, time.perf_counter() - start
+    found = job_result(server, kind="optimize", **request)
+    # As R would, PAM and cross-entropy choose among their starts by their own criteria.
+    return (found["own_choice"] or found)["w"], time.perf_counter() - start
 
 
 def main() -> None:

@@ -16,7 +16,9 @@ STARTS = {"rkk": 20, "pam": 2500}
 
 def record(method: Method, k: int) -> dict[str, object]:
     settings = {"method": method, "k": k, "starts": STARTS.get(method, default_starts(method, k)), "seed": 0}
-    return settings | {"labels": encode_labels(np.array(optimize(**settings).labels))}
+    found = optimize(**settings)
+    # The paper took PAM's solution as R gives it, by PAM's own criterion.
+    return settings | {"labels": encode_labels(np.array((found.own_choice or found).labels))}
 
 
 if __name__ == "__main__":

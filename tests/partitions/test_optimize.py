@@ -5,9 +5,13 @@ import numpy as np
 import pytest
 
 import chromalex
+from chromalex import Palette
 from chromalex.color.chips import chips
-from chromalex.partitions import methods
+from chromalex.naming.shipped import method_solutions
+from chromalex.partitions import methods, optimize
 from chromalex.partitions.objective import Objective
+from chromalex.running import using
+from chromalex.work import Work
 
 
 @pytest.mark.parametrize("k", range(2, 21))
@@ -58,6 +62,40 @@ def test_three_categories_have_a_rival_with_yellow_green_in_place_of_red():
 def test_each_method_at_six_categories(method, least):
     result = chromalex.run("optimize", k=6, method=method)
     assert least <= result.w == pytest.approx(Objective(chips().lab).score(np.array(result.labels)).w)
+
+
+@pytest.mark.parametrize("method", ["search", "rkk", "pso", "pam", "cec"])
+def test_nothing_in_a_result_or_on_the_way_to_it_beats_its_best(method):
+    for seed in range(2 if method == "pso" else 12):
+        rng, shown = np.random.default_rng(seed), []
+        size = int(rng.integers(12, 60))
+        lab = rng.uniform([20, -50, -50], [90, 50, 50], (size, 3))
+        if seed % 4 == 0:  # a wheel, whose turns tie
+            turns = np.arange(size) * 2 * np.pi / size
+            lab = np.column_stack([np.full(size, 70), 38 * np.cos(turns), 38 * np.sin(turns)])
+        palette = Palette(lab, weights=rng.uniform(0.1, 3, size) if seed % 2 else None)
+        with using(Work(watched=True, on_progress=lambda _, live, shown=shown: shown.append(live["w"]))):
+            found = optimize(
+                palette, k=2 + seed % 5, method=method, seed=seed, starts=2 if method == "pso" else 24
+            )
+        rising = [point.w for point in found.trace]
+        falling = [each.w for each in (found, *found.runners_up)]
+        assert rising == sorted(rising) and shown == sorted(shown)
+        assert falling == sorted(falling, reverse=True)
+        assert rising[-1] == found.w == pytest.approx(shown[-1], rel=1e-6)
+        assert (found.own_choice is not None) == (method in ("pam", "cec"))
+        assert (found.own_choice or found).w <= found.w
+
+
+def test_pams_own_choice_is_rs():
+    found = optimize(k=6, method="pam")
+    assert found.plot("map", own_choice=True).table()["w"][0] == found.own_choice.w
+    assert found.own_choice.w == pytest.approx(46_639.9, abs=0.2)  # cluster::pam, from 2,500 starts
+    assert (
+        found.table()["own_choice"].tolist()
+        == found.own_choice.labels
+        == method_solutions()["pam", 6].tolist()
+    )
 
 
 @pytest.mark.parametrize("method", ["search", "rkk", "pso", "pam", "cec"])
@@ -139,7 +177,7 @@ def test_a_time_limit_is_reported():
         ({"k": 2, "weights": [1e200] * 330}, "weights: the largest is 1e+200"),
         ({"k": 2, "weights": [2] * 330, "kind": "certify"}, "a proof takes no weights"),
         ({"k": 2, "white": "D65"}, "white: it is for points"),
-        ({"k": 51, "method": "pam"}, "k: pam takes at most 50"),
+        ({"k": 51, "method": "pam"}, "k: this method takes at most 50"),
         ({"k": 2, "sed": 1}, "sed: Not a known field"),
     ],
 )

@@ -17,6 +17,8 @@ from chromalex.partitions.swarm import swarm
 
 Method = Literal["search", "rkk", "pso", "pam", "cec"]
 RUNNERS_UP = 5
+# Each start of these improves another criterion than W.
+OWN_CRITERION = ("pam", "cec")
 
 _STARTS = {"rkk": 1000, "pso": 8, "pam": 2500, "cec": 100}
 # On the chips, about a quarter of a second's work.
@@ -68,34 +70,33 @@ class Stretch:
 
 @dataclass(frozen=True)
 class Outcome:
-    best: Finds  # the distinct best, best first
-    # Each time that the stretch bettered its own best, and once more at its end: work, merit and `within`.
-    steps: list[tuple[int, float, float]]
+    best: Finds  # the distinct best by W, best first
+    # Each time that the stretch bettered its own best, and once more at its end: work and `within`.
+    steps: list[tuple[int, float]]
+    own_choice: tuple[float, Ints]  # the highest merit, and the labels that have it
 
 
 def run_stretch(stretch: Stretch) -> Outcome:
     """Runs one stretch of a method's work, and returns its best partitions and its progress."""
     finds = _find(stretch)
-    leader = np.maximum.accumulate(finds.merit)
+    leader = np.maximum.accumulate(finds.within)
     records = np.flatnonzero(np.diff(leader, prepend=-np.inf) > 0)
-    steps = [
-        (int(finds.work[index]), float(finds.merit[index]), float(finds.within[index])) for index in records
-    ]
-    steps.append((int(finds.work[-1]), *steps[-1][1:]))
-    return Outcome(keep_distinct(finds), steps)
+    steps = [(int(finds.work[index]), float(finds.within[index])) for index in records]
+    steps.append((int(finds.work[-1]), steps[-1][1]))
+    return Outcome(keep_distinct(finds), steps, (finds.merit.max(), finds.labels[finds.merit.argmax()]))
 
 
 def keep_distinct(*several: Finds) -> Finds:
-    """The best of all, then its runners-up."""
+    """Keeps the partition with the highest W of all, then its runners-up."""
     labels, within, merit, work = (
         np.concatenate([getattr(finds, name) for finds in several])
         for name in ("labels", "within", "merit", "work")
     )
-    # Most rows repeat an earlier one, which is cheap to see from the merit. A few exact ties are kept.
-    order = np.argsort(merit, kind="stable")
-    ordered = merit[order]
+    # Most rows repeat an earlier one, which is cheap to see from its W. A few exact ties are kept.
+    order = np.argsort(within, kind="stable")
+    ordered = within[order]
     fresh = np.sort(order[np.arange(len(order)) - np.searchsorted(ordered, ordered) <= RUNNERS_UP])
-    kept = fresh[distinct_best(labels[fresh], merit[fresh], 1 + RUNNERS_UP)]
+    kept = fresh[distinct_best(labels[fresh], within[fresh], 1 + RUNNERS_UP)]
     return Finds(labels[kept], within[kept], merit[kept], work[kept])
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
-import pandas as pd
 from pydantic import Field
 
 from chromalex.analysis import analysis, record_settings
@@ -17,24 +16,19 @@ from chromalex.color.palette import Palette
 from chromalex.errors import InputError
 from chromalex.partitions import methods
 from chromalex.partitions.description import (
-    PalettePoint,
-    PartitionCategory,
-    category_table,
     describe_categories,
     describe_points,
     lightest_first,
-    point_table,
 )
 from chromalex.partitions.finds import Finds
-from chromalex.partitions.objective import Objective
+from chromalex.partitions.objective import Objective, Score
 from chromalex.partitions.problem import WCS, Lab, Variant, check_size
+from chromalex.partitions.results import OptimizeResult, RunnerUp, ScoredPartition, TracePoint
 from chromalex.partitions.rivals import points_apart
 from chromalex.partitions.search import CHAINS
-from chromalex.result import Result
 from chromalex.running import working
-from chromalex.schema import Record, Seed
+from chromalex.schema import Seed
 from chromalex.stopping import while_time_remains
-from chromalex.tables import frame
 from chromalex.work import Work
 
 MAX_K = 500
@@ -46,75 +40,6 @@ _SAME_W = 1e-4
 _ENOUGH_CHAINS = 3
 # Past the time limit, runners-up are scored for this long. On thousands of points that is not all of them.
 _SCORING_SECONDS = 0.25
-
-
-class ScoredPartition(Record):
-    w: float
-    s: float
-    d: float
-    labels: list[int]
-    """A category for each point, from 0 for the lightest."""
-    categories: list[PartitionCategory]
-
-
-class RunnerUp(ScoredPartition):
-    moved: int
-    """How many points set it apart from the best."""
-
-
-class TracePoint(Record):
-    work: int
-    w: float
-
-
-class OptimizeResult(ScoredPartition, Result):
-    """This is the partition with the highest W that was found, with its runners-up."""
-
-    k: int
-    categories_used: int
-    method: methods.Method
-    trace: list[TracePoint]
-    """W of the best partition so far, by work done: descents or starts, and for pso evaluations of W."""
-    runners_up: list[RunnerUp]
-    """The next best found that differ, from the best and each other, on a tenth of the points or more."""
-    chains_agreeing: int | None
-    """How many of the search's four independent chains reached this W. With few, a better one may exist."""
-    points: list[PalettePoint] | None
-    """Null on the chips."""
-    white: White = "C"
-    """The white point of every CIELAB value here."""
-    weights: list[float] | None = None
-    """Each point's weight in W, unless all are 1."""
-    stopped_by: Literal["budget", "time_limit"]
-
-    def decimals(self, usual: int) -> int:
-        """How many to print of W: more than usual where small weights make it small."""
-        return (
-            max(usual, usual + 3 - math.floor(math.log10(self.w))) if self.weights and self.w > 0 else usual
-        )
-
-    def headlines(self) -> list[str]:
-        w, s, d = (f"{value:,.{self.decimals(4)}f}" for value in (self.w, self.s, self.d))
-        chains = f", in {self.chains_agreeing} of {CHAINS} chains" if self.chains_agreeing else ""
-        return [
-            f"W = {w} (S = {s}, D = {d}), {self.categories_used} categories",
-            f"found by {self.method}{chains}, and stopped by its {self.stopped_by.replace('_', ' ')}",
-        ]
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        ranked = list(enumerate(self.runners_up, 1))
-        labels = {f"runner_up_{rank}": each.labels for rank, each in ranked}
-        categories, weights = category_table(self.categories), {}
-        if self.weights:
-            categories["weight"], weights = np.bincount(self.labels, self.weights), {"weight": self.weights}
-        return {
-            "labels": point_table(self.points, **weights, label=self.labels, **labels),
-            "categories": categories,
-            "trace": frame(self.trace),
-            "runners_up": frame(
-                {"rank": rank, **each.model_dump(exclude={"labels", "categories"})} for rank, each in ranked
-            ),
-        }
 
 
 @analysis
@@ -144,6 +69,8 @@ def optimize(
         k: The most categories to use.
         variant: The weight of S, the similarity scale and the color space.
         method: `search` (iterated descent), `rkk` (greedy restarts), `pso`, `pam` or `cec` (cross-entropy).
+            Of the starts of the last two, which ignore W, the result is the one with the highest W, and its
+            `own_choice` the one that the method itself would choose.
         starts: The budget: descents (search, rkk), swarms (pso) or random starts (pam, cec). Each has its
             default.
         persist: Let the search go over its budget while its chains disagree. The default, without `starts`.
@@ -176,7 +103,9 @@ def optimize(
             if time.monotonic() > deadline or (done % len(budgets) == 0 and found.agreeing >= _ENOUGH_CHAINS):
                 break
         scored_by = max(deadline, time.monotonic() + _SCORING_SECONDS)
-        best, *runners_up = work.call(_score_the_best, (palette, objective, found.finds), scored_by)
+        preferred = found.own_choice[1] if method in methods.OWN_CRITERION else None
+        task = palette, objective, found.finds, preferred
+        (best, *runners_up), own_choice = work.call(_score_the_best, task, scored_by)
     return OptimizeResult(
         **{name: getattr(best, name) for name in ScoredPartition.model_fields},
         k=k,
@@ -184,6 +113,7 @@ def optimize(
         method=method,
         trace=found.trace(best.w),
         runners_up=runners_up,
+        own_choice=own_choice,
         stopped_by="time_limit" if time.monotonic() > deadline else "budget",
         points=describe_points(palette),
         white=palette.white,
@@ -194,9 +124,9 @@ def optimize(
 
 def _check_method(method: methods.Method, k: int, points: int, persist: bool | None) -> None:
     if method in ("pso", "pam", "cec") and k > MAX_CENTERS:
-        raise InputError(f"k: {method} takes at most {MAX_CENTERS} categories. Use search.")
+        raise InputError(f"k: this method takes at most {MAX_CENTERS} categories. The default takes more.")
     if points > MAX_METHOD_POINTS.get(method, points):
-        raise InputError(f"method: {method} takes at most {MAX_METHOD_POINTS[method]:,} points. Use search.")
+        raise InputError(f"method: it takes at most {MAX_METHOD_POINTS[method]:,} points. Choose another.")
     if k * points > MAX_K_TIMES_POINTS:
         raise InputError(f"k: on {points:,} points it can be at most {MAX_K_TIMES_POINTS // points}.")
     if persist and method != "search":
@@ -225,20 +155,23 @@ class _BestSoFar:
     finds: list[Finds] = field(default_factory=list)
     steps: list[tuple[int, float]] = field(default_factory=list)
     leader: Ints | None = None
-    merit: float = -np.inf
+    within: float = -np.inf
+    own_choice: tuple[float, Ints | None] = (-np.inf, None)
     work: int = 0
 
     def add(self, outcome: methods.Outcome) -> None:
         self.finds.append(outcome.best)
-        for work, merit, within in outcome.steps:
-            if merit > self.merit:
-                self.merit, self.leader = merit, outcome.best.labels[0]
+        if outcome.own_choice[0] > self.own_choice[0]:
+            self.own_choice = outcome.own_choice
+        for work, within in outcome.steps:
+            if within > self.within:
+                self.within, self.leader = within, outcome.best.labels[0]
                 self.steps.append((self.work + work, within))
         self.work += outcome.steps[-1][0]
 
     @property
     def agreeing(self) -> int:
-        return sum(finds.merit[0] >= self.merit - self.same_w for finds in self.finds[-CHAINS:])
+        return sum(finds.within[0] >= self.within - self.same_w for finds in self.finds[-CHAINS:])
 
     def trace(self, w: float) -> list[TracePoint]:
         """Gives W by work done, from the leader's exact W and the steps up to it."""
@@ -277,18 +210,30 @@ def _with_constant(objective: Objective) -> Objective:
     return objective
 
 
-def _score_the_best(task: tuple[Palette, Objective, list[Finds]]) -> list[RunnerUp]:
-    palette, objective, finds = task
-    partitions = methods.keep_distinct(*finds).labels
-    scored = []
-    for found in while_time_remains(partitions):
+def _score_the_best(
+    task: tuple[Palette, Objective, list[Finds], Ints | None],
+) -> tuple[list[RunnerUp], RunnerUp | None]:
+    """Scores the distinct best exactly, highest W first, and then the method's own choice if there is one."""
+    palette, objective, finds, preferred = task
+    partitions = while_time_remains(methods.keep_distinct(*finds).labels)
+    scored = [(objective.score(found), found) for found in partitions]
+    # The search ranked them to about seven digits. Beyond twelve, the order would depend on the processor.
+    scored.sort(key=lambda each: -float(f"{each[0].w:.12g}"))
+
+    def described(score: Score, found: Ints, ceiling: float) -> RunnerUp:
+        """One that ties with the `ceiling`, as a turn of a color wheel does, gets that very W."""
         labels = lightest_first(palette, found)
-        scored.append(
-            RunnerUp(
-                **objective.score(labels)._asdict(),
-                labels=labels.tolist(),
-                categories=describe_categories(palette, labels),
-                moved=points_apart(found, partitions[0]),
-            )
+        return RunnerUp(
+            **score._replace(
+                w=ceiling if math.isclose(score.w, ceiling, rel_tol=1e-11) else score.w
+            )._asdict(),
+            labels=labels.tolist(),
+            categories=describe_categories(palette, labels),
+            moved=points_apart(found, scored[0][1]),
         )
-    return scored
+
+    ranked: list[RunnerUp] = []
+    for score, found in scored:
+        ranked.append(described(score, found, ranked[-1].w if ranked else score.w))
+    own_choice = None if preferred is None else described(objective.score(preferred), preferred, ranked[0].w)
+    return ranked, own_choice

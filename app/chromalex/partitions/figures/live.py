@@ -2,8 +2,8 @@
 
 from chromalex.figures import Drawable
 from chromalex.partitions.methods import Method
-from chromalex.partitions.optimization import TracePoint
 from chromalex.partitions.proofs.certify import BoundsPoint
+from chromalex.partitions.results import TracePoint
 
 
 class SearchProgress(Drawable):

@@ -10,10 +10,12 @@ from chromalex.errors import InputError
 from chromalex.figures import Chart, Key, Layout, color_map, figure, munsell_grid, panels, text
 from chromalex.partitions.chip_table import ChipsResult
 from chromalex.partitions.figures.live import SearchProgress
-from chromalex.partitions.optimization import OptimizeResult, ScoredPartition
 from chromalex.partitions.problem import WCS
 from chromalex.partitions.proofs.certify import CertifyResult
 from chromalex.partitions.proofs.optima import BoundedPartition, OptimaResult
+from chromalex.partitions.results import OptimizeResult, ScoredPartition
+
+_OWN_CHOICE = "The method's own choice"
 
 Paint = Literal["category", "own"]
 Partition = ScoredPartition | BoundedPartition
@@ -47,21 +49,26 @@ def best_map(
     result: OptimizeResult,
     *,
     rank: Annotated[int, Field(ge=0)] = 0,
+    own_choice: bool = False,
     paint: Paint = "category",
     layout: Layout = "auto",
 ) -> Chart:
     """The partition that the search found.
 
-    `rank` chooses a runner-up, from 1. A category has the color of the chip nearest its centroid, unless
-    `paint` is `own`. Colors other than the chips are shown as lightness `slices` or a hue `strip`, whichever
-    suits them, unless `layout` says which.
+    `rank` chooses a runner-up, from 1, and `own_choice` the one that pam or cec would itself choose. A
+    category has the color of the chip nearest its centroid, unless `paint` is `own`. Colors other than the
+    chips are shown as lightness `slices` or a hue `strip`, whichever suits them, unless `layout` says which.
     """
     if rank > len(result.runners_up):
         raise InputError(
             f"rank: this search has {text.count(len(result.runners_up), 'runner-up', 'runners-up')}."
         )
     chosen = result.runners_up[rank - 1] if rank else result
-    which = f"Runner-up {rank}" if rank else "The best partition found"
+    which = f"Runner-up {rank}" if rank else "The best partition found" if result.ranked_by_w else _OWN_CHOICE
+    if own_choice:
+        if rank or not result.own_choice:
+            raise InputError("own_choice: it is for a search by pam or cec that has one, and takes no rank.")
+        chosen, which = result.own_choice, _OWN_CHOICE
     chart = _map(_palette(result), chosen.labels, _colors(chosen), paint, layout)
     return chart.about(w=chosen.w).titled(
         f"{which}, with {text.count(len(chosen.categories), 'category', 'categories')}"
@@ -77,9 +84,10 @@ def live_map(progress: SearchProgress, *, paint: Paint = "category") -> Chart:
 @figure(OptimizeResult, when=lambda result: result.runners_up)
 def runners_up(result: OptimizeResult) -> Chart:
     """The best partition, and the next best that differ from it on a tenth of the colors or more."""
-    noun, palette = "point" if result.points else "chip", _palette(result)
+    noun, palette = "color" if result.points else "chip", _palette(result)
     digits = result.decimals(2)
-    charts = [(f"The best: W {text.fixed(result.w, digits)}", _thumbnail(result, palette))]
+    leader = "The best" if result.ranked_by_w else _OWN_CHOICE
+    charts = [(f"{leader}: W {text.fixed(result.w, digits)}", _thumbnail(result, palette))]
     for rank, rival in enumerate(result.runners_up, 1):
         change, moved = text.signed(rival.w - result.w, digits), text.count(rival.moved, noun)
         heading = f"Runner-up {rank}: W {change}, {moved} moved"

@@ -19,9 +19,9 @@ from chromalex.figures import (
 )
 from chromalex.partitions.bounds.tolerance import TOLERANCE
 from chromalex.partitions.figures.live import ProofProgress, SearchProgress
-from chromalex.partitions.optimization import OptimizeResult
 from chromalex.partitions.proofs.certify import CertifyResult
 from chromalex.partitions.proofs.optima import OptimaResult
+from chromalex.partitions.results import OptimizeResult
 
 _WORK = {"search": "Descents", "rkk": "Restarts", "pso": "Evaluations of W", "pam": "Starts", "cec": "Starts"}
 _MOST_DOTS = 60
@@ -40,12 +40,13 @@ def convergence(result: OptimizeResult | SearchProgress, *, optimum: float | Non
     low, high = min(levels, default=0), max(levels, default=0)
     room = (high - low) * 0.08 if high - low > 1e-6 else 1
     tips = [f"W {text.fixed(step.w)} after {step.work:,}" for step in result.trace]
+    rising = isinstance(result, SearchProgress) or result.ranked_by_w
     return plot(
         None if optimum is None else rule_y(optimum, dash=(3, 3), text="optimum"),
         line(work, w, step=True, name="W"),
         dots(work, w, r=3, tips=tips) if len(w) < _MOST_DOTS else None,
         x=Axis(_WORK[result.method], (1, max([10, *work])), log=True),
-        y=Axis("Best W so far", (low - room, high + room)),
+        y=Axis("Best W so far" if rising else "W of the method's choice", (low - room, high + room)),
         height=lambda width: min(width, 400),
     )
 

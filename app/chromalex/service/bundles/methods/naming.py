@@ -64,6 +64,8 @@ def _optimize(used: Used) -> Iterator[str]:
     search = _OPTIMIZERS[used["method"]].format(starts=used["starts"])
     renewed = ", renewed while the chains disagreed" * bool(used["persist"] and used["method"] == "search")
     yield f"The partition was found by {search}{renewed}."
+    if used.result.own_choice:
+        yield "Of those starts, we kept the one with the highest W."
     if used.result.stopped_by == "time_limit":
         yield f"A time limit of {used['time_limit']:g} s stopped the search before its budget was spent."
     elif agreeing := used.result.chains_agreeing:
