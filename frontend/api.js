@@ -54,8 +54,8 @@ async function call(request, { signal } = {}) {
   if (response.status === 204) return null;
   const answer = await response.json();
   if (answer instanceof Object) origins.set(answer, request);
-  if (answer?.status === "succeeded" && answer.result)
-    origins.set(answer.result, { method: "GET", path: `/jobs/${answer.id}` });
+  const result = answer?.status === "succeeded" ? answer.result : answer?.live?.result;
+  if (result) origins.set(result, { method: "GET", path: `/jobs/${answer.id}` });
   return answer;
 }
 

@@ -11,6 +11,8 @@ from itertools import islice
 from typing import Any, Protocol, TypeVar, runtime_checkable
 from uuid import uuid4
 
+from pydantic import BaseModel
+
 from chromalex.stopping import AbandonedError, Order, give_order, run_as, stop_if_abandoned
 
 Chunk = TypeVar("Chunk")
@@ -46,6 +48,8 @@ class Work:
     watched: bool = False
     # JSON values that outlive a crash: a job that runs again finds what it had put here.
     checkpoints: MutableMapping[str, Any] = field(default_factory=dict)
+    # An analysis whose finished part is worth keeping sets this, to give that part if the job is cancelled.
+    findings: Callable[[], BaseModel | None] = field(default=lambda: None)
     # The chunks that each unfinished `map` has submitted, by the name that they run under.
     _submitted: dict[str, deque[Future[Any]]] = field(default_factory=dict, init=False)
 

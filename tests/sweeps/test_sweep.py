@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import threading
 from unittest import mock
 
 import numpy as np
@@ -88,6 +89,32 @@ def test_finished_cells_survive_a_crash_and_are_not_run_again(client):
     assert resumed == SWEEP.execute(request, library, Work())
 
 
+def test_a_cancelled_sweep_keeps_its_cells_and_the_next_run_does_only_the_rest(client):
+    release, solve = threading.Event(), cells._solve_chunk
+
+    def pausing(chunk):
+        if chunk.cells[0].s_weight > 1:
+            release.wait(60)
+        return solve(chunk)
+
+    request = {"kind": "sweep", "k": [1, 2, 3, 4, 5], "s_weight": [1, 2]}
+    with mock.patch.object(cells, "_solve_chunk", pausing):
+        path = f"/jobs/{client.post('/jobs', json=request).json()['id']}"
+        while not client.get(path, params={"wait": 0.05}).json()["live"]:
+            pass
+        cancelled = client.post(f"{path}/cancel").json()
+        release.set()
+    assert (cancelled["status"], cancelled["result"]) == ("cancelled", None)
+    kept = cancelled["live"]["result"]
+    assert (len(kept["cells"]), kept["assumptions"]) == (5, [])
+    assert len(client.get(path, params={"format": "csv", "table": "cells"}).text.splitlines()) == 1 + 5
+
+    with mock.patch.object(cells, "_solve_chunk", wraps=solve) as chunks:
+        whole = finished_job(client, **request)["result"]
+    assert [call.args[0].cells[0].s_weight for call in chunks.call_args_list] == [2]
+    assert whole["cells"][:5] == kept["cells"] and len(whole["cells"]) == 10
+
+
 def test_an_uploaded_palette_is_carried_over_to_the_chips(client, run_job):
     rows = "\n".join(",".join(map(str, lab)) for lab in chips().lab[::-1])
     upload = client.post(
@@ -99,6 +126,9 @@ def test_an_uploaded_palette_is_carried_over_to_the_chips(client, run_job):
     on_chips, reversed_chips = result["cells"]
     assert on_chips["labels"] == reversed_chips["labels"]
     assert [row["chips"] for row in result["comparisons"]] == [265, 265]
+    named = cx.sweeps.SweepResult.model_validate(result)
+    assert named.table("cells")["palette_name"].tolist() == ["WCS chips", upload["name"]]
+    assert upload["id"] not in named.plot("heat-map").table().to_csv()
 
 
 def test_a_cell_with_nothing_to_compare_has_no_means(client, run_job):

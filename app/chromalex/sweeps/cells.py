@@ -15,8 +15,9 @@ from chromalex.color.colorimetry import ColorSpace
 from chromalex.color.palette import Palette
 from chromalex.naming.language import Language
 from chromalex.partitions.indices import INDICES, compare
-from chromalex.partitions.optimization import OptimizeResult, optimize
+from chromalex.partitions.optimization import optimize
 from chromalex.partitions.problem import WCS, Variant
+from chromalex.partitions.results import OptimizeResult
 from chromalex.partitions.search import default_descents
 from chromalex.partitions.summary import nearest
 from chromalex.running import using
@@ -33,6 +34,14 @@ class Cell(NamedTuple):
     similarity_scale: float
     s_weight: float
     k: int
+
+
+class NamedPalette(Palette):
+    """This palette has a name for people, where its key in the grid is an id."""
+
+    def __init__(self, palette: Palette, name: str) -> None:
+        super().__init__(palette.lab, palette.grid, white=palette.white, weights=palette.weights)
+        self.name = name
 
 
 @dataclass(frozen=True)
@@ -78,12 +87,11 @@ class _Chunk:
     thorough: bool
 
 
-def solve_cells(grid: Grid, seed: int, thorough: bool, work: Work) -> list[Solved]:
-    """Finds each cell's optimum, keeping finished chunks as checkpoints."""
+def solve_cells(grid: Grid, seed: int, thorough: bool, work: Work, solved: list[Solved]) -> None:
+    """Appends each cell's optimum to `solved`, keeping finished chunks as checkpoints."""
     cells, chunks = grid.cells, _plan(grid, seed, thorough)
     saved = {chunk.key for chunk in chunks if chunk.key in work.checkpoints}
     fresh = work.map(_solve_chunk, [chunk for chunk in chunks if chunk.key not in saved])
-    solved: list[Solved] = []
     mean_ari: list[float | None] = []
     for chunk in chunks:
         if chunk.key in saved:
@@ -94,7 +102,6 @@ def solve_cells(grid: Grid, seed: int, thorough: bool, work: Work) -> list[Solve
         mean_ari += map(_mean_ari, solved[len(mean_ari) :])
         ks = [cell.k for cell in cells[: len(solved)]]
         work.report(len(solved) / len(cells), cells=len(cells), k=ks, ari=mean_ari.copy())
-    return solved
 
 
 def _mean_ari(solved: Solved) -> float | None:

@@ -18,8 +18,8 @@ from chromalex.partitions.objective import SIMILARITY_SCALE
 from chromalex.partitions.problem import WCS, SimilarityScale, SWeight, Variant, check_size
 from chromalex.running import working
 from chromalex.schema import Seed
-from chromalex.sweeps.cells import Cell, Grid, solve_cells
-from chromalex.sweeps.results import SweepResult, summarize
+from chromalex.sweeps.cells import Cell, Grid, NamedPalette, Solved, solve_cells
+from chromalex.sweeps.results import SweepResult, summarize, summarize_part
 
 MAX_CELLS = 5000
 MAX_COMPARISONS = 100_000
@@ -76,10 +76,13 @@ def sweep(
     if not comparisons:
         counts = ", ".join(map(str, sorted({each.k for each in chosen})))
         raise InputError(
-            f"k: no language has that many terms; they have {counts}. Add one to k, or match 'all'."
+            f"k: no language has that many terms; they have {counts}. Add one, or set `match` to all."
         )
     with working("Sweeping") as work:
-        return summarize(grid, solve_cells(grid, seed, thorough, work))
+        solved: list[Solved] = []
+        work.findings = lambda: summarize_part(grid, solved.copy())
+        solve_cells(grid, seed, thorough, work, solved)
+        return summarize(grid, solved)
 
 
 def _named_palettes(
@@ -92,8 +95,9 @@ def _named_palettes(
         raise InputError("palettes: give a Palette, or a dict of them by name.")
     for name, palette in named.items():
         if not k <= len(palette) <= MAX_PALETTE:
+            called = palette.name if isinstance(palette, NamedPalette) else name
             raise InputError(
-                f"palette: {name} has {len(palette):,} points; this needs {k} to {MAX_PALETTE:,}."
+                f"palette: {called} has {len(palette):,} points; this needs {k} to {MAX_PALETTE:,}."
             )
         check_size(palette, k)
         for space in spaces if palette.grid is None else ():  # every space defines the chips

@@ -6,14 +6,19 @@ from itertools import combinations
 from typing import Any
 
 import pandas as pd
+from pydantic import Field
 
+from chromalex.checker import COLOR_SPACES
 from chromalex.color.colorimetry import ColorSpace
+from chromalex.figures.text import count
 from chromalex.naming.language import Language
 from chromalex.partitions.indices import INDICES
 from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.sweeps.cells import Grid, Solved
+from chromalex.sweeps.cells import Grid, NamedPalette, Solved
 from chromalex.tables import frame
+
+_PALETTES = {"chips": "WCS chips", "wcs-table": "WCS table", "munsell": "Real Munsell colors"}
 
 
 class SweepIndices(Record):
@@ -78,6 +83,11 @@ class SweepAxis(Record):
     labels: list[str]
 
 
+class SweepPalette(Record):
+    palette: str
+    name: str
+
+
 class SweepResult(Result):
     """These are the optima over a grid of assumptions, and their likeness to languages."""
 
@@ -89,25 +99,38 @@ class SweepResult(Result):
     axes: list[SweepAxis]
     """Those with more than one value, and the languages."""
     means: list[SweepMean]
+    palettes: list[SweepPalette] = Field(default_factory=list)
+    """The name of each palette that has one, as uploaded colors do."""
+
+    def palette_names(self) -> dict[str, str]:
+        """What people call each palette, by its key."""
+        return _PALETTES | {each.palette: each.name for each in self.palettes}
 
     def headlines(self) -> list[str]:
-        return [f"{len(self.cells):,} cells, and {len(self.comparisons):,} comparisons with languages"] + [
-            f"most like them, with a mean ARI of {best.ari:.3f}: s_weight {best.s_weight:g}, "
-            f"similarity_scale {best.similarity_scale:g}, {best.color_space}, {best.palette}"
+        cells, comparisons = count(len(self.cells), "cell"), count(len(self.comparisons), "comparison")
+        return [f"{cells}, and {comparisons} with languages"] + [
+            f"most like them, with a mean ARI of {best.ari:.3f}: weight of S {best.s_weight:g}, "
+            f"similarity scale {best.similarity_scale:g}, {COLOR_SPACES[best.color_space]}, "
+            + self.palette_names().get(best.palette, best.palette)
             for best in self.assumptions[:1]
         ]
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {
+        tables = {
             name: frame(row.model_dump(exclude={"labels", "colors"}) for row in getattr(self, name))
             for name in ("comparisons", "cells", "assumptions", "means")
         }
+        for table in tables.values():
+            if self.palettes and "palette" in table:
+                table.insert(1, "palette_name", table["palette"].replace(self.palette_names()))
+        return tables
 
 
 def summarize(grid: Grid, solved: list[Solved]) -> SweepResult:
     """Sets each cell's optimum beside its languages, and averages their indices over the grid's axes."""
     # As categories, an axis's values keep the order in which they were given.
-    cells = pd.DataFrame(grid.cells).astype(
+    reached = grid.cells[: len(solved)]
+    cells = pd.DataFrame(reached).astype(
         {name: pd.CategoricalDtype(pd.Index(values)) for name, values in grid.axes.items()}
     )
     languages = frame(
@@ -117,7 +140,7 @@ def summarize(grid: Grid, solved: list[Solved]) -> SweepResult:
     languages["language"] = pd.Categorical(languages["language"], languages["language"].unique())
     rows = [
         (number, position, *indices)
-        for number, (cell, each) in enumerate(zip(grid.cells, solved, strict=True))
+        for number, (cell, each) in enumerate(zip(reached, solved, strict=True))
         for position, indices in zip(grid.matching[cell.k], each["indices"], strict=True)
     ]
     table = pd.DataFrame(rows, columns=["cell", "position", *INDICES]).astype(dict.fromkeys(INDICES, float))
@@ -143,8 +166,18 @@ def summarize(grid: Grid, solved: list[Solved]) -> SweepResult:
             "assumptions": _records(assumptions.reset_index()),
             "axes": axes,
             "means": means,
+            "palettes": [
+                {"palette": key, "name": each.name}
+                for key, each in grid.palettes.items()
+                if isinstance(each, NamedPalette)
+            ],
         }
     )
+
+
+def summarize_part(grid: Grid, solved: list[Solved]) -> SweepResult | None:
+    """Gives an unfinished sweep's cells, without the means over axes, which its missing cells would skew."""
+    return summarize(grid, solved).model_copy(update={"assumptions": [], "means": []}) if solved else None
 
 
 def _means(comparisons: pd.DataFrame, *by: str) -> pd.DataFrame:

@@ -68,7 +68,9 @@ class JobSummary(BaseModel):
 
 class Job(JobSummary):
     request: dict[str, Any]
-    live: dict[str, Any] | None = Field(description="What a running or cancelled job has found so far.")
+    live: dict[str, Any] | None = Field(
+        description="What a running or cancelled job has found so far. A cancelled sweep's has a `result`."
+    )
     result: dict[str, Any] | None
     files: list[str] = Field([], description="Downloads, each at `/jobs/{id}/files/{name}`.")
 
@@ -265,6 +267,6 @@ def _export(job: Job, asked: Format) -> Response:
 
 
 def _result(job: Job) -> Result:
-    if job.result is None:
+    if (result := job.result or (job.live or {}).get("result")) is None:
         raise ConflictError(f"A job that is {job.status} has no result to export.")
-    return JOB_KINDS[job.kind].result.model_validate(job.result)
+    return JOB_KINDS[job.kind].result.model_validate(result)

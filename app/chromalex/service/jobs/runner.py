@@ -38,6 +38,7 @@ class Running:
     progress: float = 0.0
     live: dict[str, Any] = field(default_factory=dict)
     cancelled: threading.Event = field(default_factory=threading.Event)
+    work: Work = field(default_factory=Work)
 
 
 class JobRunner:
@@ -103,8 +104,11 @@ class JobRunner:
 
     def cancel(self, job_id: str) -> None:
         """What the job had found so far is kept."""
-        live = self.running.get(job_id, Running()).live or None
-        self._end(job_id, partial(self.store.finish, job_id, "cancelled", live=live))
+        job = self.running.get(job_id, Running())
+        live = dict(job.live)
+        if live and (findings := job.work.findings()):
+            live["result"] = findings.model_dump(mode="json")
+        self._end(job_id, partial(self.store.finish, job_id, "cancelled", live=live or None))
 
     def delete(self, job_id: str) -> None:
         self._end(job_id, partial(self.store.delete, job_id))
@@ -170,7 +174,7 @@ class JobRunner:
 
         executor = self._workers.executor
         try:
-            work = Work(
+            work = job.work = Work(
                 executor,
                 self._workers.count,
                 on_progress,

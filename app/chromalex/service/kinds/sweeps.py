@@ -13,6 +13,7 @@ from chromalex.service.kinds.partitions import find_palette
 from chromalex.service.languages import LanguageId, all_languages, resolve_language
 from chromalex.service.store.library import Library
 from chromalex.sweeps import sweep
+from chromalex.sweeps.cells import NamedPalette
 
 
 def swept_languages(
@@ -41,7 +42,9 @@ def swept_palettes(
     Args:
         palette: `chips`, `wcs-table`, `munsell`, or the id of up to 20,000 uploaded points.
     """
-    return {name: find_palette(name, library) for name in palette}
+    found = {key: find_palette(key, library) for key in palette}
+    uploads = library.versions(found)
+    return found | {key: NamedPalette(found[key], name) for key, (name, *_) in uploads.items()}
 
 
 ANALYSES = (Kind("sweep", sweep, languages=swept_languages, palettes=swept_palettes),)

@@ -106,6 +106,7 @@ class JobStore:
                 raise BusyError(f"The queue is full, with {queued} jobs. Wait for some, or cancel them.")
             connection.execute(jobs.insert(), job)
             _attach(connection, str(job["id"]), attachments)
+            _resume(connection, str(job["id"]), label.fingerprint)
             row = (_numbered(connection, label) if numbered else label)._asdict()
             connection.execute(labels.insert(), {"job_id": job["id"], **row})
         return job | row
@@ -203,7 +204,7 @@ class JobStore:
                 .where(jobs.c.id == job_id, jobs.c.status.in_(UNFINISHED))
                 .values(status=status, finished_at=timestamp(), result=result, error=error, live=live)
             ).rowcount
-            if changed:
+            if changed and status != "cancelled":
                 connection.execute(checkpoints.delete().where(checkpoints.c.job_id == job_id))
                 _attach(connection, job_id, attachments)
 
@@ -267,6 +268,14 @@ def _numbered(connection: sa.Connection, label: Label) -> Label:
         if connection.scalar(sa.select(title).where(title == own)):
             own = None
     return label._replace(title=own)
+
+
+def _resume(connection: sa.Connection, job_id: str, fingerprint: str) -> None:
+    """Hands a new job the checkpoints of the last one with its fingerprint that was cancelled with any."""
+    donors = sa.select(jobs.c.id).select_from(_LABELED.join(checkpoints))
+    donors = donors.where(labels.c.fingerprint == fingerprint, jobs.c.status == "cancelled")
+    if donor := connection.scalar(donors.order_by(jobs.c.position.desc()).limit(1)):
+        connection.execute(checkpoints.update().where(checkpoints.c.job_id == donor).values(job_id=job_id))
 
 
 def _attach(connection: sa.Connection, job_id: str, attachments: Mapping[str, bytes] | None) -> None:

@@ -14,10 +14,6 @@ _AXES = {
     "palette": "Palette",
     "language": "Language",
 }
-_NAMES = {
-    "color_space": COLOR_SPACES,
-    "palette": {"chips": "WCS chips", "wcs-table": "WCS table", "munsell": "Real Munsell colors"},
-}
 _MEASURES = {"ari": "ARI", "nmi": "NMI", "jaccard": "Jaccard", "fm": "Fowlkes-Mallows"}
 _DISTANCES = {"vi": "VI", "sj": "Split/join"}
 _ASSUMPTIONS = {"palette", "color_space", "similarity_scale", "s_weight"}
@@ -51,7 +47,8 @@ def heat_map(
     """
     down = _axis(result, "rows", rows, columns)
     across = _axis(result, "columns", columns, down.name)
-    x, y = ([_NAMES.get(axis.name, {}).get(each, each) for each in axis.labels] for axis in (across, down))
+    names = {"color_space": COLOR_SPACES, "palette": result.palette_names()}
+    x, y = ([names.get(axis.name, {}).get(each, each) for each in axis.labels] for axis in (across, down))
     label, digits = (_MEASURES | _DISTANCES)[measure], 0 if measure == "sj" else 3
     values: list[list[float | None]] = [[None] * len(x) for _ in y]
     tips = [[""] * len(x) for _ in y]
