@@ -30,6 +30,12 @@ def test_prove_download_and_reopen(visit, server, check_page):
     assert checker.check(checker.read(Path(download.value.path()))).proved
     page.reload()
     expect(page.get_by_text("proved optimal", exact=True)).to_be_visible()
+    expect(page.locator(".notice.good")).to_be_visible()
+    # The first runners-up are turns of the wheel, and so optimal too.
+    assert search["result"]["runners_up"][-1]["w"] < search["result"]["w"] - 0.01
+    page.get_by_label("Partition", exact=True).select_option(str(len(search["result"]["runners_up"])))
+    expect(page.get_by_role("link", name="Show the better partition")).to_be_visible()
+    expect(page.locator(".notice.good, .badge.good")).to_have_count(0)
 
     (proof,) = server.client.get("/jobs", params={"kind": "certify", "limit": 1}).json()["jobs"]
     # A proof is shown only beside the problem that it is about.
@@ -38,6 +44,7 @@ def test_prove_download_and_reopen(visit, server, check_page):
     visit(f"/optima?job={proof['id']}")
     expect(figure(page, "The optimal partition, k = 4")).to_be_visible()
     expect(figure(page, "The two bounds closing")).to_contain_text("Upper bound")
+    expect(page.locator(".facts")).to_contain_text("Weight of S1Similarity scale0.001Color spaceCIELAB")
     check_page()
 
 

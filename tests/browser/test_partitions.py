@@ -26,33 +26,12 @@ def shown_job(page, server):
     return server.client.get("/jobs/" + re.search(r"job=([\w-]+)", page.url)[1]).json()
 
 
-def history(server):
-    return server.client.get("/jobs", params={"limit": 500}).json()["jobs"]
-
-
-def test_the_history_gets_only_the_search_on_which_the_user_stopped(page, visit, settle, server):
-    before = history(server)
-    visit("/partitions")
-    with page.expect_response(lambda response: response.request.method == "DELETE"):
-        visit("/start")
-    assert history(server) == before
-
-    visit("/partitions")
-    for k in (2, 5, 4):
-        page.get_by_role("slider", name="Categories, k").fill(str(k))
-        settle()
-    expect(page).to_have_url(re.compile("partitions.k=4$"))
-    visit("/jobs")
-    newest, *older = history(server)
-    assert (newest["summary"]["k"], newest["status"], older) == (4, "succeeded", before)
-
-
 def test_k_moves_the_map_and_the_runners_up_can_be_seen(page, visit, settle, server):
     visit("/partitions")
     page.get_by_role("slider", name="Categories, k").fill("3")
     expect(figure(page, "k = 3")).to_be_visible()
     settle()
-    result = server.client.get(f"/jobs/{history(server)[0]['id']}").json()["result"]
+    result = (job := shown_job(page, server))["result"]
     assert result["k"] == 3
     expect(page.locator(".stats").first).to_contain_text(f"{result['w']:,.2f}the proved optimum")
 
@@ -64,6 +43,32 @@ def test_k_moves_the_map_and_the_runners_up_can_be_seen(page, visit, settle, ser
     page.get_by_label("Partition", exact=True).select_option(label="Runner-up 1")
     expect(page.locator(".stats").first).to_contain_text(f"{result['runners_up'][0]['w']:,.2f}")
     expect(page.locator(".stats").first).to_contain_text("below the optimum")
+    rival = result["runners_up"][0]
+    expect(page.get_by_text(f"This one has {rival['w']:,.4f}")).not_to_contain_text("proved optimal")
+    saved = export(page, figure(page, "Runner-up 1 for"), "Data as CSV").read_text("utf-8-sig")
+    assert [int(row["label"]) for row in csv.DictReader(saved.splitlines())] == rival["labels"]
+    link = page.locator("figure").get_by_role("link", name="Compare")
+    expect(link).to_have_attribute("href", f"#/compare?a=map-{''.join(map(str, rival['labels']))}")
+
+    page.get_by_role("slider", name="Categories, k").fill("2")
+    expect(figure(page, "Best partition of the chips, k = 2")).to_be_visible()
+    page.go_back()
+    expect(figure(page, "Runner-up 1 for the chips, k = 3")).to_be_visible()
+    assert shown_job(page, server)["id"] == job["id"]
+
+
+def test_the_swarm_starts_from_what_its_picker_names(page, visit, server):
+    visit("/partitions?k=2&method=pso&starts=1&pso_start=centers")
+    start = page.get_by_label("The swarm starts from")
+    expect(start).to_have_value("random")
+    start.select_option("wcs-31")
+    foci = [each["focus_lab"] for each in server.client.get("/languages/wcs-31").json()["categories"]]
+    expect(figure(page, f"k = {len(foci)}")).to_be_visible()
+    assert shown_job(page, server)["request"]["start_centers"] == foci
+    page.reload()
+    expect(start).to_have_value("wcs-31")
+    page.get_by_role("slider", name="Categories, k").fill("2")
+    expect(start).to_have_value("random")
 
 
 def test_the_solid_turns_by_keyboard_and_by_mouse(page, visit):
@@ -83,7 +88,7 @@ def test_the_solid_turns_by_keyboard_and_by_mouse(page, visit):
     assert export(page, solid, "Figure as PNG").read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_long_search_is_watched_and_ends_when_replaced_or_cancelled(page, server):
+def test_a_long_search_is_watched_and_goes_on_until_it_is_cancelled(page, server):
     page.goto(f"/#{LONG_SEARCH}")
     expect(page.locator(".stats").first).to_contain_text("the best so far")
     first = shown_job(page, server)
@@ -92,7 +97,10 @@ def test_a_long_search_is_watched_and_ends_when_replaced_or_cancelled(page, serv
     page.get_by_role("slider", name="Categories, k").fill("13")
     expect(figure(page, "k = 13").locator("svg")).to_contain_text("12")
     expect(figure(page, "Convergence").locator("svg")).to_contain_text("Restarts")
-    assert server.client.get(f"/jobs/{first['id']}").json()["status"] == "cancelled"
+    assert server.client.get(f"/jobs/{first['id']}").json()["status"] == "running"
+    earlier = page.locator(".job-progress.earlier")
+    earlier.get_by_role("button", name="Cancel").click()
+    expect(earlier).to_have_count(0)
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Run it again")).to_be_visible()
     expect(figure(page, "k = 13")).to_be_visible()
@@ -123,7 +131,7 @@ def test_a_jobs_weights_and_white_point_stay_as_k_changes(page, visit, settle, s
     expect(page.locator(".stats").first).to_contain_text(f"{expected['w']:,.2f}")
     expect(page.get_by_text("a proof takes no weights")).to_be_visible()
     settle()
-    strip = figure(page, "24 colors, k = 3").locator(".chart")
+    strip = figure(page, "24 weighted colors, k = 3").locator(".chart")
     strip.hover(position={"x": 20, "y": 25})
     tip = f"{expected['points'][0]['hex']} · L*a*b* 70, 38, 0\nCategory {expected['labels'][0]}"
     expect(strip).to_have_attribute("data-tip", tip)

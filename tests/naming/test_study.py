@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.stats
 
+from chromalex.papers.jraissati_douven.models import NamingStudyResult
 from chromalex.papers.jraissati_douven.trend import page_trend
 from chromalex.partitions.indices import INDICES
 
@@ -22,6 +23,9 @@ def test_the_paper_is_recomputed_offline(client, reference):
         assert row["optimum"] == pytest.approx(best, abs=0.002)
         assert max(row[method] for method in ("rkk", "pso", "pam", "cec")) < best + 0.002
         assert min(row["rkk"], row["pso"]) > 0.995 * best  # only these two aim at W
+    tables = NamingStudyResult.model_validate(study).tables()
+    assert tables["french"]["ari"].tolist()[:2] == [0.30, study["french"]["ari"]]
+    assert tables["table2_with_mean"]["ari"].iloc[-1] == study["table2_mean"]["ari"]
     assert study["table1"][3]["pam"] == pytest.approx(46_639.9, abs=0.2)  # R's cluster::pam, at k = 6
     six, eleven, _ = study["table3"]
     assert sum(eleven[index] > six[index] + 150 for index in INDICES) >= 5

@@ -18,7 +18,7 @@ import {
   workspace,
 } from "../../ui/index.js";
 import { languagePicker } from "../languages/picker.js";
-import { changedFields, mapControlsPane, mapDefaults, seedInput } from "../languages/settings.js";
+import { changedFields, mapControlsPane, mapDefaults, mapFields, seedInput } from "../languages/settings.js";
 import { closerCard, elevenTermCard, methodsCard, sixTermCard, textCard } from "./tables.js";
 
 const DEFAULTS = { french: "", solutions: "optimum", wcs_min_chips: 1, ...mapDefaults() };
@@ -54,7 +54,9 @@ const trendCaption = ({ trends }) => [
 ];
 
 /** `figures` holds the figures by number, from one result to the next. */
-function content(result, figures) {
+function content(result, figures, values) {
+  const { seed, wcs_min_chips: min_chips } = values;
+  const settings = { french: mapFields(values), wcs: mapFields({ seed, min_chips }) };
   const fig = (number, title, caption) =>
     (figures[number] ??= figure()).show({
       result,
@@ -100,7 +102,7 @@ function content(result, figures) {
         h("a", { href: href("/partitions", { k: 3 }) }, "runners-up for k = 3"),
         ".",
       ]),
-      sixTermCard(result),
+      sixTermCard(result, settings),
     ),
     section(
       "Eleven categories",
@@ -111,7 +113,7 @@ function content(result, figures) {
         "The paper shows what its PSO found, which it describes as having no red. A partition of nearly the same W can differ by whole categories.",
       ),
       fig(6, `Mode map of ${name}, in French's place`),
-      elevenTermCard(result),
+      elevenTermCard(result, settings),
       closerCard(result),
       fig(7, `Four rotations of ${name}`),
       fig(
@@ -144,7 +146,7 @@ export default function paper(view) {
             optima: false,
             extra: [{ value: "", label: "None chosen (Chavacano)" }],
             ...state.bind("french"),
-            onChange: (french) => state.set({ french, ...mapDefaults() }),
+            onChange: (french) => state.set({ french, ...mapDefaults(), seed: state.values.seed }),
           }),
           mapSettings,
         ),
@@ -164,6 +166,7 @@ export default function paper(view) {
             max: 10,
             hint: "This decides how many terms each WCS language has.",
             ...state.bind("wcs_min_chips"),
+            field: "wcs_min_chips wcs",
           }),
           seedInput(state),
         ),
@@ -176,7 +179,7 @@ export default function paper(view) {
       (signal) => api.get("/studies/jraissati-douven", changedFields(values, DEFAULTS), { signal }),
       (result) => {
         mapSettings.showTerms(result.figure6[0].terms);
-        return content(result, figures);
+        return content(result, figures, values);
       },
     ),
   );

@@ -1,8 +1,8 @@
 // The paper's three tables, and the numbers in its text.
 
-import { badge, card, exportMenu, fmt, h, table } from "../../ui/index.js";
+import { badge, card, exportMenu, fmt, h, href, table } from "../../ui/index.js";
 import { formatIndex, formatW, indexColumns, INDICES } from "../languages/indices.js";
-import { languageLink } from "../languages/maps.js";
+import { languagePath } from "../languages/ids.js";
 
 const METHODS = { rkk: "RKK", pso: "PSO", pam: "PAM", cec: "CEC" };
 
@@ -15,11 +15,13 @@ const tableCard = (result, name, title, note, options) =>
 
 const formatRow = (value) => fmt.number(value, value < 10 ? 3 : 4);
 
-const nameColumn = {
+/** `settingsOf(row)` gives the settings of that row's map, which its link keeps. */
+const nameColumn = (settingsOf) => ({
   key: "name",
   label: "Language",
-  render: (row) => (row.id ? languageLink(row) : row.name),
-};
+  render: (row) =>
+    row.id ? h("a", { href: href(languagePath(row.id), settingsOf(row)) }, row.name) : row.name,
+});
 
 export const textCard = (result) =>
   tableCard(result, "rows", "The numbers in the paper's text", null, {
@@ -42,7 +44,7 @@ export const methodsCard = (result) =>
     result,
     "table1",
     "Table 1. W for each method",
-    "RKK is Regier, Kay and Khetarpal's greedy search, the best of 20 starts; PSO the paper's particle swarm; PAM the best of 2,500 starts; CEC cross-entropy clustering. PAM and CEC optimize their own criteria, not W. Bold reaches the best W known.",
+    "RKK is Regier, Kay and Khetarpal's greedy search, the best of 20 starts; PSO the paper's particle swarm; PAM the best of 2,500 starts; CEC cross-entropy clustering. PAM and CEC optimize their own criteria, not W, and choose among their starts by those. Bold reaches the best W known.",
     {
       columns: [
         { key: "k", label: "k" },
@@ -60,32 +62,38 @@ export const methodsCard = (result) =>
     },
   );
 
-export const sixTermCard = (result) =>
-  tableCard(result, "table2", "Table 2. The six-term languages against the solution for k = 6", null, {
-    rows: [...result.table2, result.table2_mean],
-    highlight: (row) => !row.id,
-    columns: [
-      nameColumn,
-      ...indexColumns(),
-      { key: "random_lower", label: "Beats on W, of 1,000" },
-      { key: "best_shift", label: "Best rotation", format: (shift) => fmt.signed(shift, 0) },
-    ].map((column) => ({ ...column, sortable: false })),
-  });
+export const sixTermCard = (result, settings) =>
+  tableCard(
+    result,
+    "table2_with_mean",
+    "Table 2. The six-term languages against the solution for k = 6",
+    null,
+    {
+      rows: [...result.table2, result.table2_mean],
+      highlight: (row) => !row.id,
+      columns: [
+        nameColumn(() => settings.wcs),
+        ...indexColumns(),
+        { key: "random_lower", label: "Beats on W, of 1,000" },
+        { key: "best_shift", label: "Best rotation", format: (shift) => fmt.signed(shift, 0) },
+      ].map((column) => ({ ...column, sortable: false })),
+    },
+  );
 
-export function elevenTermCard(result) {
+export function elevenTermCard(result, settings) {
   const { eleven, french, published_french } = result;
   const published = { name: "French, as published", ...published_french };
   const rows = [published, french, ...eleven.filter(({ id }) => id !== french.id)];
   return tableCard(
     result,
-    "eleven",
+    "french",
     "The analysis of French, on the languages at hand",
     `Each map is compared with the solution for as many categories. Higher is closer, except for ${INDICES.sj.short} and ${INDICES.vi.short}.`,
     {
       rows,
       highlight: (row) => row === french,
       columns: [
-        nameColumn,
+        nameColumn((row) => (row === french ? settings.french : settings.wcs)),
         rows.some(({ k }) => k && k !== 11) && { key: "k", label: "Terms" },
         french.chips < 330 && { key: "chips", label: "Chips" },
         ...indexColumns((index, value) => (index === "sj" ? formatIndex(index, value) : fmt.fixed(value, 2))),

@@ -2,8 +2,11 @@
 
 import { badge, fmt } from "../../ui/index.js";
 
-export const SAME_W = 1e-6;
+// Two sums of the same terms differ by less than this share.
+const ROUNDING = 1e-10;
 const DIGITS = 4;
+
+export const isBelow = (w, other) => other - w > ROUNDING * Math.abs(other);
 
 export const printW = (w) => fmt.fixed(w, DIGITS);
 

@@ -5,6 +5,7 @@ import {
   card,
   errorNotice,
   exportMenu,
+  facts,
   figure,
   fmt,
   h,
@@ -12,15 +13,20 @@ import {
   linkButton,
   notice,
   pageHeader,
+  setChildren,
   slider,
   table,
   toolbar,
 } from "../../ui/index.js";
+import { partitionId } from "../languages/ids.js";
+import { colorsName, OWN_POINTS, ownColors } from "../partitions/colors.js";
+import { languageLinks } from "../partitions/links.js";
 import { isStandard, problemOf, SEARCH_DEFAULTS, settingsOf } from "../partitions/settings.js";
+import { changedVariant, COLOR_SPACES } from "../partitions/variant.js";
 import { printBound, printW, provedMark } from "./bounds.js";
-import { proofPanel } from "./proof-panel.js";
+import { PROOF_DEFAULTS, proofPanel } from "./proof-panel.js";
 
-const CENTROID_COLORS = "Each category has the color of the chip nearest its centroid.";
+const CENTROID_COLORS = "Each category has the color of the WCS chip nearest its centroid.";
 
 const titleOf = ({ k, proved }) =>
   `${proved ? "The optimal partition" : "The best partition found"}, k = ${k}`;
@@ -59,25 +65,51 @@ function boundsTable(result) {
 }
 
 /** A proof about other colors or another W, which has no place in the table. */
-function showOwnProblem(view, state, job) {
-  const map = h("div");
+async function showOwnProblem(view, state, job) {
+  const { k, palette, ...settings } = settingsOf(job.request);
+  const colors = await colorsName(palette, ownColors(job.request), view);
+  const scoring = changedVariant(settings);
+  const [map, search] = [h("div"), h("div", { class: "row" })];
   const onResult = (result) =>
     map.replaceChildren(
-      figure({ title: titleOf(result), caption: CENTROID_COLORS, result, name: "map", table: "labels" }),
+      figure({
+        title: titleOf(result),
+        caption: CENTROID_COLORS,
+        controls:
+          !result.points && h("div", { class: "row" }, languageLinks(partitionId(result.labels), scoring)),
+        result,
+        name: "map",
+        table: "labels",
+      }),
     );
-  const proof = proofPanel(view, { onResult, onJob: (id) => state.set({ job: id }) });
+  const proof = proofPanel(view, state, { key: "job", onResult });
+  const problem = facts([
+    ["Colors", colors.replace(/^the /, "The ")],
+    ["Categories, k", `At most ${k}`],
+    ["Weight of S", String(settings.s_weight)],
+    ["Similarity scale", String(settings.similarity_scale)],
+    ["Color space", COLOR_SPACES.find(({ value }) => value === settings.color_space).label],
+  ]);
+  if (palette !== OWN_POINTS)
+    state.watch(
+      ({ job: id }) =>
+        setChildren(
+          search,
+          linkButton("Search this problem", href("/partitions", { k, palette, ...scoring, proof: id })),
+        ),
+      ["job"],
+    );
   proof.show({ request: proof.reopen(job) });
-  view.root.append(map, proof.element, h("div", linkButton("The optima of the 330 chips", href("/optima"))));
+  view.root.append(card({ title: "The problem", actions: search }, problem), map, proof.element);
 }
 
 export default async function provedOptima(view) {
-  const state = view.state({ k: 7, job: "" });
+  const state = view.state({ k: 7, ...PROOF_DEFAULTS, job: "" });
   const linked = state.values.job;
   view.root.append(
     pageHeader(
       "Proved optima",
       "The best-formed partition into at most k categories, with an upper bound on W that rules out a better one.",
-      linkButton("Other colors or another W", href("/partitions")),
     ),
   );
   const [stored, job] = await Promise.all([
@@ -86,10 +118,9 @@ export default async function provedOptima(view) {
   ]);
   const byK = new Map(stored.optima.map((optimum) => [optimum.k, optimum]));
   const [least, most] = [stored.optima[0].k, stored.optima.at(-1).k];
-  const proof = proofPanel(view, { onJob: (id) => state.set({ job: id }) });
+  const proof = proofPanel(view, state, { key: "job" });
   if (job instanceof Error) view.root.append(errorNotice(job));
-  else if (job && job.kind !== "certify")
-    view.root.append(notice("error", `That is a ${job.kind} job, not a proof.`));
+  else if (job && job.kind !== "certify") view.root.append(notice("error", `“${job.title}” is not a proof.`));
   else if (job && !(isStandard(settingsOf(job.request)) && byK.has(job.request.k)))
     return showOwnProblem(view, state, job);
   else if (job) {
@@ -98,9 +129,10 @@ export default async function provedOptima(view) {
   }
 
   const control = slider({ label: "Categories, k", min: least, max: most, step: 1, ...state.bind("k") });
+  const links = h("div", { class: "row push" });
   const map = figure({
-    caption: `Hue runs across and lightness down, with the neutrals at left. ${CENTROID_COLORS}`,
-    controls: toolbar(control),
+    caption: `These are the 330 WCS chips under the papers' W: weight 1, similarity scale 0.001, in CIELAB. Hue runs across and lightness down, with the neutrals at left. ${CENTROID_COLORS}`,
+    controls: toolbar(control, links),
     result: stored,
     name: "map",
     table: "labels",
@@ -115,6 +147,7 @@ export default async function provedOptima(view) {
       const optimum = byK.get(k);
       if (!optimum) return state.set({ k: Math.min(Math.max(Math.round(k), least), most) });
       map.show({ title: titleOf(optimum), options: { k } });
+      setChildren(links, languageLinks(`optimum-${k}`));
       proof.show({ request: problemOf({ ...SEARCH_DEFAULTS, k }), w: optimum.w });
     },
     ["k"],

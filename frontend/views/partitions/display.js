@@ -7,8 +7,6 @@ import {
   figure,
   fmt,
   h,
-  href,
-  linkButton,
   notice,
   segmented,
   select,
@@ -18,8 +16,9 @@ import {
   table,
   toolbar,
 } from "../../ui/index.js";
-import { SAME_W } from "../optima/bounds.js";
-import { languagePath, partitionId } from "../languages/ids.js";
+import { isBelow } from "../optima/bounds.js";
+import { partitionId } from "../languages/ids.js";
+import { languageLinks } from "./links.js";
 import { labSolid, makeRotatable, MOST_POINTS } from "./solid.js";
 
 export const DISPLAY_DEFAULTS = { rank: 0, paint: "category", layout: "auto", turn: 25, tilt: 20 };
@@ -38,7 +37,19 @@ const LAYOUTS = [
   { value: "strip", label: "Hue strip" },
 ];
 
-const rankName = (rank) => (rank ? `Runner-up ${rank}` : "The best");
+// The rank of the partition that PAM or cross-entropy would itself choose.
+const OWN_CHOICE = -1;
+
+export const chosenOf = (found, rank) =>
+  (rank === OWN_CHOICE ? found.own_choice : found.runners_up?.[rank - 1]) ?? found;
+
+/** The partitions of a result, as options. An earlier version's PAM and cross-entropy led with their own choice. */
+const ranks = ({ runners_up: others, own_choice: own }, method) => [
+  { value: 0, label: (others && !own && method.own) || "The best" },
+  ...(others ?? []).map((_, index) => ({ value: index + 1, label: `Runner-up ${index + 1}` })),
+  ...(own ? [{ value: OWN_CHOICE, label: method.own }] : []),
+];
+
 const colorsOf = ({ colors, categories }) => colors ?? categories.map(({ hex }) => hex);
 
 function summary({ w, s, d, labels }, { k, optimum, stage }) {
@@ -46,8 +57,9 @@ function summary({ w, s, d, labels }, { k, optimum, stage }) {
   const digits = w >= 1e6 ? 0 : w > 0 && w < 1 ? 4 - Math.floor(Math.log10(w)) : 2;
   const printed = (value) => (w >= 1e9 ? value.toExponential(6) : fmt.fixed(value, digits));
   const used = new Set(labels).size;
-  const standing =
-    optimum - w > SAME_W ? `${fmt.number(optimum - w)} below the optimum` : "the proved optimum";
+  const standing = isBelow(w, optimum)
+    ? `${fmt.number(optimum - w)} below the optimum`
+    : "the proved optimum";
   return stats([
     {
       label: "Well-formedness, W",
@@ -76,7 +88,7 @@ function categoryTable(categories, chips, source) {
     { label: "Size", key: "size" },
     ...["L*", "a*", "b*"].map(coordinate),
     {
-      label: "Chip nearest the centroid",
+      label: "Nearest WCS chip",
       value: ({ nearest_chip: chip }) => `${chips[chip - 1].munsell} (chip ${chip})`,
       numeric: false,
     },
@@ -95,16 +107,6 @@ function reached({ trace, chains_agreeing: agreeing }, workUnit) {
   );
 }
 
-function languageLinks(labels) {
-  const id = partitionId(labels);
-  return (
-    id && [
-      linkButton("Analyze as a language", href(languagePath(id))),
-      linkButton("Compare", href("/compare", { a: id })),
-    ]
-  );
-}
-
 /** `proof` is the element that goes under the map. */
 export function createDisplay(state, chips, proof) {
   const rank = select({ label: "Partition", options: [], ...state.bind("rank") });
@@ -112,7 +114,6 @@ export function createDisplay(state, chips, proof) {
   const links = h("div", { class: "row push" });
   const map = figure({
     name: "map",
-    table: "labels",
     controls: toolbar(
       segmented({ label: "Paint", options: PAINTS, ...state.bind("paint") }),
       layout,
@@ -120,10 +121,7 @@ export function createDisplay(state, chips, proof) {
       links,
     ),
   });
-  const solid = figure({
-    title: "In CIELAB",
-    table: "labels",
-  });
+  const solid = figure({ title: "In CIELAB" });
   const convergence = figure({ title: "Convergence", name: "convergence", table: "trace" });
   const rivals = figure({
     title: "Runners-up",
@@ -132,12 +130,13 @@ export function createDisplay(state, chips, proof) {
       "The next best partitions that the search met and that differ, from the best and from each other, on a tenth of the colors or more. Choose one under the map to see it in full.",
   });
   const pair = columns();
-  let [shown, latest] = [null, null];
+  let [shown, latest] = [null, {}];
 
   function drawSolid(moving = false) {
-    const { points, partition, result, stage } = shown;
+    const { points, partition, result, labels, stage } = shown;
     solid.show({
       result,
+      table: labels,
       caption: [
         points.length > MOST_POINTS && "It shows a sample of the colors. ",
         "Drag or use the arrow keys to turn it. Numbers mark centroids.",
@@ -170,36 +169,42 @@ export function createDisplay(state, chips, proof) {
       ? { result, kind: null, sources: null }
       : { result: progress, kind: "SearchProgress", sources: [] };
     // Paint, layout and rank change only the map and the solid.
-    const isNew = found !== latest;
-    latest = found;
+    const isNew = found !== latest.found || optimum !== latest.optimum;
+    latest = { found, optimum };
     if (isNew) convergence.show({ ...drawn, options: { optimum }, caption: reached(found, method.work) });
     setChildren(pair, points && solid, convergence);
     // Colors other than the chips arrive only with the result.
     if (!points) return [summary(found, about), pair];
     const others = result?.runners_up ?? [];
-    const rival = others[state.values.rank - 1];
-    const chosen = rival ?? found;
+    const chosen = chosenOf(found, state.values.rank);
+    const place = chosen === found ? 0 : state.values.rank;
+    const offered = ranks(found, method);
+    const { label } = offered.find(({ value }) => value === place);
+    // The result's table of labels leads with the best partition's.
+    const labels = place ? undefined : "labels";
     const partition = { ...chosen, colors: colorsOf(chosen) };
     const { paint } = state.values;
     const isChips = points === chips;
-    const what = isChips ? "the chips" : fmt.count(points.length, "color");
+    const what = about.colors ?? fmt.count(points.length, "color");
     const options = isChips ? { paint } : { paint, layout: state.values.layout };
     layout.hidden = isChips;
 
-    shown = { points, partition, result, stage };
-    rank.setOptions([found, ...others].map((_, value) => ({ value, label: rankName(value) })));
-    rank.setValue(rival ? state.values.rank : 0);
-    setChildren(links, isChips && languageLinks(partition.labels));
+    shown = { points, partition, result, labels, stage };
+    rank.setOptions(offered);
+    rank.setValue(place);
+    setChildren(links, isChips && languageLinks(partitionId(partition.labels), about.scoring));
     map.show({
       ...drawn,
-      options: rival ? { ...options, rank: state.values.rank } : options,
-      title: `${rival ? rankName(state.values.rank) : "Best partition"} of ${what}, k = ${k}`,
+      table: labels,
+      options: { ...options, ...(place === OWN_CHOICE ? { own_choice: true } : place && { rank: place }) },
+      title: `${label === "The best" ? "Best partition of" : `${label} for`} ${what}, k = ${k}`,
       caption: [
+        label === method.own && `Of all the starts, this one has ${method.criterion}. `,
         isChips && "Hue runs across and lightness down, with the neutrals at left. ",
         points.length > MOST_TILES &&
           "Each square shows the color nearest to its center; the numbers and the CSV are for all the colors. ",
         found.weights && "The colors count in W, and in the centroids, by their weights. ",
-        paint !== "own" && "Each category has the color of the chip nearest its centroid.",
+        paint !== "own" && "Each category has the color of the WCS chip nearest its centroid.",
       ],
     });
     drawSolid();
@@ -218,9 +223,10 @@ export function createDisplay(state, chips, proof) {
           "warning",
           "The time limit stopped this search early, so another run may give another result.",
         ),
-      result?.chains_agreeing > 0 &&
+      !place &&
+        result?.chains_agreeing > 0 &&
         result.chains_agreeing < TRUSTED_CHAINS &&
-        !(found.w > optimum - SAME_W) &&
+        (optimum === undefined || isBelow(found.w, optimum)) &&
         notice(
           "warning",
           `Only ${result.chains_agreeing} of the search's 4 independent chains reached this W, so a better partition may exist. Give it more starts, or see “Is it the optimum?” below.`,
@@ -231,7 +237,7 @@ export function createDisplay(state, chips, proof) {
       pair,
       others.length > 0 && rivals,
       partition.categories &&
-        categoryTable(partition.categories, chips, { result: rival ? null : result, table: "categories" }),
+        categoryTable(partition.categories, chips, { result: place ? null : result, table: "categories" }),
     ];
   };
 }

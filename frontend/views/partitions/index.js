@@ -2,27 +2,46 @@
 
 import { api, jobPath } from "../../api.js";
 import { errorNotice, h, href, linkButton, notice, pageHeader, pane, workspace } from "../../ui/index.js";
-import { proofPanel } from "../optima/proof-panel.js";
-import { createDisplay, DISPLAY_DEFAULTS } from "./display.js";
-import { searchHistory } from "./history.js";
+import { PROOF_DEFAULTS, proofPanel } from "../optima/proof-panel.js";
+import { colorsName, onChips, OWN_POINTS, ownColors } from "./colors.js";
+import { chosenOf, createDisplay, DISPLAY_DEFAULTS } from "./display.js";
 import {
   isStandard,
   METHODS,
-  onChips,
-  OWN_POINTS,
-  ownColors,
+  NO_CENTERS,
   problemOf,
   requestOf,
   SEARCH_DEFAULTS,
   searchControls,
   settingsOf,
 } from "./settings.js";
+import { changedVariant } from "./variant.js";
 
 // A single move searches at once; a slider that keeps moving waits until it rests.
 const REST_MS = 120;
 
+/** Makes the address agree with its job, or else with itself. */
+function reconcile(state, job) {
+  const { palette, pso_start, start_centers } = state.values;
+  if (job) {
+    const settings = settingsOf(job.request);
+    const sameStart = String(settings.start_centers) === String(start_centers);
+    return state.set({ ...settings, ...(!sameStart && { start_language: "" }) });
+  }
+  // Points that came with a job are gone without it.
+  if (palette === OWN_POINTS) state.set({ palette: SEARCH_DEFAULTS.palette });
+  if (pso_start === "centers" && !start_centers) state.set(NO_CENTERS);
+}
+
 export default async function partitions(view) {
-  const state = view.state({ ...SEARCH_DEFAULTS, ...DISPLAY_DEFAULTS, job: "", proof: "" });
+  const state = view.state({
+    ...SEARCH_DEFAULTS,
+    ...NO_CENTERS,
+    ...DISPLAY_DEFAULTS,
+    ...PROOF_DEFAULTS,
+    job: "",
+    proof: "",
+  });
   const linkedJob = (id) => id && api.get(jobPath(id), null, view).catch((error) => error);
   view.root.append(
     pageHeader(
@@ -40,68 +59,67 @@ export default async function partitions(view) {
     const problem =
       reopened instanceof Error
         ? errorNotice(reopened)
-        : notice("error", `That is a ${reopened.kind} job, not a search.`);
+        : notice("error", `“${reopened.title}” is not a search.`);
     return view.root.append(
       problem,
       h("div", linkButton("Start a new search", href("/partitions", { ...state.values, job: undefined }))),
     );
   }
   const own = reopened ? ownColors(reopened.request) : undefined;
-  if (reopened) state.set(settingsOf(reopened.request));
-  // Points that came with a job are gone without it.
-  else if (state.values.palette === OWN_POINTS) state.set({ palette: SEARCH_DEFAULTS.palette });
+  reconcile(state, reopened);
 
-  const proof = proofPanel(view, { onJob: (id) => state.set({ proof: id }) });
-  const draw = createDisplay(state, chips, proof.element);
   const results = pane(view);
-  const history = searchHistory(view, state);
-  if (reopened) history.keep(JSON.stringify(requestOf(state.values, own)), reopened.id);
-  if (proved.kind === "certify") proof.reopen(proved);
   let redraw = null;
+  const refresh = () => redraw && results.update(redraw());
+  const proof = proofPanel(view, state, { key: "proof", onResult: () => results.ariaBusy || refresh() });
+  const draw = createDisplay(state, chips, proof.element);
+  if (proved.kind === "certify") proof.reopen(proved);
   let arriving = true;
   let movingUntil = 0;
+  let latest = null;
 
   function search(values) {
-    const request = requestOf(values, own);
-    const key = JSON.stringify(request);
+    const problem = problemOf(values, own);
     const stored = isStandard(values) ? optima.find(({ k }) => k === values.k) : null;
     const about = {
       k: values.k,
-      onChips: onChips(values),
-      optimum: stored?.proved ? stored.w : undefined,
+      colors: stored && "the chips",
+      onChips: onChips(values.palette),
       method: METHODS.find(({ value }) => value === values.method),
+      scoring: changedVariant(values),
     };
+    const named = colorsName(values.palette, own, view).then((name) => (about.colors = name));
     function show(found, stage) {
-      redraw = () => draw(found, { ...about, stage });
-      proof.element.hidden = stage === "live";
-      if (stage !== "live")
-        proof.show({
-          request: problemOf(values, own),
-          w: found.w,
-          size: found.labels.length,
-          weighted: Boolean(found.weights),
-        });
+      redraw = () => {
+        proof.element.hidden = stage === "live";
+        if (stage !== "live")
+          proof.show({
+            request: problem,
+            w: chosenOf(found, state.values.rank).w,
+            best: found.w,
+            size: found.labels.length,
+            weighted: Boolean(found.weights),
+          });
+        return draw(found, { ...about, stage, optimum: stored?.proved ? stored.w : proof.optimum(problem) });
+      };
       return redraw();
     }
-    function finish(result, job) {
-      history.finished(key, job.id, !ownColors(request) && result.stopped_by === "budget");
-      return show(result, "done");
-    }
-    const meanwhile = stored && values.method === "search" && show({ ...stored, trace: [] }, "stored");
-    const [known, opening, quick] = [history.take(key), arriving, Boolean(meanwhile) && !values.starts];
-    if (!arriving) state.set({ job: known ?? "", proof: "", rank: 0 });
-    results.job(known ?? request, finish, {
-      meanwhile,
+    latest = about;
+    // Only the default search is sure to end at the stored optimum.
+    const sure = stored && values.method === "search" && !values.starts && !values.time_limit;
+    const job = (arriving && values.job) || requestOf(values, own);
+    if (!arriving) state.set({ job: "", rank: 0 });
+    results.job(job, (result) => named.then(() => latest === about && show(result, "done")), {
+      meanwhile: sure && show({ ...stored, trace: [] }, "stored"),
       delay: performance.now() < movingUntil ? REST_MS : 0,
-      passing: quick,
-      onSubmit: ({ id }) => history.submitted(key, id, { opening, quick }),
-      onLive: meanwhile ? null : (live) => show(live, "live"),
+      onSubmit: ({ id }) => state.set({ job: id }),
+      onLive: sure ? null : (live) => show(live, "live"),
     });
     arriving = false;
     movingUntil = performance.now() + REST_MS;
   }
 
   view.root.append(workspace(searchControls(view, state, own), results));
-  state.watch(() => redraw && results.update(redraw()), ["rank", "paint", "layout"]);
+  state.watch(refresh, ["rank", "paint", "layout"]);
   state.watch(search, Object.keys(SEARCH_DEFAULTS));
 }

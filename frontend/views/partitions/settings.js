@@ -1,24 +1,15 @@
 // The settings of a search, and their translation to and from an `optimize` request.
 
 import { api } from "../../api.js";
-import {
-  button,
-  controlGroup,
-  fmt,
-  h,
-  numberInput,
-  select,
-  setChildren,
-  slider,
-  toast,
-} from "../../ui/index.js";
+import { button, controlGroup, h, numberInput, select, slider, toast } from "../../ui/index.js";
+import { languagePath } from "../languages/ids.js";
 import { languagePicker } from "../languages/picker.js";
+import { colorChoice, colorFields, colorSelect } from "./colors.js";
 import { VARIANT_DEFAULTS, variantControls } from "./variant.js";
 
 const SLIDER_MOST_K = 30;
-export const OWN_POINTS = "points";
-const LANGUAGE = "language:";
-const COLOR_FIELDS = ["palette", "points", "dataset", "language", "white", "weights"];
+export const LONGEST_LIMIT = 86_400;
+const GIVEN = "given";
 
 export const METHODS = [
   {
@@ -43,28 +34,25 @@ export const METHODS = [
     value: "pam",
     label: "k-medoids (PAM)",
     work: "Starts",
-    hint: "Clusters by distance; W is scored afterward.",
+    own: "PAM's own choice",
+    criterion: "the least distance to its medoids",
+    hint: "Each start clusters by distance. The best is the one with the highest W.",
   },
   {
     value: "cec",
     label: "Cross-entropy clustering",
     work: "Starts",
-    hint: "Fits Gaussians; W is scored afterward.",
+    own: "Cross-entropy's own choice",
+    criterion: "the least cross-entropy",
+    hint: "Each start fits Gaussians. The best is the one with the highest W.",
   },
-];
-const PALETTES = [
-  { value: "chips", label: "The 330 WCS chips" },
-  { value: "wcs-table", label: "The chips, by the WCS's own table" },
-  { value: "munsell", label: "All 2,734 real Munsell colors" },
 ];
 const SWARM_STARTS = [
   { value: "random", label: "Random colors" },
   { value: "medoids", label: "PAM's medoids" },
-  { value: "centers", label: "A language's focal colors" },
 ];
 
-// `palette` is a palette's name, a dataset's id, LANGUAGE and a language's id, or OWN_POINTS for the colors or weights
-// that came with a reopened job.
+export const NO_CENTERS = { pso_start: "random", start_centers: null, start_language: "" };
 export const SEARCH_DEFAULTS = {
   k: 6,
   palette: "chips",
@@ -77,40 +65,23 @@ export const SEARCH_DEFAULTS = {
   ...VARIANT_DEFAULTS,
 };
 
-/** The fields of a request that give its colors, if it spells out points or weights that no address could hold. */
-export const ownColors = (request) =>
-  request.points || request.weights
-    ? Object.fromEntries(COLOR_FIELDS.filter((key) => request[key]).map((key) => [key, request[key]]))
-    : undefined;
-
-function colorsOf(palette, own) {
-  if (palette === OWN_POINTS) return own;
-  if (palette.startsWith(LANGUAGE)) return { language: palette.slice(LANGUAGE.length) };
-  return PALETTES.some(({ value }) => value === palette) ? { palette } : { dataset: palette };
-}
-
 export function settingsOf(request) {
   const settings = Object.entries(SEARCH_DEFAULTS).map(([key, fallback]) => [key, request[key] ?? fallback]);
   return {
     ...Object.fromEntries(settings),
     // A budget that the search chose for itself should not bind it at another k.
     ...(request.persist && { starts: null }),
-    palette: ownColors(request)
-      ? OWN_POINTS
-      : request.language
-        ? LANGUAGE + request.language
-        : (request.dataset ?? request.palette),
+    palette: colorChoice(request),
   };
 }
 
 /** The fields that say what is to be partitioned, as opposed to how. */
 export function problemOf({ k, palette, s_weight, similarity_scale, color_space }, own) {
-  return { k, ...colorsOf(palette, own), s_weight, similarity_scale, color_space };
+  return { k, ...colorFields(palette, own), s_weight, similarity_scale, color_space };
 }
 
 export function requestOf(values, own) {
   const { method, seed, starts, time_limit, pso_start, start_centers } = values;
-  const centered = pso_start === "centers";
   return {
     kind: "optimize",
     ...problemOf(values, own),
@@ -118,75 +89,72 @@ export function requestOf(values, own) {
     seed,
     ...(starts && { starts }),
     ...(time_limit && { time_limit }),
-    // Until a language is chosen, the swarm starts at random.
-    ...(method === "pso" &&
-      (!centered || start_centers) && { pso_start, ...(centered && { start_centers }) }),
+    ...(method === "pso" && { pso_start, start_centers }),
   };
 }
-
-export const onChips = ({ palette }) => ["chips", "wcs-table"].includes(palette);
 
 /** Whether this is the problem that the optima shipped with the product solve. */
 export const isStandard = (values) =>
   ["palette", ...Object.keys(VARIANT_DEFAULTS)].every((key) => values[key] === SEARCH_DEFAULTS[key]);
 
-function paletteSelect(view, state, own) {
-  const ownLabel = own?.weights
-    ? fmt.count(own.weights.length, "weighted color")
-    : own && fmt.count(own.points.length, "point");
-  const fixed = [...PALETTES, ...(own ? [{ value: OWN_POINTS, label: `This job's ${ownLabel}` }] : [])];
-  const control = select({ label: "Colors", options: fixed, ...state.bind("palette") });
-  Promise.all([
-    api.get("/datasets", { kind: "points", limit: 1000 }, view),
-    api.get("/languages", { maps: false }, view),
-  ]).then(
-    ([{ datasets }, { languages }]) =>
-      control.setOptions([
-        ...fixed,
-        ...datasets.map(({ id, name }) => ({ value: id, label: name, group: "Your points" })),
-        ...languages
-          .filter(({ id, source }) => source === "upload" || LANGUAGE + id === state.values.palette)
-          .map(({ id, name, chips }) => ({
-            value: LANGUAGE + id,
-            label: `${name} (${fmt.count(chips, "color")})`,
-            group: "The colors that a language names",
-          })),
-      ]),
-    (error) => view.signal.aborted || toast(error.message, "error"),
-  );
-  return control;
+/** One picker for the three kinds of start. The request holds only a language's focal colors, and the address its id. */
+function swarmPicker(view, state) {
+  const chosen = ({ pso_start, start_centers, start_language }) =>
+    start_centers ? start_language || GIVEN : pso_start;
+  const given = chosen(state.values) === GIVEN && state.values.start_centers;
+  let latest = null;
+  async function choose(id) {
+    latest = id;
+    if (SWARM_STARTS.some(({ value }) => value === id)) return state.set({ ...NO_CENTERS, pso_start: id });
+    try {
+      const centers =
+        id === GIVEN
+          ? given
+          : (await api.get(languagePath(id), null, view)).categories.map(({ focus_lab }) => focus_lab);
+      const start = { pso_start: "centers", start_centers: centers, start_language: id === GIVEN ? "" : id };
+      if (latest === id) state.set({ k: centers.length, ...start }, { step: true });
+    } catch (error) {
+      picker.setValue(chosen(state.values));
+      if (!view.signal.aborted) toast(error.message, "error");
+    }
+  }
+  const picker = languagePicker({
+    label: "The swarm starts from",
+    hint: "A language gives its focal colors, and its number of terms as k.",
+    field: "pso_start start_centers",
+    optima: false,
+    extra: [
+      ...SWARM_STARTS,
+      ...(given ? [{ value: GIVEN, label: `The ${given.length} given centers` }] : []),
+    ],
+    value: chosen(state.values),
+    onChange: choose,
+  });
+  state.watch((values) => picker.setValue(chosen(values)), Object.keys(NO_CENTERS));
+  return picker;
 }
 
 function swarmControls(view, state) {
-  async function startFrom(id) {
-    const { categories } = await api.get(`/languages/${encodeURIComponent(id)}`, null, view);
-    state.set({ k: categories.length, start_centers: categories.map((category) => category.focus_lab) });
-  }
-  const element = h("div", { class: "stack" });
-  const start = select({ label: "The swarm starts from", options: SWARM_STARTS, ...state.bind("pso_start") });
-  let picker = null;
+  const element = h("div");
   state.watch(
-    ({ method, pso_start }) => {
+    ({ method }) => {
       element.hidden = method !== "pso";
-      const wanted = !element.hidden && pso_start === "centers";
-      if (wanted)
-        picker ??= languagePicker({
-          label: "Language",
-          value: "",
-          optima: false,
-          onChange: (id) => startFrom(id).catch((error) => toast(error.message, "error")),
-        });
-      setChildren(element, start, wanted && picker);
+      if (!element.hidden && !element.firstChild) element.append(swarmPicker(view, state));
     },
-    ["method", "pso_start"],
+    ["method"],
   );
   return element;
 }
 
 export function searchControls(view, state, own) {
   // Another number of categories no longer matches the focal colors.
-  const setK = (k) =>
-    state.set({ k, ...(state.values.start_centers && { start_centers: null, pso_start: "random" }) });
+  const setK = (k) => state.set({ k, ...(state.values.start_centers && NO_CENTERS) });
+  // Each method counts its starts in a unit of its own.
+  const budgets = {};
+  function setMethod(method) {
+    budgets[state.values.method] = state.values.starts;
+    state.set({ method, starts: budgets[method] ?? null });
+  }
   const k = slider({
     label: "Categories, k",
     min: 1,
@@ -200,16 +168,16 @@ export function searchControls(view, state, own) {
     label: "Method",
     options: METHODS,
     ...state.bind("method"),
-    onChange: (value) => state.set({ method: value, starts: null }),
+    onChange: setMethod,
   });
   method.append(about);
   state.watch(
     (values) => (about.textContent = METHODS.find(({ value }) => value === values.method)?.hint ?? ""),
     ["method"],
   );
-  const reset = () => state.set({ ...SEARCH_DEFAULTS, k: state.values.k });
+  const reset = () => state.set({ ...SEARCH_DEFAULTS, ...NO_CENTERS, k: state.values.k });
   return [
-    controlGroup("Problem", k, paletteSelect(view, state, own)),
+    controlGroup("Problem", k, colorSelect(view, state, own)),
     controlGroup(
       "Search",
       method,
@@ -217,10 +185,11 @@ export function searchControls(view, state, own) {
       h(
         "div",
         { class: "field-row" },
-        numberInput({ label: "Seed", min: 0, step: 1, ...state.bind("seed") }),
+        numberInput({ label: "Seed", min: 0, max: 2 ** 32 - 1, step: 1, ...state.bind("seed") }),
         numberInput({
           label: "Starts",
           min: 1,
+          max: 1_000_000,
           step: 1,
           optional: true,
           placeholder: "auto",
@@ -229,6 +198,7 @@ export function searchControls(view, state, own) {
         numberInput({
           label: "Limit (s)",
           min: 0.1,
+          max: LONGEST_LIMIT,
           optional: true,
           placeholder: "none",
           ...state.bind("time_limit"),

@@ -11,6 +11,14 @@ export const COLOR_SPACES = [
   { value: "oklab", label: "Oklab" },
 ];
 
+/** Those of W's settings in `values` that are not the papers'. */
+export const changedVariant = (values) =>
+  Object.fromEntries(
+    Object.keys(VARIANT_DEFAULTS)
+      .filter((key) => values[key] !== VARIANT_DEFAULTS[key])
+      .map((key) => [key, values[key]]),
+  );
+
 export const variantControls = (state) => [
   slider({
     label: "Weight of S",

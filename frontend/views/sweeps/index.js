@@ -1,16 +1,30 @@
 // The optimum under every combination of W's assumptions, set against real languages.
 
-import { api, jobPath } from "../../api.js";
-import { button, controlGroup, fmt, h, pageHeader, pane, workspace } from "../../ui/index.js";
+import { api, jobPath, submitJob } from "../../api.js";
+import {
+  button,
+  controlGroup,
+  errorNotice,
+  fmt,
+  h,
+  markControls,
+  notice,
+  pageHeader,
+  pane,
+  setChildren,
+  workspace,
+} from "../../ui/index.js";
 import { sweepProgress, sweepResults } from "./results.js";
-import { cellCount, GRID, gridControls, requestOf, valuesOf } from "./settings.js";
+import { asksFor, cellCount, GRID, gridControls, requestOf, valuesOf } from "./settings.js";
 
-const WORTH_OPENING = ["queued", "running", "succeeded"];
+const worthOpening = (job) => job.status !== "failed" && !job.deleted_datasets.length;
 
 export default async function sweeps(view) {
   const state = view.state({
     ...GRID,
     job: "",
+    // Whether the grid is no longer the job's, and so must not be restored from it.
+    edited: false,
     measure: "ari",
     rows: "s_weight",
     columns: "similarity_scale",
@@ -19,34 +33,85 @@ export default async function sweeps(view) {
   const results = pane(view);
   const draw = sweepResults(state);
   const size = h("p", { class: "hint", role: "status" });
-  const hooks = { onSubmit: ({ id }) => state.set({ job: id }), onLive: sweepProgress() };
-  const follow = (job) => results.job(job, draw, hooks);
-  const start = () => follow({ kind: "sweep", ...requestOf(state.values) });
-  const run = button("Run the sweep", () => void start(), { kind: "primary" });
-  state.watch((values) => {
+  const refusal = h("div");
+  const progress = sweepProgress(state);
+  const run = button("Run the sweep", () => start({ step: true }), { kind: "primary" });
+  let shown = null;
+  let unmark = null;
+
+  function markEdits() {
+    const edited = Boolean(shown) && !asksFor(state.values, shown.request);
+    state.set({ edited });
+    results.outdate(edited);
+  }
+
+  function adopt(job, options) {
+    shown = job;
+    state.set({ job: job.id }, options);
+    markEdits();
+  }
+
+  function follow(id) {
+    function onLive(live, job) {
+      markEdits();
+      return progress(live, job);
+    }
+    results.job(id, draw, { onSubmit: adopt, onLive });
+    markEdits();
+  }
+
+  function complain(error) {
+    unmark?.();
+    unmark = error && markControls(error, view.root);
+    refusal.replaceChildren();
+  }
+
+  /** The pane turns to the new sweep only once it is accepted, so a refused grid leaves the running one in sight. */
+  async function start(options) {
+    complain(null);
+    try {
+      const job = await submitJob({ kind: "sweep", ...requestOf(state.values) });
+      adopt(job, options);
+      follow(job.id);
+    } catch (error) {
+      complain(error);
+      setChildren(refusal, errorNotice(error, start, view.root));
+    }
+  }
+
+  function check(values) {
     try {
       size.textContent = `${fmt.count(cellCount(requestOf(values)), "cell")}, each a search.`;
+      complain(null);
       run.disabled = false;
     } catch (error) {
-      size.textContent = error.message;
+      size.textContent = "Correct the grid to run it.";
+      complain(error);
       run.disabled = true;
     }
-  }, Object.keys(GRID));
+    if (shown) markEdits();
+  }
 
   view.root.append(
     pageHeader(
       "Sweep W's assumptions",
       "Finds the optimal partition under every combination of assumptions, to show under which of them the optima resemble real languages.",
     ),
-    workspace([controlGroup(null, h("div", run), size), gridControls(state)], results),
+    workspace([controlGroup(null, h("div", run), size), gridControls(state)], h("div", refusal, results)),
   );
+  state.watch(check, Object.keys(GRID));
 
   if (!state.values.job && !asked) {
     const { jobs } = await api.get("/jobs", { kind: "sweep", limit: 10 }, { signal: view.signal });
-    state.set({ job: jobs.find((job) => WORTH_OPENING.includes(job.status))?.id ?? "" });
+    state.set({ job: jobs.find(worthOpening)?.id ?? "" });
   }
   if (!state.values.job) return run.disabled || start();
-  const job = await api.get(jobPath(state.values.job), {}, { signal: view.signal }).catch(() => null);
-  if (job?.kind === "sweep") state.set(valuesOf(job.request));
-  return follow(state.values.job);
+  const job = await api.get(jobPath(state.values.job), {}, view).catch((error) => error);
+  if (job.kind !== "sweep")
+    return results.show(
+      job instanceof Error ? errorNotice(job) : notice("error", `“${job.title}” is not a sweep.`),
+    );
+  if (!state.values.edited) state.set(valuesOf(job.request));
+  adopt(job);
+  return follow(job.id);
 }

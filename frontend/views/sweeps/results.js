@@ -14,6 +14,7 @@ import {
   toolbar,
 } from "../../ui/index.js";
 import { partitionId } from "../languages/ids.js";
+import { onChips } from "../partitions/colors.js";
 import { AXES, NAMES } from "./settings.js";
 
 const MEASURES = {
@@ -31,9 +32,12 @@ const TABLES = [
 ];
 
 const named = (value) => NAMES[value] ?? String(value);
+const paletteName = ({ palettes = [] }, key) =>
+  palettes.find(({ palette }) => palette === key)?.name ?? named(key);
+const measureOf = ({ measure }) => (measure in MEASURES ? measure : "ari");
 const print = (measure) => (value) => fmt.fixed(value, MEASURES[measure].digits ?? 3);
-const describe = (row) =>
-  `weight ${row.s_weight}, scale ${row.similarity_scale}, ${named(row.color_space)}, ${named(row.palette)}`;
+const describe = (row, result) =>
+  `weight ${row.s_weight}, scale ${row.similarity_scale}, ${named(row.color_space)}, ${paletteName(result, row.palette)}`;
 const isPapers = (row) =>
   row.s_weight === 1 &&
   row.similarity_scale === 0.001 &&
@@ -53,7 +57,7 @@ function summary(result, measure) {
     order.length > 0 && {
       label: "Most like the languages",
       value: score(order[0]),
-      note: describe(order[0]),
+      note: describe(order[0], result),
     },
     papers >= 0 && {
       label: "The paper's assumptions",
@@ -68,7 +72,7 @@ function summary(result, measure) {
   ]);
 }
 
-function cellTable(result, measure) {
+function cellTable(result, measure, title = "Every cell") {
   const link = (cell) =>
     cell.nearest
       ? h(
@@ -77,12 +81,20 @@ function cellTable(result, measure) {
           cell.nearest_name,
         )
       : "–";
-  const varied = (key) => result.axes.some((axis) => axis.name === key);
+  // These share a column, so that the table fits a laptop's screen.
+  const place = ["color_space", "palette"].filter((key) => result.axes.some(({ name }) => name === key));
   return card(
     {
-      title: "Every cell",
+      title,
       actions: [
-        exportMenu({ result, name: "sweep", sources: TABLES.map((source) => ({ ...source, result })) }),
+        exportMenu({
+          result,
+          name: "sweep",
+          sources: TABLES.filter(({ table }) => result[table].length).map((source) => ({
+            ...source,
+            result,
+          })),
+        }),
       ],
     },
     table({
@@ -91,17 +103,21 @@ function cellTable(result, measure) {
       pageSize: 15,
       highlight: isPapers,
       columns: [
-        { key: "k", label: "k" },
+        {
+          key: "k",
+          label: "k",
+          format: (k, { categories_used: used }) => (used < k ? `${k} (${used}\u00a0used)` : k),
+        },
         { key: "s_weight", label: "Weight", format: named },
         { key: "similarity_scale", label: "Scale", format: named },
-        varied("color_space") && { key: "color_space", label: "Space", format: named },
-        varied("palette") && { key: "palette", label: "Palette", format: named },
-        { key: "categories_used", label: "Used" },
-        { key: "w", label: "W", format: (value) => fmt.fixed(value, 1) },
-        { key: "chains_agreeing", label: "Chains" },
-        { key: "comparisons", label: "Languages" },
+        place.length > 0 && {
+          label: place.length > 1 ? "Space and palette" : AXES[place[0]],
+          value: (cell) => place.map((key) => paletteName(result, cell[key])).join(", "),
+        },
         { key: measure, label: `Mean ${MEASURES[measure].label}`, format: print(measure) },
         { key: "nearest_name", label: "Nearest by ARI", render: link },
+        { key: "w", label: "W", format: (value) => fmt.fixed(value, 1) },
+        { key: "chains_agreeing", label: "Chains" },
       ],
     }),
     h(
@@ -112,14 +128,21 @@ function cellTable(result, measure) {
   );
 }
 
-/** A function that draws the cells that a running sweep has finished. */
-export function sweepProgress() {
+/** A function that draws the cells that a sweep has finished while it runs, and lists them once it is cancelled. */
+export function sweepProgress(state) {
   const live = figure({ title: "The cells so far", name: "cells", kind: "SweepProgress", sources: [] });
-  return ({ cells, k, ari }) =>
-    live.show({
-      caption: `${fmt.integer(k.length)} of ${fmt.count(cells, "cell")}. Each dot is one cell's optimum, against the languages.`,
-      result: { k, ari },
-    });
+  return ({ cells, result, ...progress }) => {
+    // A cancelled sweep's result may hold cells that it had yet to report.
+    const [k, ari] = ["k", "ari"].map((key) => result?.cells.map((cell) => cell[key]) ?? progress[key]);
+    const caption = [
+      `${fmt.integer(k.length)} of ${fmt.count(cells, "cell")}. Each dot is one cell's optimum, against the languages.`,
+      result && " Running it again does only the rest.",
+    ];
+    return [
+      live.show({ caption, result: { k, ari } }),
+      result && cellTable(result, measureOf(state.values), "The finished cells"),
+    ];
+  };
 }
 
 /** A function that draws a result, which then follows the choice of measure and axes. */
@@ -145,7 +168,7 @@ export function sweepResults(state) {
   function draw() {
     if (!result) return;
     const axes = result.axes.map((axis) => axis.name);
-    const measure = state.values.measure in MEASURES ? state.values.measure : "ari";
+    const measure = measureOf(state.values);
     const rows = axes.includes(state.values.rows)
       ? state.values.rows
       : axes.find((name) => name !== state.values.columns);
@@ -169,9 +192,12 @@ export function sweepResults(state) {
     setChildren(above, summary(result, measure));
     if (best) {
       const caveat = "They were chosen on these same languages, so their lead is a description, not a test.";
+      const carried = onChips(best.palette)
+        ? ""
+        : "They are drawn on the WCS chips, each in the category of the nearest of those colors. ";
       maps.show({
         ...drawing("cells", "means"),
-        caption: `With ${describe(best)}. ${caveat}`,
+        caption: `With ${describe(best, result)}. ${carried}${caveat}`,
         options: { measure },
       });
     }

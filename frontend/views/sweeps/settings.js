@@ -1,12 +1,13 @@
 // The grid's controls, and how their values and a request map onto each other.
 
-import { api } from "../../api.js";
+import { api, ApiError } from "../../api.js";
 import {
   button,
   checkbox,
   checkboxes,
   controlGroup,
   h,
+  numberInput,
   segmented,
   setChildren,
   textInput,
@@ -44,11 +45,13 @@ const NUMERIC = ["k", "s_weight", "similarity_scale"];
 const LONGEST_RANGE = 100;
 const options = (values) => values.map((value) => ({ value, label: NAMES[value] }));
 
+const fault = (field, message) => new ApiError(message, 422, { problems: [{ field, message }] });
+
 /** "3-5, 8" is 3, 4, 5 and 8. */
 function numbers(text, key) {
   // In "1,5" the comma could be a decimal comma or a separator.
   if (key !== "k" && /(^|[^\d.])\d+,\d+($|[^\d.])/.test(text))
-    throw new Error(`${AXES[key]}: write decimals with a point, and put a space after each comma.`);
+    throw fault(key, "Write decimals with a point, and put a space after each comma.");
   return text
     .split(/[\s,;]+/)
     .filter(Boolean)
@@ -57,7 +60,7 @@ function numbers(text, key) {
       if (from <= to && to - from < LONGEST_RANGE)
         return Array.from({ length: to - from + 1 }, (_, step) => from + step);
       if (Number.isFinite(Number(item))) return Number(item);
-      throw new Error(`${AXES[key]}: "${item}" is not a number, or a range such as 3-8.`);
+      throw fault(key, `“${item}” is not a number, or a range such as 3-8.`);
     });
 }
 
@@ -69,7 +72,7 @@ export function requestOf(values) {
     palette,
   };
   const empty = Object.keys(axes).find((key) => !axes[key].length);
-  if (empty) throw new Error(`${AXES[empty]}: give at least one value.`);
+  if (empty) throw fault(empty, "Give at least one value.");
   return { ...axes, languages: languages.length ? languages : null, match, thorough, seed };
 }
 
@@ -90,6 +93,15 @@ export const valuesOf = (request) => ({
   languages: request.languages ?? [],
 });
 
+/** Whether the controls' `values` ask for that job's grid, however it is written. */
+export function asksFor(values, request) {
+  try {
+    return JSON.stringify(requestOf(values)) === JSON.stringify(requestOf(valuesOf(request)));
+  } catch {
+    return false;
+  }
+}
+
 function paletteControl(state) {
   const holder = h("div");
   const show = (uploads) =>
@@ -103,11 +115,12 @@ function paletteControl(state) {
         ],
         hint: "A cell on the 2,734 real Munsell colors takes far longer than one on the chips.",
         ...state.bind("palette"),
+        field: "palette dataset id",
       }),
     );
   show([]);
   api
-    .get("/datasets", { kind: "points" })
+    .get("/datasets", { kind: "points", limit: 1000 })
     .then(({ datasets }) => datasets.length && show(datasets))
     // The page's own request will say if the server is down.
     .catch(() => {});
@@ -117,18 +130,22 @@ function paletteControl(state) {
 function languageControls(state) {
   const chosen = h("div", { class: "row" });
   const set = (languages) => state.set({ languages: [...new Set(languages)] });
-  let picked = "wcs-1";
   const picker = languagePicker({
     label: "Only chosen languages",
+    field: "languages",
     optima: false,
-    value: picked,
-    onChange: (id) => (picked = id),
+    extra: [{ value: "", label: "Add a language…" }],
+    value: "",
+    onChange(id) {
+      if (id) set([...state.values.languages, id]);
+      picker.setValue("");
+    },
   });
   let names = new Map();
   function showChosen() {
     const { languages } = state.values;
     const removers = languages.map((id) => {
-      const name = names.get(id) ?? id.slice(0, 24);
+      const name = names.get(id) ?? (id.startsWith("map-") ? "A given partition" : id);
       const remove = () => set(languages.filter((other) => other !== id));
       return Object.assign(button(`${name} ×`, remove), { ariaLabel: `Remove ${name}` });
     });
@@ -147,10 +164,6 @@ function languageControls(state) {
   return controlGroup(
     "Compare with",
     picker,
-    h(
-      "div",
-      button("Add it", () => set([...state.values.languages, picked])),
-    ),
     chosen,
     segmented({
       label: "Each optimum against",
@@ -183,9 +196,10 @@ export const gridControls = (state) => [
     paletteControl(state),
     checkbox({
       label: "Search thoroughly",
-      hint: "As Partitions does, in about twice the time. Otherwise a rare cell ends just short of the best W.",
+      hint: "As Search does, in about twice the time. Otherwise a rare cell ends just short of the best W.",
       ...state.bind("thorough"),
     }),
+    numberInput({ label: "Seed", min: 0, max: 2 ** 32 - 1, step: 1, ...state.bind("seed") }),
   ),
   languageControls(state),
 ];

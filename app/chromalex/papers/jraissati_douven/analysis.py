@@ -124,7 +124,8 @@ def study(
     """Jraissati and Douven (2017), recomputed: do W-optimal partitions resemble languages beyond six terms?
 
     The table `rows` has each number of the paper's text as `published` and `computed`. `table1` to `table3`
-    and `figure3` to `figure10` hold the data of the paper's tables and figures.
+    and `figure3` to `figure10` hold the data of the paper's tables and figures, and `french` sets French as
+    published beside the language in its place and the WCS's with 11 terms.
 
     Args:
         french: A language to put in French's place. Without one, Figs 6 and 7 show Chavacano.

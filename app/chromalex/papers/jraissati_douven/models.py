@@ -1,5 +1,7 @@
 """The result of the recomputed paper."""
 
+from typing import Any
+
 import pandas as pd
 
 from chromalex.color.palette import chip_places
@@ -86,6 +88,11 @@ class ChipPoint(Record):
     lab: list[float]
 
 
+def _with_gaps(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """Tabulates languages with rows that lack some of their fields, keeping the counts whole."""
+    return pd.DataFrame(rows, columns=list(StudiedLanguage.model_fields)).convert_dtypes()
+
+
 class NamingStudyResult(Result):
     """These are the 2017 paper's analyses, recomputed beside its printed values."""
 
@@ -116,6 +123,12 @@ class NamingStudyResult(Result):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = super().tables()
+        others = [row.model_dump() for row in self.eleven if row.id != self.french.id]
+        published = {"name": "French, as published", "k": 11, **self.published_french}
+        tables["french"] = _with_gaps([published, self.french.model_dump(), *others])
+        tables["table2_with_mean"] = _with_gaps(
+            [row.model_dump() for row in (*self.table2, self.table2_mean)]
+        )
         lab = pd.DataFrame([chip.lab for chip in self.chips], columns=list("Lab"))
         tables["chips"] = chip_places().assign(**lab, hex=[chip.hex for chip in self.chips])
         tables["figure8"] = pd.DataFrame(

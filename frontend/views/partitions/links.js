@@ -1,0 +1,11 @@
+// Links that take a partition of the chips to the pages about languages.
+
+import { href, linkButton } from "../../ui/index.js";
+import { languagePath } from "../languages/ids.js";
+
+/** `id` is the partition's language id, if it has one, and `scoring` any settings of W that it was found under. */
+export const languageLinks = (id, scoring) =>
+  id && [
+    linkButton("Analyze as a language", href(languagePath(id), scoring)),
+    linkButton("Compare", href("/compare", { a: id })),
+  ];
