@@ -179,6 +179,10 @@ def test_frames_of_naming_and_of_colors_go_in_by_name():
     assert result.table("cells")["nearest"].tolist() == ["optimal"] * 2
     assert result.table().set_index(["palette", "language"]).loc[("all", "optimal"), "ari"] == 1
     assert cx.sweeps.sweep(optimal, k=[3]).cells[0].ari == 1
+    on_screen = cx.Naming(pd.DataFrame({"hex": ["#ff0000", "#00ff00", "#0000ff"], "term": list("rgb")}))
+    assert (
+        result.cells[0].nearest_on_chips and not cx.sweeps.sweep(on_screen, k=[3]).cells[0].nearest_on_chips
+    )
     with pytest.raises(InputError, match="two different ones have the same name"):
         cx.sweeps.sweep([arbitrary, optimal], k=[3])
 

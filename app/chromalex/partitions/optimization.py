@@ -223,10 +223,9 @@ def _score_the_best(
     def described(score: Score, found: Ints, ceiling: float) -> RunnerUp:
         """One that ties with the `ceiling`, as a turn of a color wheel does, gets that very W."""
         labels = lightest_first(palette, found)
+        w = ceiling if math.isclose(score.w, ceiling, rel_tol=1e-11) else score.w
         return RunnerUp(
-            **score._replace(
-                w=ceiling if math.isclose(score.w, ceiling, rel_tol=1e-11) else score.w
-            )._asdict(),
+            **score._replace(w=w)._asdict(),
             labels=labels.tolist(),
             categories=describe_categories(palette, labels),
             moved=points_apart(found, scored[0][1]),

@@ -54,6 +54,8 @@ class SweepCell(SweepAssumptions):
     nearest: str | None
     """The id of the compared language with the highest ARI."""
     nearest_name: str | None
+    nearest_on_chips: bool = True
+    """Whether that language names the chips, and so can be set beside `labels`."""
     labels: list[int]
     """Of the 330 chips. On another palette, a chip has the label of the color nearest to it."""
     colors: list[str]
@@ -117,7 +119,10 @@ class SweepResult(Result):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {
-            name: frame(row.model_dump(exclude={"labels", "colors"}) for row in getattr(self, name))
+            name: frame(
+                row.model_dump(exclude={"labels", "colors", "nearest_on_chips"})
+                for row in getattr(self, name)
+            )
             for name in ("comparisons", "cells", "assumptions", "means")
         }
         for table in tables.values():
@@ -150,6 +155,8 @@ def summarize(grid: Grid, solved: list[Solved]) -> SweepResult:
     nearest = defined.loc[defined.groupby("cell")["ari"].idxmax()].set_index("cell")
     cells = cells.join(pd.DataFrame(solved).drop(columns="indices")).join(_means(defined, "cell"))
     cells = cells.assign(nearest=nearest["language"], nearest_name=nearest["name"]).fillna({"comparisons": 0})
+    elsewhere = [each.id for each in grid.languages if not each.on_chips]
+    cells["nearest_on_chips"] = ~cells["nearest"].isin(elsewhere)
     assumptions = _means(defined, *_Assumptions.model_fields).sort_values(
         "ari", ascending=False, kind="stable"
     )

@@ -20,9 +20,9 @@ import {
 } from "../../ui/index.js";
 import { partitionId } from "../languages/ids.js";
 import { colorsName, OWN_POINTS, ownColors } from "../partitions/colors.js";
-import { languageLinks } from "../partitions/links.js";
+import { languageLinks, scoringOf } from "../partitions/links.js";
 import { isStandard, problemOf, SEARCH_DEFAULTS, settingsOf } from "../partitions/settings.js";
-import { changedVariant, COLOR_SPACES } from "../partitions/variant.js";
+import { COLOR_SPACES } from "../partitions/variant.js";
 import { printBound, printW, provedMark } from "./bounds.js";
 import { PROOF_DEFAULTS, proofPanel } from "./proof-panel.js";
 
@@ -68,7 +68,7 @@ function boundsTable(result) {
 async function showOwnProblem(view, state, job) {
   const { k, palette, ...settings } = settingsOf(job.request);
   const colors = await colorsName(palette, ownColors(job.request), view);
-  const scoring = changedVariant(settings);
+  const scoring = scoringOf({ palette, ...settings });
   const [map, search] = [h("div"), h("div", { class: "row" })];
   const onResult = (result) =>
     map.replaceChildren(

@@ -5,6 +5,7 @@ import { errorNotice, h, href, linkButton, notice, pageHeader, pane, workspace }
 import { PROOF_DEFAULTS, proofPanel } from "../optima/proof-panel.js";
 import { colorsName, onChips, OWN_POINTS, ownColors } from "./colors.js";
 import { chosenOf, createDisplay, DISPLAY_DEFAULTS } from "./display.js";
+import { scoringOf } from "./links.js";
 import {
   isStandard,
   METHODS,
@@ -15,7 +16,6 @@ import {
   searchControls,
   settingsOf,
 } from "./settings.js";
-import { changedVariant } from "./variant.js";
 
 // A single move searches at once; a slider that keeps moving waits until it rests.
 const REST_MS = 120;
@@ -86,7 +86,7 @@ export default async function partitions(view) {
       colors: stored && "the chips",
       onChips: onChips(values.palette),
       method: METHODS.find(({ value }) => value === values.method),
-      scoring: changedVariant(values),
+      scoring: scoringOf(values),
     };
     const named = colorsName(values.palette, own, view).then((name) => (about.colors = name));
     function show(found, stage) {
@@ -113,7 +113,7 @@ export default async function partitions(view) {
       meanwhile: sure && show({ ...stored, trace: [] }, "stored"),
       delay: performance.now() < movingUntil ? REST_MS : 0,
       onSubmit: ({ id }) => state.set({ job: id }),
-      onLive: sure ? null : (live) => show(live, "live"),
+      onLive: (live, { status }) => (sure && status !== "cancelled" ? null : show(live, "live")),
     });
     arriving = false;
     movingUntil = performance.now() + REST_MS;

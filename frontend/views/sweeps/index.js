@@ -33,7 +33,7 @@ export default async function sweeps(view) {
   const results = pane(view);
   const draw = sweepResults(state);
   const size = h("p", { class: "hint", role: "status" });
-  const refusal = h("div");
+  const refusal = h("div", { class: "pane-status" });
   const progress = sweepProgress(state);
   const run = button("Run the sweep", () => start({ step: true }), { kind: "primary" });
   let shown = null;

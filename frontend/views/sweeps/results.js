@@ -15,6 +15,7 @@ import {
 } from "../../ui/index.js";
 import { partitionId } from "../languages/ids.js";
 import { onChips } from "../partitions/colors.js";
+import { scoringOf } from "../partitions/links.js";
 import { AXES, NAMES } from "./settings.js";
 
 const MEASURES = {
@@ -73,14 +74,15 @@ function summary(result, measure) {
 }
 
 function cellTable(result, measure, title = "Every cell") {
+  // A cell's labels are of the chips, so Compare cannot set them beside a language of other colors.
   const link = (cell) =>
-    cell.nearest
+    cell.nearest && cell.nearest_on_chips !== false
       ? h(
           "a",
-          { href: href("/compare", { a: partitionId(cell.labels), b: cell.nearest }) },
+          { href: href("/compare", { a: partitionId(cell.labels), b: cell.nearest, ...scoringOf(cell) }) },
           cell.nearest_name,
         )
-      : "–";
+      : (cell.nearest_name ?? "–");
   // These share a column, so that the table fits a laptop's screen.
   const place = ["color_space", "palette"].filter((key) => result.axes.some(({ name }) => name === key));
   return card(
