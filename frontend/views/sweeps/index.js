@@ -33,7 +33,7 @@ export default async function sweeps(view) {
   const results = pane(view);
   const draw = sweepResults(state);
   const size = h("p", { class: "hint", role: "status" });
-  const refusal = h("div", { class: "pane-status" });
+  const refusal = h("div");
   const progress = sweepProgress(state);
   const run = button("Run the sweep", () => start({ step: true }), { kind: "primary" });
   let shown = null;
@@ -97,7 +97,10 @@ export default async function sweeps(view) {
       "Sweep W's assumptions",
       "Finds the optimal partition under every combination of assumptions, to show under which of them the optima resemble real languages.",
     ),
-    workspace([controlGroup(null, h("div", run), size), gridControls(state)], h("div", refusal, results)),
+    workspace(
+      [controlGroup(null, h("div", run), size), gridControls(state)],
+      h("div", { class: "pane" }, refusal, results),
+    ),
   );
   state.watch(check, Object.keys(GRID));
 
