@@ -1,3 +1,5 @@
+import csv
+
 from playwright.sync_api import expect
 
 from tests.browser.driving import export, figure
@@ -23,7 +25,11 @@ def test_the_paper_is_redrawn_beside_its_printed_values(visit, page, settle, sou
     settle()
     assert bars.count() == len(native) == 48
     assert bars.evaluate_all(tips) != native
-    assert "range_matched" in export(page, seventh, "Data as CSV").read_text(encoding="utf-8")
+    rows = csv.DictReader(export(page, seventh, "Data as CSV").read_text("utf-8-sig").splitlines())
+    assert {row["categories_of"].lower() for row in rows if row["panel"] == "Berinmo speakers"} == {
+        "",
+        "english",
+    }
 
 
 def test_without_the_responses_the_page_offers_to_fetch_them(visit, page, client):

@@ -118,8 +118,10 @@ def test_the_ticks_show_what_the_server_does(visit, page, server, settle, check_
 
     ticks.get_by_label("The paper’s models").check()
     expect(table).to_contain_text("Only green")
-    for name in ("Fit lapses", "Censor responses", "Fit a category weight"):
+    for name in ("Fit lapses", "Censor responses"):
         expect(ticks.get_by_label(name)).not_to_be_checked()
+    # The named categories still have a weight, and the paper's have none.
+    expect(ticks.get_by_label("Fit a category weight")).to_be_checked(indeterminate=True)
     expect(table).not_to_contain_text("Lapse")
     expect(page.get_by_role("table", name="Repeated-measures ANOVA")).to_be_visible()
 

@@ -14,6 +14,11 @@ from tests.memory.test_language import DIFFERENT
 WHEEL = {"space": "circle", "period": 360}
 
 
+@pytest.fixture(autouse=True)
+def laptop(page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+
+
 @pytest.fixture
 def dataset(server):
     rng, count = np.random.default_rng(0), 960
@@ -133,7 +138,7 @@ def test_two_groups_with_their_own_naming_lead_with_language(visit, page, server
     visit(f"/fit?dataset={upload(server.client, cx.to_csv(trials.frame), kind='reconstruction', **WHEEL)}")
     page.get_by_label("language", exact=True).select_option("group")
     page.get_by_label("Each group has its own").check()
-    expect(page.get_by_text("Choose the categories of A")).to_be_visible()
+    expect(page.locator(".refusal")).to_have_text("Choose the categories of A.")
     for group, source in ids.items():
         page.get_by_label(f"Categories of {group}").select_option(f"naming:{source}")
     first = page.get_by_role("region", name="The answers").locator("div").first

@@ -221,7 +221,9 @@ def _place(
     finished = {name: each for name, each in sources.items() if each}
     with suppress(InputError):
         return place_categories(finished, space, stimuli, hues, as_published)
-    return place_categories({}, space, stimuli, None)
+    with suppress(InputError):
+        return place_categories({}, space, stimuli, None)
+    return Axis(space), {}
 
 
 def _views(named: Mapping[str, NamedCategories], axis: Axis) -> dict[str, PlacedCategories]:

@@ -26,7 +26,7 @@ Proportion = Annotated[float, Field(ge=0, le=1)]
 
 def _two_stimuli(given: object) -> object:
     if isinstance(given, list | tuple) and len(given) != 2:
-        raise ValueError("give two stimuli in each pair, a target and a distractor")
+        raise ValueError("Give two stimuli in each pair, a target and a distractor")
     return given
 
 

@@ -51,6 +51,8 @@ function copyOf(placed, key, trials) {
   const isHueCircle = trials.space === "munsell" && placed?.axis.kind === "circle";
   return {
     [key]: rows,
+    // Until the user edits them, there is nothing to lose by copying afresh.
+    copied: true,
     spectrum: start ? { start, end, value, chroma } : isHueCircle ? "circle" : null,
     applicability: placed?.rule,
     // Prototypes get other widths than the fit had, so they wait for the user to set those.
@@ -212,13 +214,13 @@ export function categoryEditor({ label, group, source, context, onChange }) {
     return own;
   }
 
-  const change = (changes) => onChange(() => (source = { ...source, ...changes }));
+  const change = (changes) => onChange(() => (source = { ...source, ...changes, copied: undefined }));
 
   const choose = (choice) =>
     onChange((preview) => {
       notePlaces(preview);
       source = kept.recall(trials, group, choice);
-      if (source === undefined) source = copyOf(placed, choice, trials);
+      if (source === undefined || (source?.copied && placed)) source = copyOf(placed, choice, trials);
       drawDetails();
       return source;
     });

@@ -89,10 +89,15 @@ const gainColumn = (verdict) => ({
   },
 });
 
-function ownParameters(result, rows) {
+function ownParameters(result, rows, titles) {
   const entry = (row, [key, value]) => {
     const range = rangeOf(row, key, (end) => fmt.number(end, 3));
-    return h("li", `${words(key)} `, h("strong", fmt.number(value, 3)), range && ` (${range})`);
+    return h(
+      "li",
+      `${titles[key] ?? words(key)} `,
+      h("strong", fmt.number(value, 3)),
+      range && ` (${range})`,
+    );
   };
   const pairs = rows.map((row) => {
     const own = Object.entries({ concentration: row.concentration, ...row.estimates });
@@ -104,7 +109,7 @@ function ownParameters(result, rows) {
   return pairs.some(Boolean) && facts(pairs);
 }
 
-function conditionTables(result, verdict) {
+function conditionTables(result, verdict, titles) {
   const winner = winnerOf(verdict);
   const score = (row) => (verdict.best.cv_ll ? row.cv_ll : winner ? -(row.mse ?? Infinity) : 0);
   const rows = result.fits
@@ -128,7 +133,7 @@ function conditionTables(result, verdict) {
     verdict.best.bic &&
       disclosure(
         "Other parameters, LL, AIC and BIC",
-        ownParameters(result, rows),
+        ownParameters(result, rows, titles),
         table({
           caption: `Measures of fit to ${titleOf(verdict)}`,
           columns: [modelColumn(result), ...measureColumns(MEASURES, rows, verdict.best)],
@@ -184,13 +189,13 @@ const descriptions = (models) =>
     ]),
   );
 
-export function comparisonCard(result, pager) {
+export function comparisonCard(result, pager, titles) {
   const title = "Model comparison";
   const tables = h("div", { class: "stack" });
   pager.watch((verdicts) =>
     setChildren(
       tables,
-      verdicts.map((verdict) => conditionTables(result, verdict)),
+      verdicts.map((verdict) => conditionTables(result, verdict, titles)),
     ),
   );
   return card(
@@ -210,7 +215,7 @@ export const subjectTable = (result) =>
       result.verdicts.length > 1 && { label: "Trials of", value: titleOf },
       { key: "subject", label: "Subject" },
       modelColumn(result, flags),
-      ...measureColumns([...SHARED, LL_GAIN, BIC], result.subjects),
+      ...measureColumns([LL_GAIN, BIC, ...SHARED], result.subjects),
     ],
     rows: result.subjects,
     pageSize: 40,

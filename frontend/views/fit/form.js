@@ -8,7 +8,7 @@ import { settings } from "./settings.js";
 /** `offered` is {datasets, presets}. `onChange(request, preview)` follows each of the user's changes. */
 export function fitForm(view, state, offered, onChange) {
   const element = h("div", { class: "fit-form" });
-  const trouble = h("div");
+  const trouble = h("div", { class: "fit-trouble" });
   const kept = keptCategories(state.values.kept);
   let open = null;
   // A change may build on the preview of the one before, so they take turns.

@@ -194,7 +194,7 @@ export default async function fit(view) {
     clear({ example: true, shown });
     results.load(
       () => api.cached("/fit-example"),
-      (result) => [exampleNotice(), fitResults(result, { shown: shownIn(state) })],
+      (result) => [exampleNotice(), fitResults(result, { titles, shown: shownIn(state) })],
     );
   }
 

@@ -33,8 +33,14 @@ export const sourceOf = (request, group) =>
 
 const sourcesOf = (request) => [request.categories, ...Object.values(request.group_categories ?? {})];
 
+const bare = (source) => source && { ...source, copied: undefined };
+
 const asSent = (request) => ({
   ...request,
+  categories: bare(request.categories),
+  group_categories:
+    request.group_categories &&
+    Object.fromEntries(Object.entries(request.group_categories).map(([group, own]) => [group, bare(own)])),
   ...(request.kind === "fit" && { method: request.across || undefined }),
   across: undefined,
   predictors: undefined,
@@ -90,7 +96,9 @@ export function toSubmit(request, preview) {
     // The conditions are those that the table of ticks shows.
     ...(vary && { factors: designOf(request, preview).factors }),
     ...(hasOwnCategories(request) && {
-      group_categories: Object.fromEntries(preview.groups.map((group) => [group, sourceOf(request, group)])),
+      group_categories: Object.fromEntries(
+        preview.groups.map((group) => [group, bare(sourceOf(request, group))]),
+      ),
     }),
     models: request.models && preview.models.filter(({ fitted }) => fitted).map(({ name }) => name),
     censoring: ifItApplies("censoring"),

@@ -169,7 +169,7 @@ function subjectsFigure(result, pager, shown) {
   return drawn;
 }
 
-/** `about` has `shown`, from `shownIn`, and the `job` and `titles` that one model across conditions needs. */
+/** `about` has `shown`, from `shownIn`, the parameters' `titles`, and any `job`. */
 export function fitResults(result, about) {
   const pager = conditionPager(result.verdicts, about.shown);
   const joint = result.joint_fits ?? [];
@@ -178,7 +178,7 @@ export function fitResults(result, about) {
     .slice(result.provenance.import_notes?.length)
     .filter((note) => !joint.some(({ refused }) => refused === note));
   const alone = [
-    comparisonCard(result, pager),
+    comparisonCard(result, pager, about.titles),
     checksCard(result, [...new Set(column(result.fits, "model"))], pager, about.shown),
     categoriesFigure(result),
     subjectsFigure(result, pager, about.shown),

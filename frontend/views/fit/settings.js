@@ -16,6 +16,10 @@ import { likelihoodControls, modelTicks, orderControl } from "./model-settings.j
 import { hasOwnCategories, sourceOf } from "./request.js";
 
 const MOST_LISTED = 12;
+const CATEGORY_FIELDS = ["categories", "group_categories"]
+  .map((field) => `${field} ${field}.typed ${field}.prototypes`)
+  .concat("spectrum")
+  .join(" ");
 
 /** The shared categories, or each group's own. Reconstruction trials have the groups of whichever column is chosen. */
 function categoryControls(context, change) {
@@ -130,7 +134,7 @@ export function settings(request, preview, context, change) {
   const categories = hasTargets && categoryControls(context, change);
   const controls = [
     roles && setting("factors group", controlGroup("Columns", roles)),
-    categories && setting("categories group_categories spectrum", controlGroup("Categories", categories)),
+    categories && setting(CATEGORY_FIELDS, controlGroup("Categories", categories)),
     joint.length > 0 && controlGroup("Across conditions", joint),
     controlGroup("Models", models, request.kind === "fit-choices" && choiceModel(bound)),
     (conditions.length > 1 || (request.kind === "fit" && hasTargets)) &&
