@@ -109,7 +109,7 @@ def test_a_researcher_recruits_filters_pays_and_adds_a_group(page, server, visit
     page.get_by_role("radio", name="Prolific").check()
     page.get_by_label("Completion address").fill(PROLIFIC["completion_url"])
     page.reload()
-    expect(page.get_by_text("not saved yet")).to_be_visible()
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
     press(page, "Save")
     expect(page.locator(".code pre")).to_have_text(group["url"] + "?PROLIFIC_PID={{%PROLIFIC_PID%}}")
 

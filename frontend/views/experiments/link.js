@@ -88,7 +88,7 @@ function settingsForm(group, save) {
   });
   ending.dataset.field += " recruitment";
   const undo = button("Undo", () => show({}), { kind: "quiet" });
-  const unsaved = h("span", { class: "row" }, undo, badge("not saved yet", "warning"));
+  const unsaved = h("span", { class: "row" }, undo, h("strong", "Not saved yet"));
 
   function keep(changes) {
     draft = differing(changes, saved());
