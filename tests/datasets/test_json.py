@@ -11,6 +11,7 @@ from chromalex.io.files import File
 from chromalex.io.preview import preview
 from chromalex.io.report import SCREEN
 from chromalex.io.settings import ImportSettings
+from chromalex.service.bundles.originals import Packing, original_settings
 from tests.datasets.helpers import archive, left_out, read, rows_of
 
 WHEEL = {"kind": "reconstruction", "space": "circle", "period": 360}
@@ -116,6 +117,14 @@ def test_practice_is_left_out_unless_it_is_asked_for(column, practice, main):
     assert left_out(imported) == {f"practice, as {column!r} says; `keep_practice` keeps them": 1}
     assert "practice" in imported.report.notes_for_results()[-1]
     assert rows_of(read(content, **WHEEL, keep_practice=True), "error") == [(40,), (5,)]
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_bundle_repeats_an_import_with_the_rows_that_it_had(kept):
+    report = read("phase,target,response\npractice,1,2\ntest,3,4\n", **WHEEL, keep_practice=kept).report
+    packing = Packing()
+    packing.add_import([File("data.csv", b"")], None, report, name="data", settings=WHEEL)
+    assert original_settings(packing.imports[0]).keep_practice == kept
 
 
 def test_a_study_of_practice_keeps_its_trials():

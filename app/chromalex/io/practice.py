@@ -6,6 +6,7 @@ from chromalex.arrays import Bools
 from chromalex.io import cells
 from chromalex.io.factors import varies_within
 from chromalex.io.matching import find_column, open_columns
+from chromalex.io.report import PRACTICE
 from chromalex.io.rows import Rows
 from chromalex.io.table import Column, header_key
 
@@ -34,7 +35,7 @@ def leave_out_practice(rows: Rows) -> None:
             continue
         column = rows.table.column(name)
         if (marked := _marks(key, column)).any() and not _is_a_group(rows, marked):
-            rows.leave_out(marked, f"practice, as {name!r} says; `keep_practice` keeps them", column)
+            rows.leave_out(marked, f"{PRACTICE} {name!r} says; `keep_practice` keeps them", column)
 
 
 def _marks(key: str, column: Column) -> Bools:

@@ -7,6 +7,7 @@ from chromalex.schema import Record
 FILTERED = "the filter keeps only"
 RARE = "the term is rarer than `min_answers`"
 SCREEN = "a screen with no stimulus, such as instructions"
+PRACTICE = "practice, as"
 # How the reasons start for which rows are left out on purpose.
 MEANT = (SCREEN, FILTERED, "a copy of", "a row of totals", "no answer", "count is 0", RARE)
 

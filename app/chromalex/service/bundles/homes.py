@@ -6,9 +6,8 @@ from contextlib import closing, contextmanager
 from copy import copy
 from pathlib import Path
 
-from chromalex.io.settings import import_settings
 from chromalex.service.bundles.manifest import Manifest
-from chromalex.service.bundles.originals import original_files
+from chromalex.service.bundles.originals import original_files, original_settings
 from chromalex.service.projections import KnownProjections
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import Datasets
@@ -57,7 +56,7 @@ def scratch_library(
         for entry in manifest.imports:
             work.report(0, stage="Reading the files")
             files, lookup = original_files(entry, members, sources)
-            settings = import_settings(**entry.settings or {})
+            settings = original_settings(entry)
             # What an experiment says of its answers is not in their file.
             library.datasets.add(
                 files, settings, entry.id, entry.notes if entry.from_experiment else (), lookup

@@ -7,7 +7,8 @@ from typing import Any
 from chromalex.errors import MissingSourceError
 from chromalex.io.catalogue import SOURCES
 from chromalex.io.files import File
-from chromalex.io.report import ImportReport
+from chromalex.io.report import PRACTICE, ImportReport
+from chromalex.io.settings import ImportSettings, import_settings
 from chromalex.service.bundles.archive import damaged, safe_name
 from chromalex.service.bundles.manifest import BundledFile, BundledImport, NamedSource, PublishedFile
 from chromalex.service.store.sources import Sources
@@ -70,6 +71,12 @@ class Packing:
         else:
             entry.member = self.add_member(folder, file.name, file.content)
         return entry
+
+
+def original_settings(entry: BundledImport) -> ImportSettings:
+    """An import's settings. A dataset that was stored with its practice trials is read with them again."""
+    kept = not any(reason.startswith(PRACTICE) for reason in entry.left_out)
+    return import_settings(**(entry.settings or {}) | {"keep_practice": kept})
 
 
 def original_files(

@@ -12,7 +12,6 @@ from chromalex.color.spaces import Projection
 from chromalex.errors import ConflictError, InputError, MissingSourceError
 from chromalex.io.catalogue import find_source
 from chromalex.io.frames import Observations
-from chromalex.io.settings import import_settings
 from chromalex.memory.joint_records import JointTables
 from chromalex.memory.models import Model
 from chromalex.naming.information.records import EfficiencyResult
@@ -27,7 +26,7 @@ from chromalex.service.bundles.making import own_models, table_members
 from chromalex.service.bundles.manifest import ARGUMENTS
 from chromalex.service.bundles.methods.wording import counted, listed
 from chromalex.service.bundles.observations import read_again
-from chromalex.service.bundles.originals import original_files
+from chromalex.service.bundles.originals import original_files, original_settings
 from chromalex.service.registry import ANALYSES
 from chromalex.service.store.sources import Sources
 from chromalex.tables import frame
@@ -166,9 +165,7 @@ def _function(contents: Contents, sources: Sources, work: Work, models: Sequence
         work.report(0, stage="Reading the files")
         entry = contents.manifest.imports[place]
         files, lookup = original_files(entry, contents.members, sources)
-        observations = read_again(
-            files, import_settings(**entry.settings) if entry.settings else None, lookup
-        )
+        observations = read_again(files, original_settings(entry) if entry.settings else None, lookup)
         if entry.projected:
             observations.space = Projection()
         return observations
