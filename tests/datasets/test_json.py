@@ -121,7 +121,7 @@ def test_practice_is_left_out_unless_it_is_asked_for(column, practice, main):
 
 @pytest.mark.parametrize("kept", [False, True])
 def test_a_bundle_repeats_an_import_with_the_rows_that_it_had(kept):
-    report = read("phase,target,response\npractice,1,2\ntest,3,4\n", **WHEEL, keep_practice=kept).report
+    report = read("phase,target,response\npractice,10,20\ntest,130,140\n", **WHEEL, keep_practice=kept).report
     packing = Packing()
     packing.add_import([File("data.csv", b"")], None, report, name="data", settings=WHEEL)
     assert original_settings(packing.imports[0]).keep_practice == kept

@@ -115,7 +115,8 @@ def assert_pairs_but_no_sample_size(client, request, reason, source=None):
     design = client.post("/design", json=request).raise_for_status().json()
     withheld = ("effect", "effect_size", "subjects_needed", "subjects_if_half", "replicated")
     assert ({design[name] for name in withheld}, design["by_uncertainty"]) == ({None}, [])
-    assert reason in design["no_sample_size"] and design["no_sample_size"][0].isupper() and design["pairs"]
+    assert reason in design["no_sample_size"] and design["pairs"]
+    assert not design["no_sample_size"].startswith(("a:", "b:", "a, b:", "basis:"))
     if source:
         refusal = client.post("/jobs", json={"kind": "power", **request})
         assert (refusal.status_code, refusal.json()["source"]) == (409, source)

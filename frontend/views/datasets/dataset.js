@@ -7,6 +7,7 @@ import {
   codeBlock,
   dialog,
   disclosure,
+  emptyState,
   errorNotice,
   facts,
   figure,
@@ -31,6 +32,7 @@ import { deleteDataset } from "./overview.js";
 import { factorTable, findings, glance, sampleTable, summary } from "./reading.js";
 import { startImport } from "./unfinished.js";
 
+const NOT_FOUND = 404;
 const FILES_SHOWN = 10;
 const SEPARATORS = { ",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces" };
 const LAYOUTS = {
@@ -153,9 +155,11 @@ export function datasetPage(view, id) {
     pageHeader("Dataset", "What a dataset holds, and how its files were read.", back()),
   );
   const page = pane(view);
-  const load = () => page.load((signal) => api.get(path, null, { signal }), draw);
+  const orNull = (error) => (error.status === NOT_FOUND ? null : Promise.reject(error));
+  const load = () => page.load((signal) => api.get(path, null, { signal }).catch(orNull), draw);
 
   async function draw(dataset) {
+    if (!dataset) return emptyState("This dataset is not here", "It may have been deleted.");
     const { kind, name, files, languages, report } = dataset;
     const remove = async () => (await deleteDataset(dataset)) && navigate("/datasets");
     header.replaceChildren(

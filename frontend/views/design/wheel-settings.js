@@ -69,17 +69,20 @@ export function entry(state, key, name, { show, read } = { show: (value) => valu
   };
 }
 
+/** Naming of a wheel has no language's name, so its group takes the dataset's. */
+export const nameOfNaming = (namings, id) =>
+  namings.find((each) => each.id === id)?.name.slice(0, NAME_LENGTH);
+
 /** `latest()` is the last plan, whose categories typed ones start from. */
 function speechControl(state, key, label, namings, latest) {
   const below = h("div", { class: "fit-fields" });
   const side = key === "a" ? 0 : 1;
   const isTyped = () => Array.isArray(state.values[key]);
   const editor = { withSd: true, least: 2, placeholder: "degrees" };
-  const naming = (value) => namings.find(({ id }) => id === value);
   const draw = () =>
     setChildren(
       below,
-      (isTyped() || naming(state.values[key]) || state.values.names[key]) &&
+      (isTyped() || nameOfNaming(namings, state.values[key]) || state.values.names[key]) &&
         textInput({ label: `${label}’s name`, maxLength: NAME_LENGTH, ...entry(state, "names", key) }),
       isTyped() && rowsEditor(state.values[key], editor, (rows) => state.set({ [key]: rows })),
     );
@@ -106,7 +109,7 @@ function speechControl(state, key, label, namings, latest) {
       const typed = value === TYPED && (aside[key] ?? { rows: copied(), name: latest()?.groups[side].group });
       state.set({
         [key]: typed ? typed.rows : value,
-        names: { ...names, [key]: (typed || naming(value))?.name?.slice(0, NAME_LENGTH) },
+        names: { ...names, [key]: typed ? typed.name : nameOfNaming(namings, value) },
         // What was typed waits in the address, for when it is chosen again.
         aside: { ...aside, [key]: leaving || (typed ? undefined : aside[key]) },
       });

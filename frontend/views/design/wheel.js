@@ -27,7 +27,7 @@ import { NUMBERS } from "../experiments/fields.js";
 import { missingFrom } from "../fit/categories.js";
 import { DEFAULTS } from "./settings.js";
 import { simulation } from "./simulation.js";
-import { entry, requestOf, valuesOf, wheelControls } from "./wheel-settings.js";
+import { entry, nameOfNaming, requestOf, valuesOf, wheelControls } from "./wheel-settings.js";
 
 const PLAN_KEYS = ["a", "b", "names", "design", "assume"];
 
@@ -148,6 +148,10 @@ export default async function designWheel(view) {
   ]);
   if (job?.kind === "wheel-power") state.set(valuesOf(job.request));
   state.set({ a: state.values.a ?? DEFAULTS.a, b: state.values.b ?? DEFAULTS.b });
+  if (!job) {
+    const [a, b] = [state.values.a, state.values.b].map((id) => nameOfNaming(namings, id));
+    state.set({ names: { a, b, ...state.values.names } });
+  }
 
   const plan = pane(view);
   const categories = figure({

@@ -17,13 +17,14 @@ import { answersPane } from "./answers.js";
 import { linkCard, loopbackNote } from "./link.js";
 import { outlineCards, outlineNotes } from "./outline.js";
 import { paymentPane } from "./payment.js";
-import { keepPolling } from "./polling.js";
+import { fetchOrSayGone, keepPolling } from "./polling.js";
 import { editCopy } from "./setup.js";
 
 export default async function showExperiment(view, id) {
   const path = `/experiments/${encodeURIComponent(id)}`;
-  const fetchGroup = () => api.get(path, {}, { signal: view.signal });
+  const fetchGroup = () => fetchOrSayGone(view, path);
   const experiment = await fetchGroup();
+  if (!experiment) return;
   const study = await api.get(`/studies/${experiment.study_id}`, {}, { signal: view.signal });
   const { design, outline } = experiment;
   const alone = study.groups.length === 1;
@@ -39,7 +40,12 @@ export default async function showExperiment(view, id) {
   }
 
   // The answers' pane reports a failure.
-  keepPolling(view, () => fetchGroup().then(link.update, () => {}));
+  keepPolling(view, () =>
+    fetchGroup().then(
+      (now) => now && link.update(now),
+      () => {},
+    ),
+  );
   view.root.append(
     pageHeader(
       experiment.name,
@@ -47,7 +53,7 @@ export default async function showExperiment(view, id) {
       alone
         ? linkButton("Add a group", href("/experiments/new", { study: study.id }))
         : withFilters(linkButton("All groups", href(`/studies/${study.id}`)), answers.state),
-      button("Edit a copy", async () => editCopy([await fetchGroup()], study.designed_from)),
+      button("Edit a copy", async () => editCopy([await api.get(path)], study.designed_from)),
       button("Delete", remove, { kind: "danger" }),
     ),
     h(

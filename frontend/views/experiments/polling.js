@@ -1,3 +1,7 @@
+import { api } from "../../api.js";
+import { emptyState, href, linkButton } from "../../ui/index.js";
+
+const NOT_FOUND = 404;
 const REFRESH_MS = 4000;
 
 /** Call `poll` every few seconds while the view is on screen. */
@@ -28,3 +32,14 @@ export function livePane(view, results, fetcher, draw) {
   });
   return refresh;
 }
+
+/** Gets the page's study or group. If that is gone, as after another tab has deleted it, the page says only that. */
+export const fetchOrSayGone = (view, path) =>
+  api.get(path, {}, { signal: view.signal }).catch((error) => {
+    if (error.status !== NOT_FOUND) throw error;
+    const list = linkButton("All studies", href("/experiments"));
+    view.root.replaceChildren(
+      emptyState("This study or group is not here", "It may have been deleted.", list),
+    );
+    return null;
+  });

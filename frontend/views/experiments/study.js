@@ -22,7 +22,7 @@ import { fetchInteraction, interactionCard } from "./interaction.js";
 import { linkCard, loopbackNote } from "./link.js";
 import { outlineCards, outlineNotes } from "./outline.js";
 import { paymentPane } from "./payment.js";
-import { keepPolling, livePane } from "./polling.js";
+import { fetchOrSayGone, keepPolling, livePane } from "./polling.js";
 import { editCopy } from "./setup.js";
 
 const groupLink = ({ id, design }, query) =>
@@ -75,8 +75,9 @@ function answersOfAll(view, { id, groups }) {
 
 export default async function showStudy(view) {
   const path = `/studies/${encodeURIComponent(view.params.id)}`;
-  const fetchStudy = () => api.get(path, {}, { signal: view.signal });
+  const fetchStudy = () => fetchOrSayGone(view, path);
   const study = await fetchStudy();
+  if (!study) return;
   const { groups } = study;
   const answers = answersOfAll(view, study);
   const links = new Map(
@@ -91,7 +92,7 @@ export default async function showStudy(view) {
     navigate("/experiments");
   }
 
-  const update = (now) => now.groups.forEach((group) => links.get(group.id)?.update(group));
+  const update = (now) => now?.groups.forEach((group) => links.get(group.id)?.update(group));
   // The answers' pane reports a failure.
   keepPolling(view, () => fetchStudy().then(update, () => {}));
   view.root.append(
@@ -99,7 +100,7 @@ export default async function showStudy(view) {
       study.name,
       `${fmt.count(groups.length, "group")} with one design. Open a group to see its participants.`,
       linkButton("Add a group", href("/experiments/new", { study: study.id })),
-      button("Edit a copy", async () => editCopy((await fetchStudy()).groups, study.designed_from)),
+      button("Edit a copy", async () => editCopy((await api.get(path)).groups, study.designed_from)),
       button("Delete", remove, { kind: "danger" }),
     ),
     h(

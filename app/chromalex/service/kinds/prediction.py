@@ -70,14 +70,7 @@ def second_language(
 
 
 def _language_or_preset(library: Library, field: str, name: str) -> Language | str:
-    return name if name in PRESETS else _language(library, field, name)
-
-
-def _language(library: Library, field: str, name: str) -> Language:
-    try:
-        return resolve_language(name, library)
-    except NotFoundError as error:
-        raise NotFoundError(field + str(error).removeprefix("language")) from None
+    return name if name in PRESETS else resolve_language(name, library, field=field)
 
 
 def _group_languages(
@@ -147,7 +140,7 @@ def _speech(library: Library, field: str, given: str | list[MemoryCategory]) -> 
     with suppress(NotFoundError):
         if library.datasets.get(given).space == "circle":
             return Naming.of(library.dataset(given, NamingCounts))
-    return _language(library, field, given)
+    return resolve_language(given, library, field=field)
 
 
 def _english(library: Library) -> Language:
