@@ -14,6 +14,11 @@ _NAMED = re.compile(
 Steps = tuple[str | int, ...]
 
 
+def as_sentence(text: str) -> str:
+    """Gives a plain first word a capital: not β, nor a name such as memory_sd."""
+    return re.sub(r"^[a-z](?=[a-z]*[ ,])", lambda first: first[0].upper(), text)
+
+
 class Fault(NamedTuple):
     """A fault is one thing that is wrong with a request, worded to stand beside its field in a form."""
 
@@ -28,8 +33,7 @@ class Fault(NamedTuple):
         if not (named := _NAMED.fullmatch(text)):
             return cls("", text)
         inner = cls.of(named["rest"])
-        # Only a plain word takes a capital: not β, nor a name such as memory_sd.
-        message = re.sub(r"^[a-z](?=[a-z]*[ ,])", lambda first: first[0].upper(), inner.message)
+        message = as_sentence(inner.message)
         if named["keyed"]:
             return inner._replace(message=f"For “{named['key']}”: {message}").under(named["keyed"])
         steps = (int(step) if step.isdecimal() else step for step in re.findall(r"\w+", named["path"]))

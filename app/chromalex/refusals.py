@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from chromalex.errors import Fault, InputError
+from chromalex.errors import Fault, InputError, as_sentence
 
 _SHOWN = 5
 _PLAIN = {
@@ -60,6 +60,6 @@ def _fault(problem: Mapping[str, Any]) -> Fault:
     said = Fault.of(plain or re.sub(r"^Input should\b", "This must", _message(problem)))
     steps = list(_steps(problem))
     # A field's own validator may name it again.
-    return said._replace(message=f"{said.message}.").under(
+    return said._replace(message=f"{as_sentence(said.message)}.").under(
         *steps[:-1] if steps[-1:] == [said.field] else steps
     )

@@ -10,7 +10,7 @@ import pytest
             "/simulate-2afc",
             {"pairs": [["5G"]]},
             "pairs",
-            "A value is missing (entry 1).",
+            "Give two stimuli in each pair, a target and a distractor (entry 1).",
         ),
         ("/reconstruct", {"preset": "english", "memory_sd": "wide"}, "memory_sd", "Give a number."),
         ("/jobs", {"kind": "optimize", "k": 2.5}, "k", "Give a whole number."),
