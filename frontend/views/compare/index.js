@@ -194,7 +194,7 @@ export default function compare(view) {
   );
   state.watch((values) =>
     results.load(
-      (signal) => fetchBoth(values, signal),
+      (signal) => fetchBoth(values, signal).catch(sides.a.rethrow).catch(sides.b.rethrow),
       (both) => (both ? draw(values, ...both) : values === state.values && search(values)),
     ),
   );

@@ -19,6 +19,7 @@ import {
 } from "../../ui/index.js";
 import { languagePath, SOURCES } from "./ids.js";
 import { mapCard } from "./maps.js";
+import { changedFields, mapDefaults, W_DEFAULTS } from "./settings.js";
 
 const byName = (a, b) => a.name.localeCompare(b.name);
 const ORDERS = {
@@ -31,8 +32,8 @@ const ORDERS = {
 /** A job about a language reopens on that language's page, with its settings. */
 async function forwardJob(id, signal) {
   const { kind, request } = await api.get(jobPath(id), {}, { signal });
-  const { language, samples, ...fields } = request;
-  const given = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+  const { language, samples } = request;
+  const given = changedFields(request, { ...mapDefaults(), ...W_DEFAULTS, step: 1, against: "" });
   const job = kind === "resample" ? { job: id } : { search: id, samples };
   location.replace(href(languagePath(language), { ...given, ...job }));
 }

@@ -139,7 +139,7 @@ export function mapControls(state, language, prefix = "") {
 export function mapControlsPane(view, state, key, prefix) {
   const holder = pane(view);
   // The page's result may arrive before the controls do.
-  let [controls, terms] = [null, null];
+  let [controls, terms, loading] = [null, null, null];
   function draw(language) {
     controls = language ? mapControls(state, language, prefix) : null;
     if (terms) controls?.showTerms(terms);
@@ -149,7 +149,10 @@ export function mapControlsPane(view, state, key, prefix) {
     ({ [key]: id }) => {
       terms = null;
       // An unknown id is reported once, with the page's results.
-      holder.load((signal) => id && api.get(languagePath(id), {}, { signal }).catch(() => null), draw);
+      loading = holder.load(
+        (signal) => id && api.get(languagePath(id), {}, { signal }).catch(() => null),
+        draw,
+      );
     },
     [key],
   );
@@ -157,7 +160,12 @@ export function mapControlsPane(view, state, key, prefix) {
     terms = inMap;
     controls?.showTerms(terms);
   }
-  return Object.assign(holder, { showTerms });
+  /** A refusal waits for the controls, so that it can be put beside the one at fault. */
+  async function rethrow(error) {
+    await loading;
+    throw error;
+  }
+  return Object.assign(holder, { showTerms, rethrow });
 }
 
 /** A picker of the state's `key`, above its mode map's settings. The rules stay when another is chosen. */
@@ -177,7 +185,8 @@ export function mappedLanguage(view, state, key, { prefix = "", ...props }) {
     more.hidden = !values[key] || (isBare(values[key]) && !Object.keys(mapFields(values, prefix)).length);
     seed.hidden = values[`${prefix}ties`] !== "random" && !values[`${prefix}seed`];
   });
-  return Object.assign(h("div", { class: "stack" }, picker, more), { showTerms: settings.showTerms });
+  const { showTerms, rethrow } = settings;
+  return Object.assign(h("div", { class: "stack" }, picker, more), { showTerms, rethrow });
 }
 
 export const seedInput = (state, prefix = "") =>

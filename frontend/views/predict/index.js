@@ -210,7 +210,8 @@ export default async function predict(view) {
     const values = (asked = state.values);
     const request = { language: values.language, memory_sd: values.sd, basis: values.basis };
     return results.load(
-      (signal) => api.post("/predict", { ...request, ...mapFields(values) }, { signal }),
+      (signal) =>
+        api.post("/predict", { ...request, ...mapFields(values) }, { signal }).catch(language.rethrow),
       (result) => {
         shown = result;
         rowChoice.hidden = Boolean(result.palette);
