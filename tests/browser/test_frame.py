@@ -43,7 +43,7 @@ def test_the_menu_leads_to_a_page_and_back_restores_the_settings(page, visit):
     expect(figure(page, "Memory bias")).to_contain_text("dumbu")
     page.go_back()
     expect(figure(page, "Memory bias")).to_contain_text("green")
-    page.get_by_role("link", name="Discrimination").click()
+    page.get_by_role("link", name="Discrimination", exact=True).click()
     expect(page.locator(".tabs [aria-current=page]")).to_have_text("Discrimination")
 
 
