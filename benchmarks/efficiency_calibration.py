@@ -8,6 +8,7 @@ import pandas as pd
 import chromalex as cx
 from benchmarks.harness import Report, source_data
 from chromalex.arrays import Floats
+from chromalex.color.chips import chips
 from chromalex.naming.information.bottleneck import solve
 from chromalex.naming.information.cells import gather
 from chromalex.naming.information.measures import Meanings, encoder_of
@@ -17,27 +18,30 @@ from chromalex.naming.mapping import require_answers
 from chromalex.naming.modemap import naming_counts
 from chromalex.work import Work
 from tests.efficiency.public import gibson_open, heer
-from tests.efficiency.simulated import simulated_language, with_speakers
+from tests.efficiency.simulated import in_lists, simulated_language, thinned, with_speakers
 
 MEASURES = ["complexity", "accuracy", "epsilon", "gnid", "warm_cool"]
 EQUATED = [f"{measure}_equated" for measure in MEASURES]
 REPEATS = 400
 
 
-def scores(languages: list[Language], prior: str = "uniform") -> pd.DataFrame:
-    return cx.naming.efficiency(languages, prior, speakers=25).table()
+def scores(languages: list[Language], prior: str = "uniform", speakers: int = 25) -> pd.DataFrame:
+    return cx.naming.efficiency(languages, prior, speakers=speakers).table()
 
 
 def _speakers(language: Language) -> int:
     return len(require_answers(language).speakers)
 
 
+def _survey() -> list[Language]:
+    survey = cx.read_naming(next((source_data() / "wcs").glob("*.zip"))).languages().values()
+    return [each for each in survey if _speakers(each) == 25 and each.named.all()]
+
+
 def bias() -> None:
     columns = ("Data", "Speakers", *MEASURES, "ε interval holds all speakers' value")
     report = Report("Mean change from all the speakers' score: uncorrected → equated", columns)
-    rng, tsimane = np.random.default_rng(0), gibson_open(source_data())["Tsimane"]
-    survey = cx.read_naming(next((source_data() / "wcs").glob("*.zip"))).languages().values()
-    full = [each for each in survey if _speakers(each) == 25 and each.named.all()]
+    rng, tsimane, full = np.random.default_rng(0), gibson_open(source_data())["Tsimane"], _survey()
     for name, wholes, prior, repeats, sizes in (
         ("Tsimane', 58 speakers", [tsimane], "uniform", 200, (3, 5, 10, 20, 40)),
         (f"{len(full)} WCS languages of 25", full, "wcs", 3, (3, 5, 10, 20)),
@@ -56,6 +60,29 @@ def bias() -> None:
             report.row(name, size, *cells, f"{held:.0%}")
 
 
+def part_of_the_colors() -> None:
+    columns = ("Data", "Each speaker names", "Equated to", *MEASURES, "ε interval holds the whole's value")
+    report = Report("Mean change in the equated score, had each speaker named only some colors", columns)
+    rng, gibson = np.random.default_rng(2), gibson_open(source_data())
+    designs = {
+        "A third, at random": lambda each: thinned(rng, each, 1 / 3),
+        "One of three fixed lists": lambda each: in_lists(each, rng.integers(3, size=len(each.palette))),
+        "Every third column": lambda each: in_lists(each, chips().column % 3),
+        "A third of the hue circle": lambda each: in_lists(each, chips().column // 14),
+    }
+    for name, wholes, prior, size in (
+        ("Gibson et al.'s three", list(gibson.values()) * 10, "uniform", 25),
+        ("WCS", _survey(), "wcs", 8),
+        ("WCS", _survey(), "wcs", 25),
+    ):
+        truth = scores(wholes, prior, size)
+        for design, shown in designs.items():
+            found = scores([shown(each) for each in wholes], prior, size)
+            held = truth["epsilon_equated"].between(found["epsilon_low"], found["epsilon_high"]).mean()
+            changes = (found[EQUATED] - truth[EQUATED]).mean()
+            report.row(name, design, size, *(f"{change:+.3f}" for change in changes), f"{held:.0%}")
+
+
 def coverage() -> None:
     report = Report(
         f"Coverage of 95% intervals, in {REPEATS} simulated studies a row",
@@ -67,6 +94,7 @@ def coverage() -> None:
         ("Differ twice as much", {"shift": 20, "knows": 0.5}, [{"speakers": n} for n in (5, 25)]),
         ("Alike but for noise", {"shift": 0, "knows": 1}, [{"speakers": n} for n in (5, 25)]),
         ("Differ; each names a third", {}, [{"speakers": n, "shown": 1 / 3} for n in (30, 150)]),
+        ("Differ; each names a tenth", {}, [{"speakers": 500, "shown": 0.1}]),
     ):
         truth = scores([simulated_language(rng, 25, **population) for _ in range(1500)])[MEASURES].mean()
         for study in studies:
@@ -103,5 +131,6 @@ def coarsening() -> None:
 
 if __name__ == "__main__":
     bias()
+    part_of_the_colors()
     coverage()
     coarsening()

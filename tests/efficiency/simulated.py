@@ -55,3 +55,25 @@ def with_speakers(language, kept):
     speaker = np.unique(answers.speaker[rows], return_inverse=True)[1]
     each = np.repeat(np.arange(rows.sum()), answers.count[rows].astype(int))
     return language_of(speaker[each], answers.chip[rows][each], answers.term[rows][each], language.palette)
+
+
+def with_answers(language, asked):
+    """The language as if speakers had been shown only the colors that `asked`, speakers by colors, marks."""
+    answers = language.data.answers
+    rows = np.flatnonzero(asked[answers.speaker, answers.chip])
+    each = np.repeat(rows, answers.count[rows].astype(int))
+    return language_of(answers.speaker[each], answers.chip[each], answers.term[each], language.palette)
+
+
+def in_lists(language, lists):
+    """The language as if its speakers had taken the lists in turn. `lists` numbers each color's from 0."""
+    return with_answers(
+        language, np.arange(len(language.data.speakers))[:, None] % (lists.max() + 1) == lists
+    )
+
+
+def thinned(rng, language, share):
+    """The language as if each color had been shown to a random share of the speakers."""
+    speakers = len(language.data.speakers)
+    order = rng.random((speakers, len(language.palette))).argsort(axis=0)
+    return with_answers(language, order < round(share * speakers))

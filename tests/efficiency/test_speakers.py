@@ -12,7 +12,7 @@ import chromalex as cx
 from chromalex.color.chips import chips
 from chromalex.naming.information.surprisal import surprisal, warm_and_cool
 from tests.efficiency.public import gibson_open
-from tests.efficiency.simulated import EIGHTY, language_of, simulated_language, with_speakers
+from tests.efficiency.simulated import EIGHTY, in_lists, language_of, simulated_language, with_speakers
 
 MEASURES = ["complexity", "accuracy", "epsilon", "gnid", "surprisal", "warm_cool"]
 
@@ -39,6 +39,21 @@ def test_intervals_cover_the_mean_of_25_speakers_who_differ(speakers):
         low, high, mean = found[f"{measure}_low"], found[f"{measure}_high"], truth[measure].mean()
         assert ((low <= mean) & (mean <= high)).mean() >= 0.85, measure
         assert (high - low).mean() < 10 * found[f"{measure}_equated"].std(), measure
+
+
+def test_speakers_who_each_name_a_third_give_the_loss_of_speakers_who_name_all():
+    rng = np.random.default_rng(0)
+    truth = scores([simulated_language(rng, 25) for _ in range(300)])["epsilon"].mean()
+    found = scores([simulated_language(rng, 150, shown=1 / 3) for _ in range(25)])
+    assert found["epsilon_equated"].mean() == pytest.approx(truth, abs=0.003)
+    assert ((found["epsilon_low"] <= truth) & (truth <= found["epsilon_high"])).mean() >= 0.85
+
+
+def test_speakers_who_each_name_two_colors_give_no_interval():
+    lists = np.searchsorted(EIGHTY, np.arange(330)) % 40
+    language = in_lists(simulated_language(np.random.default_rng(0), 200), lists)
+    (row,) = cx.naming.efficiency(language, "uniform").languages
+    assert row.equated["epsilon"].low is None and "too few like colors" in row.remark
 
 
 def test_equating_to_as_many_speakers_changes_nothing_and_to_fewer_averages_over_subsets():
@@ -125,8 +140,9 @@ def test_any_ragged_answers_give_ordered_intervals_and_figures(seed, speakers, t
     language = language_of(speaker, EIGHTY[color], term, told_apart=told_apart)
     result = cx.naming.efficiency(language, [3, 0, 1, 1, 1, 1])
     (row,) = result.languages
+    bounded = told_apart and "too few like colors" not in (row.remark or "")
     assert row.epsilon >= 0 and all(
-        span.low <= span.estimate <= span.high if told_apart else span.low is span.high is None
+        span.low <= span.estimate <= span.high if bounded else span.low is span.high is None
         for span in row.equated.values()
     )
     assert all(result.plot(name).to_dict() for name in result.figures())
@@ -153,4 +169,4 @@ def test_the_surprisal_map_names_its_prior_and_crosses_out_a_color_with_no_weigh
     result = cx.naming.efficiency(language, [1, 0, 1, 1])
     usual, own = (str(result.plot("surprisal", uniform=each).to_dict()) for each in (True, False))
     assert "uniform prior" in usual and "no term" not in usual
-    assert "s prior" in own and "uniform" not in own and "no weight" in own
+    assert "s prior" in own and "uniform prior" not in own and "no weight" in own

@@ -67,6 +67,12 @@ class Meanings:
         return self.prior[:, None] * self.beliefs
 
     @cached_property
+    def likeness(self) -> Floats:
+        """The product of two colors' rows is how much it adds to accuracy that their names vary together."""
+        # The last column keeps some likeness between colors that are all far apart.
+        return np.column_stack([self.joint / np.sqrt(self.joint.sum(axis=0) + FLOOR), self.prior / 10])
+
+    @cached_property
     def max_complexity(self) -> float:
         """H(M): the complexity of a word for every color."""
         return entropy(self.prior)

@@ -93,13 +93,14 @@ class Scorer:
         evenly = np.full(len(counts), 1 / len(counts))
         uniform = surprisal(encoder_of(counts, evenly), evenly)
         panel = _panel(language)
-        equated = panel and equate(panel, meanings.prior, partial(self._resampled, optimal), self.speakers)
+        equated = panel and equate(panel, meanings, partial(self._resampled, optimal), self.speakers)
         alone = not is_partition(language) and counts.sum(axis=1).max() <= 1 and not (counts % 1).any()
         caveat = f"With one answer a {whole.unit}, its loss is higher than that of many speakers pooled."
+        unknown = "each name too few like colors" if panel and panel.told_apart else "are not told apart"
         remarks = {
             f"Equating takes whole counts from {LEAST_SPEAKERS} or more speakers to a color, "
             "where the prior has its weight.": not (equated or alone or is_partition(language)),
-            "Its speakers are not told apart, so it is equated by its answers and has no intervals.": equated
+            f"Its speakers {unknown}, so it is equated by its answers and has no intervals.": equated
             and not equated.degrees_of_freedom,
             f"The {(~named).sum()} chips that it has no term for count as saying nothing.": not named.all(),
             "This is the optimum of all the chips, on those scored.": whole.source == "optimum"

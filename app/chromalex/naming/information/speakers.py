@@ -3,6 +3,9 @@
 Pooled answers look more informative the fewer they are. Where a color has more speakers than are wanted, the
 score is averaged over subsets of them. Where it has fewer, the score is carried on along a + b/√n, with b
 from leaving out each speaker in turn, which also gives the jackknife's standard error.
+
+A speaker's quirks run across neighboring colors, and so pass for information. Speakers who each name only
+some of the colors show less of that, so the scores are also carried to speakers who name them all.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,9 +15,11 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
-from chromalex.arrays import Floats, Ints
+from chromalex.arrays import Bools, Floats, Ints
 from chromalex.io.answers import Answers, NamingData
+from chromalex.naming.information.measures import Meanings
 from chromalex.stopping import stop_if_abandoned
 
 USUAL_SPEAKERS = 25
@@ -25,6 +30,11 @@ MOST_SPEAKERS = 1000
 _MOST_GROUPS = 40
 # Languages' curves differ from a + b/√n. In the WCS, that errs by about this share of the way carried.
 _EXTRAPOLATION_ERROR = 0.2
+# With this share of the colors named by each speaker, the rest would move ε by about a thousandth of a bit.
+_NEARLY_ALL = 0.97
+# With fewer other colors named by the same speaker, how their names vary together is lost in noise.
+_LEAST_OTHER_COLORS = 4
+_TURNS = 5
 _ENTRIES_AT_ONCE = 2**17
 
 
@@ -34,7 +44,7 @@ class Equated(NamedTuple):
     values: Floats
     # Each row's squares add up to the variance of `values`, so a weighted sum of scores has a variance too.
     deviations: Floats
-    # None where speakers are not told apart: how they differ is then unknown, and so is the error.
+    # None where speakers are not told apart, or name very few colors each: how they differ is then unknown.
     degrees_of_freedom: int | None
 
 
@@ -80,18 +90,29 @@ class Panel:
         """How many speakers named each color."""
         return np.bincount(self._sittings[0], minlength=self.colors)
 
+    @property
+    def complete(self) -> bool:
+        """Whether every speaker named every color that has a name, or nearly."""
+        return bool(self.depth[self.depth > 0].mean() >= _NEARLY_ALL * self.speakers)
+
     @cached_property
     def counts(self) -> Floats:
         """Terms by colors."""
         return self._tally(slice(None))
 
-    def left_out(self, groups: int) -> tuple[Iterator[Floats], Ints]:
-        """The counts without each group of speakers, and how many speakers each color then has."""
-        color, speaker, _ = self._sittings
-        gone = np.bincount(speaker % groups * self.colors + color, minlength=groups * self.colors)
+    def left_out(self, groups: int, turns: Ints | None = None) -> tuple[Iterator[Floats], Ints]:
+        """The counts without each group of speakers, and how many speakers each color then has.
+
+        With `turns`, each color starts that many groups on, so that no speaker leaves all colors at once.
+        """
+        color, speaker, which = self._sittings
+        place = (speaker if turns is None else speaker + turns[color]) % groups
+        gone = np.bincount(place * self.colors + color, minlength=groups * self.colors)
         depths = self.depth - gone.reshape(groups, self.colors)
-        group = (self.answers.speaker % groups).astype(np.uint8)
-        parts = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
+        group = place.astype(np.uint8)[which]
+        parts = np.split(
+            np.argsort(group, kind="stable"), np.cumsum(np.bincount(group, minlength=groups))[:-1]
+        )
         # A color that only this group named keeps its answers, so that the colors stay the same.
         counts = (
             self.counts - self._tally(rows) * (left > 0) for rows, left in zip(parts, depths, strict=True)
@@ -100,11 +121,32 @@ class Panel:
 
     def subsets(self, size: int, how_many: int) -> Iterator[Floats]:
         """The counts of `size` speakers to a color, taken in turns so that all count about equally."""
-        color, _, which = self._sittings
-        place = (np.arange(len(color)) - np.searchsorted(color, color))[which]
-        depth = self.depth[self.answers.chip]
         for turn in range(how_many):
-            yield self._tally(np.flatnonzero((place + turn * depth // how_many) % depth < size))
+            yield self._tally(np.flatnonzero(self._chosen(size, turn, how_many)[self._sittings[2]]))
+
+    def overlap(self, size: int, likeness: Floats) -> float:
+        """The chance that answers to two like colors are one speaker's, in a subset of `size` to a color.
+
+        Two colors count by the product of their rows of `likeness`.
+        """
+        color, speaker = (each[self._chosen(size, 1, 2)] for each in self._sittings[:2])
+        shares = 1 / np.minimum(self.depth, size)[color]
+        named = scipy.sparse.csr_array((shares, (speaker, color)), (self.speakers, self.colors))
+        blocks = (named[at : at + MOST_SPEAKERS] @ likeness for at in range(0, self.speakers, MOST_SPEAKERS))
+        own, everyone = np.vecdot(likeness, likeness), (self.depth > 0) @ likeness
+        together = sum(np.vdot(block, block) for block in blocks) - shares**2 @ own[color]
+        return float(together / max(everyone @ everyone - own @ (self.depth > 0), 1e-12))
+
+    def _chosen(self, size: int, turn: int, turns: int) -> Bools:
+        """Which sittings are in one subset."""
+        place, depth = self._places
+        return (place + turn * depth // turns) % depth < size
+
+    @cached_property
+    def _places(self) -> tuple[Ints, Ints]:
+        """Each sitting's place among its color's, and how many those are."""
+        color = self._sittings[0]
+        return np.arange(len(color)) - np.searchsorted(color, color), self.depth[color]
 
     def _tally(self, rows: Ints | slice) -> Floats:
         cells = self.answers.term[rows] * self.colors + self.answers.chip[rows]
@@ -112,11 +154,14 @@ class Panel:
         return counts.reshape(self.terms, self.colors).astype(np.float32)
 
 
-def equate(panel: Panel, prior: Floats, score: Callable[[Floats], Floats], speakers: int) -> Equated | None:
-    """The scores that `speakers` speakers to a color would give, unless there are too few to tell.
+def equate(
+    panel: Panel, meanings: Meanings, score: Callable[[Floats], Floats], speakers: int
+) -> Equated | None:
+    """The scores that `speakers` speakers who name every color would give, unless there are too few to tell.
 
     `score` takes a stack of counts, terms by colors, and gives a row of scores for each.
     """
+    prior = meanings.prior
 
     def scarcity(depth: Ints) -> Floats:
         return np.where(depth > 0, depth, speakers) ** -0.5 @ prior
@@ -143,8 +188,26 @@ def equate(panel: Panel, prior: Floats, score: Callable[[Floats], Floats], speak
     if panel.depth.max() > speakers:
         whole = scores(panel.subsets(speakers, groups)).mean(axis=0)
     carried = slope * (speakers**-0.5 - scarcity(np.minimum(panel.depth, speakers)))
-    errors = np.vstack([*deviations, _EXTRAPOLATION_ERROR * carried])
-    return Equated(whole + carried, errors, groups - 1 if panel.told_apart else None)
+    deviations.append(_EXTRAPOLATION_ERROR * carried[None])
+    if not panel.told_apart or panel.complete:
+        return Equated(whole + carried, np.vstack(deviations), groups - 1 if panel.told_apart else None)
+
+    overlap = panel.overlap(panel.speakers, meanings.likeness)
+    if overlap * panel.depth.sum() < _LEAST_OTHER_COLORS:
+        return Equated(whole + carried, np.vstack(deviations), None)
+    turns = np.random.default_rng(0).integers(groups, size=(_TURNS, panel.colors))
+    apart = np.array([scores(panel.left_out(groups, each)[0]).mean(axis=0) for each in turns])
+    # The jackknife's bias, less that with the colors apart, is what this much overlap adds to a score.
+    added = (groups - 1) * (jackknife.mean(axis=0) - apart) / overlap
+    lacking = (
+        1 - panel.overlap(speakers, meanings.likeness) / scarcity(np.minimum(panel.depth, speakers)) ** 2
+    )
+    completed = added * lacking / speakers
+    mean = completed.mean(axis=0)
+    # The answers as they are have one turn's noise, and the mean of the turns adds its own.
+    deviations += [(completed - mean) * np.sqrt((1 + 1 / _TURNS) / (_TURNS - 1))]
+    errors = np.vstack([*deviations, _EXTRAPOLATION_ERROR * mean])
+    return Equated(whole + carried + mean, errors, groups - 1)
 
 
 def speakers_to_a_color(data: NamingData) -> int:
