@@ -1,16 +1,25 @@
 """Jobs' titles, their reuse, and what they say of deleted data."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import product
 from unittest import mock
 
 import pytest
 
+from chromalex.errors import NotFoundError
+from chromalex.io.settings import ImportSettings
 from chromalex.service.jobs import kinds
 from chromalex.service.jobs.kinds import JOB_KINDS
 from chromalex.service.jobs.titles import Names, title
 from chromalex.service.kind import Kind
 from chromalex.service.registry import ANALYSES
-from chromalex.service.store.jobs import JobStore, jobs_naming
+from chromalex.service.store.database import Selection
+from chromalex.service.store.jobs import Checkpoints, JobStore, jobs_naming, labels
+from tests.conftest import in_process_client
+from tests.experiments.test_erasure import traces
+from tests.experiments.test_study_fits import TINY as WHEEL
+from tests.experiments.test_study_fits import run_study
 from tests.memory.simulated import csv_of, upload
 from tests.servers import finished_job
 
@@ -152,6 +161,51 @@ def test_a_job_is_reused_for_the_data_that_it_read_when_it_ran(client):
     assert reuse(client, **request)[0] == 202
 
 
+def test_like_requests_at_once_make_one_job(queue):
+    with ThreadPoolExecutor(8) as clients:
+        statuses, ids = zip(*clients.map(lambda _: reuse(queue, **TINY), range(8)), strict=True)
+    assert (sorted(statuses), len(set(ids))) == ([200] * 7 + [202], 1)
+
+
+def test_a_job_is_reused_only_while_the_same_data_are_under_its_id(queue):
+    datasets = queue.services.library.datasets
+    settings = ImportSettings(kind="points", white="C", name="Paint")
+
+    def status(lightness, *notes):
+        with suppress(NotFoundError):
+            datasets.delete("paint")
+        datasets.put_rows("paint", settings, [{"L": each, "a": 0, "b": 0} for each in (lightness, 90)], notes)
+        return reuse(queue, **TINY, dataset="paint")[0]
+
+    assert [status(20), status(20), status(21), status(20, "A note."), status(20)] == [
+        202,
+        200,
+        202,
+        202,
+        200,
+    ]
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_an_interrupted_job_keeps_its_steps_only_for_the_same_program_and_data(client, upgraded):
+    request = {"kind": "sweep", "k": [2], "languages": ["optimum-2"], "palette": [colors(client, "Paint")]}
+    store, saved = client.services.runner.store, []
+    with mock.patch.object(Checkpoints, "__setitem__", lambda _, *step: saved.append(step)):
+        (cell,) = finished_job(client, **request)["result"]["cells"]
+    ((key, [solved]),) = saved
+    claim = store.claim
+    with mock.patch.object(JobStore, "claim", return_value=None):
+        job_id = client.post("/jobs", json=request).json()["id"]
+        claim()
+        store.checkpoints(job_id)[key] = [solved | {"w": -1.0}]
+        store.requeue()
+        if upgraded:
+            store.relabel(job_id, fingerprint="another Chromalex's")
+    finished_job(client, **TINY, points=POINTS)  # wakes the queue
+    (again,) = client.get(f"/jobs/{job_id}?wait=100").json()["result"]["cells"]
+    assert again["w"] == (cell["w"] if upgraded else -1)
+
+
 def test_a_job_names_the_deleted_dataset_that_it_read_until_that_is_back(client):
     dataset = colors(client, "Paint")
     job = finished_job(client, **TINY, dataset=dataset)
@@ -172,3 +226,16 @@ def test_erasure_finds_a_job_that_read_a_dataset_without_naming_it(queue):
     _, job_id = reuse(queue, **FRONTIER)
     assert store.ids(jobs_naming(dataset, "")) == [job_id]
     assert store.ids(jobs_naming("another-", "")) == []
+
+
+def test_erasure_finds_the_words_in_a_frontier_of_all_languages_even_from_before_labels(tmp_path):
+    with in_process_client(tmp_path) as client:
+        study = run_study(client, WHEEL | {"naming_count": 72}, {"A": {}}, 1)
+        client.post(f"{study}/datasets").raise_for_status()
+        earlier, _ = (finished_job(client, **FRONTIER, colors=[1, 90, 200]) for _ in range(2))
+        assert "Green" in str(earlier["result"])
+        client.services.database.delete(Selection(labels, labels.c.job_id == earlier["id"]))
+    with in_process_client(tmp_path) as client:
+        (group,) = client.get(study).json()["groups"]
+        client.delete(f"/experiments/{group['id']}/participants/1").raise_for_status()
+        assert (client.get("/jobs").json()["jobs"], traces(client, "Spellings were merged")) == ([], [])

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import chromalex
+from chromalex.assets import asset_path
 from chromalex.digest import data_sha256
 from chromalex.result import Result, environment
 from chromalex.schema import validated
@@ -64,7 +65,7 @@ class _Analysis:
         stored = library.versions(reads.datasets)
         return Prepared(
             checked,
-            _fingerprint(self.name, checked, _program(), data_sha256(data), stored, reads.sources),
+            _fingerprint(self.name, checked, _program(), data_sha256(data), stored, vars(reads)),
             {key: version[0] for key, version in stored.items()},
             partial(self._kind.run, request, data, reads),
         )
@@ -111,6 +112,6 @@ def _fingerprint(*parts: object) -> str:
 
 @cache
 def _program() -> str:
-    """A hash of the code and its libraries' versions: a version number can cover several releases."""
-    sources = sorted(Path(chromalex.__file__).parent.rglob("*.py"))
-    return data_sha256([environment(), [path.read_bytes() for path in sources]])
+    """A hash of the code, its data and its libraries' versions: one version number can cover several."""
+    sources = sorted([*Path(chromalex.__file__).parent.rglob("*.py"), *asset_path("data").glob("*.*")])
+    return data_sha256([environment(), [hashlib.sha256(path.read_bytes()).digest() for path in sources]])

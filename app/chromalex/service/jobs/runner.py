@@ -174,14 +174,7 @@ class JobRunner:
 
         executor = self._workers.executor
         try:
-            work = job.work = Work(
-                executor,
-                self._workers.count,
-                on_progress,
-                job.cancelled,
-                watched=True,
-                checkpoints=self.store.checkpoints(job_id),
-            )
+            work = job.work = Work(executor, self._workers.count, on_progress, job.cancelled, watched=True)
             with closing(work):
                 outcome = self._execute(job_id, kind, fields, work)
             result = outcome.model_dump_json()
@@ -207,9 +200,10 @@ class JobRunner:
         queued, files = self.store.get(job_id), self._inputs(job_id, kind)
         with deleted_data_named(queued, self._library, "to run it"):
             prepared = JOB_KINDS[kind].prepare(fields, files, self._library, check=False)
-        # The home may have changed while the job was queued.
+        # The home, or Chromalex itself, may have changed while the job was queued or interrupted.
         if queued["fingerprint"] != prepared.fingerprint:
-            self.store.relabel(job_id, fingerprint=prepared.fingerprint, datasets=prepared.datasets)
+            self.store.start_over(job_id, prepared.fingerprint, prepared.datasets)
+        work.checkpoints = self.store.checkpoints(job_id)
         result = prepared.run(work)
         # A request for all languages at hand looks at every upload, and may pass some over.
         used = mentioned(prepared.datasets, fields, result)

@@ -122,6 +122,13 @@ class JobStore:
         with self._database.writing() as connection:
             connection.execute(labels.update().where(labels.c.job_id == job_id).values(changes))
 
+    def start_over(self, job_id: str, fingerprint: str, datasets: dict[str, str]) -> None:
+        """Notes that a job has other data or code than before, and so drops the steps that it had saved."""
+        with self._database.writing() as connection:
+            connection.execute(checkpoints.delete().where(checkpoints.c.job_id == job_id))
+            own = labels.update().where(labels.c.job_id == job_id)
+            connection.execute(own.values(fingerprint=fingerprint, datasets=datasets))
+
     def label_earlier(self, label: Callable[[str, dict[str, Any]], Label]) -> None:
         """Gives each job that has no label the one that `label` makes of its kind and request."""
         lacking = sa.select(jobs.c.id, jobs.c.kind, jobs.c.request).where(
@@ -250,10 +257,14 @@ class Checkpoints(UserDict[str, Any]):
 
 
 def jobs_naming(prefix: str, since: str) -> Selection:
-    """The jobs submitted at `since` or later that name or read a dataset whose id starts with `prefix`."""
-    read = sa.select(labels.c.job_id).where(sa.func.instr(labels.c.datasets, f'"{prefix}') > 0)
+    """The jobs that, at `since` or later, named or read a dataset whose id starts with `prefix`."""
     named = sa.or_(*(sa.func.instr(jobs.c.request, start + prefix) > 0 for start in '"@'))
-    return Selection(jobs, (jobs.c.created_at >= since) & (named | jobs.c.id.in_(read)))
+    labeled = sa.select(labels.c.job_id).where(sa.func.instr(labels.c.datasets, f'"{prefix}') > 0)
+    # Only its result shows what a job from before labels read, or what a job passed over but has notes on.
+    read = jobs.c.id.in_(labeled) | (sa.func.instr(jobs.c.result, f'"{prefix}') > 0)
+    # A job that takes all languages at hand finds them when it starts.
+    when = sa.case((named, jobs.c.created_at), else_=sa.func.coalesce(jobs.c.started_at, jobs.c.created_at))
+    return Selection(jobs, (when >= since) & (named | read))
 
 
 def _numbered(connection: sa.Connection, label: Label) -> Label:
