@@ -11,6 +11,7 @@ from chromalex.service.bundles.originals import original_files, original_setting
 from chromalex.service.projections import KnownProjections
 from chromalex.service.store.database import Database
 from chromalex.service.store.datasets import Datasets
+from chromalex.service.store.home import create_home
 from chromalex.service.store.library import Library
 from chromalex.service.store.sources import Sources
 from chromalex.work import Work
@@ -45,10 +46,15 @@ def narrowed(library: Library, datasets: Collection[str], sources: Collection[st
 
 @contextmanager
 def scratch_library(
-    manifest: Manifest, members: Mapping[str, bytes], sources: Sources, work: Work
+    manifest: Manifest, members: Mapping[str, bytes], sources: Sources, work: Work, scratch: Path | None
 ) -> Iterator[Library]:
     """Imports a bundle's files into a home that is deleted afterwards. Only public sources are borrowed."""
-    with tempfile.TemporaryDirectory(prefix="chromalex-") as home, closing(Database(Path(home))) as database:
+    if scratch:
+        create_home(scratch)
+    with (
+        tempfile.TemporaryDirectory(prefix="chromalex-", dir=scratch) as home,
+        closing(Database(Path(home))) as database,
+    ):
         library = Library(database, Path(home))
         library.sources = _SomeSources(sources, [source.name for source in manifest.sources])
         projected = [entry.id for entry in manifest.imports if entry.id and entry.projected]

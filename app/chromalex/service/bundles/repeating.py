@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -102,12 +103,15 @@ def repeat(
     work: Work,
     tolerance: float = TOLERANCE,
     models: Sequence[Model] = (),
+    scratch: Path | None = None,
 ) -> Repetition:
     if not 0 <= tolerance < 1:
         raise InputError("tolerance: give a number from 0 up to 1, such as 0.0001.")
     check_repeatable(contents, sources, models)
-    by_request = contents.manifest.called_as == "request"
-    again = _request(contents, sources, work) if by_request else _function(contents, sources, work, models)
+    if contents.manifest.called_as == "request":
+        again = _request(contents, sources, work, scratch)
+    else:
+        again = _function(contents, sources, work, models)
     result, made_with = again.model_dump(mode="json"), contents.manifest.versions
     here = {"chromalex": __version__, **environment()}
     # A result with no versions but Chromalex's is older than those that record them.
@@ -146,10 +150,10 @@ def repeat(
     return repetition
 
 
-def _request(contents: Contents, sources: Sources, work: Work) -> Result:
+def _request(contents: Contents, sources: Sources, work: Work, scratch: Path | None) -> Result:
     fields = {name: value for name, value in contents.request.items() if name != "kind"}
     request = validated(contents.kind.request, fields)
-    with scratch_library(contents.manifest, contents.members, sources, work) as library:
+    with scratch_library(contents.manifest, contents.members, sources, work, scratch) as library:
         try:
             return contents.kind.execute(request, library, work)
         except MissingSourceError as error:

@@ -1,5 +1,6 @@
 """What a running server holds, and how an endpoint gets at it."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -33,6 +34,7 @@ def open_services(settings: Settings) -> Iterator[Services]:
         if settings.needs_token:
             token = settings.token.get_secret_value() if settings.token else kept_token(settings.home)
         library = Library(database, settings.home)
+        shutil.rmtree(library.scratch, ignore_errors=True)
         with closing(open_workers(settings)) as workers:
             runner = JobRunner(JobStore(database), library, workers, settings.max_queued_jobs)
             runner.start()

@@ -89,7 +89,8 @@ class _Repeat:
         fingerprint = _fingerprint(
             self.name, request, _program(), hashlib.sha256(files[BUNDLE_FILE]).hexdigest()
         )
-        return Prepared(request, fingerprint, {}, partial(repeat, contents, library.sources))
+        run = partial(repeat, contents, library.sources, scratch=library.scratch)
+        return Prepared(request, fingerprint, {}, run)
 
     def title(self, fields: Fields, names: Names) -> str:
         return f"{kind_words(self.name)[0]} of {fields['bundle']}"

@@ -59,6 +59,8 @@ class Library:
         self.datasets = Datasets(database)
         self.experiments = ExperimentStore(database)
         self.sources = Sources(home)
+        # A server's temporary files, which it clears when it starts: a kill must leave no copy of answers.
+        self.scratch = home / "scratch"
         self._stored_language = lru_cache(_CACHED_LANGUAGES)(
             lambda key, _digest: (self.datasets.content(key), self._origin(key))
         )
