@@ -19,5 +19,6 @@ export { message, noteList } from "./import-notes.js";
 export * from "./layout.js";
 export { pane } from "./pane.js";
 export { markControls } from "./refusals.js";
+export { renameButton } from "./renaming.js";
 export { href, navigate } from "./state.js";
 export { table } from "./table.js";

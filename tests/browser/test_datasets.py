@@ -271,7 +271,7 @@ def test_one_of_a_workspaces_objects_is_chosen(visit, page):
     page.get_by_label("Drop files here").set_input_files(
         Path(__file__).parents[1] / "datasets/workspace.RData"
     )
-    expect(page.get_by_role("button", name="Reconstruction")).to_be_visible()
+    expect(page.get_by_role("button", name="Reconstruction", exact=True)).to_be_visible()
     page.get_by_label("naming", exact=True).check()
     expect(page.get_by_role("button", name="Import 3 rows")).to_be_visible()
     page.get_by_label("naming", exact=True).uncheck()

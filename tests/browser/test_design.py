@@ -26,6 +26,9 @@ def test_a_design_is_simulated_reopened_and_handed_to_an_experiment(sourced_serv
 
     link = page.get_by_role("link", name="Run these pairs as a study")
     assert link.get_attribute("href").startswith("#/experiments/new?design=")
+    assert link.evaluate("link => link.getBoundingClientRect().bottom + scrollY") < 800
+    page.get_by_label("Second group").select_option("wcs-16")
+    expect(page.get_by_role("link", name="Color wheel")).to_have_attribute("href", re.compile("b=wcs-16"))
     page.get_by_label("Hue line").check()
     expect(page.get_by_role("columnheader", name="Berinmo")).to_be_visible()
     expect(page.get_by_text("were not measured from single answers")).to_be_visible()
@@ -69,6 +72,7 @@ def test_a_designed_study_is_set_up_as_planned_and_fitted(sourced_server, visit,
     needed = int(page.locator(".stats dd").first.inner_text())
     page.get_by_role("link", name="Run these pairs as a study").click()
     settle()
+    expect(page.get_by_text("Its pairs were chosen for speakers of Russian.")).to_be_visible()
     page.get_by_role("button", name="Create").first.click()
     page.wait_for_url("**/#/studies/*")
     groups = client.get(page.url.partition("#")[2]).json()["groups"]
@@ -80,7 +84,14 @@ def test_a_designed_study_is_set_up_as_planned_and_fitted(sourced_server, visit,
     settle()
     check_page()
     page.go_back()
-    expect(page.get_by_role("button", name="Fit the groups together")).to_be_visible()
+    page.get_by_role("button", name="Rename").click()
+    page.get_by_role("dialog").get_by_label("Name").fill("Pilot")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Pilot")).to_be_visible()
+    page.get_by_role("button", name="Open as datasets").click()
+    page.get_by_role("link", name="Open its study").click()
+    page.get_by_role("button", name="Edit a copy").click()
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Pilot (2)")
 
 
 def test_a_wheel_study_is_simulated_reopened_and_set_up(sourced_server, visit, settle, check_page):

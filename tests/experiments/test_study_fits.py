@@ -109,6 +109,8 @@ def test_the_answers_are_ordinary_datasets(three_groups):
     assert {
         each["term"] for each in client.get(f"/languages/{naming['languages'][0]}").json()["categories"]
     } == {*ENGLISH}
+    plan = client.post("/wheel-plan", json={"a": ids["wheel-naming:A"], "b": ids["wheel-naming:shaky A"]})
+    assert plan.json()["study"]["design"]["name"] == "A and shaky A"
     assert "no 'C'" in client.post(f"{path}/fit", json={"groups": ["A", "C"]}).json()["detail"]
 
 

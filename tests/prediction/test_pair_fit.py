@@ -8,6 +8,8 @@ import chromalex as cx
 from chromalex.errors import ChromalexError
 from chromalex.experiments import StudyOptions, fit_pairs
 from chromalex.experiments.prediction.plan import plan_study
+from chromalex.service.jobs.kinds import JOB_KINDS
+from chromalex.service.jobs.titles import Names
 from tests.prediction.choosers import Choosers, study
 
 BLUES = {"a": "marjieh-russian", "b": "marjieh-english", "srgb_only": True}
@@ -101,6 +103,9 @@ def test_set_up_takes_the_study_that_design_hands_over(sourced_client, changes):
 def test_design_hands_over_nothing_that_set_up_would_refuse(sourced_client):
     design = sourced_client.post("/design", json=BLUES | {"pairs": 60, "repetitions": 26}).json()
     assert (design["study"], design["most_repetitions"]) == (None, 25)
+    assert "at most 25 `repetitions`" in design["no_study"]
+    design = sourced_client.post("/design", json=BLUES | {"srgb_only": False}).json()
+    assert design["study"] is None and "set `srgb_only`" in design["no_study"]
 
 
 def answered(client, **changes):
@@ -134,3 +139,47 @@ def test_a_designed_study_is_fitted_with_its_languages_from_either_page(client):
         assert spoken == {"Russian": "marjieh-russian", "English": "marjieh-english"}
         shown = {frozenset((each["target"], each["distractor"])) for each in job["result"]["pairs"]}
         assert shown == {frozenset(pair[:2]) for pair in design["study"]["design"]["pairs"]}
+    (only,) = client.get("/jobs").json()["jobs"]
+    assert only["title"].startswith(
+        "Two-language 2AFC fit of “Russian and English: choices (64 trials)”, Russian and English, "
+    )
+    client.delete(f"/datasets/{job['request']['dataset']}").raise_for_status()
+    assert "Fit the study again" in client.get(f"/jobs/{job['id']}?format=bundle").json()["detail"]
+
+
+def test_only_a_study_that_is_fitted_on_a_line_says_so(client):
+    design, created = answered(client)
+    path, body = f"/studies/{created['id']}", design["study"]
+    assert "projection" not in client.get(path).text + client.post("/studies/preview", json=body).text
+    assert "projection" in client.post("/studies/preview", json=body | {"groups": body["groups"][:1]}).text
+    client.delete(f"/experiments/{created['groups'][1]['id']}").raise_for_status()
+    assert "projection" in client.get(path).text
+    dataset = client.post(f"{path}/datasets").json()["datasets"]["choices"]
+    assert client.get(f"/datasets/{dataset}").json()["name"].endswith("projected on a line")
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "ending"),
+    [
+        ("power", {"a": "wcs-16", "b": "wcs-20", "hues": ["5BG", "10PB"]}, "Candoshi, hues 5BG to 10PB"),
+        ("wheel-power", {"a": "wcs-16", "b": "wcs-20", "design": {}}, "for Buglere and Candoshi"),
+        (
+            "fit",
+            {"dataset": "x", "categories": {"naming": "wcs-16", "terms": [*"abcde"]}},
+            "Buglere (5 terms)",
+        ),
+    ],
+)
+def test_the_titles_of_a_studys_jobs_read_as_words(client, kind, fields, ending):
+    assert JOB_KINDS[kind].title(fields, Names(client.services.library)).endswith(ending)
+
+
+def test_a_renamed_study_keeps_its_links_and_answers(client):
+    _, created = answered(client)
+    path = f"/studies/{created['id']}"
+    trials = client.get(f"{path}/trials").json()
+    assert client.patch(path, json={"name": " "}).status_code == 422
+    renamed = client.patch(path, json={"name": "Pilot"}).json()
+    assert (renamed["name"], renamed["groups"][1]["name"]) == ("Pilot", "Pilot (English)")
+    assert [each["url"] for each in renamed["groups"]] == [each["url"] for each in created["groups"]]
+    assert client.get(f"{path}/trials").json() == trials

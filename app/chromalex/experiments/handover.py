@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from chromalex.experiments.outline import MAX_ANSWERS
 from chromalex.experiments.settings import MAX_PARTICIPANTS
 
-_LANGUAGE_TAGS = {"marjieh-russian": "ru"}
+_LANGUAGE_TAGS = {"russian": "ru", "русский": "ru"}
 _LONGEST_NAME = 40
 
 
@@ -40,10 +40,12 @@ def planned_study(
 ) -> PlannedStudy:
     """Makes a group of each language's id and name. With `designed_from`, each remembers its language."""
     groups = []
-    for (language, _), name in zip(languages, group_names(*(name for _, name in languages)), strict=True):
+    for (language, spoken), name in zip(
+        languages, group_names(*(name for _, name in languages)), strict=True
+    ):
         group = {
             "group": name,
-            "language": _LANGUAGE_TAGS.get(language or ""),
+            "language": _LANGUAGE_TAGS.get(spoken.casefold()),
             "max_participants": subjects,
             "designed_for": designed_from and language,
         }

@@ -1,6 +1,6 @@
 """What a design comes to, for the researcher to check before anyone takes part."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from chromalex.color.munsell import format_hue
 from chromalex.color.spectrum import STUDY_1, build_spectrum
@@ -42,8 +42,8 @@ class SetupNote(Record):
 
 _PROJECTION_NOTE = SetupNote(
     level="info",
-    text="The pairs differ in more than hue. A study from Design is fitted in CIELAB, with its two "
-    "languages. Any other is fitted on a line and sees only their projection.",
+    text="The pairs differ in more than hue, so they are fitted on a line, which sees only their projection. "
+    "A fit in CIELAB takes two groups from Design a study.",
 )
 
 
@@ -74,6 +74,11 @@ class ExperimentOutline(Drawable):
     capacity: int
     """How many participants the link admits."""
     notes: list[SetupNote]
+
+    def in_study(self, *, designed: bool) -> Self:
+        """A study that was `designed` for two languages is fitted in CIELAB, and on no projection."""
+        notes = [note for note in self.notes if not (designed and note == _PROJECTION_NOTE)]
+        return self.model_copy(update={"notes": notes})
 
 
 def stimulus_hues(design: ExperimentDesign, wheel: Wheel) -> list[StimulusHue]:

@@ -76,7 +76,7 @@ class AnswerDatasets:
             )
         whose = " from anyone who finished" * chosen.finished_only
         whose += " that pass `max_failed_checks`" * (chosen.max_failed_checks is not None)
-        raise ConflictError(f"There are no answers{whose} yet. Open the experiment's link to take part.")
+        raise ConflictError(f"There are no answers{whose} yet. Participants answer through a group's link.")
 
     def _answers(self, group: Experiment, chosen: AnswerFilter) -> _Answers:
         trials, flagged = self._store.trials(group, chosen), self._store.flagged(group, chosen)
@@ -111,9 +111,9 @@ class AnswerDatasets:
             return self._put(answers, "choice", "choices", rows, _munsell(*level))
         line = stimuli.pairs_on_a_line()
         rows = [{**row, "target": line[row["target"]], "distractor": line[row["distractor"]]} for row in rows]
-        return self._put(
-            answers, "choice", "choices", rows, {"space": "line"}, ending=", projected on a line"
-        )
+        # A designed study's fit reads the positions only as codes for the colors.
+        ending = "" if self.study and self.study.designed else ", projected on a line"
+        return self._put(answers, "choice", "choices", rows, {"space": "line"}, ending=ending)
 
     def _naming(self, group: Experiment, answers: _Answers) -> dict[str, str | None]:
         """Gives the naming as a language on its colors, and on the wheel, for a fit's categories."""

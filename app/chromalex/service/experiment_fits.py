@@ -102,7 +102,7 @@ class AnswerFit:
         fields: dict[str, Any] = {"dataset": self.datasets["choices"]}
         given, level, study = self._options.categories, self._stimuli.pair_level(), self._made.study
         spoken = {each.design.group: each.designed_for for each in self._made.groups if each.designed_for}
-        if study and len(spoken) > 1 and not given:
+        if study and study.designed and not given:
             if waiting := [name for name in spoken if name not in (each.design.group for each in groups)]:
                 raise ConflictError(
                     f"The group {listed(waiting)} has no answers yet, and the fit compares two."

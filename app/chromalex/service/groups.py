@@ -1,6 +1,6 @@
 """What a study's groups share, and what is each one's own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Annotated
 
@@ -62,6 +62,11 @@ def design_groups(
             raise error.within(f"groups[{place}].", "groups", place) if groups[1:] else error from None
         designs.append(design)
     return list(zip(designs[len(earlier) :], groups, strict=True))
+
+
+def is_designed(languages: Iterable[str | None]) -> bool:
+    """Tells from each group's `designed_for` whether a study's pairs are fitted with its languages."""
+    return sum(map(bool, languages)) > 1
 
 
 def name_key(name: str) -> str:

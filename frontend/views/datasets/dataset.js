@@ -5,7 +5,6 @@ import {
   button,
   card,
   codeBlock,
-  dialog,
   disclosure,
   emptyState,
   errorNotice,
@@ -21,13 +20,13 @@ import {
   pageHeader,
   pane,
   pythonLiteral,
+  renameButton,
   shellQuoted,
-  textInput,
 } from "../../ui/index.js";
 import { languagePath } from "../languages/ids.js";
 import { languageLink } from "../languages/maps.js";
 import { draftOf } from "./draft.js";
-import { fileSize, formValue, KINDS, nextStep, roleLabel } from "./kinds.js";
+import { fileSize, formValue, KINDS, nextName, nextStep, roleLabel } from "./kinds.js";
 import { deleteDataset } from "./overview.js";
 import { factorTable, findings, glance, sampleTable, summary } from "./reading.js";
 import { startImport } from "./unfinished.js";
@@ -121,29 +120,12 @@ function repeatImport({ files, settings }) {
   );
 }
 
-function rename({ name }, path, onRenamed) {
-  const field = textInput({ label: "Name", value: name, maxLength: 200 });
-  const input = Object.assign(field.querySelector("input"), { required: true, pattern: ".*\\S.*" });
-  async function save(event) {
-    event.preventDefault();
-    if (!input.reportValidity()) return;
-    await api.patch(path, { name: input.value });
-    box.close();
-    await onRenamed();
-  }
-  const submit = button("Rename", save, { kind: "primary", type: "submit" });
-  const box = dialog("Rename this dataset", h("form", { class: "stack" }, field, h("div", submit)));
-  input.focus();
-  input.select();
-}
-
 async function readAgain({ id, name, files: listed, settings }, path) {
   const fetched = await Promise.all(
     listed.map(async (file, position) => new File([await api.blob(`${path}/files/${position}`)], file.name)),
   );
   const files = fetched.filter((_, position) => !listed[position].is_lookup);
-  const [, stem, number = 1] = name.match(/^(.*?)(?: \((\d{1,3})\))?$/su);
-  const draft = draftOf({ ...settings, name: `${stem.slice(0, 190)} (${Number(number) + 1})` }, files);
+  const draft = draftOf({ ...settings, name: nextName(name) }, files);
   startImport({ files, lookup: fetched.find((file) => !files.includes(file)), draft, earlier: { id, name } });
 }
 
@@ -167,7 +149,7 @@ export function datasetPage(view, id) {
         name,
         `${KINDS[kind].label}, added ${fmt.date(dataset.created_at)}. ${KINDS[kind].about}`,
         back(),
-        button("Rename", () => rename(dataset, path, load)),
+        renameButton("dataset", name, path, load),
         !dataset.from_experiment &&
           button("Read again", () => readAgain(dataset, path), {
             title: "With a corrected mapping, from the stored files",

@@ -49,10 +49,22 @@ export function spaceName({ space, period, value, chroma, colors, white }) {
 export const fileSize = (bytes) =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${fmt.fixed(bytes / 1e6, 1)} MB`;
 
+/** A copy's name: "Pilot" gives "Pilot (2)", and that gives "Pilot (3)". */
+export function nextName(name) {
+  const [, stem, number = 1] = name.match(/^(.*?)(?: \((\d{1,3})\))?$/su);
+  return `${stem.slice(0, 190)} (${Number(number) + 1})`;
+}
+
 export const datasetLink = (id) => href(`/datasets/${encodeURIComponent(id)}`);
 
+/** The id of a dataset of answers starts with that of its study or group. */
+export const studyLink = (datasetId) =>
+  /^[0-9a-f]{8,}-/.test(datasetId) && href(`/studies/${datasetId.split("-")[0]}`);
+
 /** The analysis that a dataset is for, as [label, link]. */
-export function nextStep({ id, kind, languages }) {
+export function nextStep({ id, kind, languages, space }) {
+  // Only the study knows the colors that its pairs' positions stand for.
+  if (kind === "choices" && space === "line" && studyLink(id)) return ["Open its study", studyLink(id)];
   if (languages.length)
     return [
       languages.length > 1 ? "Open the first language" : "Open the language",

@@ -22,8 +22,27 @@ import { discardImport, startImport, unfinishedImports } from "./unfinished.js";
 
 const PAGE_SIZE = 20;
 
-export async function deleteDataset({ id, name }) {
-  const text = `“${name}” and its original files will be removed. Finished jobs keep their results, under Jobs, but cannot be run again without it.`;
+/** The names of the studies whose fit needs one of these languages. */
+async function designedFor(languages) {
+  const names = [];
+  for (let before; languages.length && before !== null;) {
+    const { studies, next } = await api.get("/studies", { limit: 100, before });
+    const needs = ({ designed_for: id }) => id?.split("@").some((part) => languages.includes(part));
+    names.push(...studies.filter(({ groups }) => groups.some(needs)).map(({ name }) => `“${name}”`));
+    before = next;
+  }
+  return names;
+}
+
+export async function deleteDataset({ id, name, languages, from_experiment: isAnswers }) {
+  const studies = await designedFor(languages);
+  const text = [
+    isAnswers
+      ? `“${name}” will be removed. Its study keeps the answers.`
+      : `“${name}” and its original files will be removed.`,
+    " Finished jobs keep their results, under Jobs, but cannot be run again without it.",
+    studies.length > 0 && ` Nor can the studies that were designed from it be fitted: ${studies.join(", ")}.`,
+  ];
   if (!(await confirmAction("Delete this dataset?", text, "Delete"))) return false;
   await api.delete(`/datasets/${encodeURIComponent(id)}`);
   toast(`Deleted “${name}”.`);

@@ -4,7 +4,7 @@ import { api, jobPath } from "../../api.js";
 import { pageHeader, pane, toast, workspace } from "../../ui/index.js";
 import { pairResults } from "./pairs.js";
 import { powerSection } from "./power.js";
-import { DEFAULTS, DESIGN_KEYS, designControls, requestOf, valuesOf } from "./settings.js";
+import { carryLanguages, DEFAULTS, DESIGN_KEYS, designControls, requestOf, valuesOf } from "./settings.js";
 
 export default async function design(view) {
   const state = view.state({ ...DEFAULTS, job: "" });
@@ -13,6 +13,7 @@ export default async function design(view) {
     const job = await api.get(jobPath(state.values.job)).catch(() => null);
     if (job?.kind === "power") state.set(valuesOf(job.request));
   }
+  carryLanguages(view, state, "/design-wheel");
   const results = pane(view);
   const drawPairs = pairResults(state, () => load());
   const power = powerSection(view, state);

@@ -136,7 +136,16 @@ function summary(result, state, onAdded) {
   ];
 }
 
-function stimulusList(result, state) {
+function nextStep({ study, pairs }, state) {
+  if (study)
+    return linkButton("Run these pairs as a study", href("/experiments/new", study), { kind: "primary" });
+  return (
+    !pairs.every((pair) => pair.in_gamut) &&
+    button("Keep to sRGB, to run on a screen", () => state.set({ srgb_only: true }))
+  );
+}
+
+function stimulusList(result) {
   const names = groupNames(result);
   const color = (key) => ({
     label: key === "first" ? "One color" : "The other",
@@ -151,14 +160,10 @@ function stimulusList(result, state) {
   const showable = result.pairs.every((pair) => pair.in_gamut);
   // An experiment here takes Munsell colors.
   const notated = result.pairs[0].first.munsell !== null;
-  const action = showable
-    ? result.study &&
-      linkButton("Run these pairs as a study", href("/experiments/new", result.study), { kind: "primary" })
-    : button("Keep to sRGB, to run on a screen", () => state.set({ srgb_only: true }));
   return card(
     {
       title: "Stimulus list",
-      actions: [action, exportMenu({ result, table: "pairs", name: "stimulus list" })],
+      actions: [exportMenu({ result, table: "pairs", name: "stimulus list" })],
     },
     table({
       caption: "Stimulus pairs",
@@ -206,14 +211,16 @@ export function pairResults(state, onSourceAdded) {
   return (result) => {
     const [caveats] = sourceNotes([result.a, result.b]);
     const caption = `The median speaker's, over both orders. ${result.no_sample_size ? RANKING_ONLY : "The study tests whether the two groups cross over."}`;
+    const step = nextStep(result, state);
     const accuracies = accuracy.show({ result, caption });
     return [
       summary(result, state, onSourceAdded),
+      step && h("div", step),
       result.a.fitted_to !== "preset" && map.show({ result }),
       result.by_uncertainty.some((point) => point.subjects_needed)
         ? columns(accuracies, uncertainty.show({ result }))
         : accuracies,
-      stimulusList(result, state),
+      stimulusList(result),
       caveats,
     ];
   };

@@ -4,6 +4,7 @@ import {
   checkbox,
   controlGroup,
   h,
+  href,
   numberInput,
   segmented,
   select,
@@ -32,7 +33,7 @@ export const DEFAULTS = {
 };
 export const DESIGN_KEYS = Object.keys(DEFAULTS);
 
-const PRESETS = [
+export const PRESETS = [
   { value: "english", label: "English" },
   { value: "berinmo", label: "Berinmo" },
   { value: "himba", label: "Himba" },
@@ -53,6 +54,16 @@ export const valuesOf = (request) => ({
   ...Object.fromEntries(DESIGN_KEYS.map((key) => [key, request[key] ?? DEFAULTS[key]])),
   sd: request.memory_sd,
 });
+
+/** The other tab opens on the same two languages. Presets, typed categories and naming of a wheel suit only one. */
+export function carryLanguages(view, state, path, isOwn = () => false) {
+  const tab = view.root.parentElement?.querySelector(`.tabs a[href="${href(path)}"]`);
+  const suits = (id) => typeof id === "string" && sortOf({ a: id }) === "chips" && !isOwn(id);
+  state.watch(
+    ({ a, b }) => tab?.setAttribute("href", href(path, suits(a) && suits(b) ? { a, b } : {})),
+    ["a", "b"],
+  );
+}
 
 const sortOf = ({ a }) => (PRESETS.some((preset) => preset.value === a) ? "line" : "chips");
 

@@ -69,10 +69,6 @@ export function entry(state, key, name, { show, read } = { show: (value) => valu
   };
 }
 
-/** Naming of a wheel has no language's name, so its group takes the dataset's. */
-export const nameOfNaming = (namings, id) =>
-  namings.find((each) => each.id === id)?.name.slice(0, NAME_LENGTH);
-
 /** `latest()` is the last plan, whose categories typed ones start from. */
 function speechControl(state, key, label, namings, latest) {
   const below = h("div", { class: "fit-fields" });
@@ -82,7 +78,7 @@ function speechControl(state, key, label, namings, latest) {
   const draw = () =>
     setChildren(
       below,
-      (isTyped() || nameOfNaming(namings, state.values[key]) || state.values.names[key]) &&
+      (isTyped() || namings.some(({ id }) => id === state.values[key]) || state.values.names[key]) &&
         textInput({ label: `${label}’s name`, maxLength: NAME_LENGTH, ...entry(state, "names", key) }),
       isTyped() && rowsEditor(state.values[key], editor, (rows) => state.set({ [key]: rows })),
     );
@@ -109,7 +105,7 @@ function speechControl(state, key, label, namings, latest) {
       const typed = value === TYPED && (aside[key] ?? { rows: copied(), name: latest()?.groups[side].group });
       state.set({
         [key]: typed ? typed.rows : value,
-        names: { ...names, [key]: typed ? typed.name : nameOfNaming(namings, value) },
+        names: { ...names, [key]: typed ? typed.name : undefined },
         // What was typed waits in the address, for when it is chosen again.
         aside: { ...aside, [key]: leaving || (typed ? undefined : aside[key]) },
       });

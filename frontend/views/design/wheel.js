@@ -25,9 +25,9 @@ import {
 } from "../../ui/index.js";
 import { NUMBERS } from "../experiments/fields.js";
 import { missingFrom } from "../fit/categories.js";
-import { DEFAULTS } from "./settings.js";
+import { carryLanguages, DEFAULTS } from "./settings.js";
 import { simulation } from "./simulation.js";
-import { entry, nameOfNaming, requestOf, valuesOf, wheelControls } from "./wheel-settings.js";
+import { entry, requestOf, valuesOf, wheelControls } from "./wheel-settings.js";
 
 const PLAN_KEYS = ["a", "b", "names", "design", "assume"];
 
@@ -60,6 +60,7 @@ function drawPlan(result, categories) {
         note: `over ${fmt.count(sds.length, "condition")}`,
       },
     ]),
+    h("div", linkButton("Set up this study without simulating it", setUp(result))),
     categories.show({ result }),
     result.notes.length > 0 && notice("info", noteList(result.notes)),
   ];
@@ -148,10 +149,7 @@ export default async function designWheel(view) {
   ]);
   if (job?.kind === "wheel-power") state.set(valuesOf(job.request));
   state.set({ a: state.values.a ?? DEFAULTS.a, b: state.values.b ?? DEFAULTS.b });
-  if (!job) {
-    const [a, b] = [state.values.a, state.values.b].map((id) => nameOfNaming(namings, id));
-    state.set({ names: { a, b, ...state.values.names } });
-  }
+  carryLanguages(view, state, "/design", (id) => namings.some((each) => each.id === id));
 
   const plan = pane(view);
   const categories = figure({

@@ -54,7 +54,7 @@ export default async function showNewGroup(view) {
   }
 
   const form = groupForm({
-    title: "The new group",
+    title: () => "The new group",
     usual: () => usual,
     own: () => state.values.group,
     onChange: (group) => state.set({ group }),

@@ -10,6 +10,7 @@ import {
   linkButton,
   navigate,
   pageHeader,
+  renameButton,
   section,
 } from "../../ui/index.js";
 import { withFilters } from "./analysis.js";
@@ -53,6 +54,7 @@ export default async function showExperiment(view, id) {
       alone
         ? linkButton("Add a group", href("/experiments/new", { study: study.id }))
         : withFilters(linkButton("All groups", href(`/studies/${study.id}`)), answers.state),
+      alone && renameButton("study", study.name, `/studies/${study.id}`, () => location.reload()),
       button("Edit a copy", async () => editCopy([await api.get(path)], study.designed_from)),
       button("Delete", remove, { kind: "danger" }),
     ),

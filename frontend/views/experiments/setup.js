@@ -12,6 +12,7 @@ import {
   setChildren,
   workspace,
 } from "../../ui/index.js";
+import { nextName } from "../datasets/kinds.js";
 import { designControls } from "./fields.js";
 import { binder, checkNumbers, differing, templateFor } from "./forms.js";
 import { GROUP_FIELDS, groupForm } from "./group-form.js";
@@ -37,7 +38,7 @@ export async function editCopy(groups, designed_from) {
   );
   const isOwn = (key) => [...GROUP_FIELDS, "designed_for"].includes(key);
   navigate("/experiments/new", {
-    design: only(changes[0], (key) => !isOwn(key)),
+    design: { ...only(changes[0], (key) => !isOwn(key)), name: nextName(groups[0].design.name) },
     groups: changes.map((each) => only(each, isOwn)),
     designed_from: designed_from ?? undefined,
   });
@@ -62,7 +63,7 @@ function groupForms(state, usualFor) {
     const several = groups().length > 1;
     const form = (_, place) =>
       groupForm({
-        title: several ? `Group ${place + 1}` : "Participants",
+        title: () => (several ? groups()[place].group || `Group ${place + 1}` : "Participants"),
         actions: several && [
           button("Remove", () => resize(groups().toSpliced(place, 1)), {
             kind: "quiet",

@@ -14,6 +14,7 @@ import {
   navigate,
   pageHeader,
   pane,
+  renameButton,
   section,
 } from "../../ui/index.js";
 import { analysisCard, filterOf, NO_FILTER, withFilters } from "./analysis.js";
@@ -77,7 +78,8 @@ export default async function showStudy(view) {
   const path = `/studies/${encodeURIComponent(view.params.id)}`;
   const fetchStudy = () => fetchOrSayGone(view, path);
   const study = await fetchStudy();
-  if (!study) return;
+  // A dataset's link may have a group's id here. That page says so if there is no such group either.
+  if (!study) return location.replace(href(`/experiments/${encodeURIComponent(view.params.id)}`));
   const { groups } = study;
   const answers = answersOfAll(view, study);
   const links = new Map(
@@ -100,6 +102,7 @@ export default async function showStudy(view) {
       study.name,
       `${fmt.count(groups.length, "group")} with one design. Open a group to see its participants.`,
       linkButton("Add a group", href("/experiments/new", { study: study.id })),
+      renameButton("study", study.name, path, () => location.reload()),
       button("Edit a copy", async () => editCopy((await api.get(path)).groups, study.designed_from)),
       button("Delete", remove, { kind: "danger" }),
     ),

@@ -21,6 +21,7 @@ import {
   pane,
   setChildren,
 } from "../../ui/index.js";
+import { studyLink } from "../datasets/kinds.js";
 import { figuresPane, requestBlock, tablesCard } from "./any-result.js";
 import { jobActions, kindPage, openButton, renameForm, statusBadge, when } from "./parts.js";
 
@@ -33,16 +34,22 @@ export const deletedJob = () =>
     linkButton("All jobs", href("/jobs"), { kind: "primary" }),
   );
 
-function deletedData({ deleted_datasets: deleted, result }) {
+function deletedData({ deleted_datasets: deleted, result, request }) {
   const names = listFormat.format(deleted.map((name) => (name ? `“${name}”` : "a dataset")));
   const text = `This job read ${names}, which ${deleted.length > 1 ? "have" : "has"} been deleted. `;
-  const remedy = "import the same files with the same settings.";
+  const study = studyLink(request.dataset);
+  const remedy = study
+    ? [
+        "fit ",
+        h("a", { href: study }, "its study"),
+        " again, after importing any deleted upload with the same settings.",
+      ]
+    : "import the same files with the same settings.";
   return notice(
     "info",
     text,
-    result
-      ? `Its results are all here. To change its settings or make a bundle, ${remedy}`
-      : `To run it again, ${remedy}`,
+    result ? "Its results are all here. To change its settings or make a bundle, " : "To run it again, ",
+    remedy,
   );
 }
 

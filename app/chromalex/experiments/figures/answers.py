@@ -158,8 +158,14 @@ def contrasts(result: GroupInteraction) -> Chart:
         label="Mean and 90% interval",
     )  # fmt: skip
     x = Axis("Group", ticks={"first": result.first_group, "second": result.second_group})
-    y = Axis(f"Share correct: {result.first_set} less {result.second_set}", zero=True, column="contrast")
-    return plot(rule_y(0), means, x=x, y=y).about(measure=y.label)
+    sets = f"{result.first_set} less {result.second_set}"
+    y = Axis(
+        f"{sets} (points)",
+        format=lambda share: f"{round(100 * share, 6):g}".replace("-", "−"),
+        zero=True,
+        column="contrast",
+    )
+    return plot(rule_y(0), means, x=x, y=y).about(measure=f"Share correct: {sets}")
 
 
 @figure(ExperimentOutline, when=lambda outline: outline.hues)

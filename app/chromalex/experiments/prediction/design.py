@@ -110,17 +110,24 @@ class DesignResult(Result, DesignEffect):
     """The most participants that a group can have, with these trials."""
     study: PlannedStudy | None
     """For `POST /studies`: the pairs, and a group for each language that admits `subjects_needed`, up to the
-    `capacity`. Null if a color is outside sRGB or has no Munsell notation, or with too many repetitions."""
+    `capacity`. Null if there is `no_study`."""
+    no_study: str | None = None
+    """What keeps these pairs from being run here, if anything does."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return super().tables() | {"pairs": frame(pair.row() for pair in self.pairs)}
 
     def headlines(self) -> list[str]:
         pairs = f"{self.a.name} and {self.b.name}: {len(self.pairs)} pairs, {self.trials} trials each"
+        obstacles = [self.no_study] if self.no_study else []
         if self.no_sample_size:
-            return [pairs, f"No sample size. {self.no_sample_size}"]
+            return [pairs, f"No sample size. {self.no_sample_size}", *obstacles]
         subjects = f"{self.subjects_needed:,}" if self.subjects_needed else "over a million"
-        return [pairs, f"An interaction of {self.effect:.3f} needs {subjects} subjects in each group."]
+        return [
+            pairs,
+            f"An interaction of {self.effect:.3f} needs {subjects} subjects in each group.",
+            *obstacles,
+        ]
 
 
 @analysis
@@ -163,7 +170,8 @@ def design(
     uncertainties = [] if plan.stimuli.no_sample_size else sorted({*_UNCERTAINTIES, options.memory_sd})
     trials, effect = plan.trials(options.repetitions), _effect(plan, options.memory_sd)
     # The debriefing question counts toward a group's answers, but not toward a participant's trials.
-    most = capacity(trials + 1)
+    most, no_study = capacity(trials + 1), _why_no_study(plan, pairs)
+    subjects = None if plan.stimuli.no_sample_size else min(effect.subjects_needed or most, most)
     return DesignResult(
         a=plan.stimuli.sources[0],
         b=plan.stimuli.sources[1],
@@ -181,19 +189,25 @@ def design(
         trials=trials,
         most_repetitions=plan.most_repetitions,
         capacity=most,
-        study=_study(
-            plan, pairs, None if plan.stimuli.no_sample_size else min(effect.subjects_needed or most, most)
-        ),
+        study=None if no_study else _study(plan, pairs, subjects),
+        no_study=no_study,
         by_uncertainty=[_effect(plan, sd) for sd in uncertainties],
         **dict(effect),
     )
 
 
-def _study(plan: Plan, pairs: list[DesignPair], subjects: int | None) -> PlannedStudy | None:
+def _why_no_study(plan: Plan, pairs: list[DesignPair]) -> str | None:
+    if not all(pair.first.munsell for pair in pairs):
+        return "Studies here take Munsell colors, so run these pairs in your own software."
+    if not all(pair.in_gamut for pair in pairs):
+        return "Some colors lie outside sRGB. To run a study on a screen, set `srgb_only`."
+    if plan.options.repetitions > plan.most_repetitions:
+        return f"A study of these pairs can have at most {plan.most_repetitions} `repetitions`."
+    return None
+
+
+def _study(plan: Plan, pairs: list[DesignPair], subjects: int | None) -> PlannedStudy:
     options, (a, b) = plan.options, plan.stimuli.sources
-    showable = all(pair.in_gamut and pair.first.munsell for pair in pairs)
-    if not showable or options.repetitions > plan.most_repetitions:
-        return None
     names = dict(zip(_SIDES, group_names(a.name, b.name), strict=True))
     experiment = {
         "preset": "choice",

@@ -49,7 +49,8 @@ def speakers_of(given: Speech, wheel: LabWheel, field: str) -> Speakers:
     _, placed = place_categories({field: given}, Circle(DEGREES), np.radians(HUES), None)
     if len(placed[field].names) < 2:
         raise InputError(f"{field}: give two or more categories, since participants name every hue.")
-    return Speakers(None, None, placed[field])
+    names = set(given.frame.get("language", ())) if isinstance(given, Naming) else set()
+    return Speakers(None, str(names.pop()) if len(names) == 1 else None, placed[field])
 
 
 def _on_wheel(language: Language, wheel: LabWheel) -> NamedCategories:

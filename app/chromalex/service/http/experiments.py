@@ -112,7 +112,7 @@ class ExperimentDatasetIds(Record):
 
 class ExperimentFit(ExperimentDatasetIds):
     job: str
-    """The id of the submitted job."""
+    """The id of the job, which is an earlier one if the answers and the options are the same."""
 
 
 @router.get("/template", response_model=ExperimentDesign, summary="Every default of a design, to edit")
@@ -201,7 +201,7 @@ def fit_experiment(
 
 def submit_fit(fit: AnswerFit, services: Services) -> ExperimentFit:
     kind, fields = fit.request
-    job, _ = services.runner.submit(kind, fields)
+    job, _ = services.runner.submit(kind, fields, reuse=True)
     return ExperimentFit(datasets=fit.datasets, job=job["id"])
 
 
@@ -215,6 +215,9 @@ def details(experiment: Experiment, services: Services, request: Request) -> Exp
     store = services.library.experiments
     with services.database.reading() as connection:
         places = count_places(connection, experiment)
+    designed = (
+        bool(experiment.designed_for) and StudyStore(services.database).get(experiment.study_id).designed
+    )
     return ExperimentDetails(
         id=experiment.id,
         name=experiment.design.title,
@@ -228,6 +231,6 @@ def details(experiment: Experiment, services: Services, request: Request) -> Exp
         lapse_minutes=experiment.lapse_minutes,
         places=places,
         design=experiment.design,
-        outline=experiment.outline,
+        outline=experiment.outline.in_study(designed=designed),
         same_pairs=[RelatedExperiment(**row) for row in store.with_same_pairs(experiment)],
     )

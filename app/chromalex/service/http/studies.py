@@ -11,10 +11,11 @@ from starlette.convertors import StringConvertor, register_url_convertor
 from chromalex.errors import InputError
 from chromalex.experiments.outline import outline_experiment
 from chromalex.experiments.settings import ExperimentDesign
+from chromalex.experiments.texts import Label
 from chromalex.schema import Name, Record, RequestRecord
 from chromalex.service.experiment_datasets import AnswerDatasets
 from chromalex.service.experiment_fits import AnswerFit, StudyFitOptions, chosen_groups
-from chromalex.service.groups import MAX_GROUPS, GroupSettings, design_groups
+from chromalex.service.groups import MAX_GROUPS, GroupSettings, design_groups, is_designed
 from chromalex.service.http.dependencies import Services, ServicesDep
 from chromalex.service.http.experiments import (
     AnsweredTrials,
@@ -68,6 +69,10 @@ class NewStudy(RequestRecord):
     """The request to Design that chose the pairs, with its languages."""
 
 
+class StudyChange(RequestRecord):
+    name: Label
+
+
 class StudyPreview(Record):
     groups: list[ExperimentPreview]
 
@@ -83,6 +88,7 @@ class StudyDetails(Record):
 class ListedGroup(Record):
     id: str
     group: str
+    designed_for: str | None
     places: Places
 
 
@@ -112,9 +118,12 @@ class Withdrawal(Record):
 @router.post("/preview", summary="Check a study without storing it")
 def preview_study(new: NewStudy, services: ServicesDep) -> StudyPreview:
     stimuli = stimuli_of(new.design, services.library)
+    designed = is_designed(group.designed_for for group in new.groups)
     return StudyPreview(
         groups=[
-            ExperimentPreview(design=design, outline=outline_experiment(design, stimuli))
+            ExperimentPreview(
+                design=design, outline=outline_experiment(design, stimuli).in_study(designed=designed)
+            )
             for design, _ in design_groups(new.design, stimuli, new.groups)
         ]
     )
@@ -141,7 +150,12 @@ def list_studies(
                 name=study.name,
                 created_at=study.created_at,
                 groups=[
-                    ListedGroup(id=group.id, group=group.design.group, places=count_places(connection, group))
+                    ListedGroup(
+                        id=group.id,
+                        group=group.design.group,
+                        designed_for=group.designed_for,
+                        places=count_places(connection, group),
+                    )
                     for group in study.groups
                 ],
             )
@@ -153,6 +167,11 @@ def list_studies(
 @router.get("/{id:hex}", summary="Get a study, with each group's link and places")
 def get_study(study: Stored, services: ServicesDep, request: Request) -> StudyDetails:
     return _details(study, services, request)
+
+
+@router.patch("/{id:hex}", summary="Rename a study")
+def rename_study(id: str, change: StudyChange, services: ServicesDep, request: Request) -> StudyDetails:
+    return _details(StudyStore(services.database).rename(id, change.name), services, request)
 
 
 @router.delete(

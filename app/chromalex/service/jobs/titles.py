@@ -83,7 +83,7 @@ def title(kind: Kind, fields: Mapping[str, Any], names: Names) -> str:
     required = [name for name, field in kind.request.model_fields.items() if field.is_required()]
     settings = sorted(changed, key=lambda name: name not in required)
     phrases = [_phrase(name, changed[name], names if name in ids else None) for name in settings]
-    return ", ".join([f"{noun} {leading} {about}" if about else noun, *phrases])
+    return ", ".join([f"{noun} {leading} {about}" if about else noun, *filter(None, phrases)])
 
 
 def _changed(kind: Kind, fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -108,6 +108,8 @@ def _phrase(field: str, value: Any, names: Names | None) -> str:
     words = re.sub(r"\bsd\b", "SD", field.replace("_", " "))
     if isinstance(value, bool):
         return SWITCHES.get(field, (f"no {words}", f"with {words}"))[value]
+    if value == {} and field == "design":  # the usual one
+        return ""
     if value is None or value in ([], {}):
         return f"no {words}"
     template = TEMPLATES.get(field, words.replace("{", "{{").replace("}", "}}") + " {}")
@@ -134,17 +136,23 @@ def _mapping(field: str, members: Mapping[str, Any], names: Names | None) -> str
         return f"{members.get('start')} to {members.get('end')}"
     if field in ("languages", "group_categories"):
         inner = "language" if field == "languages" else "categories"
-        return listed(f"{_value(inner, each, names)} for {group}" for group, each in members.items())
+        texts = {group: _value(inner, each, names) for group, each in members.items()}
+        return listed(text if text == group else f"{text} for {group}" for group, text in texts.items())
     if field in ITEMS:
         return f"{len(members):,} {ITEMS[field]}"
     if field == "vary":
         return listed(f"{key.replace('_', ' ')} ({_value(key, each, None)})" for key, each in members.items())
+    if field == "categories" and (terms := members.get("terms")):
+        source = _mapping(field, {key: each for key, each in members.items() if key != "terms"}, names)
+        return f"{source} ({_value('terms', terms, names)})"
     # In a design, `naming` is a task and no dataset.
     phrases = [_phrase(key, each, names) for key, each in members.items() if names or key != "naming"]
     return ", ".join(phrases)
 
 
 def _list(field: str, items: Sequence[Any], names: Names | None) -> str:
+    if field == "hues":
+        return " to ".join(map(str, items))
     simple = all(isinstance(item, str | int | float) for item in items)
     # Worded even if they are only counted, so that `names` meets every dataset.
     texts = [_value(field, item, names) for item in items] if simple else []

@@ -1,5 +1,6 @@
 """From naming to memory: predicted bias and experiment design."""
 
+import re
 from contextlib import suppress
 from typing import Annotated
 
@@ -138,8 +139,12 @@ def _speech(library: Library, field: str, given: str | list[MemoryCategory]) -> 
     if not isinstance(given, str):
         return given
     with suppress(NotFoundError):
-        if library.datasets.get(given).space == "circle":
-            return Naming.of(library.dataset(given, NamingCounts))
+        if (found := library.datasets.get(given)).space == "circle":
+            naming = Naming.of(library.dataset(given, NamingCounts))
+            # Naming of a wheel has no language's name, so it takes its group's in a study, or its dataset's.
+            group = found.from_experiment and re.match(r".* \((.+)\): naming \(", found.name)
+            naming.frame["language"] = group[1] if group else found.name
+            return naming
     return resolve_language(given, library, field=field)
 
 

@@ -11,7 +11,7 @@ from chromalex.errors import NotFoundError, TooLargeError
 from chromalex.experiments.outline import MAX_ANSWERS, outline_experiment
 from chromalex.experiments.settings import ExperimentDesign
 from chromalex.experiments.stimuli import ExperimentStimuli
-from chromalex.service.groups import Group, GroupSettings, check_cap, check_name, design_groups
+from chromalex.service.groups import Group, GroupSettings, check_cap, check_name, design_groups, is_designed
 from chromalex.service.store.database import Database, timestamp
 from chromalex.service.store.experiments import AnswerFilter, Experiment, ExperimentStore, experiment_from
 from chromalex.service.store.study_tables import ANSWERED, experiments, participants, studies
@@ -32,6 +32,10 @@ class Study:
     @property
     def name(self) -> str:
         return self.groups[0].design.name
+
+    @property
+    def designed(self) -> bool:
+        return is_designed(group.designed_for for group in self.groups)
 
 
 class StudyStore:
@@ -72,6 +76,15 @@ class StudyStore:
             values = {name: changes[name] for name in changes.keys() - edited}
             values |= {"name": design.title, "design": design.model_dump_json()}
             connection.execute(experiments.update().where(experiments.c.id == group.id).values(values))
+
+    def rename(self, study_id: str, name: str) -> Study:
+        """No participant sees the name. Datasets that were made earlier keep theirs."""
+        with self._database.writing() as connection:
+            for group in _study(connection, study_id).groups:
+                design = group.design.model_copy(update={"name": name})
+                values = {"name": design.title, "design": design.model_dump_json()}
+                connection.execute(experiments.update().where(experiments.c.id == group.id).values(values))
+            return _study(connection, study_id)
 
     def get(self, study_id: str) -> Study:
         with self._database.reading() as connection:
