@@ -66,6 +66,7 @@ def test_resampling_reopens_from_its_job(sourced_server, visit, check_page):
     assert k != 6
     links = page.locator(".page-header")
     predict = links.get_by_role("link", name="Predict").get_attribute("href")
+    expect(links.get_by_role("link", name="Efficiency")).to_have_attribute("href", re.compile("speaker=3"))
     links.get_by_role("link", name="Compare").click()
     expect(figure(page, re.compile(f"Buglere, speaker 3 and .* k = {k}$"))).to_be_visible()
     expect(page.get_by_role("link", name="Buglere")).to_have_attribute(
@@ -107,6 +108,9 @@ def test_two_languages_on_screen_colors_from_their_page_to_a_design(visit, serve
     check_page()
     page.get_by_role("main").get_by_role("link", name="Compare with Two blues").click()
     expect(page.locator(".stats")).to_contain_text("of 216 that both name")
+    expect(page.locator(".card", has_text="Categories with no partner").locator("strong")).to_have_count(1)
+    settle()
+    assert figure(page, "One blue and Two blues").bounding_box()["height"] < 900  # the window's
     page.get_by_label("Second", exact=True).select_option("")
     expect(figure(page, "One blue and Best partition found for k = 6")).to_be_visible()
     page.go_back()

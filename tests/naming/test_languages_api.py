@@ -176,6 +176,14 @@ def test_compare_spells_out_its_terms_and_tells_its_sides_apart(client):
     ]
 
 
+def test_compare_lists_the_categories_that_have_no_partner(client):
+    split, whole = [0] * 20 + [1] * 10 + [2] * 300, [0] * 30 + [1] * 300
+    for side, other in ("ab", "ba"):
+        (left,) = client.post("/compare", json={side: split, other: whole}).json()["unpaired"]
+        sizes = {f"size_{side}": 10, f"size_{other}": 30}
+        assert left == {"side": side, side: "1", other: "0", "shared_chips": 10, **sizes}
+
+
 def test_compare_marks_only_real_differences(client):
     a = get(client, "/languages/wcs-16")["labels"]
     b = [100 - label for label in a]

@@ -1,9 +1,11 @@
 """Two partitions side by side: the six indices, which categories correspond, and where they differ."""
 
 from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from chromalex.analysis import analysis
 from chromalex.color.palette import Palette
@@ -45,6 +47,11 @@ class CategoryMatch(Record):
     """Sizes count only the chips that both partitions name."""
 
 
+class UnpairedCategory(CategoryMatch):
+    side: Literal["a", "b"]
+    """Which of the two categories is the one with no partner."""
+
+
 class ComparedMap(NamingMap):
     w: float
     """On the chips that both name."""
@@ -57,6 +64,8 @@ class CompareResult(Likeness, Result):
 
     matches: list[CategoryMatch]
     """The one-to-one pairing of categories that agrees on the most chips."""
+    unpaired: list[UnpairedCategory] = Field(default_factory=list)
+    """Each category that is in no pair, with the other side's that has the most of its chips."""
     differing: list[int]
     """The numbers of the shared chips whose two categories are not paired."""
     a: ComparedMap | None
@@ -65,19 +74,20 @@ class CompareResult(Likeness, Result):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         likeness = self.model_dump(include=set(Likeness.model_fields))
-        indices, matches = frame([likeness]), frame(self.matches)
+        tables = {"indices": frame([likeness]), "matches": frame(self.matches)}
+        unpaired = {"unpaired": frame(self.unpaired)} if self.unpaired else {}
         if not (self.a and self.b):
-            return {"indices": indices, "matches": matches}
+            return tables | unpaired
         chips = self.a.chip_table()
         if self.a.palette:  # or the two sides' terms would take the place of a* and b*
             chips = chips.rename(columns={axis: f"color_{axis}" for axis in "Lab"})
         chips["a"], chips["b"] = self.a.by_chip(), self.b.by_chip()
         chips["differs"] = chips["chip"].isin(self.differing)
         for name, side in (("a", self.a), ("b", self.b)):
-            indices[f"name_{name}"] = side.name
-            for table in (matches, chips):
+            tables["indices"][f"name_{name}"] = side.name
+            for table in (tables["matches"], chips, *unpaired.values()):
                 table[f"word_{name}"] = table[name].map(dict(zip(side.terms, side.words, strict=True)))
-        return {"indices": indices, "matches": matches, "chips": chips}
+        return tables | {"chips": chips} | unpaired
 
     def headlines(self) -> list[str]:
         names, unit = (
@@ -100,10 +110,11 @@ def compare(
 ) -> CompareResult:
     """Compare two languages or partitions by six indices, on the colors that both name.
 
-    The table `indices` has `ari`, `sj`, `nmi`, `vi`, `jaccard` and `fm`. `matches` pairs the categories, and
-    `chips` has each chip's term in `a` and `b` and whether it `differs`. Both spell the terms out in `word_a`
-    and `word_b`. Give a side other rules with `apply_settings`. Two results of `partition_language` may be of
-    any one length. The two must share 20 colors, or three quarters of those that either names.
+    The table `indices` has `ari`, `sj`, `nmi`, `vi`, `jaccard` and `fm`. `matches` pairs the categories,
+    `unpaired` has any left over, and `chips` has each chip's term in `a` and `b` and whether it `differs`.
+    These spell the terms out in `word_a` and `word_b`. Give a side other rules with `apply_settings`. Two
+    results of `partition_language` may be of any one length. The two must share 20 colors, or three quarters
+    of those that either names.
     """
     a, b = (side if isinstance(side, Language) else as_language(side) for side in (a, b))
     colored = [side.palette for side in (a, b) if len(side.labels) == len(side.palette)]
@@ -120,15 +131,32 @@ def compare(
     a, b = on_one_palette(a, b)
     shared = a.named & b.named
     in_a, in_b = (np.where(shared, side.labels, UNNAMED) for side in (a, b))
+    (overlaps,) = indices.contingency(in_a[None], in_b[None])
+    sizes_a, sizes_b = overlaps.sum(axis=1), overlaps.sum(axis=0)
+
+    def pair(i: int, j: int) -> dict[str, Any]:
+        sizes = {"shared_chips": overlaps[i, j], "size_a": sizes_a[i], "size_b": sizes_b[j]}
+        return {"a": a.terms[i], "b": b.terms[j], **sizes}
+
     partner, matches = np.full(a.k, UNNAMED), []
-    for i, j, both in indices.match_categories(in_a, in_b):
-        partner[i], sizes = j, {"size_a": (in_a == i).sum(), "size_b": (in_b == j).sum()}
-        matches.append(CategoryMatch(a=a.terms[i], b=b.terms[j], shared_chips=both, **sizes))
+    for i, j, _ in indices.match_categories(in_a, in_b):
+        partner[i] = j
+        matches.append(CategoryMatch(**pair(i, j)))
+    unpaired = [
+        UnpairedCategory(side="a", **pair(i, overlaps[i].argmax()))
+        for i in np.flatnonzero(sizes_a).tolist()
+        if partner[i] == UNNAMED
+    ] + [
+        UnpairedCategory(side="b", **pair(overlaps[:, j].argmax(), j))
+        for j in np.flatnonzero(sizes_b).tolist()
+        if j not in partner
+    ]
     objective = variant.objective(measured(a, palette))
     return CompareResult(
         **{index: float(value) for index, value in indices.compare(in_a, in_b).items()},
         shared_chips=int(shared.sum()),
         matches=matches,
+        unpaired=unpaired,
         differing=(np.flatnonzero(shared & (partner[in_a] != in_b)) + 1).tolist(),
         a=ComparedMap.of(a, **objective.score(in_a)._asdict()) if colored else None,
         b=ComparedMap.of(b, **objective.score(in_b)._asdict()) if colored else None,

@@ -9,6 +9,7 @@ import {
   exportMenu,
   figure,
   fmt,
+  h,
   notice,
   pageHeader,
   pane,
@@ -25,7 +26,7 @@ import {
   standingsCard,
   standingsFigure,
 } from "../languages/indices.js";
-import { languageLink, swatched, termNames, unitOf } from "../languages/maps.js";
+import { hasWords, languageLink, swatched, termNames, unitOf } from "../languages/maps.js";
 import {
   changedFields,
   coordinatesChoice,
@@ -55,24 +56,26 @@ const sideBySide = (result) => ({
 
 const capitalUnit = ({ a }) => (a.palette ? "Colors" : "Chips");
 
-function matchesCard(result) {
+function matchesCard(result, name, title, hint) {
   const category = (side) => {
     const [map, names] = [result[side], termNames(result[side])];
     return {
       label: map.name,
       render(row) {
         const label = map.terms.indexOf(row[side]);
-        return swatched(map.colors[label], `${names[label]} (${row[`size_${side}`]})`);
+        const text = `${names[label]} (${row[`size_${side}`]})`;
+        return swatched(map.colors[label], row.side === side ? h("strong", text) : text);
       },
     };
   };
   return card(
-    { title: "Paired categories", actions: exportMenu({ result, table: "matches" }) },
+    { title, actions: exportMenu({ result, table: name }) },
     table({
-      caption: "Paired categories, with their sizes",
-      rows: result.matches,
+      caption: `${title}, with their sizes`,
+      rows: result[name],
       columns: [...SIDES.map(category), { key: "shared_chips", label: `${capitalUnit(result)} in both` }],
     }),
+    hint && h("p", { class: "hint" }, hint),
   );
 }
 
@@ -97,7 +100,7 @@ function headline(result, values) {
     ...SIDES.map((side) => ({
       label: ["W of ", link(side)],
       value: formatW(result[side].w),
-      note: `${fmt.count(result[side].k, "term")}, on the shared ${unitOf(result.a)}s`,
+      note: `${fmt.count(result[side].k, ...(hasWords(result[side]) ? ["term"] : ["category", "categories"]))}, on the shared ${unitOf(result.a)}s`,
     })),
   ]);
 }
@@ -167,7 +170,17 @@ export default function compare(view) {
       [...notes].map((note) => note && notice("warning", note)),
       headline(result, values),
       maps.show(sideBySide(result)),
-      columns(baseline ? standingsCard(baseline) : indicesCard(result), matchesCard(result)),
+      columns(
+        baseline ? standingsCard(baseline) : indicesCard(result),
+        matchesCard(result, "matches", "Paired categories"),
+      ),
+      result.unpaired.length > 0 &&
+        matchesCard(
+          result,
+          "unpaired",
+          "Categories with no partner",
+          `Each is in bold, beside the other side's category that has the most of its ${unitOf(result.a)}s.`,
+        ),
       baseline && standings.show(standingsFigure(baseline, result.b.name)),
     ];
   }

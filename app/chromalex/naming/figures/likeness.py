@@ -105,7 +105,7 @@ def _slice_by_slice(maps: list[tuple[ComparedMap, Chart]], width: int) -> Chart:
         if chart.legend and key != UNNAMED_KEY
     ]
     strip = not maps[0][1].parts[0][0]
-    columns = 1 if strip else 4 if len(parts) > 6 and width >= 700 else 2
+    columns = 1 if strip else 4 if len(parts) > 6 and width >= 600 else 2
     records = panels((side.name, chart) for side, chart in maps).records
     return replace(maps[0][1], parts=parts, keys=keys, columns=columns, min_width=0, records=records)
 
@@ -127,7 +127,7 @@ def differences(result: CompareResult, width: int) -> Chart:
             for index, pair in enumerate(terms)
         ],
         "tips": [f"{a.name}: {one or 'unnamed'}\n{b.name}: {other or 'unnamed'}" for one, other in terms],
-        "tags": not dotted,  # they would cover the dots
+        "tags": bool(a.palette),  # on the chips they would cover the dots
         "legend": True,
         "about": {
             "differs": [None if None in pair else index in differing for index, pair in enumerate(terms)]
