@@ -37,3 +37,4 @@ def test_a_sweep_outlasts_a_refused_grid_and_its_cells_outlast_cancelling(page):
     cells = page.locator(".card", has_text="The finished cells")
     rows = export(page, cells, "Cells").read_text("utf-8-sig").splitlines()
     expect(figure(page, "The cells so far")).to_contain_text(f"{len(rows) - 1} of 540 cells")
+    expect(figure(page, "How much the optima resemble")).to_contain_text("blank unless all its cells")

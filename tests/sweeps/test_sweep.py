@@ -113,6 +113,13 @@ def test_a_cancelled_sweep_keeps_its_cells_and_the_next_run_does_only_the_rest(c
         whole = finished_job(client, **request)["result"]
     assert [call.args[0].cells[0].s_weight for call in chunks.call_args_list] == [2]
     assert whole["cells"][:5] == kept["cells"] and len(whole["cells"]) == 10
+    # Only the squares of the first weight were finished.
+    finished = [
+        mean
+        for mean in whole["means"]
+        if 1 in [mean[at] for at in ("row", "column") if mean[f"{at}_axis"] == "s_weight"]
+    ]
+    assert finished and kept["means"] == [pytest.approx(mean) for mean in finished]
 
 
 def test_an_uploaded_palette_is_carried_over_to_the_chips(client, run_job):

@@ -15,7 +15,7 @@ from chromalex.naming.language import Language
 from chromalex.partitions.indices import INDICES
 from chromalex.result import Result
 from chromalex.schema import Record
-from chromalex.sweeps.cells import Grid, NamedPalette, Solved
+from chromalex.sweeps.cells import Cell, Grid, NamedPalette, Solved
 from chromalex.tables import frame
 
 _PALETTES = {"chips": "WCS chips", "wcs-table": "WCS table", "munsell": "Real Munsell colors"}
@@ -183,8 +183,28 @@ def summarize(grid: Grid, solved: list[Solved]) -> SweepResult:
 
 
 def summarize_part(grid: Grid, solved: list[Solved]) -> SweepResult | None:
-    """Gives an unfinished sweep's cells, without the means over axes, which its missing cells would skew."""
-    return summarize(grid, solved).model_copy(update={"assumptions": [], "means": []}) if solved else None
+    """Gives an unfinished sweep's cells, with only those means that no missing cell would have changed."""
+    if not solved:
+        return None
+    result = summarize(grid, solved)
+    missing = pd.DataFrame(
+        [
+            (*cell, grid.languages[position].id)
+            for cell in grid.cells[len(solved) :]
+            for position in grid.matching[cell.k]
+        ],
+        columns=[*Cell._fields, "language"],
+    )
+    unfinished = {
+        (row.name, column.name): set(zip(missing[row.name], missing[column.name], strict=True))
+        for row, column in combinations(result.axes, 2)
+    }
+    means = [
+        mean
+        for mean in result.means
+        if (mean.row, mean.column) not in unfinished[mean.row_axis, mean.column_axis]
+    ]
+    return result.model_copy(update={"assumptions": [], "means": means})
 
 
 def _means(comparisons: pd.DataFrame, *by: str) -> pd.DataFrame:

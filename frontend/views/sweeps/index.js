@@ -34,7 +34,7 @@ export default async function sweeps(view) {
   const draw = sweepResults(state);
   const size = h("p", { class: "hint", role: "status" });
   const refusal = h("div");
-  const progress = sweepProgress(state);
+  const progress = sweepProgress(draw);
   const run = button("Run the sweep", () => start({ step: true }), { kind: "primary" });
   let shown = null;
   let unmark = null;
@@ -56,7 +56,7 @@ export default async function sweeps(view) {
       markEdits();
       return progress(live, job);
     }
-    results.job(id, draw, { onSubmit: adopt, onLive });
+    results.job(id, (result) => draw(result), { onSubmit: adopt, onLive });
     markEdits();
   }
 

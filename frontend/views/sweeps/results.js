@@ -73,7 +73,7 @@ function summary(result, measure) {
   ]);
 }
 
-function cellTable(result, measure, title = "Every cell") {
+function cellTable(result, measure, title) {
   // A cell's labels are of the chips, so Compare cannot set them beside a language of other colors.
   const link = (cell) =>
     cell.nearest && cell.nearest_on_chips !== false
@@ -130,8 +130,8 @@ function cellTable(result, measure, title = "Every cell") {
   );
 }
 
-/** A function that draws the cells that a sweep has finished while it runs, and lists them once it is cancelled. */
-export function sweepProgress(state) {
+/** A function that draws the cells that a sweep has finished while it runs, and with `draw` once it is cancelled. */
+export function sweepProgress(draw) {
   const live = figure({ title: "The cells so far", name: "cells", kind: "SweepProgress", sources: [] });
   return ({ cells, result, ...progress }) => {
     // A cancelled sweep's result may hold cells that it had yet to report.
@@ -140,10 +140,7 @@ export function sweepProgress(state) {
       `${fmt.integer(k.length)} of ${fmt.count(cells, "cell")}. Each dot is one cell's optimum, against the languages.`,
       result && " Running it again does only the rest.",
     ];
-    return [
-      live.show({ caption, result: { k, ari } }),
-      result && cellTable(result, measureOf(state.values), "The finished cells"),
-    ];
+    return [live.show({ caption, result: { k, ari } }), result && draw(result, { partial: true })];
   };
 }
 
@@ -160,7 +157,7 @@ export function sweepResults(state) {
     rowChoice,
     columnChoice,
   );
-  let result = null;
+  let [result, partial] = [null, false];
 
   function offer(choice, names, value) {
     choice.setOptions(names.map((name) => ({ value: name, label: AXES[name] })));
@@ -181,12 +178,16 @@ export function sweepResults(state) {
     const rest = others
       .filter((name) => name !== columns)
       .map((name) => (name === "k" ? name : AXES[name].replace(/^./, (letter) => letter.toLowerCase())));
-    const caption = rest.length
-      ? `Each square is the mean over every ${new Intl.ListFormat("en").format(rest)}.`
-      : "Each square is one comparison.";
+    const caption = [
+      rest.length
+        ? `Each square is the mean over every ${new Intl.ListFormat("en").format(rest)}.`
+        : "Each square is one comparison.",
+      partial && " It is blank unless all its cells were finished.",
+    ];
     // A figure sends its result back to the server, and the rows that it does not draw can run to megabytes.
     const drawing = (table, unused) => ({
       result: { ...result, comparisons: [], [unused]: [] },
+      kind: "sweep",
       sources: [{ result, table }],
     });
     heat.show({ ...drawing("means", "cells"), caption, options: { measure, rows, columns } });
@@ -203,13 +204,17 @@ export function sweepResults(state) {
         options: { measure },
       });
     }
-    setChildren(below, best && maps, cellTable(result, measure));
+    setChildren(
+      below,
+      best && maps,
+      cellTable(result, measure, partial ? "The finished cells" : "Every cell"),
+    );
   }
 
   state.watch(draw, ["measure", "rows", "columns"]);
-  return (finished) => {
-    result = finished;
+  return (found, options = {}) => {
+    [result, partial] = [found, Boolean(options.partial)];
     draw();
-    return [above, choices, heat, below];
+    return [!partial && above, (!partial || result.means.length > 0) && [choices, heat], below];
   };
 }
