@@ -38,6 +38,8 @@ def test_an_uploaded_prior_and_a_partial_language_give_their_own_numbers(visit, 
     page.get_by_label("Prior", exact=True).select_option("uniform")
     expect(page.get_by_text("5.000 bits")).to_be_visible()
     expect(page.get_by_text("Loss ε of own naming")).to_be_visible()
+    page.get_by_label("Speaker", exact=True).select_option("2")
+    expect(page.get_by_text("Loss ε of own naming, speaker 2")).to_be_visible()
 
     # Both frontiers are kept, and the first scores a language that was uploaded since.
     jobs = server.client.get("/jobs", params={"search": "own naming"}).json()["jobs"]

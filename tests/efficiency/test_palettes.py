@@ -201,6 +201,12 @@ def test_an_uploaded_prior_sets_the_colors_and_no_language_counts_twice(client):
     assert [(each["id"], each["prior_applies"]) for each in result["left_out"]] == [(other, False)]
     part = client.post("/efficiency", json={"colors": f"{wide}@{narrow}", "prior": prior}).json()
     assert part["languages"] == result["languages"]
+    # Merged spellings get a note, which is no part of a result that leaves their language out.
+    upload(client, pd.DataFrame({"hex": ["#f00000", "#f00000", "#00f000"], "term": ["red", "Red", "green"]}))
+    assert (
+        client.post("/efficiency", json={"prior": prior}).json()["provenance"]["import_notes"]
+        == result["provenance"]["import_notes"]
+    )
 
 
 def test_namesakes_get_their_datasets_names_and_other_colors_ask_for_no_source(client):

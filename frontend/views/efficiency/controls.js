@@ -13,6 +13,7 @@ import {
   select,
   slider,
 } from "../../ui/index.js";
+import { languagePath } from "../languages/ids.js";
 import { languagePicker } from "../languages/picker.js";
 
 export const OPENING_BETA = 1.04;
@@ -75,7 +76,23 @@ export function footingControls(state, onColors) {
   return Object.assign(element, { showColors });
 }
 
-export function betaControls(state) {
+/** Offers the chosen language's speakers, if it tells them apart. */
+function speakerSelect(view, state) {
+  const control = select({ label: "Speaker", options: [], ...state.bind("speaker") });
+  async function offer({ language }) {
+    control.hidden = true;
+    // The page's own request will say if the language is gone.
+    const found = language && (await api.get(languagePath(language), null, view).catch(() => null));
+    if (language !== state.values.language) return;
+    const speakers = found?.answers?.speakers ?? [];
+    control.setOptions([{ value: "", label: `All ${speakers.length} speakers` }, ...speakers]);
+    control.hidden = speakers.length < 2 && !state.values.speaker;
+  }
+  state.watch(offer, ["language"]);
+  return h("div", control);
+}
+
+export function betaControls(view, state) {
   // The optimal system changes fastest just above β = 1, so the slider runs over the logarithm of β − 1.
   const excess = slider({
     label: "Trade-off, β − 1",
@@ -89,18 +106,24 @@ export function betaControls(state) {
   });
   const fitted = button("Use the language's fitted β", () => state.set({ beta: null }));
   state.watch(({ beta, language }) => (fitted.hidden = beta === null || !language), ["beta", "language"]);
+  const speaker = speakerSelect(view, state);
   const element = controlGroup(
     "Optimal system",
     languagePicker({
       label: "Beside a language",
       extra: [{ value: "", label: "None" }],
       ...state.bind("language"),
+      onChange: (language) => state.set({ language, speaker: "" }),
       field: "language languages",
     }),
+    speaker,
     excess,
     h("div", fitted),
   );
-  return Object.assign(element, { showBeta: (beta) => excess.setValue(Number((beta - 1).toPrecision(3))) });
+  return Object.assign(element, {
+    showBeta: (beta) => excess.setValue(Number((beta - 1).toPrecision(3))),
+    offerSpeaker: (offered) => (speaker.hidden = !offered),
+  });
 }
 
 export function figureControls(state) {

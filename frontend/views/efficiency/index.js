@@ -19,6 +19,7 @@ const completed = (result) =>
 export default async function efficiency(view) {
   const state = view.state({
     language: "",
+    speaker: "",
     beta: null,
     colors: "",
     prior: "",
@@ -33,10 +34,10 @@ export default async function efficiency(view) {
   // A part of a language is its whole, scored on the part's colors.
   const { whole, other } = idParts(state.values.language);
   if (other) state.set({ language: whole, colors: state.values.language });
-  const choose = (language) => state.set({ language, beta: null });
+  const choose = (language) => state.set({ language, speaker: "", beta: null });
   const [results, maps] = [pane(view), pane(view)];
   const [tiles, scores, byColor] = [1, 2, 3].map(() => h("div", { class: "stack" }));
-  const [figures, drawMaps, betas] = [comparisonFigures(choose), mapResults(), betaControls(state)];
+  const [figures, drawMaps, betas] = [comparisonFigures(choose), mapResults(), betaControls(view, state)];
   const [footing, display] = [footingControls(state, chooseColors), figureControls(state)];
   // `job` is set while a stored job is shown, in place of what the controls ask for.
   let [shown, current, job] = [null, null, null];
@@ -68,7 +69,9 @@ export default async function efficiency(view) {
   function drawFrontier() {
     if (!shown) return;
     const { optima, range, equated } = state.values;
-    const { optimal: system, score: language } = current ?? {};
+    // A speaker who skipped some colors has another frontier.
+    const onIt = !current?.colors || current.colors.numbers.length === shown.prior.length;
+    const { optimal: system, score: language } = (onIt && current) || {};
     const optimal = system && [system.beta, system.complexity, system.accuracy];
     figures.drawFrontier({ optima, whole: range === "all", equated, language, optimal });
   }
@@ -96,6 +99,7 @@ export default async function efficiency(view) {
   function loadMaps() {
     if (!shown || results.ariaBusy) return;
     const { language } = state.values;
+    const speaker = (language && state.values.speaker) || null;
     const otherwise = ifUnscored ?? include;
     ifUnscored = null;
     if (language && !isScored(language)) return otherwise(language);
@@ -106,20 +110,21 @@ export default async function efficiency(view) {
     const { languages = [], numbers, palette } = shown.colors ?? {};
     const colors = palette ? (languages.length ? languages : null) : numbers;
     const { prior, level, speakers } = { ...shown.provenance.request, speakers: shown.speakers };
-    const asked = { prior, colors, speakers, level, beta, language: language || null };
+    const asked = { prior, colors, speakers, level, beta, language: language || null, speaker };
     // A frontier that only its job has comes with its systems at a few values of β: take the nearest.
     function nearestSystem() {
       const away = (system) => Math.abs(Math.log((system.beta - 0.999) / ((beta ?? score.beta) - 0.999)));
       return { optimal: comparison.systems.toSorted((a, b) => away(a) - away(b))[0], score, job: comparison };
     }
     const kept = job && !shown.standard;
+    betas.offerSpeaker(!kept);
     if (kept && !shown.systems.length) return maps.show();
     return maps.load(
       (signal) => (kept ? nearestSystem() : api.post("/efficiency/system", asked, { signal })),
       (system) => {
         if (comparison !== shown) return [];
         // Among the others, a language with a namesake has a longer name.
-        if (system.score) system.score.name = score.name;
+        if (system.score && !speaker) system.score.name = score.name;
         current = system;
         if (state.values.beta === null) betas.showBeta(system.optimal.beta);
         drawFrontier();
@@ -229,6 +234,6 @@ export default async function efficiency(view) {
   state.watch(drawFrontier, ["optima", "range", "equated"]);
   state.watch(drawScores, ["equated"]);
   state.watch(drawByColor, ["language", "uniform"]);
-  state.watch(loadMaps, ["language", "beta"]);
+  state.watch(loadMaps, ["language", "speaker", "beta"]);
   await opening;
 }

@@ -25,8 +25,9 @@ function scoreTiles(score, { languages, speakers }) {
         : about,
     };
   };
+  // One speaker has the id of their language, but not its name or its rank.
   const ranked = languages.filter(({ rank }) => rank);
-  const rank = ranked.find(({ id }) => id === score.id)?.rank;
+  const rank = ranked.find(({ id, name }) => id === score.id && name === score.name)?.rank;
   return stats(
     [
       score.epsilon !== null &&
@@ -59,7 +60,11 @@ export function mapResults() {
   const best = figure({ name: "optimal-system" });
   return (result, comparison) => {
     const { optimal, language, score, job } = result;
-    const caveats = [score?.note, score?.remark].filter(Boolean).join(" ");
+    const scored = result.colors?.numbers.length;
+    const fewer =
+      scored < comparison.prior.length &&
+      `This is on the ${fmt.count(scored, "color")} that they named, which have a frontier of their own.`;
+    const caveats = [score?.note, score?.remark, fewer].filter(Boolean).join(" ");
 
     return [
       score && scoreTiles(score, comparison),

@@ -35,6 +35,7 @@ export function pageLinks(state, id) {
     /** The header's buttons. `neighbor` is a language to offer a comparison with. */
     buttons(neighbor) {
       const settings = mapFields(state.values);
+      const { speaker, ...rules } = settings;
       setChildren(
         row,
         neighbor && linkButton(`Compare with ${neighbor.name}`, comparePeer(neighbor)),
@@ -43,10 +44,10 @@ export function pageLinks(state, id) {
           compare(state.values.against),
         ),
         linkButton("Predict memory bias", href("/predict", { language: id, ...settings })),
-        // Efficiency is scored on the answers, so a mode map's settings have no part in it.
+        // Efficiency is scored on the answers, so the rules of a mode map have no part in it.
         linkButton(
-          Object.keys(settings).length ? "Efficiency of all its answers" : "Efficiency",
-          href("/efficiency", { language: id }),
+          Object.keys(rules).length ? "Efficiency of all its answers" : "Efficiency",
+          href("/efficiency", { language: id, speaker }),
         ),
       );
       return row;

@@ -1,6 +1,8 @@
 """Communicative efficiency."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -10,13 +12,17 @@ from chromalex.errors import Fault, InputError, NotFoundError
 from chromalex.io.observations import Prior
 from chromalex.io.public import Survey
 from chromalex.naming.information.footing import MOST_COLORS, Selection
+from chromalex.naming.information.records import EfficiencyResult
 from chromalex.naming.information.shipped import PRIOR_LANGUAGES
 from chromalex.naming.language import Language
-from chromalex.schema import Name
+from chromalex.naming.mapping import MapSettings
+from chromalex.result import Result
+from chromalex.schema import Name, Record
 from chromalex.service.kind import Kind, Resolver
 from chromalex.service.kinds.naming import chip_palette
 from chromalex.service.languages import LanguageId, resolve_language, told_apart
-from chromalex.service.store.library import Library
+from chromalex.service.store.library import Library, Reads
+from chromalex.work import Work
 
 _SURVEYS: tuple[Survey, ...] = ("wcs", "marjieh")
 _Ids = Annotated[list[LanguageId] | None, Field(max_length=300)]
@@ -51,12 +57,28 @@ def _languages(library: Library, *, languages: _Ids = None, colors: _Colors = No
         wholes = [each.part_of or each.id for each in named]
         sources = (*surveys, library.uploaded_languages(), wholes)
         languages = [key for source in sources for key in source]
-    found.extend(told_apart((resolve_language(key, library) for key in dict.fromkeys(languages)), library))
+    found.extend(told_apart((_with_notes(key, library) for key in dict.fromkeys(languages)), library))
     return found
 
 
-def _language(library: Library, *, language: LanguageId | None = None) -> Language | None:
-    return resolve_language(language, library) if language else None
+def _with_notes(key: str, library: Library) -> Language:
+    language = resolve_language(key, library)
+    if language.source != "upload":
+        return language
+    return replace(language, import_notes=tuple(library.datasets.import_notes(language.part_of or key)))
+
+
+def _language(
+    library: Library, *, language: LanguageId | None = None, speaker: Name | None = None
+) -> Language | None:
+    """Finds the language to set beside the optimal system.
+
+    Args:
+        speaker: Score only this speaker's answers, on the colors that they named.
+    """
+    if speaker and not language:
+        raise InputError("speaker: give the `language` whose speaker this is.")
+    return resolve_language(language, library, MapSettings(speaker=speaker)) if language else None
 
 
 def _colors(library: Library, *, colors: _Colors = None) -> list[Language] | list[int] | None:
@@ -103,9 +125,22 @@ def _prior(
     return prior
 
 
+class _Scoring(Kind):
+    """A scoring reads every upload to see which have its colors, and passes on the notes of only those."""
+
+    def run(self, request: Record, data: Mapping[str, Any], reads: Reads, work: Work) -> Result:
+        result = super().run(request, data, reads, work)
+        assert isinstance(result, EfficiencyResult) and result.provenance
+        left_out, languages = {each.id for each in result.left_out}, data["languages"]
+        unused = {note for each in languages if each.id in left_out for note in each.import_notes}
+        unused -= {note for each in languages if each.id not in left_out for note in each.import_notes}
+        notes = [note for note in reads.notes if note not in unused]
+        return result.with_provenance(result.provenance.model_copy(update={"import_notes": notes}))
+
+
 _FOOTING: dict[str, Resolver] = {"prior": _prior, "colors": _colors}
 ANALYSES = (
-    Kind("efficiency", naming.efficiency, "POST /efficiency", languages=_languages, **_FOOTING),
+    _Scoring("efficiency", naming.efficiency, "POST /efficiency", languages=_languages, **_FOOTING),
     Kind("optimal-system", naming.optimal_system, "POST /efficiency/system", language=_language, **_FOOTING),
-    Kind("frontier", naming.frontier, None, languages=_languages, palette=chip_palette, **_FOOTING),
+    _Scoring("frontier", naming.frontier, None, languages=_languages, palette=chip_palette, **_FOOTING),
 )
