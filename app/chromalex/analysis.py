@@ -6,7 +6,7 @@ declared once, in the signature, and described once, under `Args:` in the docstr
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
@@ -47,6 +47,7 @@ def analysis(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, 
         data.apply_defaults()
         given = data.arguments
         _check_data(function, given)
+        _check_grouped(function, kwargs)
         settings = validated(_settings_record(function), {n: v for n, v in kwargs.items() if n not in names})
         token = _depth.set(_depth.get() + 1)
         try:
@@ -131,6 +132,16 @@ def _check_data(function: Callable[..., Any], given: Mapping[str, object]) -> No
         if plain and not isinstance(value := given[parameter.name], allowed):
             wanted = " or ".join(each.__name__ for each in allowed if each is not NoneType)
             raise InputError(f"{parameter.name}: this takes {wanted}, and was given {type(value).__name__}.")
+
+
+def _check_grouped(function: Callable[..., Any], given: Collection[str]) -> None:
+    """A request has the members of a group of options as its own fields, so people try that here too."""
+    own = {each.name for each in parameters(function)}
+    for each in setting_parameters(function):
+        if inspect.isclass(group := each.annotation) and issubclass(group, Options):
+            for name in given:
+                if name in group.model_fields and name not in own:
+                    raise InputError(f"{name}: give it as {each.name}={group.__name__}({name}=...).")
 
 
 def _import_notes(data: object) -> Iterable[str]:

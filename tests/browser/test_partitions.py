@@ -47,6 +47,11 @@ def test_k_moves_the_map_and_the_runners_up_can_be_seen(page, visit, settle, ser
     expect(page.get_by_text(f"This one has {rival['w']:,.4f}")).not_to_contain_text("proved optimal")
     saved = export(page, figure(page, "Runner-up 1 for"), "Data as CSV").read_text("utf-8-sig")
     assert [int(row["label"]) for row in csv.DictReader(saved.splitlines())] == rival["labels"]
+    centroids = page.locator(".card", has_text="Categories and their centroids")
+    rows = csv.DictReader(export(page, centroids, "Data as CSV").read_text("utf-8-sig").splitlines())
+    assert [int(row["size"]) for row in rows if row["partition"] == "runner_up_1"] == [
+        each["size"] for each in rival["categories"]
+    ]
     link = page.locator("figure").get_by_role("link", name="Compare")
     expect(link).to_have_attribute("href", f"#/compare?a=map-{''.join(map(str, rival['labels']))}")
 
@@ -55,6 +60,7 @@ def test_k_moves_the_map_and_the_runners_up_can_be_seen(page, visit, settle, ser
     page.go_back()
     expect(figure(page, "Runner-up 1 for the chips, k = 3")).to_be_visible()
     assert shown_job(page, server)["id"] == job["id"]
+    expect(page.get_by_label("Starts")).to_have_value("")
 
 
 def test_the_swarm_starts_from_what_its_picker_names(page, visit, server):
@@ -109,16 +115,26 @@ def test_a_long_search_is_watched_and_goes_on_until_it_is_cancelled(page, server
 
 def test_a_job_on_other_points_reopens_and_can_be_varied(page, visit, server):
     points = np.random.default_rng(0).uniform([20, -50, -50], [90, 50, 50], (40, 3)).tolist()
-    job = finished_job(server.client, kind="optimize", k=4, points=points, seed=7)
+    job = finished_job(server.client, kind="optimize", k=4, points=points, seed=7, starts=40, persist=True)
     visit(f"/partitions?job={job['id']}")
     expect(page.locator(".stats").first).to_contain_text(f"{job['result']['w']:,.2f}")
     expect(page.get_by_label("Seed")).to_have_value("7")
+    expect(page.get_by_label("Starts")).to_have_value("40")
+    expect(page.get_by_label("Go on while the chains disagree")).to_be_checked()
     assert server.client.get("/jobs").json()["jobs"][0]["id"] == job["id"]
 
     page.get_by_role("slider", name="Categories, k").fill("2")
     expect(figure(page, "40 colors, k = 2")).to_contain_text("L* 2")
     page.get_by_label("Layout").select_option(label="Hue strip")
     expect(figure(page, "40 colors, k = 2")).to_contain_text("CIELAB hue angle")
+
+    page.get_by_label("Starts").fill("1000000")
+    page.keyboard.press("Enter")
+    expect(page.locator(".stats").first).to_contain_text("the best so far")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("The job was cancelled.")).to_be_visible()
+    page.reload()
+    expect(figure(page, "Best found for 40 colors, k = 2")).to_contain_text("CIELAB hue angle")
 
 
 def test_a_jobs_weights_and_white_point_stay_as_k_changes(page, visit, settle, server):

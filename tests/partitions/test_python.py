@@ -87,6 +87,7 @@ def test_labels_are_compared_where_both_name_a_color():
         (lambda: optimize(FRAME, k=3), "palette: this takes Palette, and was given DataFrame"),
         (lambda: optimize(PAINTS, k=31), "k: 31 is more than the number of points, 30"),
         (lambda: optimize(cx.Palette(np.zeros((100_001, 3))), k=2), "palette: it has 100,001 points"),
+        (lambda: optimize(k=3, s_weight=2), "s_weight: give it as variant=Variant"),
         (lambda: optimize(k=3, method="pam", persist=True), "persist is for the method search"),
         (lambda: certify(cx.Palette.munsell(), k=2), "palette: a proof takes at most 512"),
         (lambda: cx.Palette(FRAME, cx.Palette.wcs().grid), "grid: it is for the 330 chips"),

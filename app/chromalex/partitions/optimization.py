@@ -38,6 +38,8 @@ MAX_METHOD_POINTS, MAX_CENTERS = {"pso": 3000, "rkk": 20_000, "pam": 20_000, "ce
 MAX_K_TIMES_POINTS = 10**7
 _SAME_W = 1e-4
 _ENOUGH_CHAINS = 3
+# They are sent with every report of progress.
+_MOST_LIVE_COLORS = 3000
 # Past the time limit, runners-up are scored for this long. On thousands of points that is not all of them.
 _SCORING_SECONDS = 0.25
 
@@ -61,8 +63,8 @@ def optimize(
     W is that of Regier, Kay and Khetarpal (2007), in pairs of colors. Every method is a heuristic, and
     `certify` proves a partition optimal. The tables are `labels` (each color, its `label`, and `runner_up_1`
     and so on), `categories` (`label`, `size`, `hex`, `nearest_chip`, and the centroid's `L`, `a` and `b`),
-    `trace` (`work`, `w`) and `runners_up` (`rank`, `w`, `s`, `d`, `moved`). With weights, the first two have
-    `weight` too.
+    `trace` (`work`, `w`), `runners_up` (`rank`, `w`, `s`, `d`, `moved`) and `other_categories` (those of each
+    other `partition`). With weights, colors and categories have `weight` too.
 
     Args:
         palette: Up to 100,000 colors, with any weights. By default, the World Color Survey's 330 chips.
@@ -96,9 +98,10 @@ def optimize(
         deadline, found = time.monotonic() + (time_limit or np.inf), _BestSoFar(_SAME_W * objective.magnitude)
         objective = work.call(_with_constant, objective)
         first = methods.Stretch(method, objective, k, (seed, 0), planned[0], centers=centers)
+        colors = _live_colors(palette) if work.watched else {}
         for done, outcome in enumerate(_outcomes(first, planned, work, deadline), 1):
             found.add(outcome)
-            live = found.live(palette, objective) if work.watched else {}
+            live = found.live(palette, objective) | colors if work.watched else {}
             work.report(min(done, len(budgets)) / (len(budgets) + 1), **live)
             if time.monotonic() > deadline or (done % len(budgets) == 0 and found.agreeing >= _ENOUGH_CHAINS):
                 break
@@ -187,6 +190,15 @@ class _BestSoFar:
             "colors": [category.hex for category in describe_categories(palette, labels)],
             "trace": [point.model_dump() for point in self.trace(w)],
         }
+
+
+def _live_colors(palette: Palette) -> dict[str, Any]:
+    """Gives every `stride`-th color, for a map of the search so far, unless they are the chips."""
+    if palette.grid is not None:
+        return {}
+    stride = math.ceil(len(palette) / _MOST_LIVE_COLORS)
+    points = describe_points(Palette(palette.lab[::stride].round(2), white=palette.white)) or []
+    return {"points": [point.model_dump() for point in points], "stride": stride, "white": palette.white}
 
 
 def _outcomes(

@@ -80,17 +80,24 @@ class OptimizeResult(ScoredPartition, Result):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         ranked = list(enumerate(self.runners_up, 1))
-        labels = {f"runner_up_{rank}": each.labels for rank, each in ranked}
+        others = {f"runner_up_{rank}": each for rank, each in ranked}
         if self.own_choice:
-            labels["own_choice"] = self.own_choice.labels
-        categories, weights = category_table(self.categories), {}
-        if self.weights:
-            categories["weight"], weights = np.bincount(self.labels, self.weights), {"weight": self.weights}
-        return {
+            others["own_choice"] = self.own_choice
+        labels = {name: each.labels for name, each in others.items()}
+        weights = {"weight": self.weights} if self.weights else {}
+        tables = {
             "labels": point_table(self.points, **weights, label=self.labels, **labels),
-            "categories": categories,
+            "categories": self._categories(self),
             "trace": frame(self.trace),
             "runners_up": frame(
                 {"rank": rank, **each.model_dump(exclude={"labels", "categories"})} for rank, each in ranked
             ),
         }
+        if others:
+            stacked = pd.concat({name: self._categories(each) for name, each in others.items()})
+            tables["other_categories"] = stacked.droplevel(1).reset_index(names="partition")
+        return tables
+
+    def _categories(self, partition: ScoredPartition) -> pd.DataFrame:
+        table = category_table(partition.categories)
+        return table.assign(weight=np.bincount(partition.labels, self.weights)) if self.weights else table

@@ -66,8 +66,12 @@ function summary({ w, s, d, labels }, { k, optimum, stage }) {
       value: printed(w),
       note: stage === "live" ? "the best so far" : optimum && standing,
     },
-    { label: "Similarity within, S", value: printed(s), note: "over pairs in one category" },
-    { label: "Dissimilarity across, D", value: printed(d), note: "over all other pairs" },
+    s !== undefined && {
+      label: "Similarity within, S",
+      value: printed(s),
+      note: "over pairs in one category",
+    },
+    d !== undefined && { label: "Dissimilarity across, D", value: printed(d), note: "over all other pairs" },
     { label: "Categories used", value: used, note: `of at most ${k}` },
   ]);
 }
@@ -139,7 +143,8 @@ export function createDisplay(state, chips, proof) {
       table: labels,
       caption: [
         points.length > MOST_POINTS && "It shows a sample of the colors. ",
-        "Drag or use the arrow keys to turn it. Numbers mark centroids.",
+        "Drag or use the arrow keys to turn it.",
+        partition.categories && " Numbers mark centroids.",
       ],
       chart: labSolid(points, partition, { ...state.values, moving: moving || stage === "live" }),
     });
@@ -159,9 +164,14 @@ export function createDisplay(state, chips, proof) {
     const { k, stage, optimum, method } = about;
     const points = found.points ?? (about.onChips || stage === "done" ? chips : null);
     const result = stage === "done" ? found : undefined;
+    // A running search of many colors reports only some of them.
+    const { stride = 1 } = found;
+    const sampled = ({ labels }) => labels.filter((_, index) => index % stride === 0);
     const progress = {
       method: method.value,
-      labels: found.labels,
+      points: found.points,
+      white: found.white,
+      labels: sampled(found),
       colors: colorsOf(found),
       trace: found.trace,
     };
@@ -173,7 +183,7 @@ export function createDisplay(state, chips, proof) {
     latest = { found, optimum };
     if (isNew) convergence.show({ ...drawn, options: { optimum }, caption: reached(found, method.work) });
     setChildren(pair, points && solid, convergence);
-    // Colors other than the chips arrive only with the result.
+    // A search that an earlier version cancelled kept no colors.
     if (!points) return [summary(found, about), pair];
     const others = result?.runners_up ?? [];
     const chosen = chosenOf(found, state.values.rank);
@@ -185,11 +195,12 @@ export function createDisplay(state, chips, proof) {
     const partition = { ...chosen, colors: colorsOf(chosen) };
     const { paint } = state.values;
     const isChips = points === chips;
-    const what = about.colors ?? fmt.count(points.length, "color");
+    const what = about.colors ?? fmt.count(found.labels.length, "color");
     const options = isChips ? { paint } : { paint, layout: state.values.layout };
+    const best = isBelow(found.w, optimum) || stage === "live" ? "Best found for" : "Best partition of";
     layout.hidden = isChips;
 
-    shown = { points, partition, result, labels, stage };
+    shown = { points, partition: { ...partition, labels: sampled(partition) }, result, labels, stage };
     rank.setOptions(offered);
     rank.setValue(place);
     setChildren(links, isChips && languageLinks(partitionId(partition.labels), about.scoring));
@@ -197,10 +208,11 @@ export function createDisplay(state, chips, proof) {
       ...drawn,
       table: labels,
       options: { ...options, ...(place === OWN_CHOICE ? { own_choice: true } : place && { rank: place }) },
-      title: `${label === "The best" ? "Best partition of" : `${label} for`} ${what}, k = ${k}`,
+      title: `${label === "The best" ? best : `${label} for`} ${what}, k = ${k}`,
       caption: [
         label === method.own && `Of all the starts, this one has ${method.criterion}. `,
         isChips && "Hue runs across and lightness down, with the neutrals at left. ",
+        stride > 1 && `Until the search ends, the map and its CSV have one color in ${stride}. `,
         points.length > MOST_TILES &&
           "Each square shows the color nearest to its center; the numbers and the CSV are for all the colors. ",
         found.weights && "The colors count in W, and in the centroids, by their weights. ",
@@ -237,7 +249,15 @@ export function createDisplay(state, chips, proof) {
       pair,
       others.length > 0 && rivals,
       partition.categories &&
-        categoryTable(partition.categories, chips, { result: place ? null : result, table: "categories" }),
+        categoryTable(partition.categories, chips, {
+          result,
+          ...(place
+            ? {
+                sources: [{ label: "every runner-up", result, table: "other_categories" }],
+                name: "categories of",
+              }
+            : { table: "categories" }),
+        }),
     ];
   };
 }

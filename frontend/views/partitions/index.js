@@ -88,8 +88,13 @@ export default async function partitions(view) {
       method: METHODS.find(({ value }) => value === values.method),
       scoring: scoringOf(values),
     };
-    const named = colorsName(values.palette, own, view).then((name) => (about.colors = name));
+    let shownStage = null;
+    const named = colorsName(values.palette, own, view).then((name) => {
+      about.colors = name;
+      if (latest === about && shownStage === "live") refresh();
+    });
     function show(found, stage) {
+      shownStage = stage;
       redraw = () => {
         proof.element.hidden = stage === "live";
         if (stage !== "live")

@@ -1,7 +1,7 @@
 // The settings of a search, and their translation to and from an `optimize` request.
 
 import { api } from "../../api.js";
-import { button, controlGroup, h, numberInput, select, slider, toast } from "../../ui/index.js";
+import { button, checkbox, controlGroup, h, numberInput, select, slider, toast } from "../../ui/index.js";
 import { languagePath } from "../languages/ids.js";
 import { languagePicker } from "../languages/picker.js";
 import { colorChoice, colorFields, colorSelect } from "./colors.js";
@@ -59,18 +59,22 @@ export const SEARCH_DEFAULTS = {
   method: "search",
   seed: 0,
   starts: null,
+  persist: false,
   time_limit: null,
   pso_start: "random",
   start_centers: null,
   ...VARIANT_DEFAULTS,
 };
 
+// The server's `default_descents`, which a job's request holds in place of "auto".
+const usualDescents = (k) => Math.min(Math.max(400 * k, 2000), 12_000);
+
 export function settingsOf(request) {
   const settings = Object.entries(SEARCH_DEFAULTS).map(([key, fallback]) => [key, request[key] ?? fallback]);
   return {
     ...Object.fromEntries(settings),
     // A budget that the search chose for itself should not bind it at another k.
-    ...(request.persist && { starts: null }),
+    ...(request.persist && request.starts === usualDescents(request.k) && { starts: null, persist: false }),
     palette: colorChoice(request),
   };
 }
@@ -81,13 +85,14 @@ export function problemOf({ k, palette, s_weight, similarity_scale, color_space 
 }
 
 export function requestOf(values, own) {
-  const { method, seed, starts, time_limit, pso_start, start_centers } = values;
+  const { method, seed, starts, persist, time_limit, pso_start, start_centers } = values;
   return {
     kind: "optimize",
     ...problemOf(values, own),
     method,
     seed,
     ...(starts && { starts }),
+    ...(starts && persist && method === "search" && { persist }),
     ...(time_limit && { time_limit }),
     ...(method === "pso" && { pso_start, start_centers }),
   };
@@ -175,6 +180,11 @@ export function searchControls(view, state, own) {
     (values) => (about.textContent = METHODS.find(({ value }) => value === values.method)?.hint ?? ""),
     ["method"],
   );
+  const persist = checkbox({ label: "Go on while the chains disagree", ...state.bind("persist") });
+  state.watch(
+    (values) => (persist.hidden = values.method !== "search" || !values.starts),
+    ["method", "starts"],
+  );
   const reset = () => state.set({ ...SEARCH_DEFAULTS, ...NO_CENTERS, k: state.values.k });
   return [
     controlGroup("Problem", k, colorSelect(view, state, own)),
@@ -182,10 +192,10 @@ export function searchControls(view, state, own) {
       "Search",
       method,
       swarmControls(view, state),
+      numberInput({ label: "Seed", min: 0, max: 2 ** 32 - 1, step: 1, ...state.bind("seed") }),
       h(
         "div",
         { class: "field-row" },
-        numberInput({ label: "Seed", min: 0, max: 2 ** 32 - 1, step: 1, ...state.bind("seed") }),
         numberInput({
           label: "Starts",
           min: 1,
@@ -204,6 +214,7 @@ export function searchControls(view, state, own) {
           ...state.bind("time_limit"),
         }),
       ),
+      persist,
     ),
     controlGroup("Well-formedness, W", variantControls(state)),
     controlGroup(null, button("Back to the defaults", reset)),

@@ -1,6 +1,8 @@
 """What can be drawn of a job that is still running."""
 
+from chromalex.color.colorimetry import White
 from chromalex.figures import Drawable
+from chromalex.partitions.description import PalettePoint
 from chromalex.partitions.methods import Method
 from chromalex.partitions.proofs.certify import BoundsPoint
 from chromalex.partitions.results import TracePoint
@@ -13,6 +15,9 @@ class SearchProgress(Drawable):
     labels: list[int]
     colors: list[str]
     trace: list[TracePoint]
+    points: list[PalettePoint] | None = None
+    """The color of each label, or null on the chips."""
+    white: White = "C"
 
 
 class ProofProgress(Drawable):

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from chromalex.color.chips import CHIP_COUNT
 from chromalex.color.palette import Palette
 from chromalex.errors import InputError
 from chromalex.figures import Chart, Key, Layout, color_map, figure, munsell_grid, panels, text
@@ -25,7 +24,7 @@ def _colors(partition: Partition) -> list[str]:
     return [category.hex for category in partition.categories]
 
 
-def _palette(result: OptimizeResult | CertifyResult) -> Palette:
+def _palette(result: OptimizeResult | CertifyResult | SearchProgress) -> Palette:
     if result.points is None:
         return WCS
     return Palette([point.lab for point in result.points], white=result.white)
@@ -75,10 +74,10 @@ def best_map(
     )
 
 
-@figure(SearchProgress, name="map", when=lambda progress: len(progress.labels) == CHIP_COUNT)
-def live_map(progress: SearchProgress, *, paint: Paint = "category") -> Chart:
-    """The best partition of the chips so far."""
-    return _map(WCS, progress.labels, progress.colors, paint)
+@figure(SearchProgress, name="map", when=lambda progress: len(progress.labels) == len(_palette(progress)))
+def live_map(progress: SearchProgress, *, paint: Paint = "category", layout: Layout = "auto") -> Chart:
+    """The best partition so far."""
+    return _map(_palette(progress), progress.labels, progress.colors, paint, layout)
 
 
 @figure(OptimizeResult, when=lambda result: result.runners_up)
