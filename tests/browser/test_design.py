@@ -90,6 +90,9 @@ def test_a_designed_study_is_set_up_as_planned_and_fitted(sourced_server, visit,
     expect(page.get_by_role("heading", name="Pilot")).to_be_visible()
     page.get_by_role("button", name="Open as datasets").click()
     page.get_by_role("link", name="Open its study").click()
+    page.get_by_role("link", name="Open in Design").click()
+    expect(page.locator(".stats dd").first).to_have_text(str(needed))
+    page.go_back()
     page.get_by_role("button", name="Edit a copy").click()
     expect(page.get_by_label("Name", exact=True)).to_have_value("Pilot (2)")
 

@@ -80,6 +80,7 @@ def test_the_counts_of_terms_are_those_of_the_dataset(three_groups):
 
 def test_one_request_finds_each_groups_own_language(three_groups):
     job = fitted(*three_groups, groups=["A", "B"])
+    assert "categories from each group's own naming" in job["title"]
     one, two = (f"delay_ms 3000, set_size {size}" for size in (1, 2))
     assert [each["condition"] for each in language(job)] == ["all", one, two]
     assert not [note for note in job["result"]["notes"] if "was read from" in note]

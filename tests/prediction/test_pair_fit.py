@@ -174,6 +174,13 @@ def test_the_titles_of_a_studys_jobs_read_as_words(client, kind, fields, ending)
     assert JOB_KINDS[kind].title(fields, Names(client.services.library)).endswith(ending)
 
 
+def test_the_published_naming_is_imported_without_a_question_about_speakers(
+    source_data, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("CHROMALEX_HOME", str(tmp_path))
+    assert cx.add_dataset(sorted((source_data / "marjieh2024").glob("*.csv"))).report.notes == []
+
+
 def test_a_renamed_study_keeps_its_links_and_answers(client):
     _, created = answered(client)
     path = f"/studies/{created['id']}"

@@ -42,8 +42,9 @@ def read_survey(name: Survey, folder: Path) -> dict[str, NamingData]:
 
 
 def survey_settings(name: str) -> ImportSettings:
-    constants = {"language": ["English", "Russian"]} if name == "marjieh" else {}
-    return ImportSettings.model_validate({"kind": "naming", "space": "chips", "constants": constants})
+    pooled = {"constants": {"language": ["English", "Russian"]}, "columns": {"speaker": None}}
+    own = pooled if name == "marjieh" else {"constants": {}}
+    return ImportSettings.model_validate({"kind": "naming", "space": "chips", **own})
 
 
 def survey_languages(name: str, imported: Imported) -> dict[str, NamingData]:

@@ -17,6 +17,7 @@ import {
   renameButton,
   section,
 } from "../../ui/index.js";
+import { valuesOf } from "../design/settings.js";
 import { analysisCard, filterOf, NO_FILTER, withFilters } from "./analysis.js";
 import { answerFigures, COMPARED_TABLES, progressStats } from "./answers.js";
 import { fetchInteraction, interactionCard } from "./interaction.js";
@@ -101,6 +102,8 @@ export default async function showStudy(view) {
     pageHeader(
       study.name,
       `${fmt.count(groups.length, "group")} with one design. Open a group to see its participants.`,
+      // After a pilot, the sample size is read again there.
+      study.designed_from?.b && linkButton("Open in Design", href("/design", valuesOf(study.designed_from))),
       linkButton("Add a group", href("/experiments/new", { study: study.id })),
       renameButton("study", study.name, path, () => location.reload()),
       button("Edit a copy", async () => editCopy((await api.get(path)).groups, study.designed_from)),

@@ -30,6 +30,7 @@ from chromalex.figures import (
 from chromalex.figures.chart import Panel
 from chromalex.figures.layers import Row, haloed, segment, symbol, words
 from chromalex.figures.scales import Scale
+from chromalex.io.languages import natural_order
 
 _TERMS_DRAWN = 12
 _ANGLES_LABELED = 12
@@ -57,7 +58,7 @@ def _curves(rows: Sequence[MeanAtHue], colors: dict[str, str]) -> Iterator[Mark]
 @figure(AnswerCurves, when=lambda result: result.bias)
 def bias(result: AnswerCurves, *, x_label: str = "Target hue", y_label: str | None = None) -> Chart:
     """The mean bias of the reconstructions at each target, in each condition."""
-    conditions = dict.fromkeys(row.condition for row in result.bias)
+    conditions = sorted({row.condition for row in result.bias}, key=natural_order)
     curves = _curves(result.bias, {name: SERIES[i % len(SERIES)] for i, name in enumerate(conditions)})
     y_label = y_label or f"Bias ({'degrees' if result.space == 'cielab' else 'spectrum lengths'})"
     return plot(rule_y(0), curves, x=_hue_axis(result, x_label), y=y_label, legend=len(conditions) > 1)

@@ -137,6 +137,10 @@ def _mapping(field: str, members: Mapping[str, Any], names: Names | None) -> str
     if field in ("languages", "group_categories"):
         inner = "language" if field == "languages" else "categories"
         texts = {group: _value(inner, each, names) for group, each in members.items()}
+        # A study's datasets are named for their groups, and in full would crowd out the settings.
+        for task in ("naming", "ratings"):
+            if all(f"({group}): {task} (" in text for group, text in texts.items()):
+                return f"from each group's own {task}"
         return listed(text if text == group else f"{text} for {group}" for group, text in texts.items())
     if field in ITEMS:
         return f"{len(members):,} {ITEMS[field]}"
