@@ -8,9 +8,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import httpx
+import psutil
 
 from tests.servers import Server, finished_job
 
@@ -27,6 +30,15 @@ def timings(action: Callable[[], object], repeats: int = 5, warm_ups: int = 1) -
 
 def median_time(action: Callable[[], object], repeats: int = 5, warm_ups: int = 1) -> float:
     return statistics.median(timings(action, repeats, warm_ups))
+
+
+def cpu_time() -> float:
+    """Seconds of CPU that this process and all that it started have used. The others' come in hundredths."""
+    seconds = time.process_time() + sum(psutil.Process().cpu_times()[2:4])
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(child.cpu_times()[:4])
+    return seconds
 
 
 def duration(seconds: float) -> str:
@@ -47,13 +59,16 @@ def scratch_server(with_sources: bool = False, **settings: Any) -> Iterator[Serv
         if with_sources:
             command_line("data", "add", str(source_data()))
         with Server(home, **{"workers": 2, **settings}) as server:
-            finished_job(server.client, kind="optimize", k=20)
+            server.client.timeout = httpx.Timeout(None)
+            job_result(server, kind="optimize", k=20)
             time.sleep(2)  # until the server has preloaded what it will
             yield server
 
 
 def job_result(server: Server, **request: Any) -> Any:
     job = finished_job(server.client, **request)
+    while job["status"] in ("queued", "running"):
+        job = server.client.get(f"/jobs/{job['id']}", params={"wait": 60}).json()
     assert job["status"] == "succeeded", job["error"]
     return job["result"]
 
