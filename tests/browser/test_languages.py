@@ -34,9 +34,14 @@ def test_from_the_gallery_to_a_turning_map(visit, settle):
 
 
 def test_an_uploads_terms_stay_text_in_figures_and_exports(visit, server, settle):
-    form = {"files": {"file": ("grid.csv", GRID.encode())}, "data": {"kind": "naming"}}
-    (language,) = httpx.post(f"{server.url}/api/v1/datasets", **form).json()["languages"]
+    files = [
+        ("file", ("grid.csv", GRID.encode())),
+        ("file", ("other.csv", GRID.replace("синий", "s").encode())),
+    ]
+    form = {"files": files, "data": {"kind": "naming", "constants": '{"language": "{file}"}'}}
+    language, _ = httpx.post(f"{server.url}/api/v1/datasets", **form).json()["languages"]
     page = visit(f"/languages/{language}")
+    expect(page.get_by_role("link", name="Compare with other")).to_be_visible()
     mode_map = figure(page, "Mode map")
     svg = export(page, mode_map, "Figure as SVG").read_text(encoding="utf-8")
     assert all(term in svg for term in ("синий", "=зелёный", "&lt;b&gt;é&lt;/b&gt;"))

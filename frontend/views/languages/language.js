@@ -18,7 +18,7 @@ import {
 } from "../../ui/index.js";
 import { agreementFigure, extentsFigure, hasManyVoices, modeMapFigure, termsCard } from "./answers.js";
 import { languageChoice, languageControls } from "./controls.js";
-import { languagePath, SOURCES } from "./ids.js";
+import { idParts, languagePath, SOURCES } from "./ids.js";
 import { jobPane } from "./job-pane.js";
 import { likeness, nearestCard } from "./likeness.js";
 import { pageLinks } from "./links.js";
@@ -75,6 +75,15 @@ function summary(language) {
   const speakers = answers?.speakers.length && fmt.count(answers.speakers.length, "speaker");
   const about = [family, country, source === "upload" ? "Uploaded" : SOURCES[source], speakers];
   return `${about.filter(Boolean).join(" · ")}. Its mode map, how well formed that is, and which languages it is like.`;
+}
+
+/** The first other language of an upload's dataset that names some of its colors. */
+async function siblingOf(id, view) {
+  const { whole } = idParts(id);
+  const dataset = (key) => key.slice(0, key.lastIndexOf("-"));
+  // Without the list, the page only lacks this one shortcut.
+  const found = await api.get("/languages", { maps: false, overlapping: id }, view).catch(() => null);
+  return found?.languages.find((each) => each.id !== whole && dataset(each.id) === dataset(whole));
 }
 
 export default async function languagePage(view) {
@@ -207,13 +216,20 @@ export default async function languagePage(view) {
   };
 
   /** These hold links, so they follow every setting, and not only their own. */
+  let sibling = null;
+  if (base.source === "upload")
+    siblingOf(id, view).then((found) => {
+      sibling = found;
+      drawLinked();
+    });
+
   function drawLinked() {
     const { baseline, nearest } = parts;
     // Until its own optimum is found, a language is set against that of all the chips, and Compare must be told.
     const other = state.values.against || (baseline?.optimum_w === null && baseline.against?.id);
     if (baseline) fill("likeness", drawLikeness(baseline, links.compare(other)));
     if (nearest) fill("nearest", drawNearest(nearest));
-    links.buttons(base.palette && nearest?.languages[0]);
+    links.buttons(sibling ?? (base.palette && nearest?.languages[0]));
   }
 
   function show(name, answer) {

@@ -65,12 +65,15 @@ export function nearestCard(links, unit) {
     const indices = indexColumns();
     return card(
       {
-        title: `The nearest of ${fmt.count(compared, "language")}, by ${INDICES[index].short}`,
+        title:
+          compared > 1
+            ? `The nearest of ${fmt.integer(compared)} languages, by ${INDICES[index].short}`
+            : "The one language to compare with",
         actions: exportMenu({ result, table: "languages", name: "nearest languages" }),
       },
       h("div", { class: "map-cards" }, languages.slice(0, NEAREST_MAPS).map(map)),
       disclosure(
-        `All six indices, for the nearest ${languages.length}`,
+        compared > 1 ? `All six indices, for the nearest ${languages.length}` : "All six indices",
         table({
           caption: "Nearest languages",
           rows: languages,

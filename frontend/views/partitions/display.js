@@ -197,7 +197,7 @@ export function createDisplay(state, chips, proof) {
     const isChips = points === chips;
     const what = about.colors ?? fmt.count(found.labels.length, "color");
     const options = isChips ? { paint } : { paint, layout: state.values.layout };
-    const best = isBelow(found.w, optimum) || stage === "live" ? "Best found for" : "Best partition of";
+    const best = optimum && !isBelow(found.w, optimum) ? "Best partition of" : "Best found for";
     layout.hidden = isChips;
 
     shown = { points, partition: { ...partition, labels: sampled(partition) }, result, labels, stage };
@@ -212,7 +212,7 @@ export function createDisplay(state, chips, proof) {
       caption: [
         label === method.own && `Of all the starts, this one has ${method.criterion}. `,
         isChips && "Hue runs across and lightness down, with the neutrals at left. ",
-        stride > 1 && `Until the search ends, the map and its CSV have one color in ${stride}. `,
+        stride > 1 && `The search is unfinished, so the map and its CSV have one color in ${stride}. `,
         points.length > MOST_TILES &&
           "Each square shows the color nearest to its center; the numbers and the CSV are for all the colors. ",
         found.weights && "The colors count in W, and in the centroids, by their weights. ",
