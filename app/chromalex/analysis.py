@@ -131,7 +131,13 @@ def _check_data(function: Callable[..., Any], given: Mapping[str, object]) -> No
         plain = all(isinstance(each, type) and not get_origin(each) for each in allowed)
         if plain and not isinstance(value := given[parameter.name], allowed):
             wanted = " or ".join(each.__name__ for each in allowed if each is not NoneType)
-            raise InputError(f"{parameter.name}: this takes {wanted}, and was given {type(value).__name__}.")
+            given_type = type(value).__name__
+            how = (
+                f" Make one with chromalex.{allowed[0].__name__}(frame, ...)."
+                if given_type == "DataFrame" and hasattr(allowed[0], "read")
+                else ""
+            )
+            raise InputError(f"{parameter.name}: this takes {wanted}, and was given {given_type}.{how}")
 
 
 def _check_grouped(function: Callable[..., Any], given: Collection[str]) -> None:

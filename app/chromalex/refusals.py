@@ -46,6 +46,8 @@ def _steps(problem: Mapping[str, Any]) -> Sequence[int | str]:
 def _message(problem: Mapping[str, Any]) -> str:
     if problem["type"] == "extra_forbidden":
         return "Not a known field. Check its spelling, or remove it"
+    if problem["type"] in ("too_short", "too_long"):  # Pydantic's own words are about its validation
+        return _PLAIN[problem["type"]].format_map(problem["ctx"])
     return str(problem["msg"]).removeprefix("Value error, ").rstrip(".")
 
 

@@ -127,7 +127,8 @@ class Result(Drawable):
         notes = getattr(self, "notes", None) or (self.provenance.import_notes if self.provenance else [])
         yield from (f"note: {note}" for note in notes[:_NOTES_SHOWN])
         if len(notes) > _NOTES_SHOWN:
-            yield f"and {len(notes) - _NOTES_SHOWN} more notes"
+            where = "notes" if getattr(self, "notes", None) else "provenance.import_notes"
+            yield f"and {len(notes) - _NOTES_SHOWN} more in `{where}`"
         if tables := [name for name, table in self.tables().items() if len(table)]:
             yield f"tables: {', '.join(tables)}"
         if figures := self.figures():

@@ -123,9 +123,9 @@ def test_a_posterior_waits_to_be_asked_for(visit, page, server, dataset, settle,
     expect(page.get_by_role("table", name="Models across conditions")).to_contain_text("not converged")
     expect(used).to_be_visible()
     expect(sample).to_be_hidden()
-    page.get_by_label("Memory SD varies with condition").uncheck()
+    page.get_by_label("Memory SD varies with set_size").uncheck()
     expect(page.get_by_text("are of earlier settings")).to_be_visible()
-    page.get_by_label("Memory SD varies with condition").check()
+    page.get_by_label("Memory SD varies with set_size").check()
     expect(sample).to_be_hidden()
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import chromalex as cx
 from chromalex.errors import ConflictError, InputError, MissingSourceError
+from chromalex.memory.models import MODELS
 from chromalex.memory.models.null import Null
 from chromalex.service.bundles.frames import load_frame, save_frame
 from chromalex.service.bundles.originals import Packing
@@ -43,6 +44,18 @@ def test_a_fit_of_a_selected_and_extended_frame_repeats_with_no_home(saved, tmp_
     for said in (f"{len(trials)} were selected", "after its import: half.", "7 subjects", "90% intervals"):
         assert said in bundle.methods
     assert "Zhang" not in bundle.methods  # no guesses were fitted
+    assert f"We analyzed {len(trials):,} reconstruction trials" in bundle.methods
+    assert "from 7 subjects" in bundle.methods
+
+
+def test_the_methods_define_the_models_that_have_no_paper(saved):
+    assert {name for name, model in MODELS.items() if not model.citation} == {"drift", "smooth"}
+    rows = example("wheel-trials", 14).assign(
+        subject="s1", block=lambda own: np.where(own.index < 5, "practice", "main")
+    )
+    methods = saved(cx.memory.fit(cx.Trials(rows, cx.Circle(360)), by_subject=False)).methods
+    for said in ("“Drift” added a bias", "“Smooth curve” described", "from 1 subject.", "as 'block' says)"):
+        assert said in methods
 
 
 def test_a_model_of_ones_own_is_named_and_asked_for(saved):
@@ -52,6 +65,7 @@ def test_a_model_of_ones_own_is_named_and_asked_for(saved):
     trials = cx.Trials(example("wheel-trials", 14), cx.Circle(360))
     bundle = saved(cx.memory.fit(trials, models=[Mine()], factors=[], by_subject=False))
     assert "(Zhang & Luck, 2008)" in bundle.methods and "Nature, 453" in bundle.methods
+    assert "from 8 subjects." in bundle.methods
     with pytest.raises(ConflictError, match=r"own models \(mine\)"):
         bundle.repeat()
     assert bundle.repeat(models=[Mine()]).agrees
@@ -107,7 +121,7 @@ def test_rows_that_were_only_selected_or_sorted_are_not_said_to_be_edited(saved,
         return saved(cx.naming.mode_map(changed.languages()["Six terms"])).methods
 
     selected = methods(naming.frame.query("speaker != 'sim1'").reset_index(drop=True))
-    assert "Of the 1,296 rows read, 864 were selected." in selected and "Columns" not in selected
+    assert "Of the 1,296 rows kept, 864 were selected." in selected and "Columns" not in selected
     assert "selected" not in methods(naming.frame[::-1])
     assert "after its import: term." in methods(naming.frame.replace({"term": {"red": "grue"}}))
 

@@ -1,8 +1,10 @@
 """Data on which a fit would mislead, and what the result says about them."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import chromalex as cx
 from chromalex.errors import InputError
 from chromalex.memory.design import Design
 from chromalex.memory.selection import check_size
@@ -113,3 +115,35 @@ def test_a_fit_too_large_for_memory_is_refused():
     check_size(1, 750_000, 6)
     with pytest.raises(InputError, match="the most is 750,000"):
         check_size(1, 750_001, 6)
+
+
+def simulated_wheel(**columns):
+    rng = np.random.default_rng(0)
+    target = rng.uniform(0, 360, 1440)
+    rows = {"subject": np.arange(1440) // 240, "target": target, "response": rng.normal(target, 12) % 360}
+    levels = {name: rng.choice(values, 1440) for name, values in columns.items()}
+    return cx.Trials(pd.DataFrame(rows | levels), cx.Circle(360))
+
+
+def test_bare_levels_are_told_their_factor_and_a_pooled_delay_is_named():
+    trials = simulated_wheel(setSize=[1, 3], delay_ms=[500, 4000], session=[1, 3])
+    fit = cx.memory.fit(trials, by_subject=False)
+    assert fit.factor == "set_size" and [each.condition for each in fit.verdicts] == ["1", "3"]
+    assert "hue-bias (set_size 1)" in str(fit) and "from set_size “1” to “3”" in fit.findings[-1].text
+    assert set(fit.plot("hue-bias").table()["panel"]) == {"Set size 1", "Set size 3"}
+    assert fit.notes == ["This fit pools the 2 levels of 'delay_ms'. To compare them, make it a factor."]
+    chosen = cx.memory.fit(trials, models=["null"], factors=["delay_ms"], by_subject=False)
+    assert chosen.factor == "delay_ms" and not chosen.notes
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({}, "conditions: the data have 41 conditions"),
+        ({"factors": ["a", "b"]}, "factors: the data have 49 conditions"),
+        ({"conditions": []}, "conditions: Give at least 1."),
+    ],
+)
+def test_a_refused_number_of_conditions_names_the_setting_to_change(settings, said):
+    with pytest.raises(InputError, match=f"^{said}"):
+        cx.memory.fit(simulated_wheel(condition=range(41), a=range(7), b=range(7)), **settings)

@@ -169,7 +169,7 @@ def test_a_time_limit_is_reported():
         ({"k": 2, "method": "pso", "start_centers": [[1, 2, 3]]}, "start_centers: give 2"),
         ({"k": 2, "pso_start": "medoids"}, "method: "),
         ({"k": 2, "method": "pso", "points": [[1, 2, 3]] * 3001}, "at most 3,000 points"),
-        ({"k": 2, "points": [[1, 2, 3]] * 100_001}, "at most 100000 items"),
+        ({"k": 2, "points": [[1, 2, 3]] * 100_001}, "at most 100,000"),
         ({"k": 2, "method": "pam", "points": [[1, 2, 3]] * 20_001}, "at most 20,000 points"),
         ({"k": 500, "points": [[1, 2, 3]] * 25_000}, "k: on 25,000 points it can be at most 400"),
         ({"k": 2, "weights": [1, 2]}, "weights: give a number for each of the 330"),

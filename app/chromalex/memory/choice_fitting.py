@@ -144,7 +144,8 @@ def fit_choices(
 
     factors = ["group"] if means_by == "condition" else ["condition", "group"]
     cells = in_order_met(rows, *factors).groupby(factors, observed=True)
-    check_size(cells.ngroups, len(rows), max((len(each.names) for each in named.values()), default=0))
+    most = max((len(each.names) for each in named.values()), default=0)
+    check_size(cells.ngroups, len(rows), most, field="conditions")
     # A name that two groups share is two subjects, so each group is dealt on its own.
     folds = {
         str(group): deal_subjects(own["subject"], cells.ngroup()[own.index].to_numpy())

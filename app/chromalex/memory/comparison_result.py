@@ -9,6 +9,7 @@ from pydantic import Field
 
 from chromalex.memory.axis import FitAxis
 from chromalex.memory.design import Unit
+from chromalex.memory.factors import BARE_NUMBER
 from chromalex.memory.finding_records import Finding, Findings
 from chromalex.memory.models import Model
 from chromalex.memory.stimuli import listed
@@ -122,6 +123,8 @@ class ComparisonResult(Findings, Result):
     """A comparison has the findings, and each model's fit to each condition, pooled and by subject."""
 
     axis: FitAxis
+    factor: str | None = None
+    """The column of which each `condition` is a level, if that is one column with another name."""
     models: list[ModelView] = Field(default_factory=list)
     verdicts: list[FitVerdict]
     fits: list[PooledFit]
@@ -137,12 +140,12 @@ class ComparisonResult(Findings, Result):
         return {"fits": _table(self.fits), "subjects": _table(self.subjects)} | self.finding_tables()
 
     def headlines(self) -> list[str]:
-        lines = [*map(_finding_line, self.findings)] or [*map(self._verdict_line, self.verdicts)]
+        lines = [*map(self._finding_line, self.findings)] or [*map(self._verdict_line, self.verdicts)]
         more, where = len(lines) - _LINES_SHOWN, "findings" if self.findings else "verdicts"
         return lines[:_LINES_SHOWN] + [f"and {more} more in `{where}`"] * (more > 0)
 
     def _verdict_line(self, verdict: FitVerdict) -> str:
-        name = title(verdict.group, verdict.condition)
+        name = self.title_of(verdict.group, verdict.condition)
         if not (measure := verdict.measure):
             return f"{name}: no model could be range-matched"
         fits = [fit for fit in self.fits if (fit.group, fit.condition) == (verdict.group, verdict.condition)]
@@ -157,12 +160,18 @@ class ComparisonResult(Findings, Result):
             line += f"; it cannot be told from {listed(verdict.indistinguishable)}"
         return line
 
+    def _finding_line(self, finding: Finding) -> str:
+        where = self.title_of(finding.group, finding.condition)
+        where = (
+            "" if (finding.question == "growth" and not finding.group) or where == "all" else f" ({where})"
+        )
+        # Only a finding that rests on less than held-out subjects has to say so in a summary.
+        return f"{finding.question}{where}: {finding.answer}. {finding.text.partition(' This rests on ')[0]}"
 
-def _finding_line(finding: Finding) -> str:
-    where = title(finding.group, finding.condition)
-    where = "" if (finding.question == "growth" and not finding.group) or where == "all" else f" ({where})"
-    # Only a finding that rests on less than held-out subjects has to say so in a summary.
-    return f"{finding.question}{where}: {finding.answer}. {finding.text.partition(' This rests on ')[0]}"
+    def title_of(self, group: str | None, condition: str) -> str:
+        """Names a condition, and tells a bare number what it is a level of."""
+        is_bare = self.factor and BARE_NUMBER.fullmatch(condition)
+        return title(group, f"{self.factor} {condition}" if is_bare else condition)
 
 
 def title(group: str | None, condition: str) -> str:

@@ -9,12 +9,17 @@ import numpy as np
 import pandas as pd
 
 from chromalex.errors import InputError
-from chromalex.memory.selection import MOST_COMPARISONS
+from chromalex.io.factors import Factor, find_factors
+from chromalex.io.table import header_key
+from chromalex.memory.selection import MOST_COMPARISONS, check_count
 from chromalex.memory.stimuli import listed
 
+BARE_NUMBER = re.compile(r"[\d.,-]+")
 _NUMBER = re.compile(r"(?:(?<![^\s=(])[-+])?(?:\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)(?:[eE][-+]?\d+\b)?")
 _DURATION = re.compile(r"0|\d.*[^\W\d]")
 _DECIMAL_COMMA = re.compile(r",(?!\d{3}\b)")
+_DEMAND = re.compile(r"(delay|duration|retention(interval)?|(memory)?load|setsize)(time)?(m?s|m?secs?)?")
+_MOST_DEMANDS = 10
 _RESPONSES = re.compile(r"subject|response(_number)?|error")
 
 
@@ -65,11 +70,37 @@ def factor_columns(frame: pd.DataFrame, names: Iterable[str], field: str) -> pd.
     factors = pd.DataFrame({name: as_factor(column(frame, name, field)) for name in names}, frame.index)
     for name, values in factors.items():
         if (count := len(values.cat.categories)) > MOST_COMPARISONS:
+            if name == "condition":
+                check_count(count, "conditions")
             raise InputError(
                 f"{field}: {name!r} has {count:,} values, and a factor can have {MOST_COMPARISONS}. A number "
                 "can go in a formula in `vary`, as a predictor."
             )
     return factors
+
+
+def usual_factor(frame: pd.DataFrame) -> str:
+    """Names the column that `condition` copies, such as `set_size`, which says better what its levels are."""
+    first = as_factor(frame["condition"].head(1)).tolist()
+    alike = [name for name, values in frame.head(1).items() if as_factor(values.dropna()).tolist() == first]
+    conditions = as_factor(frame["condition"])
+    for each in _factors_among(frame, alike):
+        own = as_factor(frame[each.name])
+        if own.equals(conditions) and own.cat.categories.equals(conditions.cat.categories):
+            return each.name
+    return "condition"
+
+
+def demands(frame: pd.DataFrame) -> list[str]:
+    """Names the columns that are headed as a delay or a load, and have a few levels."""
+    headed = [name for name in frame.columns if _DEMAND.fullmatch(header_key(str(name)))]
+    return [each.name for each in _factors_among(frame, headed) if each.distinct <= _MOST_DEMANDS]
+
+
+def _factors_among(frame: pd.DataFrame, names: Iterable[object]) -> list[Factor]:
+    own = [name for name in names if isinstance(name, str) and not _RESPONSES.fullmatch(name)]
+    found = find_factors(frame[list(dict.fromkeys(["subject", "condition", *own]))])
+    return [each for each in found if each.name != "condition" and each.levels and not each.missing]
 
 
 def cell_name(levels: dict[str, str], plain: bool) -> str:

@@ -21,7 +21,7 @@ from chromalex.memory.choice_fitting import usual_method
 from chromalex.memory.choice_models import CHOICE_MODELS
 from chromalex.memory.comparison_result import ModelView
 from chromalex.memory.data import Choices, Trials
-from chromalex.memory.factors import as_factor
+from chromalex.memory.factors import as_factor, usual_factor
 from chromalex.memory.groups import rivals
 from chromalex.memory.joint.cells import Cells
 from chromalex.memory.joint.formulas import Varies, parse_all
@@ -107,6 +107,8 @@ class FitPreview(Record):
     """Those that `order` can have."""
     group: str | None = None
     factors: list[str] = Field(default_factory=list)
+    usual_factor: str = "condition"
+    """The column of which `condition` is a copy, or else that itself."""
     predictors: list[str] = Field(default_factory=list)
     lapse: bool | None = None
     swaps: bool | None = None
@@ -154,7 +156,7 @@ def preview_fit(trials: Trials, sources: Sources, draft: FitDraft) -> FitPreview
 
     variations, known = parse_all(draft.vary or {}), {OTHERS, *(each.name for each in parameters)}
     in_force = {name: each for name, each in variations.items() if joint and name in known}
-    cells = Cells.of(draft.factors, draft.group, has_own, in_force, rows)
+    cells = Cells.of(draft.factors, draft.group, has_own, in_force, rows, usual := usual_factor(trials.frame))
     levels = [cells.frame[name].cat.categories.tolist() for name in cells.factors]
     return FitPreview(
         models=options,
@@ -165,6 +167,7 @@ def preview_fit(trials: Trials, sources: Sources, draft: FitDraft) -> FitPreview
         levels=_levels_to_order(levels, draft.order) if trials.has_targets else None,
         group=cells.group,
         factors=cells.factors,
+        usual_factor=usual,
         predictors=[name for name in cells.frame if name not in cells.crossed],
         lapse=lapse,
         swaps=swaps,

@@ -12,6 +12,7 @@ from chromalex.errors import InputError
 from chromalex.memory.category_sources import CategoriesLike
 from chromalex.memory.checks import describe
 from chromalex.memory.data import Trials
+from chromalex.memory.factors import usual_factor
 from chromalex.memory.finding_records import Findings
 from chromalex.memory.findings.asking import find
 from chromalex.memory.fit_result import FitResult, check_fields
@@ -137,7 +138,9 @@ def fit(
         raise InputError("swaps: these trials have no non-targets. Import them with the role `non_targets`.")
     models = models or implied_models(likelihood)
     as_published, variations = "paper" in (models or []), parse_all(vary or {})
-    cells = partial(Cells.of, factors, group, bool(group_categories), variations)
+    cells = partial(
+        Cells.of, factors, group, bool(group_categories), variations, usual=usual_factor(trials.frame)
+    )
     chosen = spectrum, conditions, target_range
     study = Study.of(
         trials, categories, group_categories or {}, cells, *chosen, as_published, swaps is not False
@@ -160,6 +163,7 @@ def fit(
     with working("Fitting") as work:
         preparing = work.ahead(partial(prepare, each, priors or {}) for each in joint) if bayes else ()
         comparisons, notes = fitting.comparisons(models)
+        notes += study.pooling_notes(trials.frame) if factors is None else []
         share = 0.2 if bayes else 0.6 if joint else 1
         notes += fit_models(comparisons, describe, by_subject, bootstrap, work, share)
         view = study.axis.view(study.domain)
@@ -186,6 +190,7 @@ def fit(
         **check_fields(comparisons, trials.has_targets),
         **study.category_fields(),
         axis=view,
+        factor=study.cells.lone_factor,
         predictor_means=joint[0].plan.predictor_means if joint else {},
         notes=[*(fit.refused for fit in tables.joint_fits if fit.refused), *notes, *tests.noise_notes()],
     )

@@ -38,13 +38,21 @@ def in_order_met(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
     return rows.assign(**{name: pd.Categorical.from_codes(*pd.factorize(rows[name])) for name in columns})
 
 
-def check_size(comparisons: int, rows: int, categories: int, items: int = 1) -> None:
-    """Refuses a fit with too many conditions, or too many trials for its categories."""
-    if comparisons > MOST_COMPARISONS:
+def check_count(conditions: int, field: str = "") -> None:
+    """Refuses too many conditions, under the setting that can make them fewer."""
+    if conditions > MOST_COMPARISONS:
+        check = ", or check which column was read as the condition" * (field == "conditions")
         raise InputError(
-            f"The data have {comparisons:,} conditions to fit, and the most is {MOST_COMPARISONS}. "
-            "Choose some with `conditions`, or check which column was read as the condition."
+            f"{field}: "
+            * bool(field)
+            + f"the data have {conditions:,} conditions to fit, and the most is {MOST_COMPARISONS}. "
+            f"Choose fewer{check}."
         )
+
+
+def check_size(comparisons: int, rows: int, categories: int, items: int = 1, field: str = "") -> None:
+    """Refuses a fit with too many conditions, or too many trials for its categories."""
+    check_count(comparisons, field)
     if rows > (most := _MOST_SIZE // (categories + 2) // items):
         shown = f" and {items} items" * (items > 1)
         raise InputError(

@@ -142,6 +142,12 @@ def simulate_2afc(
             f"simulation: that is {count:,} trials, and the most is {MOST_TRIALS:,}. "
             "Ask for fewer subjects or repetitions."
         )
+    for hue, number in (pair for each in given for pair in (each, each[::-1])):
+        if isinstance(hue, str) and not isinstance(number, str) and not 0 <= number <= 1:
+            raise InputError(
+                f"pairs: {number:g}, beside {hue[:20]}, is neither a hue nor a position from 0 to 1. "
+                "A hue ends in letters, as 7.5BG does."
+            )
     # Each pair as given, then reversed.
     stimuli = [stimulus for pair in given for stimulus in pair]
     target = positions(stimuli, model.spectrum, "pairs")

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from chromalex.errors import InputError
+from chromalex.io.factors import varies_within
 from chromalex.memory.axis import Axis
 from chromalex.memory.category_fits import NamedCategories
 from chromalex.memory.category_sources import CategoriesLike, place_categories
 from chromalex.memory.data import Trials
-from chromalex.memory.factors import cell_name
+from chromalex.memory.factors import cell_name, demands
 from chromalex.memory.geometry import HueCategories
 from chromalex.memory.groups import categories_of_groups, view_groups
 from chromalex.memory.joint.cells import Cells
@@ -80,7 +81,7 @@ class Study:
             axis.notes() + notes,
         )
         most = max(len(each.names) for each in named.values())
-        check_size(study.cell.max() + 1, len(rows), most, 1 + rows.filter(like="item_").shape[1])
+        check_size(study.cell.max() + 1, len(rows), most, 1 + rows.filter(like="item_").shape[1], "factors")
         return study
 
     @property
@@ -93,6 +94,17 @@ class Study:
         if not self.cells.crossed:
             return np.zeros(len(self.rows), np.intp)
         return self.cells.frame.groupby(self.cells.crossed, observed=True).ngroup().to_numpy()
+
+    def pooling_notes(self, frame: pd.DataFrame) -> list[str]:
+        """Names the delays and loads that the cells mix, since the fit cannot say whether they matter."""
+        own = frame.loc[
+            self.cells.frame.index, [name for name in demands(frame) if name not in self.cells.frame]
+        ]
+        return [
+            f"This fit pools the {values.nunique()} levels of {name!r}. To compare them, make it a factor."
+            for name, values in own.items()
+            if varies_within(pd.factorize(values)[0], self.cell)
+        ]
 
     @cached_property
     def orders(self) -> dict[str, list[str]]:

@@ -69,11 +69,8 @@ class Fitting:
             likelihoods = {key: self._likelihood(model, trials, group) for key, model in usable.items()}
             tabled, named = [key for key in shown if key in usable], study.named[group]
             crossed, rival = levels if len(levels) > 1 else {}, group in self._rivals
-            comparisons.append(
-                Comparison(
-                    group or None, name, subjects, likelihoods, tabled, named, crossed, rival, study.orders
-                )
-            )
+            design = crossed, rival, study.orders, study.cells.lone_factor
+            comparisons.append(Comparison(group or None, name, subjects, likelihoods, tabled, named, *design))
         return comparisons, notes
 
     def of_all_trials(self, asked: Asked) -> tuple[list[str], dict[str, list[ResponseLikelihood]]]:

@@ -106,7 +106,7 @@ function findings(view) {
   element.load(
     () => api.cached("/studies/cibelli-1-findings"),
     (result) => [
-      findingCards(result, conditionPager(result.verdicts), { leading: false }),
+      findingCards(result, conditionPager(result), { leading: false }),
       result.notes.length > 0 && notice("info", noteList(result.notes)),
     ],
   );

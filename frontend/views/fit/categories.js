@@ -138,6 +138,7 @@ function termTicks(source, { datasets }, change) {
 
 function details(source, { trials }, change) {
   const editor = { placeholder: trials.space === "munsell" ? "5G" : null };
+  const isTyped = (source.typed || source.prototypes) && trials.space !== "munsell";
   let scale = source.rating_scale ?? [null, null];
   const scaleEnd = (index, label) =>
     numberInput({
@@ -153,6 +154,7 @@ function details(source, { trials }, change) {
   return [
     source.ratings &&
       h("div", { class: "fit-pair" }, scaleEnd(0, "Worst rating"), scaleEnd(1, "Best rating")),
+    isTyped && h("p", { class: "hint" }, "Numbers are in the units of the trials."),
     source.typed &&
       rowsEditor(source.typed, { ...editor, withSd: true, least: 1 }, (typed) => change({ typed })),
     source.prototypes && [

@@ -123,9 +123,9 @@ function conditionTables(result, verdict, titles) {
   return h(
     "div",
     { class: "fit-comparison" },
-    h("h3", titleOf(verdict), size && h("span", { class: "muted" }, ` · ${size}`)),
+    h("h3", titleOf(result, verdict), size && h("span", { class: "muted" }, ` · ${size}`)),
     table({
-      caption: `Models of ${titleOf(verdict)}`,
+      caption: `Models of ${titleOf(result, verdict)}`,
       columns: [modelColumn(result, flags), lead, measureColumns(SHARED, result.fits)].flat(),
       rows,
       highlight: ({ model }) => rows.length > 1 && model === winner,
@@ -135,7 +135,7 @@ function conditionTables(result, verdict, titles) {
         "Other parameters, LL, AIC and BIC",
         ownParameters(result, rows, titles),
         table({
-          caption: `Measures of fit to ${titleOf(verdict)}`,
+          caption: `Measures of fit to ${titleOf(result, verdict)}`,
           columns: [modelColumn(result), ...measureColumns(MEASURES, rows, verdict.best)],
           rows,
         }),
@@ -212,7 +212,7 @@ export const subjectTable = (result) =>
   table({
     caption: "Each subject's fits",
     columns: [
-      result.verdicts.length > 1 && { label: "Trials of", value: titleOf },
+      result.verdicts.length > 1 && { label: "Trials of", value: (row) => titleOf(result, row) },
       { key: "subject", label: "Subject" },
       modelColumn(result, flags),
       ...measureColumns([LL_GAIN, BIC, ...SHARED], result.subjects),

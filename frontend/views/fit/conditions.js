@@ -7,8 +7,11 @@ const MOST_SHOWN = 6;
 // A bare number, such as a set size, does not say what it is.
 const named = (what, label) => (/^[\d.,-]+$/.test(label) ? `${what} ${label}` : label);
 
-export const titleOf = ({ group, condition }) =>
-  [named("Group", group), named("Condition", condition)]
+const factorOf = ({ factor }) =>
+  factor ? factor[0].toUpperCase() + factor.slice(1).replaceAll("_", " ") : "Condition";
+
+export const titleOf = (result, { group, condition }) =>
+  [named("Group", group), named(factorOf(result), condition)]
     .filter((part) => part && part !== "all")
     .join(", ") || "All trials";
 
@@ -22,7 +25,7 @@ export const sameTrials = (one) => (other) =>
  * One run of the conditions at a time, the same in every card. `watch` calls back now and on each change, with
  * those verdicts and the options that draw their panels.
  */
-export function conditionPager(verdicts, shown, key = "page") {
+export function conditionPager(result, shown, key = "page", verdicts = result.verdicts) {
   const size = Math.ceil(verdicts.length / Math.ceil(verdicts.length / MOST_SHOWN));
   const pages = [...Map.groupBy(verdicts, (_, index) => Math.floor(index / size)).values()];
   const watchers = [];
@@ -45,7 +48,7 @@ export function conditionPager(verdicts, shown, key = "page") {
       label: `Conditions shown, of ${verdicts.length}`,
       options: pages.map((each, value) => ({
         value,
-        label: [...new Set([each[0], each.at(-1)])].map(titleOf).join(" to "),
+        label: [...new Set([each[0], each.at(-1)])].map((end) => titleOf(result, end)).join(" to "),
       })),
       onChange(value) {
         page = value;

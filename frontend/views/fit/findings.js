@@ -108,16 +108,16 @@ export const mark = (answer) =>
   );
 
 /** Whose finding this is. One on growth is of a group's conditions together. */
-function subjectOf(finding) {
-  if (finding.question !== "growth") return titleOf(finding);
+function subjectOf(result, finding) {
+  if (finding.question !== "growth") return titleOf(result, finding);
   const run = finding.span ?? (finding.condition !== "all" && finding.condition);
   return [finding.group !== "all" && finding.group, run].filter(Boolean).join(", ") || "All conditions";
 }
 
-function glance(findings) {
+function glance(result, findings) {
   // The answer over all conditions is the study's, and the others are its parts.
   if (findings[0].question === "language" && findings[0].condition === "all") findings = findings.slice(0, 1);
-  const names = (some) => some.map(subjectOf).join("; ");
+  const names = (some) => some.map((each) => subjectOf(result, each)).join("; ");
   const line = (answer, text, title) => h("li", mark(answer), h("span", { title }, text));
   if (findings.length <= MOST_NAMED) return findings.map((each) => line(each.answer, names([each])));
   return Object.keys(ANSWERS).map((answer) => {
@@ -148,7 +148,7 @@ function questionCard(question, findings, result, pager, first) {
     h(
       "li",
       mark(finding.answer),
-      h("p", findings.length > 1 && h("strong", `${subjectOf(finding)}. `), finding.text),
+      h("p", findings.length > 1 && h("strong", `${subjectOf(result, finding)}. `), finding.text),
     );
   if (isPaged)
     pager.watch((verdicts, options) => {
@@ -192,7 +192,7 @@ export function findingCards(result, pager, { leading = true } = {}) {
             "h2",
             button(question.title, () => evidence.scrollIntoView(), { kind: "link" }),
           ),
-          h("ul", glance(findings)),
+          h("ul", glance(result, findings)),
         ]
       : [h("h2", question.title), h("p", { class: "muted" }, `Not asked. ${question.unasked()}`)];
     return { tile: h("div", tile), evidence };

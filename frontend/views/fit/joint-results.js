@@ -204,11 +204,8 @@ function fitsCard(result, job) {
 
 function predictiveFigures(result, model, own, choices) {
   const checks = own("predictive");
-  const pager = conditionPager(
-    distinct(column(checks, "condition")).map((condition) => ({ condition })),
-    choices,
-    "checks",
-  );
+  const conditions = distinct(column(checks, "condition")).map((condition) => ({ condition }));
+  const pager = conditionPager(result, choices, "checks", conditions);
   const band = `The band holds ${levelOf(result)} of data sets simulated from the posterior, for the same subjects and trials.`;
   return [
     { statistic: "density", name: "predictive", title: "Predictive check: the errors" },

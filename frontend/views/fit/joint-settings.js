@@ -12,7 +12,7 @@ import {
   table,
 } from "../../ui/index.js";
 import { ofParameters, varyOf } from "./request.js";
-import { designOf, inFormulas, OTHERS, ticksOf, variesOf, withRole } from "./variation.js";
+import { CONDITION, designOf, inFormulas, OTHERS, ticksOf, variesOf, withRole } from "./variation.js";
 
 const MOST_LISTED = 5;
 export const PRIOR_HINT =
@@ -56,6 +56,8 @@ export function columnRoles(context, change) {
         { value: "predictor", label: "Predictor", disabled: !numeric || !request.across },
       ]);
       boxes[index].setValue(role);
+      // The column that it copies stands for it.
+      boxes[index].hidden = name === CONDITION && preview.usual_factor !== CONDITION && !role;
       const title = locked.includes(name) ? "A formula uses this column." : "";
       Object.assign(boxes[index].querySelector("select"), { disabled: Boolean(title), title });
       if (role && rest.includes(boxes[index])) more.open = true;

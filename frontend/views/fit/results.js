@@ -171,7 +171,7 @@ function subjectsFigure(result, pager, shown) {
 
 /** `about` has `shown`, from `shownIn`, the parameters' `titles`, and any `job`. */
 export function fitResults(result, about) {
-  const pager = conditionPager(result.verdicts, about.shown);
+  const pager = conditionPager(result, about.shown);
   const joint = result.joint_fits ?? [];
   // The page's heading has the notes on the import, and a refused model's own section says why.
   const notes = result.notes

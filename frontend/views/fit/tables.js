@@ -43,11 +43,11 @@ const anovaTable = (rows, printed) =>
     rows,
   });
 
-const magnitudeTable = (rows) =>
+const magnitudeTable = (result, rows = result.magnitudes) =>
   table({
     caption: "Mean size of the bias",
     columns: [
-      { label: "Condition", value: titleOf },
+      { label: "Condition", value: (row) => titleOf(result, row) },
       { key: "observed", label: "|Mean bias|", format: evenly(column(rows, "observed")) },
       { key: "noise_alone", label: "From noise alone", format: evenly(column(rows, "observed")) },
     ],
@@ -83,7 +83,7 @@ export function magnitudeCard(result, { spectrum, printed }) {
   ];
   return card(
     { title: "Size of the bias", actions: [exportMenu({ name: "Size of the bias", sources })] },
-    columns(anovaTable(anova, printed), magnitudeTable(result.magnitudes)),
+    columns(anovaTable(anova, printed), magnitudeTable(result)),
     h(
       "p",
       { class: "hint" },

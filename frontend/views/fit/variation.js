@@ -1,7 +1,7 @@
 // The columns of reconstruction trials in a fit, and which of them each parameter varies with.
 
 export const OTHERS = "*";
-const CONDITION = "condition";
+export const CONDITION = "condition";
 
 const levelsOf = (trials, name) =>
   trials.factors?.find((column) => column.name === name)?.levels?.map(String) ?? [];
@@ -36,8 +36,7 @@ export function withRole(request, preview, { trials, kept }, name, role) {
   const before = designOf(request, preview);
   const others = (names) => names.filter((other) => other !== name);
   // An import copies the set size to `condition`, and the two cannot be crossed.
-  const isCopy = (other) =>
-    role && other === CONDITION && String(levelsOf(trials, other)) === String(levelsOf(trials, name));
+  const isCopy = (other) => role && other === CONDITION && name === preview.usual_factor;
   const factors = others(before.factors).filter((other) => !isCopy(other));
   if (role === "factor") factors.push(name);
   const group = role === "group" ? name : before.group === name ? null : before.group;

@@ -215,10 +215,13 @@ export default async function predict(view) {
       (result) => {
         shown = result;
         rowChoice.hidden = Boolean(result.palette);
+        // Without its single answers, a language is fitted to its mode map whatever was asked.
+        basisChoice.disabled = values.basis === "auto" && result.language.fitted_to === "mode-map";
+        basisChoice.setValue(basisChoice.disabled ? "mode-map" : values.basis);
         language.showTerms(result.categories.map(({ term }) => term));
         linkToDesign(result, values);
         const notes = sourceNotes([result.language], () => location.reload());
-        return [summary(result), drawGrid(result), drawCurve(result), notes, categoryTable(result)];
+        return [summary(result), drawGrid(result), notes, drawCurve(result), categoryTable(result)];
       },
     );
   }

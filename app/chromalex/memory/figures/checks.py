@@ -42,7 +42,7 @@ def spread(
             height=240,
         )
 
-    return condition_panels(result.verdicts, panel, conditions)
+    return condition_panels(result, result.verdicts, panel, conditions)
 
 
 @figure(FitResult, name="histogram", when=lambda result: result.histogram)
@@ -72,4 +72,4 @@ def error_histogram(
             height=220,
         )
 
-    return condition_panels(result.verdicts, panel, conditions, 300)
+    return condition_panels(result, result.verdicts, panel, conditions, 300)

@@ -32,6 +32,7 @@ from chromalex.memory.figures.parts import (
     column_name,
     condition_name,
     condition_panels,
+    factor_name,
     interval_name,
     into_view,
     observed_bias,
@@ -52,7 +53,7 @@ def language(result: ComparisonResult) -> Chart:
     return plot(
         rule_y(0, color=MUTED),
         _sizes(result.language, result.language, by_group=alone),
-        x="Group" if alone else "Condition",
+        x="Group" if alone else factor_name(result),
         y=bias_axis(result.axis, _ends(result.language), "Own categories' advantage"),
         height=260,
     )
@@ -99,7 +100,7 @@ def hue_bias(result: ComparisonResult, *, conditions: list[str] | None = None) -
             height=260,
         )
 
-    return condition_panels(result.smooth_bias, panel, conditions)
+    return condition_panels(result, result.smooth_bias, panel, conditions)
 
 
 @figure(*_RESULTS, when=lambda result: result.category_bias)
@@ -119,7 +120,7 @@ def category_bias(result: ComparisonResult, *, conditions: list[str] | None = No
             height=260,
         )
 
-    return condition_panels(result.category_bias, panel, conditions)
+    return condition_panels(result, result.category_bias, panel, conditions)
 
 
 @figure(*_RESULTS, when=lambda result: result.placements)
@@ -150,7 +151,7 @@ def placements(result: ComparisonResult, *, conditions: list[str] | None = None)
             height=230,
         )
 
-    return condition_panels(result.placements, panel, conditions)
+    return condition_panels(result, result.placements, panel, conditions)
 
 
 @figure(*_RESULTS, when=lambda result: result.growth)
@@ -160,7 +161,7 @@ def growth(result: ComparisonResult) -> Chart:
 
     def panel(factor: str | None) -> Chart:
         rows = [row for row in result.growth if row.factor == factor]
-        x = column_name(factor or "condition")
+        x = column_name(factor) if factor else factor_name(result)
         return plot(rule_y(0, color="#cccccc"), _sizes(rows, result.growth), x=x, y=y, height=240)
 
     factors = list(dict.fromkeys(row.factor for row in result.growth))

@@ -106,7 +106,7 @@ def fitted_bias(
         )
 
     width = 520 if axis.period and len(result.verdicts) <= 2 else 320
-    return condition_panels(result.verdicts, panel, conditions, width)
+    return condition_panels(result, result.verdicts, panel, conditions, width)
 
 
 @figure(FitChoicesResult)
@@ -156,7 +156,7 @@ def accuracy(
         return plot(marks, x=Axis(column="pairs"), y=y, height=240)
 
     width = 640 if len(result.observed) > 6 * len(result.verdicts) else 300
-    return condition_panels(result.verdicts, panel, conditions, width)
+    return condition_panels(result, result.verdicts, panel, conditions, width)
 
 
 def _has_categories(result: FitResult | FitChoicesResult) -> bool:
@@ -213,4 +213,4 @@ def subjects(
 
     ranked = sorted((row for row in result.subjects if row.model == model), key=lambda row: row.ll_gain or 0)
     fitted = [each for each in result.verdicts if rows_of(each, ranked)]
-    return condition_panels(fitted, lambda each: panel(rows_of(each, ranked)), conditions)
+    return condition_panels(result, fitted, lambda each: panel(rows_of(each, ranked)), conditions)

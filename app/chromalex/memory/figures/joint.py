@@ -32,6 +32,7 @@ from chromalex.memory.figures.parts import (
     bias_axis,
     column_name,
     condition_name,
+    factor_name,
     interval_name,
     model_name,
     stimulus_axis,
@@ -246,7 +247,7 @@ def _check_panels(result: FitResult, checks: Sequence[PredictiveCheck], x: Axis,
             height=210,
         )
 
-    titles = (condition_name("Condition", each.condition) or "All trials" for each in checks)
+    titles = (condition_name(factor_name(result), each.condition) or "All trials" for each in checks)
     return panels(zip(titles, map(panel, checks), strict=True), min_width=215)
 
 

@@ -1,6 +1,5 @@
 """What the figures of color memory share: the axis of stimuli, and the names and styles of models."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import cycle
@@ -30,6 +29,7 @@ from chromalex.figures import (
 )
 from chromalex.memory.axis import MUNSELL_STEPS, FitAxis
 from chromalex.memory.comparison_result import ComparisonResult, title
+from chromalex.memory.factors import BARE_NUMBER
 from chromalex.memory.fit_result import ObservedBias
 from chromalex.memory.stimuli import CategoryView, SpectrumView, listed
 
@@ -169,6 +169,11 @@ def column_name(column: str) -> str:
     return (column[:1].upper() + column[1:]).replace("_", " ")
 
 
+def factor_name(result: ComparisonResult) -> str:
+    """What the conditions are levels of, as an axis is labeled."""
+    return column_name(result.factor or "condition")
+
+
 def categories_of(result: ComparisonResult, group: str | None) -> list[CategoryView]:
     """The group's own categories, or else the fit's."""
     own = (each.categories for each in getattr(result, "groups", None) or () if each.group == group)
@@ -210,7 +215,11 @@ def rows_of(trials: _OfTrials, rows: Sequence[_Row]) -> list[_Row]:
 
 
 def condition_panels(
-    rows: Sequence[_Row], panel: Callable[[_Row], Chart], conditions: list[str] | None, min_width: int = 320
+    result: ComparisonResult,
+    rows: Sequence[_Row],
+    panel: Callable[[_Row], Chart],
+    conditions: list[str] | None,
+    min_width: int = 320,
 ) -> Chart:
     """A panel for each row, or for those of `conditions`: names, or in one group "group, condition"."""
     names = [{row.condition, title(row.group, row.condition)} for row in rows]
@@ -219,7 +228,8 @@ def condition_panels(
         known = listed([title(row.group, row.condition) for row in rows])
         raise InputError(f"conditions: this figure has none of those. It has {known}.")
     charts = [
-        (trials_title(row), panel(row).about(group=row.group, condition=row.condition)) for row in shown
+        (trials_title(result, row), panel(row).about(group=row.group, condition=row.condition))
+        for row in shown
     ]
     return panels(charts, min_width=min_width)
 
@@ -267,12 +277,12 @@ def model_style(model: str, models: Sequence[str]) -> ModelStyle:
     return ModelStyle(own or _OTHER_COLORS[index % len(_OTHER_COLORS)], DASHES[2 + index % 2])
 
 
-def trials_title(trials: _OfTrials) -> str:
+def trials_title(result: ComparisonResult, trials: _OfTrials) -> str:
     """The group and the condition."""
-    parts = condition_name("Group", trials.group), condition_name("Condition", trials.condition)
+    parts = condition_name("Group", trials.group), condition_name(factor_name(result), trials.condition)
     return ", ".join(filter(None, parts)) or "All trials"
 
 
 def condition_name(what: str, label: str | None) -> str:
     """A bare number, such as a set size, is told what it is."""
-    return "" if label in (None, "all") else f"{what} {label}" if re.fullmatch(r"[\d.,-]+", label) else label
+    return "" if label in (None, "all") else f"{what} {label}" if BARE_NUMBER.fullmatch(label) else label

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from chromalex.arrays import Floats
-from chromalex.memory.factors import by_number
+from chromalex.memory.factors import BARE_NUMBER, by_number
 from chromalex.memory.finding_records import Answer, BiasSize, Finding, Findings
 from chromalex.memory.findings.estimate import Estimate, Interval
 from chromalex.memory.findings.evidence import Evidence, joined_deviations
@@ -34,6 +34,8 @@ def growth(levels: Levels, order: Sequence[str] | None, factor: str | None) -> F
     first, of = conditions[0], f"{factor} " if factor else ""
     held_out, basis = scope_of_several(conditions, [each.comparison.condition for each in conditions])
     where = {"group": first.comparison.group, "condition": of + " < ".join(names)}
+    if first.comparison.factor and BARE_NUMBER.fullmatch(names[0]):
+        of = f"{first.comparison.factor} "
     asked = {"question": "growth", **where, "held_out": held_out, "span": f"{of}{names[0]} → {names[-1]}"}
     if (curves := _common_curves(conditions)) is None:
         text = "The conditions have too few targets in common for their biases to be compared."

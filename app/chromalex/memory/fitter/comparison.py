@@ -90,6 +90,8 @@ class Comparison(Generic[AnyLikelihood]):
     """This is true if there is one other group, and it has other categories."""
     orders: dict[str, list[str]] = field(default_factory=dict)
     """These are the levels of each factor that came in an order. A lone factor's name is empty."""
+    factor: str | None = None
+    """This is the column of which `condition` is a bare level."""
     # Fitting fills in the rest, by model.
     redraws: Iterable[HueCategories] = ()
     outcomes: dict[str, Outcome[AnyLikelihood]] = field(default_factory=dict)

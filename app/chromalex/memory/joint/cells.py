@@ -31,8 +31,12 @@ class Cells:
         has_group_categories: bool,
         variations: Mapping[str, Variation],
         frame: pd.DataFrame,
+        usual: str = "condition",
     ) -> Self:
-        """A column that `vary` uses as a factor is one, whether or not `factors` names it."""
+        """A column that `vary` uses as a factor is one, whether or not `factors` names it.
+
+        By default the factor is `condition`, or its copy `usual` unless that is a predictor.
+        """
         if has_group_categories and not group:
             group = next((name for name in frame.columns if str(name).lower() in _GROUP_COLUMNS), None)
             if group is None:
@@ -48,7 +52,7 @@ class Cells:
         if factors is None:
             others = [frame[name] for name in (*grouped, *implied)]
             told_apart = others and (frame["condition"].groupby(others, observed=True).nunique() == 1).all()
-            factors = [] if told_apart else ["condition"]
+            factors = [] if told_apart else ["condition" if usual in numeric else usual]
         names = [name for name in dict.fromkeys([*factors, *implied]) if name != group]
         own = factor_columns(frame, names, "factors")
         predictors = {
@@ -60,6 +64,11 @@ class Cells:
     def crossed(self) -> list[str]:
         """These are the group and the factors."""
         return [self.group] * bool(self.group) + self.factors  # type: ignore[return-value]
+
+    @property
+    def lone_factor(self) -> str | None:
+        """This is the column whose bare levels name the conditions, unless it is `condition` itself."""
+        return self.factors[0] if len(self.factors) == 1 and self.factors != ["condition"] else None
 
     @property
     def groups(self) -> list[str]:

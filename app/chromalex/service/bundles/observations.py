@@ -75,7 +75,7 @@ def save_observations(
         saved.rows = save_frame(pd.DataFrame({"row": rows}), packing, f"{place + 1}-rows.csv")
     if not np.array_equal(np.sort(rows), np.arange(len(fresh))):
         source = f" from “{name}”" * (name != "data frame")
-        packing.notes.append(f"Of the {len(fresh):,} rows read{source}, {len(rows):,} were selected.")
+        packing.notes.append(f"Of the {len(fresh):,} rows kept{source}, {len(rows):,} were selected.")
     if changed:
         saved.changed = save_frame(frame[changed], packing, f"{place + 1}-changed.csv")
         if edited := [str(each) for each in changed if not _same_text(frame[each], read.get(each))]:

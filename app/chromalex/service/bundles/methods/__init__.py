@@ -59,7 +59,9 @@ def _imported(entry: BundledImport) -> str:
     kind = entry.settings["kind"] if entry.settings else "reconstruction"
     sentence = f"The {_DATA[kind]}{named} had {counted(entry.rows_read, 'row')}"
     if entry.left_out:
-        reasons = listed((f"{rows:,} ({reason})" for reason, rows in entry.left_out.items()), most=6)
+        # What follows a semicolon tells the importer which setting would keep the rows.
+        counts = (f"{rows:,} ({reason.partition('; `')[0]})" for reason, rows in entry.left_out.items())
+        reasons = listed(counts, most=6)
         sentence += f", of which we left out {reasons}"
     stated = [note for note in entry.notes if entry.from_experiment and note.startswith("Trials that")]
     return " ".join([f"{sentence}.", *stated])

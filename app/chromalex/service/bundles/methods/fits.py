@@ -1,13 +1,16 @@
 """The methods of fits to memory trials."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+from chromalex.io.frames import Observations
+from chromalex.io.rows import EVERYONE
 from chromalex.memory.category_sources import Categories
 from chromalex.memory.comparison_result import ComparisonResult
-from chromalex.memory.data import Ratings
+from chromalex.memory.data import Choices, Ratings
 from chromalex.memory.design import ENOUGH_SUBJECTS
+from chromalex.memory.selection import in_conditions
 from chromalex.naming.data import Naming
 from chromalex.service.bundles.methods.references import in_text
 from chromalex.service.bundles.methods.wording import Used, Writer, counted, listed, percent
@@ -18,6 +21,19 @@ _QUESTIONS = {
     "growth": "whether it grows across conditions",
     "language": "whether each group's own categories explain its bias better than the other group's",
 }
+# These have no paper to cite, so the paragraph says what they are.
+_OF_CIRCLES = {
+    "drift": "added a bias that needs no categories: a rotation and the first harmonic of hue",
+    "smooth": "described the bias and the log of the noise's SD by Fourier series of the target",
+}
+_OF_LINES = {
+    "drift": "added a bias that needs no categories: an offset and a slope",
+    "smooth": "described the bias and the log of the noise's SD by smooth curves of the target",
+}
+_OF_CHOICES = {
+    "drift": "let sensitivity vary smoothly with hue, and added a bias that needs no categories",
+    "smooth": "described both sensitivity and bias by smooth curves of hue",
+}
 
 
 def _fit(used: Used) -> Iterator[str]:
@@ -26,12 +42,9 @@ def _fit(used: Used) -> Iterator[str]:
         "paper" in (used["models"] or []) or used["likelihood"] == "paper",
         result.axis.kind == "line",
     )
-    yield _rows(result, "reconstruction trial", f"on a {result.axis.kind}", trials.frame["subject"].nunique())
-    if used["factors"]:
-        yield (
-            f"The conditions were the {'crossed ' * bool(used['factors'][1:])}levels of "
-            f"{listed(used['factors'])}."
-        )
+    yield _rows(result, "reconstruction trial", f"on a {result.axis.kind}", _subjects(used, trials))
+    if factors := used["factors"] or [result.factor] * bool(result.factor):
+        yield f"The conditions were the {'crossed ' * bool(factors[1:])}levels of {listed(factors)}."
     yield from _kept(used)
     if used["target_range"]:
         yield "Only targets from {} to {} were fitted.".format(*used["target_range"])
@@ -44,6 +57,7 @@ def _fit(used: Used) -> Iterator[str]:
     yield f"The null model had {listed(parts)}."
     if parts[1:] and result.models[1:]:
         yield f"The other models had {'those rates' if parts[2:] else 'that rate'} too."
+    yield from _defined(result, _OF_LINES if on_line else _OF_CIRCLES)
     if on_line and trials.has_targets and (not paper if used["censoring"] is None else used["censoring"]):
         yield "An end of the response range that three or more responses equaled was treated as censoring."
     if used["likelihood"] == "paper":
@@ -64,7 +78,7 @@ def _fit_choices(used: Used) -> Iterator[str]:
         result,
         "two-alternative forced choice",
         f"on a {result.axis.kind}",
-        choices.frame["subject"].nunique(),
+        _subjects(used, choices),
     )
     yield from _kept(used)
     yield "A choice was modeled as that of the stimulus nearer to a noisy memory (Cibelli et al., 2016)."
@@ -78,6 +92,7 @@ def _fit_choices(used: Used) -> Iterator[str]:
     yield (
         f"We fitted {_models(result)} by binomial maximum likelihood, with no lapses, {_separately(result)}."
     )
+    yield from _defined(result, _OF_CHOICES)
     yield from _categories(used)
     yield from _comparison(used)
 
@@ -89,10 +104,32 @@ def _rows(result: ComparisonResult, noun: str, where: str, subjects: int) -> str
     sentence = f"We analyzed {amount} {where} (unit: {result.axis.unit})"
     if cells[1:]:
         sentence += f" in {len(cells)} conditions ({listed(f'“{cell}”' for cell in cells)})"
-    if subjects > 1:
-        each = counted(max(sizes), "subject") if len(sizes) == 1 else f"{min(sizes)} to {max(sizes)} subjects"
-        sentence += f", with {each}" + " in each" * bool(cells[1:])
+    if subjects:
+        sentence += f", from {counted(subjects, 'subject')}"
+    if subjects > 1 and cells[1:]:
+        each = max(sizes) if len(sizes) == 1 else f"{min(sizes)} to {max(sizes)}"
+        sentence += f", with {each} in each condition"
     return f"{sentence}."
+
+
+def _subjects(used: Used, data: Observations) -> int:
+    """Counts those who were fitted, or gives 0 if the data do not say who answered."""
+    rows, result = in_conditions(data.frame, used["conditions"]), used.result
+    if (rows["subject"] == EVERYONE).all():
+        return 0
+    if isinstance(data, Choices):  # a name that two groups share is two subjects
+        return len(rows[["group", "subject"]].drop_duplicates())
+    return len({fit.subject for fit in result.subjects}) or rows["subject"].nunique()
+
+
+def _defined(result: ComparisonResult, definitions: Mapping[str, str]) -> Iterator[str]:
+    fitted = {fit.model for fit in result.fits}
+    for each in result.models:
+        if each.name in fitted and not each.citation and each.name != "null":
+            if each.name in definitions:
+                yield f"“{each.title}” {definitions[each.name]}."
+            elif each.about:
+                yield f"“{each.title}” was a model of our own: {each.about[0].lower()}{each.about[1:]}"
 
 
 def _kept(used: Used) -> Iterator[str]:
