@@ -37,8 +37,12 @@ const LABELS = new Map(
 
 const setting = (name) => (LABELS.has(name) ? `“${LABELS.get(name)}”` : h("code", name));
 
-/** The server's messages put the names of settings between backticks. */
-export const message = (text) => text.split("`").map((part, index) => (index % 2 ? setting(part) : part));
+/** The server's messages put the names of settings between backticks. Two of those share a control. */
+export const message = (text) =>
+  text
+    .replace("`columns` or `constants`", "`columns`")
+    .split("`")
+    .map((part, index) => (index % 2 ? setting(part) : part));
 
 export const noteList = (notes) =>
   h(

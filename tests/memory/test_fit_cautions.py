@@ -122,7 +122,7 @@ def simulated_wheel(**columns):
     target = rng.uniform(0, 360, 1440)
     rows = {"subject": np.arange(1440) // 240, "target": target, "response": rng.normal(target, 12) % 360}
     levels = {name: rng.choice(values, 1440) for name, values in columns.items()}
-    return cx.Trials(pd.DataFrame(rows | levels), cx.Circle(360))
+    return cx.Trials(pd.DataFrame(rows | levels, index=np.arange(1440) % 240), cx.Circle(360))
 
 
 def test_bare_levels_are_told_their_factor_and_a_pooled_delay_is_named():

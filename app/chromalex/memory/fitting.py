@@ -163,7 +163,7 @@ def fit(
     with working("Fitting") as work:
         preparing = work.ahead(partial(prepare, each, priors or {}) for each in joint) if bayes else ()
         comparisons, notes = fitting.comparisons(models)
-        notes += study.pooling_notes(trials.frame) if factors is None else []
+        notes += study.pooling_notes() if factors is None else []
         share = 0.2 if bayes else 0.6 if joint else 1
         notes += fit_models(comparisons, describe, by_subject, bootstrap, work, share)
         view = study.axis.view(study.domain)

@@ -35,6 +35,8 @@ class Study:
     named: Mapping[str, NamedCategories]
     """These are each group's categories. With no groups, the one key is empty."""
     notes: list[str]
+    demands: pd.DataFrame
+    """These are the rows' delays and loads, whether or not they are factors."""
 
     @classmethod
     def of(
@@ -79,6 +81,7 @@ class Study:
             cells,
             named,
             axis.notes() + notes,
+            trials.frame[demands(trials.frame)][kept],
         )
         most = max(len(each.names) for each in named.values())
         check_size(study.cell.max() + 1, len(rows), most, 1 + rows.filter(like="item_").shape[1], "factors")
@@ -95,15 +98,12 @@ class Study:
             return np.zeros(len(self.rows), np.intp)
         return self.cells.frame.groupby(self.cells.crossed, observed=True).ngroup().to_numpy()
 
-    def pooling_notes(self, frame: pd.DataFrame) -> list[str]:
+    def pooling_notes(self) -> list[str]:
         """Names the delays and loads that the cells mix, since the fit cannot say whether they matter."""
-        own = frame.loc[
-            self.cells.frame.index, [name for name in demands(frame) if name not in self.cells.frame]
-        ]
         return [
             f"This fit pools the {values.nunique()} levels of {name!r}. To compare them, make it a factor."
-            for name, values in own.items()
-            if varies_within(pd.factorize(values)[0], self.cell)
+            for name, values in self.demands.items()
+            if name not in self.cells.frame and varies_within(pd.factorize(values)[0], self.cell)
         ]
 
     @cached_property

@@ -170,7 +170,8 @@ function explanation({ verdicts, fits, axis, models, provenance, groups, categor
     : ", with the categories held fixed";
   return [
     fits.length > verdicts.length && ranking,
-    heldOut &&
+    fits.length > verdicts.length &&
+      heldOut &&
       few &&
       "This holds out subjects even where they are few, and can then seldom tell models apart.",
     fits.some(({ intervals }) => Object.keys(intervals).length) &&

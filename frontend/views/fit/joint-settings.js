@@ -21,7 +21,7 @@ export const PRIOR_HINT =
 /** A role for each column. Columns of many values are seldom wanted, and fold away. */
 export function columnRoles(context, change) {
   const columns = context.trials.factors.filter(
-    ({ missing, levels, numeric }) => !missing && (levels || numeric),
+    ({ name, missing, levels, numeric }) => !missing && (levels || numeric || name === CONDITION),
   );
   if (!columns.length) return null;
   const boxes = columns.map(({ name }) => {
@@ -51,7 +51,7 @@ export function columnRoles(context, change) {
       const role = Object.keys(roles).find((each) => roles[each].includes(name)) ?? "";
       boxes[index].setOptions([
         { value: "", label: "Not used" },
-        { value: "factor", label: "Factor", disabled: !levels },
+        { value: "factor", label: "Factor", disabled: !levels && name !== CONDITION },
         { value: "group", label: "Group", disabled: !levels },
         { value: "predictor", label: "Predictor", disabled: !numeric || !request.across },
       ]);
