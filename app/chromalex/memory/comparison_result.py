@@ -145,7 +145,7 @@ class ComparisonResult(Findings, Result):
         return lines[:_LINES_SHOWN] + [f"and {more} more in `{where}`"] * (more > 0)
 
     def _verdict_line(self, verdict: FitVerdict) -> str:
-        name = self.title_of(verdict.group, verdict.condition)
+        name = self._title_of(verdict.group, verdict.condition)
         if not (measure := verdict.measure):
             return f"{name}: no model could be range-matched"
         fits = [fit for fit in self.fits if (fit.group, fit.condition) == (verdict.group, verdict.condition)]
@@ -161,14 +161,14 @@ class ComparisonResult(Findings, Result):
         return line
 
     def _finding_line(self, finding: Finding) -> str:
-        where = self.title_of(finding.group, finding.condition)
+        where = self._title_of(finding.group, finding.condition)
         where = (
             "" if (finding.question == "growth" and not finding.group) or where == "all" else f" ({where})"
         )
         # Only a finding that rests on less than held-out subjects has to say so in a summary.
         return f"{finding.question}{where}: {finding.answer}. {finding.text.partition(' This rests on ')[0]}"
 
-    def title_of(self, group: str | None, condition: str) -> str:
+    def _title_of(self, group: str | None, condition: str) -> str:
         """Names a condition, and tells a bare number what it is a level of."""
         is_bare = self.factor and BARE_NUMBER.fullmatch(condition)
         return title(group, f"{self.factor} {condition}" if is_bare else condition)
