@@ -83,7 +83,7 @@ def test_a_designed_study_is_set_up_as_planned_and_fitted(sourced_server, visit,
     expect(figure(page, "Own language against the other").locator("svg")).to_contain_text("Russian")
     settle()
     check_page()
-    page.go_back()
+    page.get_by_role("link", name="Open its study").click()
     page.get_by_role("button", name="Rename").click()
     page.get_by_role("dialog").get_by_label("Name").fill("Pilot")
     page.keyboard.press("Enter")

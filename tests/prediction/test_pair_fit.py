@@ -11,6 +11,7 @@ from chromalex.experiments.prediction.plan import plan_study
 from chromalex.service.jobs.kinds import JOB_KINDS
 from chromalex.service.jobs.titles import Names
 from tests.prediction.choosers import Choosers, study
+from tests.servers import finished_job
 
 BLUES = {"a": "marjieh-russian", "b": "marjieh-english", "srgb_only": True}
 
@@ -156,6 +157,8 @@ def test_only_a_study_that_is_fitted_on_a_line_says_so(client):
     assert "projection" in client.get(path).text
     dataset = client.post(f"{path}/datasets").json()["datasets"]["choices"]
     assert client.get(f"/datasets/{dataset}").json()["name"].endswith("projected on a line")
+    job = finished_job(client, kind="fit-choices", dataset=dataset, models=["null"], by_subject=False)
+    assert "only their projection" in job["result"]["notes"][0]
 
 
 @pytest.mark.parametrize(

@@ -120,6 +120,10 @@ class Axis:
         return float(shown.min() - margin), float(shown.max() + margin)
 
     def notes(self) -> list[str]:
+        if isinstance(self.space, Projection):
+            return [
+                "These colors differ in more than hue, and this fit sees only their projection on a line."
+            ]
         if self.space.kind != "munsell":
             return []
         if not self.spectrum:

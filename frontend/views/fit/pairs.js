@@ -1,5 +1,6 @@
 // The fit of a 2AFC study of two languages, in the space of its colors.
 
+import { api } from "../../api.js";
 import {
   card,
   columns,
@@ -18,6 +19,7 @@ import {
   table,
   useStyles,
 } from "../../ui/index.js";
+import { studyLink } from "../datasets/kinds.js";
 import { levelOf } from "./conditions.js";
 import { mark } from "./findings.js";
 
@@ -91,8 +93,26 @@ const modelsCard = (result) =>
     ),
   );
 
-function draw(result) {
+/** The study's name and the way back to it, unless the trials were uploaded. */
+async function source({ provenance: { request } }) {
+  const { name } = await api.get(`/datasets/${encodeURIComponent(request.dataset)}`).catch(() => ({}));
+  const study = studyLink(request.dataset);
+  return (
+    name &&
+    h(
+      "p",
+      { class: "muted" },
+      "Fitted to ",
+      h("bdi", name),
+      ". ",
+      study && h("a", { href: study }, "Open its study"),
+    )
+  );
+}
+
+async function draw(result) {
   return [
+    await source(result),
     findingCard(result),
     result.notes.length > 0 && notice("warning", noteList(result.notes)),
     stats(
