@@ -1,7 +1,8 @@
 """How a validator's findings are worded: for a program's author, and for somebody at a form."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from chromalex.errors import Fault, InputError, as_sentence
@@ -25,7 +26,7 @@ _PLAIN = {
 
 def refusal(problems: Iterable[Mapping[str, Any]]) -> InputError:
     """Pydantic's errors as one, whose sentences each start with the field."""
-    found = {_describe(problem): problem for problem in problems}
+    found = {_describe(problem): problem for problem in _as_meant(list(problems))}
     shown, more = list(found)[:_SHOWN], len(found) - _SHOWN
     error = InputError(" ".join(shown) + (f" There are {more} more problems." if more > 0 else ""))
     # A union fails once for each of its members, and the first says enough.
@@ -39,6 +40,22 @@ def is_type_name(step: str) -> bool:
     return "[" in step or step.startswith("constrained-") or step in ("float", "int", "str")
 
 
+def _as_meant(problems: Sequence[Mapping[str, Any]], depth: int = 0) -> Iterator[Mapping[str, Any]]:
+    """Of a union's members, keeps the one of the value's shape that finds least wrong, if there is one."""
+    by_step = defaultdict(list)
+    for problem in problems:
+        by_step[tuple(problem["loc"][depth : depth + 1])].append(problem)
+    yield from by_step.pop((), [])
+    if depth and any(isinstance(step, str) and is_type_name(step) and step != "[key]" for (step,) in by_step):
+        alike = [own for own in by_step.values() if any(len(each["loc"]) > depth + 1 for each in own)]
+        for own in [min(alike, key=len)] if alike else by_step.values():
+            unnamed = [{**each, "loc": (*each["loc"][:depth], *each["loc"][depth + 1 :])} for each in own]
+            yield from _as_meant(unnamed, depth)
+    else:
+        for own in by_step.values():
+            yield from _as_meant(own, depth + 1)
+
+
 def _steps(problem: Mapping[str, Any]) -> Sequence[int | str]:
     return [step for step in problem["loc"] if isinstance(step, int) or not is_type_name(step)]
 
@@ -46,6 +63,8 @@ def _steps(problem: Mapping[str, Any]) -> Sequence[int | str]:
 def _message(problem: Mapping[str, Any]) -> str:
     if problem["type"] == "extra_forbidden":
         return "Not a known field. Check its spelling, or remove it"
+    if problem["type"] == "model_type":  # Pydantic would name a class of ours
+        return "Input should be a valid dictionary"
     if problem["type"] in ("too_short", "too_long"):  # Pydantic's own words are about its validation
         return _PLAIN[problem["type"]].format_map(problem["ctx"])
     return str(problem["msg"]).removeprefix("Value error, ").rstrip(".")

@@ -21,6 +21,18 @@ def test_a_validators_refusal_is_plain(client, path, body, field, message):
     assert client.post(path, json=body).json()["problems"] == [{"field": field, "message": message}]
 
 
+@pytest.mark.parametrize(
+    ("side", "detail"),
+    [
+        ({"id": "wcs-1", "min_chips": -1}, "a.min_chips: Input should be greater than or equal to 1."),
+        ({"id": "wcs-1", "speeker": "1"}, "a.speeker: Not a known field. Check its spelling, or remove it."),
+        ({"labels": [0, 1] * 165}, "a.name: Field required."),
+    ],
+)
+def test_a_field_of_several_forms_is_refused_as_the_one_that_was_meant(client, side, detail):
+    assert client.post("/compare", json={"a": side, "b": "wcs-2"}).json()["detail"] == detail
+
+
 def test_an_analysis_own_refusal_is_split_at_its_field(client):
     refusal = client.post("/jobs", json={"kind": "optimize", "k": 331}).json()
     (problem,) = refusal["problems"]
