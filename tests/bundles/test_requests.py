@@ -88,6 +88,13 @@ def test_of_all_the_uploads_only_those_that_counted_are_bundled(home, tmp_path):
         assert bundle.repeat().agrees
 
 
+def test_an_optimal_system_is_bundled_with_its_prior_named(home, tmp_path):
+    bundle = cx.save_bundle(cx.run("optimal-system", language="optimum-3"), tmp_path / "result.zip")
+    assert "prior of 95 World" in bundle.methods and bundle.repeat().agrees
+    few = cx.naming.optimal_system(prior="uniform", colors=[1, 90, 200], beta=2)
+    assert "The prior was uniform." in cx.save_bundle(few, tmp_path / "result.zip").methods
+
+
 def test_a_job_is_bundled_with_the_home_as_it_was(home, source_data, tmp_path):
     kept = stored("naming-grid")
     with in_process_client(home("first")) as client:

@@ -108,9 +108,12 @@ def test_no_server_error_and_no_response_off_its_schema(mode, count, server, sub
 
 
 def variations(operation, made):
-    """Gives the operation's working request, and then that with each field of the random ones in turn."""
+    """Gives the operation's working request, and then that with each choice or random field in turn."""
     in_path, query, body = working.working_request(operation.label, made)
     cases, found = [], {"": (query, body)}
+    for parameter in operation.definition.raw.get("parameters", ()):
+        for choice in parameter["schema"].get("enum", ()):
+            found[repr((parameter["name"], choice))] = query | {parameter["name"]: choice}, body
     fuzz(operation, schemathesis.GenerationMode.POSITIVE, EXAMPLES, cases.append)
     for case in cases:
         fields = case.body if isinstance(case.body, dict) else {}

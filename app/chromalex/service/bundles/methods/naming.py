@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from chromalex.arrays import Floats
 from chromalex.color.palette import Palette
 from chromalex.naming.data import Naming
+from chromalex.naming.information.comparison import set_up
 from chromalex.naming.information.shipped import shipped_prior
 from chromalex.naming.language import Language
 from chromalex.naming.mapping import MapSettings, apply_settings
@@ -219,12 +221,12 @@ def _compare(used: Used) -> Iterator[str]:
     yield from _w(used)
 
 
-def _prior(used: Used) -> str:
-    """Goes by the weights that were used, since the default depends on the colors."""
-    colors, weights, given = used.result.colors, np.array(used.result.prior), used.data["prior"]
-    if np.allclose(weights, weights[0], atol=0):
+def _prior(used: Used, weights: Floats | None) -> str:
+    """Goes by the weights that were used, if they are known, since the default depends on the colors."""
+    colors, given = used.result.colors, used.data["prior"]
+    if weights is not None and np.allclose(weights, weights[0], atol=0):
         return "uniform"
-    if colors.palette is None:
+    if weights is not None and colors.palette is None:
         shipped = shipped_prior()[np.array(colors.numbers) - 1]
         if np.allclose(weights, shipped / shipped.sum()):
             return "the mean capacity-achieving prior of 95 World Color Survey languages (Kay et al., 2009)"
@@ -235,14 +237,14 @@ def _prior(used: Used) -> str:
     return "given as weights"
 
 
-def _bottleneck(used: Used) -> Iterator[str]:
+def _bottleneck(used: Used, weights: Floats | None) -> Iterator[str]:
     colors = used.result.colors
     yield (
         "Efficiency was that of the information bottleneck (Zaslavsky et al., 2018) on "
         f"{len(colors.numbers):,} {'colors' if colors.palette else 'Munsell chips'}, with meanings "
         "proportional to exp(−ΔE²/128) in CIELAB."
     )
-    yield f"The prior was {_prior(used)}."
+    yield f"The prior was {_prior(used, weights)}."
     coarse = f", on {colors.cells} k-means cells" if colors.cells else ""
     yield (
         f"The frontier was traced by annealing β from 8,192 to 1{coarse}; it is the best found, not a "
@@ -252,7 +254,7 @@ def _bottleneck(used: Used) -> Iterator[str]:
 
 def _efficiency(used: Used) -> Iterator[str]:
     result = used.result
-    yield from _bottleneck(used)
+    yield from _bottleneck(used, np.array(result.prior))
     if result.languages:
         yield (
             f"We scored {listed((row.name for row in result.languages), 6)} by complexity, accuracy, the "
@@ -276,7 +278,9 @@ def _efficiency(used: Used) -> Iterator[str]:
 
 
 def _optimal_system(used: Used) -> Iterator[str]:
-    yield from _bottleneck(used)
+    # The result does not hold its prior, and an inferred one takes long to find again.
+    prior = set_up(used.data["language"] or (), used.data["prior"], used.data["colors"], optima=False).prior
+    yield from _bottleneck(used, None if isinstance(prior, list) else prior)
     fitted = (
         f", the value fitted to {used.result.score.name}"
         if used["beta"] is None and used.result.score
