@@ -74,6 +74,10 @@ def test_titles_name_the_data_and_the_settings_that_differ(client):
             {"dataset": own, "categories": {"naming": tongue}, "models": ["null", "named"]}
             | {"method": "bayes", "by_subject": False},
         ),
+        "Fit of Paint, categories from Tongue, rating scale 0 to 1": (
+            "fit",
+            {"dataset": own, "categories": {"ratings": tongue, "rating_scale": [0, 1]}},
+        ),
         "Fit of a deleted dataset, no swaps": ("fit", {"dataset": "0123456789ab", "swaps": False}),
     }.items():
         assert JOB_KINDS[kind].title(fields, Names(library)) == expected

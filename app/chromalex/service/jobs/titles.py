@@ -150,7 +150,8 @@ def _mapping(field: str, members: Mapping[str, Any], names: Names | None) -> str
         source = _mapping(field, {key: each for key, each in members.items() if key != "terms"}, names)
         return f"{source} ({_value('terms', terms, names)})"
     # In a design, `naming` is a task and no dataset.
-    phrases = [_phrase(key, each, names) for key, each in members.items() if names or key != "naming"]
+    keys = sorted(members, key=lambda key: key not in _DATASET_FIELDS)  # the source before its settings
+    phrases = [_phrase(key, members[key], names) for key in keys if names or key != "naming"]
     return ", ".join(phrases)
 
 
@@ -161,6 +162,8 @@ def _list(field: str, items: Sequence[Any], names: Names | None) -> str:
     # Worded even if they are only counted, so that `names` meets every dataset.
     texts = [_value(field, item, names) for item in items] if simple else []
     numbers = simple and not any(isinstance(item, str) for item in items)
+    if field == "rating_scale":
+        return " to ".join(texts)
     if simple and len(items) <= _MOST_LISTED and not (numbers and field in ITEMS):
         return listed(texts)
     if field in ITEMS or not numbers:
