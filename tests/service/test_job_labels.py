@@ -15,7 +15,7 @@ from chromalex.service.jobs.titles import Names, title
 from chromalex.service.kind import Kind
 from chromalex.service.registry import ANALYSES
 from chromalex.service.store.database import Selection
-from chromalex.service.store.jobs import Checkpoints, JobStore, jobs_naming, labels
+from chromalex.service.store.jobs import Checkpoints, JobStore, jobs, jobs_naming, labels
 from tests.conftest import in_process_client
 from tests.experiments.test_erasure import traces
 from tests.experiments.test_study_fits import TINY as WHEEL
@@ -232,14 +232,24 @@ def test_erasure_finds_a_job_that_read_a_dataset_without_naming_it(queue):
     assert store.ids(jobs_naming("another-", "")) == []
 
 
-def test_erasure_finds_the_words_in_a_frontier_of_all_languages_even_from_before_labels(tmp_path):
+def test_erasure_finds_a_frontier_of_all_languages_from_before_labels(tmp_path):
     with in_process_client(tmp_path) as client:
         study = run_study(client, WHEEL | {"naming_count": 72}, {"A": {}}, 1)
         client.post(f"{study}/datasets").raise_for_status()
-        earlier, _ = (finished_job(client, **FRONTIER, colors=[1, 90, 200]) for _ in range(2))
-        assert "Green" in str(earlier["result"])
-        client.services.database.delete(Selection(labels, labels.c.job_id == earlier["id"]))
+        earlier, later = (finished_job(client, **FRONTIER, colors=[1, 90, 200])["id"] for _ in range(2))
+        client.services.database.delete(Selection(labels, labels.c.job_id == earlier))
     with in_process_client(tmp_path) as client:
         (group,) = client.get(study).json()["groups"]
+        assert traces(client, "Spellings were merged")
         client.delete(f"/experiments/{group['id']}/participants/1").raise_for_status()
-        assert (client.get("/jobs").json()["jobs"], traces(client, "Spellings were merged")) == ([], [])
+        # The later one left the study's naming out, and holds nothing of it.
+        assert [job["id"] for job in client.get("/jobs").json()["jobs"]] == [later]
+        assert traces(client, "Spellings were merged") == []
+
+
+def test_erasure_finds_a_job_that_was_queued_before_the_data_that_it_read(queue):
+    dataset, store = language(queue, "Tongue"), queue.services.runner.store
+    (_, at_hand), _ = reuse(queue, **FRONTIER), reuse(queue, **FRONTIER, languages=[f"{dataset}-1"])
+    with queue.services.database.writing() as connection:
+        connection.execute(jobs.update().values(created_at="2020", started_at="2022"))
+    assert [store.ids(jobs_naming(dataset, since)) for since in ("2021", "2023")] == [[at_hand], []]

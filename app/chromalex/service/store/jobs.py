@@ -129,14 +129,14 @@ class JobStore:
             own = labels.update().where(labels.c.job_id == job_id)
             connection.execute(own.values(fingerprint=fingerprint, datasets=datasets))
 
-    def label_earlier(self, label: Callable[[str, dict[str, Any]], Label]) -> None:
-        """Gives each job that has no label the one that `label` makes of its kind and request."""
-        lacking = sa.select(jobs.c.id, jobs.c.kind, jobs.c.request).where(
+    def label_earlier(self, label: Callable[[str, dict[str, Any], str | None], Label]) -> None:
+        """Gives each job that has no label the one that `label` makes of its kind, request and result."""
+        lacking = sa.select(jobs.c.id, jobs.c.kind, jobs.c.request, jobs.c.result).where(
             jobs.c.id.not_in(sa.select(labels.c.job_id))
         )
         with self._database.reading() as connection:
             rows = connection.execute(lacking.order_by(jobs.c.position))
-            made = {row.id: label(row.kind, row.request) for row in rows}
+            made = {row.id: label(row.kind, row.request, row.result) for row in rows}
         if made:
             with self._database.writing() as connection:
                 for job_id, each in made.items():
@@ -259,12 +259,10 @@ class Checkpoints(UserDict[str, Any]):
 def jobs_naming(prefix: str, since: str) -> Selection:
     """The jobs that, at `since` or later, named or read a dataset whose id starts with `prefix`."""
     named = sa.or_(*(sa.func.instr(jobs.c.request, start + prefix) > 0 for start in '"@'))
-    labeled = sa.select(labels.c.job_id).where(sa.func.instr(labels.c.datasets, f'"{prefix}') > 0)
-    # Only its result shows what a job from before labels read, or what a job passed over but has notes on.
-    read = jobs.c.id.in_(labeled) | (sa.func.instr(jobs.c.result, f'"{prefix}') > 0)
+    read = sa.select(labels.c.job_id).where(sa.func.instr(labels.c.datasets, f'"{prefix}') > 0)
     # A job that takes all languages at hand finds them when it starts.
     when = sa.case((named, jobs.c.created_at), else_=sa.func.coalesce(jobs.c.started_at, jobs.c.created_at))
-    return Selection(jobs, (when >= since) & (named | read))
+    return Selection(jobs, (when >= since) & (named | jobs.c.id.in_(read)))
 
 
 def _numbered(connection: sa.Connection, label: Label) -> Label:
