@@ -145,5 +145,7 @@ def test_no_one_field_breaks_a_request_that_works(source_data, tmp_path, subtest
         for operation in sorted(operations_of(server), key=removals_last):
             for place, case in enumerate(variations(operation, made)):
                 with subtests.test(operation.label):
-                    assert check(case, server, wait=1) < 300 or place
+                    assert check(case, server, wait=1) < 300 or place, (
+                        f"{operation.label} needs a working request"
+                    )
         assert "Traceback" not in server.log(), server.log()[-6000:]

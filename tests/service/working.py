@@ -81,6 +81,7 @@ def prepare(client, source_data):
         "/sources": {"file": [(source_data / "cibelli2016" / "S1Data.mat").read_bytes()]},
         "/studies": {"design": TINY},
         "/studies/preview": {"design": TINY},
+        "/studies/{id}": {"name": "Pilot"},
         "/studies/{id}/groups": {"group": "C"},
         "/studies/{id}/withdrawals": {"outside_id": PID},
         "/studies/{id}/fit": {"groups": ["A", "B"]},
