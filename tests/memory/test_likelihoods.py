@@ -143,3 +143,14 @@ def test_the_quick_cosine_and_its_slope_are_exact():
         closeness, slope = jax.vmap(jax.value_and_grad(Space(True).closeness))(angles)
     assert np.asarray(closeness) == pytest.approx(-2 * np.sin(angles / 2) ** 2, rel=1e-12, abs=1e-28)
     assert np.asarray(slope) == pytest.approx(-np.sin(angles), abs=1e-14)
+
+
+def test_the_quick_area_of_a_von_mises_and_its_slope_are_scipys():
+    kappa = np.append(0, np.geomspace(1e-9, 1e12, 2000))
+    with in_float64():
+        area, slope = map(np.asarray, jax.vmap(jax.value_and_grad(Space(True).log_area))(kappa))
+    i0, i1 = i0e(kappa), i1e(kappa)
+    assert area == pytest.approx(np.log(2 * np.pi * i0), rel=0, abs=1e-12)
+    assert slope == pytest.approx(i1 / i0 - 1, rel=0, abs=1e-11)
+    # There the difference of Bessel functions has lost its digits.
+    assert slope[kappa > 1e9] == pytest.approx(-0.5 / kappa[kappa > 1e9], rel=1e-8, abs=0)

@@ -9,7 +9,11 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache, reduce
 from importlib import import_module
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import scipy
 
 from chromalex.memory.geometry import TURN
 
@@ -63,7 +67,7 @@ class Space:
 
     def log_area(self, precision: Array) -> Array:
         """This is the log of the integral of exp(precision · closeness)."""
-        return jnp.log(TURN * special.i0e(precision)) if self.circular else 0.5 * jnp.log(TURN / precision)
+        return _log_circle_area()(precision) if self.circular else 0.5 * jnp.log(TURN / precision)
 
     def log_bell(self, difference: Array, sd: Array) -> Array:
         """This is the log density of a von Mises on the circle, and of a normal on the line."""
@@ -105,10 +109,44 @@ def _cosine_less_one() -> Callable[[Array], Array]:
         length = rise * rise + run * run
         return -2 * rise * rise / length, -2 * rise * run / length
 
-    def forward(angles: tuple[Array], changes: tuple[Array]) -> tuple[Array, Array]:
-        value, slope = with_slope(*angles)
+    return _differentiable(with_slope)
+
+
+@cache
+def _log_circle_area() -> Callable[[Array], Array]:
+    """This is log(2π·i0e(κ)) to 12 decimals, for κ ≥ 0. JAX's Bessel functions would take half of a fit."""
+    middle = 10.0  # the κ that lies midway along the polynomial's range
+
+    def leveled(place: Array) -> Array:
+        kappa = middle * (1 + place) / (1 - place)
+        return TURN * scipy.special.i0e(kappa) * np.sqrt(kappa + middle)
+
+    curve = np.polynomial.Chebyshev.interpolate(leveled, 32).convert(kind=np.polynomial.Polynomial)
+
+    def with_slope(kappa: Array) -> tuple[Array, Array]:
+        inverse = 1 / (kappa + middle)
+        place = 1 - 2 * middle * inverse
+        height, rise = (_polynomial(each.coef.tolist(), place) for each in (curve, curve.deriv()))
+        return jnp.log(height * height * inverse) / 2, inverse * (4 * middle * inverse * rise - height) / (
+            2 * height
+        )
+
+    return _differentiable(with_slope)
+
+
+def _polynomial(coefficients: list[Array], x: Array) -> Array:
+    """This is Estrin's scheme, whose steps need not wait for one another as Horner's do."""
+    while len(coefficients) > 1:
+        pairs = zip_longest(coefficients[::2], coefficients[1::2])
+        coefficients, x = [low if high is None else low + high * x for low, high in pairs], x * x
+    return coefficients[0]
+
+
+def _differentiable(with_slope: Callable[[Array], tuple[Array, Array]]) -> Callable[[Array], Array]:
+    def forward(places: tuple[Array], changes: tuple[Array]) -> tuple[Array, Array]:
+        value, slope = with_slope(*places)
         return value, slope * changes[0]
 
-    function = jax.custom_jvp(lambda angle: with_slope(angle)[0])
+    function = jax.custom_jvp(lambda place: with_slope(place)[0])
     function.defjvp(forward)
     return function
