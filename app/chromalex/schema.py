@@ -15,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 
+from chromalex import startup
 from chromalex.refusals import is_type_name, refusal
 
 Seed = Annotated[int, Field(ge=0, lt=2**32, description="Fixes every random draw, to make a run repeatable.")]
@@ -25,7 +26,9 @@ AnyModel = TypeVar("AnyModel", bound=BaseModel)
 class Record(BaseModel):
     """A record refuses unknown fields, NaN and infinity: a value that is undefined is None."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        extra="forbid", allow_inf_nan=False, use_attribute_docstrings=startup.describes_fields
+    )
 
 
 class RequestRecord(Record):

@@ -1,7 +1,11 @@
 """What a process that Chromalex owns sets for itself. The library never changes its caller's."""
 
+import atexit
 import gc
 import os
+
+# Reading the fields' docstrings takes a sixth of a start, and only the HTTP schema shows them.
+describes_fields = True
 
 
 def prepare_process() -> None:
@@ -11,6 +15,7 @@ def prepare_process() -> None:
         os.environ[variable] = "1"
     # What importing makes all stays, and looking through it for garbage takes a sixth of the start.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # and as long again at the end
 
 
 def prepare_worker() -> None:

@@ -40,6 +40,13 @@ def test_the_command_line_explains_bad_requests(stdin, cause):
     assert cause in finished.stderr.decode()
 
 
+def test_the_command_line_leaves_all_that_it_stored_in_one_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("CHROMALEX_HOME", str(tmp_path / "home"))
+    (tmp_path / "naming.csv").write_text("chip,term\n1,a\n2,b\n")
+    assert command("data", "import", str(tmp_path / "naming.csv")).returncode == 0
+    assert [path.name for path in (tmp_path / "home").glob("chromalex.db*")] == ["chromalex.db"]
+
+
 def test_python_takes_arrays_and_uploads(tmp_path):
     points = np.random.default_rng(0).uniform(20, 60, (30, 3))
     np.savetxt(tmp_path / "points.csv", points, delimiter=",", header="L,a,b", comments="")

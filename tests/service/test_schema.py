@@ -74,6 +74,7 @@ def operations_of(server):
     schema = schemathesis.openapi.from_url(f"{server.url}/openapi.json")
     operations = [each.ok() for each in schema.get_all_operations()]
     assert len(operations) > 50
+    assert schema.raw_schema["components"]["schemas"]["ExperimentFit"]["properties"]["job"]["description"]
     return operations
 
 

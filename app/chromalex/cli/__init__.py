@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from chromalex import startup
 from chromalex.cli import bundle, data, run, serve, verify
 from chromalex.errors import ChromalexError
-from chromalex.startup import prepare_process
 from chromalex.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -28,7 +28,8 @@ def _options(version: Annotated[bool, typer.Option("--version", help="Print the 
 
 
 def main() -> None:
-    prepare_process()
+    startup.prepare_process()
+    startup.describes_fields = "serve" in sys.argv
     # Redirected on Windows, they would take a code page that lacks most scripts.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

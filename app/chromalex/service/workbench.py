@@ -1,5 +1,6 @@
 """The service from Python: any kind of request, and the home's datasets, with no server."""
 
+import atexit
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -79,7 +80,9 @@ def work_for(settings: Settings) -> Iterator[Work]:
 
 @cache
 def _library(home: Path) -> Library:
-    return Library(Database(home), home)
+    database = Database(home)
+    atexit.register(database.close)  # which moves the log's changes into the one file that users back up
+    return Library(database, home)
 
 
 def add_dataset(paths: Paths | pd.DataFrame, **settings: Any) -> DatasetInfo:
