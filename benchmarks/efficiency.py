@@ -86,8 +86,8 @@ def main() -> None:
                 post("/efficiency/system", 1, 0, beta=beta),
                 0.1,
             )
-        whole = median_time(lambda: job_result(server, kind="frontier", prior="inferred"), 1, 0)
-        report.time("HTTP: prior, whole frontier (1,500 steps) and 112 languages", whole, 30)
+        inferred = median_time(lambda: job_result(server, kind="frontier", prior="inferred"), 1, 0)
+        report.time("HTTP: infer the prior, whose frontier is shipped, and score 112 languages", inferred)
         report.time("Python: 112 languages", median_time(lambda: chromalex.run("efficiency"), 3))
         uniform = {"kind": "frontier", "prior": "uniform"}
         report.time(
