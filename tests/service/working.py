@@ -55,6 +55,8 @@ def prepare(client, source_data):
         "studies": {"id": study["id"]},
         "/studies/{id}/recruits": {"id": closed["id"]},
         "experiments": {"id": study["groups"][1]["id"], "participant": 1},
+        # Not the participant's, which a random change could close or give a recruiting site.
+        "/experiments/{id}": {"id": second["id"]},
         "/experiments/{id}/interaction": {"id": first["id"]},
         "participate": session,
     }
