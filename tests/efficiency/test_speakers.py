@@ -167,6 +167,8 @@ def test_the_figures_show_the_equated_scores_unless_told_not_to():
 def test_the_surprisal_map_names_its_prior_and_crosses_out_a_color_with_no_weight():
     language = language_of(np.zeros(4, int), EIGHTY[:4], np.array([0, 0, 1, 1]))
     result = cx.naming.efficiency(language, [1, 0, 1, 1])
-    usual, own = (str(result.plot("surprisal", uniform=each).to_dict()) for each in (True, False))
+    specs = [result.plot("surprisal", uniform=each).to_dict() for each in (True, False)]
+    assert specs[1]["usermeta"].pop("file") == "surprisal-in-simulated-no-uniform"
+    usual, own = map(str, specs)
     assert "uniform prior" in usual and "no term" not in usual
-    assert "s prior" in own and "uniform prior" not in own and "no weight" in own
+    assert "s prior" in own and "uniform" not in own and "no weight" in own

@@ -42,10 +42,9 @@ def check_count(conditions: int, field: str = "") -> None:
     """Refuses too many conditions, under the setting that can make them fewer."""
     if conditions > MOST_COMPARISONS:
         check = ", or check which column was read as the condition" * (field == "conditions")
+        under = f"{field}: " if field else ""
         raise InputError(
-            f"{field}: "
-            * bool(field)
-            + f"the data have {conditions:,} conditions to fit, and the most is {MOST_COMPARISONS}. "
+            f"{under}the data have {conditions:,} conditions to fit, and the most is {MOST_COMPARISONS}. "
             f"Choose fewer{check}."
         )
 

@@ -127,9 +127,8 @@ def _log_circle_area() -> Callable[[Array], Array]:
         inverse = 1 / (kappa + middle)
         place = 1 - 2 * middle * inverse
         height, rise = (_polynomial(each.coef.tolist(), place) for each in (curve, curve.deriv()))
-        return jnp.log(height * height * inverse) / 2, inverse * (4 * middle * inverse * rise - height) / (
-            2 * height
-        )
+        slope = inverse * (4 * middle * inverse * rise - height) / (2 * height)
+        return jnp.log(height * height * inverse) / 2, slope
 
     return _differentiable(with_slope)
 

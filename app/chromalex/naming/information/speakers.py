@@ -187,27 +187,27 @@ def equate(
     deviations = [(jackknife - jackknife.mean(axis=0)) * np.sqrt((groups - 1) / groups)]
     if panel.depth.max() > speakers:
         whole = scores(panel.subsets(speakers, groups)).mean(axis=0)
-    carried = slope * (speakers**-0.5 - scarcity(np.minimum(panel.depth, speakers)))
+    subset_scarcity = scarcity(np.minimum(panel.depth, speakers))
+    carried = slope * (speakers**-0.5 - subset_scarcity)
     deviations.append(_EXTRAPOLATION_ERROR * carried[None])
+    values = whole + carried
     if not panel.told_apart or panel.complete:
-        return Equated(whole + carried, np.vstack(deviations), groups - 1 if panel.told_apart else None)
+        return Equated(values, np.vstack(deviations), groups - 1 if panel.told_apart else None)
 
     overlap = panel.overlap(panel.speakers, meanings.likeness)
     if overlap * panel.depth.sum() < _LEAST_OTHER_COLORS:
-        return Equated(whole + carried, np.vstack(deviations), None)
+        return Equated(values, np.vstack(deviations), None)
     turns = np.random.default_rng(0).integers(groups, size=(_TURNS, panel.colors))
     apart = np.array([scores(panel.left_out(groups, each)[0]).mean(axis=0) for each in turns])
     # The jackknife's bias, less that with the colors apart, is what this much overlap adds to a score.
     added = (groups - 1) * (jackknife.mean(axis=0) - apart) / overlap
-    lacking = (
-        1 - panel.overlap(speakers, meanings.likeness) / scarcity(np.minimum(panel.depth, speakers)) ** 2
-    )
+    lacking = 1 - panel.overlap(speakers, meanings.likeness) / subset_scarcity**2
     completed = added * lacking / speakers
     mean = completed.mean(axis=0)
     # The answers as they are have one turn's noise, and the mean of the turns adds its own.
     deviations += [(completed - mean) * np.sqrt((1 + 1 / _TURNS) / (_TURNS - 1))]
     errors = np.vstack([*deviations, _EXTRAPOLATION_ERROR * mean])
-    return Equated(whole + carried + mean, errors, groups - 1)
+    return Equated(values + mean, errors, groups - 1)
 
 
 def speakers_to_a_color(data: NamingData) -> int:

@@ -73,17 +73,14 @@ class StudyStore:
             check_name(design, list(designs.values()))
             if "max_participants" in edited:
                 check_cap(design, group.stimuli)
-            values = {name: changes[name] for name in changes.keys() - edited}
-            values |= {"name": design.title, "design": design.model_dump_json()}
-            connection.execute(experiments.update().where(experiments.c.id == group.id).values(values))
+            others = {name: changes[name] for name in changes.keys() - edited}
+            _update_group(connection, group, design, others)
 
     def rename(self, study_id: str, name: str) -> Study:
         """No participant sees the name. Datasets that were made earlier keep theirs."""
         with self._database.writing() as connection:
             for group in _study(connection, study_id).groups:
-                design = group.design.model_copy(update={"name": name})
-                values = {"name": design.title, "design": design.model_dump_json()}
-                connection.execute(experiments.update().where(experiments.c.id == group.id).values(values))
+                _update_group(connection, group, group.design.model_copy(update={"name": name}), {})
             return _study(connection, study_id)
 
     def get(self, study_id: str) -> Study:
@@ -129,6 +126,13 @@ def _study(connection: sa.Connection, study_id: str) -> Study:
         raise NotFoundError(f"id: there is no study {study_id[:60]!r}. It may have been deleted.")
     row = connection.execute(studies.select().where(studies.c.id == study_id)).one()
     return Study(**row._mapping, groups=groups)
+
+
+def _update_group(
+    connection: sa.Connection, group: Experiment, design: ExperimentDesign, others: dict[str, Any]
+) -> None:
+    values = others | {"name": design.title, "design": design.model_dump_json()}
+    connection.execute(experiments.update().where(experiments.c.id == group.id).values(values))
 
 
 def _add_groups(
