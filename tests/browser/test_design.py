@@ -47,6 +47,10 @@ def test_without_single_answers_there_are_pairs_and_a_download_but_no_sample_siz
         page.get_by_role("button", name="Simulate the study"),
     )
     with local_mirror(mirrored) as mirror, Server(home, source_mirror=mirror) as server:
+        page.goto(f"{server.url}/#/predict")
+        expect(page.get_by_text("the mode map was used")).to_be_visible()
+        expect(page.get_by_role("radio", name="Mode map")).to_be_checked()
+
         page.goto(f"{server.url}/#/design?job={stored['id']}")
         expect(figure(page, "Simulated power").locator("svg")).to_contain_text("power wanted")
         expect(page.get_by_text("do not plan a study on them")).to_be_visible()

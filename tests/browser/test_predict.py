@@ -22,8 +22,3 @@ def test_predicted_bias_follows_its_controls_and_links_to_its_check(visit, settl
     assert "column,munsell_hue" in export(page, figure(page, "along row G"), "Data as CSV").read_text("utf-8")
     page.get_by_role("link", name="See the check").click()
     expect(page.get_by_text("r = 0.86")).to_be_in_viewport()
-
-    # Without the public answers, English has only its mode map.
-    page.goto(page.url.partition("?")[0])
-    expect(page.get_by_text("the mode map was used")).to_be_visible()
-    expect(page.get_by_role("radio", name="Mode map")).to_be_checked()
