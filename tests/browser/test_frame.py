@@ -102,6 +102,7 @@ def test_a_figure_exports_in_every_form_and_names_stay_text(page, visit, settle,
 
     card.get_by_text("Export", exact=True).click()
     card.get_by_role("button", name="Request as curl and Python").click()
+    expect(page.locator("dialog pre")).to_have_count(2)
     curl, python = page.locator("dialog pre").all_text_contents()
     if not shutil.which("sh"):
         pytest.skip("needs a POSIX shell for the curl command")
