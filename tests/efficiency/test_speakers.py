@@ -172,3 +172,20 @@ def test_the_surprisal_map_names_its_prior_and_crosses_out_a_color_with_no_weigh
     usual, own = map(str, specs)
     assert "uniform prior" in usual and "no term" not in usual
     assert "s prior" in own and "uniform" not in own and "no weight" in own
+
+
+def test_the_frontier_says_which_points_are_equated():
+    many = simulated_language(np.random.default_rng(0), 8, name="Many")
+    one, two = with_speakers(many, [0]), replace(with_speakers(many, [1, 2]), id="Two", name="Two")
+    alone = cx.naming.optimal_system(one, "uniform").score
+
+    def drawn(languages, **options):
+        figure = cx.naming.efficiency(languages, "uniform").plot("frontier", **options)
+        points = figure.table().query("mark == 'point'").set_index("language")
+        return str(figure.to_dict()), points
+
+    assert "(bits), at 25 speakers" in drawn([many])[0]
+    for (spec, points), thin in [(drawn([many], language=alone), "Simulated"), (drawn([many, two]), "Two")]:
+        assert "(bits), at 25" not in spec and "Your languages, at 25 speakers" in spec
+        assert points["equated_to_speakers"].dropna().to_dict() == {"Many": 25}
+        assert points["series"][thin].endswith(", uncorrected")

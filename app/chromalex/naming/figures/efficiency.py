@@ -76,9 +76,16 @@ def _whose(scores: list[LanguageEfficiency]) -> dict[str, list[Any]]:
     return {"language": [each.name for each in scores], "terms": [each.terms for each in scores]}
 
 
-def _language_dots(scores: list[LanguageEfficiency], equated: bool, **style: Any) -> Mark:
-    tips = [_tip(each, "epsilon", "ε", equated) for each in scores]
-    return dots(*_places(scores, equated), tips=tips, about=_whose(scores), **style)
+def _language_dots(scores: list[LanguageEfficiency], speakers: int | None, **style: Any) -> Mark:
+    """Each is equated to `speakers`, if it can be."""
+    tips = [_tip(each, "epsilon", "ε", bool(speakers)) for each in scores]
+    about = {"equated_to_speakers": [speakers if each.equated else None for each in scores]}
+    return dots(*_places(scores, bool(speakers)), tips=tips, about=_whose(scores) | about, **style)
+
+
+def _is_thin(row: LanguageEfficiency) -> bool:
+    """Whether it has too few speakers to be equated. A bare partition is the same with any number."""
+    return row.basis == "answers" and not row.equated
 
 
 def _name_labels(scores: list[LanguageEfficiency], equated: bool, top: float) -> Mark:
@@ -135,25 +142,36 @@ def frontier(
         beta, complexity, accuracy = optimal
         label = f"Optimal at β = {text.number(beta, 5)}"
         marked = dots([complexity], [accuracy], color=SERIES[2], shape="diamond", r=6, label=label)
-    picked = _language_dots(own, equated, r=5, name="Chosen")
     yours = [each for each in scores if each.source in _YOURS and each.id not in [row.id for row in own]]
     named = own + yours * (len(yours) <= _MOST_NAMED)
-    equating = equated and any(each.equated for each in scores + own)
+    speakers = result.speakers if equated and any(each.equated for each in scores + own) else None
+    # The axis can name a number of speakers only if it holds for every point. Otherwise the legend does.
+    at, mixed = f", at {speakers} speakers", bool(speakers) and any(map(_is_thin, scores + own))
+    points = []
+    for thin in (False, True):
+        alike = [each for each in scores if thin == (mixed and _is_thin(each))]
+        for members, style in _groups(alike):
+            style["label"] += ", uncorrected" if thin else at * (mixed and any(m.equated for m in members))
+            points.append(_language_dots(members, speakers, **{"hollow": thin} | style))
+    if mixed and any(map(_is_thin, own)):
+        picked = _language_dots(own, speakers, r=5, hollow=True, label="Chosen, uncorrected")
+    else:
+        picked = _language_dots(own, speakers, r=5, name="Chosen")
     return plot(
         band(x, y, top, opacity=0.06, label="Beyond the frontier", name=None),
         line(x, y, label="Frontier"),
-        [_language_dots(members, equated, **style) for members, style in _groups(scores)],
+        points,
         marked,
         picked,
         _name_labels(named, equated, top),
         x=Axis(
-            "Complexity, I(M;W) (bits)" + f", at {result.speakers} speakers" * equating,
+            "Complexity, I(M;W) (bits)" + at * (bool(speakers) and not mixed),
             (0, right or 1),
             column="complexity_bits",
         ),
         y=Axis("Accuracy, I(W;U) (bits)", (0, top), column="accuracy_bits"),
         height=lambda width: min(420, max(300, width * 0.55)),
-    ).about(equated_to_speakers=result.speakers if equating else None)
+    )
 
 
 def _in_order(result: EfficiencyResult, measure: Measure, name: str, language: str | None) -> Chart:
