@@ -7,6 +7,7 @@ import pytest
 import chromalex as cx
 from chromalex.errors import InputError
 from chromalex.memory.design import Design
+from chromalex.memory.fit_preview import FitDraft, preview_fit
 from chromalex.memory.selection import check_size
 from tests.memory.simulated import LINE, WHEEL, by_model, csv_of, upload, upload_trials, wheel_responses
 
@@ -117,23 +118,65 @@ def test_a_fit_too_large_for_memory_is_refused():
         check_size(1, 750_001, 6)
 
 
-def simulated_wheel(**columns):
+def simulated_wheel(options=None, **columns):
     rng = np.random.default_rng(0)
     target = rng.uniform(0, 360, 1440)
     rows = {"subject": np.arange(1440) // 240, "target": target, "response": rng.normal(target, 12) % 360}
     levels = {name: rng.choice(values, 1440) for name, values in columns.items()}
-    return cx.Trials(pd.DataFrame(rows | levels, index=np.arange(1440) % 240), cx.Circle(360))
+    return cx.Trials(
+        pd.DataFrame(rows | levels, index=np.arange(1440) % 240), cx.Circle(360), **options or {}
+    )
 
 
-def test_bare_levels_are_told_their_factor_and_a_pooled_delay_is_named():
-    trials = simulated_wheel(setSize=[1, 3], delay_ms=[500, 4000], session=[1, 3])
+def test_bare_levels_are_told_their_factor_and_a_pooled_duration_is_named():
+    trials = simulated_wheel(setSize=[1, 3], duration=[500, 4000], session=[1, 3])
     fit = cx.memory.fit(trials, by_subject=False)
     assert fit.factor == "set_size" and [each.condition for each in fit.verdicts] == ["1", "3"]
     assert "hue-bias (set_size 1)" in str(fit) and "from set_size “1” to “3”" in fit.findings[-1].text
     assert set(fit.plot("hue-bias").table()["panel"]) == {"Set size 1", "Set size 3"}
-    assert fit.notes == ["This fit pools the 2 levels of 'delay_ms'. To compare them, make it a factor."]
-    chosen = cx.memory.fit(trials, models=["null"], factors=["delay_ms"], by_subject=False)
-    assert chosen.factor == "delay_ms" and not chosen.notes
+    assert fit.notes == ["This fit pools the 2 levels of 'duration'. To compare them, make it a factor."]
+    chosen = cx.memory.fit(trials, models=["null"], factors=["duration"], by_subject=False)
+    assert chosen.factor == "duration" and not chosen.notes
+
+
+def test_a_bias_that_grows_only_with_delay_is_found_beside_a_set_size():
+    trials = simulated_wheel(set_size=[1, 3], delay_ms=[500, 4000])
+    pull = 10 * np.sin(np.radians(4 * trials.frame["target"])) * (trials.frame["delay_ms"] > 500)
+    frame = trials.frame.drop(columns=["condition", "error"]).assign(
+        response=(trials.frame["response"] - pull) % 360
+    )
+    fit = cx.memory.fit(cx.Trials(frame, trials.space), by_subject=False)
+    grows = {each.condition: each.answer == "yes" for each in fit.findings if each.question == "growth"}
+    assert grows == {"set_size 1 < 3": False, "delay_ms 500 < 4000": True} and not fit.notes
+
+
+TWO = [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "settings", "factors"),
+    [
+        ({"RetentionInterval": TWO}, {}, {}, ["RetentionInterval"]),
+        ({"delay": TWO, "set_size": TWO}, {}, {}, ["delay", "set_size"]),
+        ({"delay": [1], "set_size": TWO}, {}, {}, ["set_size"]),
+        ({"delay": range(9), "set_size": range(1, 7)}, {}, {}, ["delay"]),
+        ({"delay_ms": [1000] * 199 + [1017]}, {}, {}, ["condition"]),
+        ({"condition": ["a", "b"], "delay": TWO}, {}, {}, ["condition"]),
+        ({"delay": TWO}, {"columns": {"condition": None}}, {}, ["condition"]),
+        ({"delay": TWO, "set_size": TWO}, {"columns": {"condition": "delay"}}, {}, ["delay"]),
+        ({"delay": TWO, "set_size": TWO}, {}, {"models": ["paper"]}, ["delay"]),
+        (
+            {"delay_s": TWO, "set_size": TWO},
+            {},
+            {"method": "ml", "vary": {"*": "log(delay_s)"}},
+            ["set_size"],
+        ),
+        ({"delay_s": TWO, "site": TWO}, {}, {"group": "site"}, ["delay_s"]),
+        ({"delay_s": TWO, "set_size": TWO}, {}, {"group": "delay_s"}, ["set_size"]),
+    ],
+)
+def test_delays_and_loads_are_crossed_unless_the_conditions_were_chosen(columns, options, settings, factors):
+    assert preview_fit(simulated_wheel(options, **columns), {}, FitDraft(**settings)).factors == factors
 
 
 @pytest.mark.parametrize(

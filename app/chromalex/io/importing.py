@@ -219,7 +219,7 @@ class Import:
         if kind == "reconstruction":
             others = read_other_columns(self.parts, self.notes)
             self.notes += remarks.on_groups(records, others)
-            return as_reconstructions(records, space, others, find_levels(self.parts))
+            return as_reconstructions(records, space, others, self.parts)
         texts: dict[str, Any] = {role: records.texts(role) for role in records.labels}
         if kind == "ratings":
             return Ratings(space, **texts, **records.numbers)

@@ -23,6 +23,7 @@ class Reconstructions:
 
     `non_targets` is trials by items, with NaN for an absent item. `others` are the file's other columns.
     `levels` are those of the conditions and other columns that were factors in their file.
+    `declared` is whether the import's settings said what the conditions are.
     """
 
     space: StimulusSpace
@@ -34,6 +35,7 @@ class Reconstructions:
     set_size: Floats | None = None
     others: dict[str, OtherColumn] = field(default_factory=dict)
     levels: dict[str, Levels] = field(default_factory=dict)
+    declared: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 from chromalex.arrays import Floats
 from chromalex.color.spaces import StimulusSpace
 from chromalex.errors import InputError
-from chromalex.io.converters.converted import Levels
 from chromalex.io.kinds import kinds_of_table
+from chromalex.io.levels import find_levels
 from chromalex.io.matching import find_column
 from chromalex.io.non_targets import item_columns, read_non_targets, read_set_size
 from chromalex.io.observations import OtherColumn, Reconstructions
@@ -66,7 +66,7 @@ def read_reconstructions(rows: Rows, space: StimulusSpace) -> Records:
 
 
 def as_reconstructions(
-    records: Records, space: StimulusSpace, others: dict[str, OtherColumn], levels: dict[str, Levels]
+    records: Records, space: StimulusSpace, others: dict[str, OtherColumn], parts: Sequence[Rows]
 ) -> Reconstructions:
     numbers = records.numbers
     non_targets = [values for role, values in numbers.items() if role.startswith("non_target_")]
@@ -79,7 +79,8 @@ def as_reconstructions(
         np.column_stack(non_targets) if non_targets else None,
         numbers.get("set_size"),
         others,
-        levels,
+        find_levels(parts),
+        any("condition" in by_role(parts[0].settings, field) for field in ("columns", "constants")),
     )
 
 

@@ -47,7 +47,9 @@ def on_matches(rows: Rows) -> Iterator[str]:
             count = len(rows.table.column(chosen)[:].values)
             yield f"The {role} was read from {chosen!r}, which gives {count:,}. If not, say so in `columns`."
         one_person = is_person and len(rows.table.column(chosen)[:].values) == 1
-        if (role in _EASILY_MISTAKEN and role not in mapped) or one_person:
+        # A fit crosses a delay with the set size, so neither need be chosen.
+        crossed = rows.settings.kind == "reconstruction" and header_key(chosen) == "delay"
+        if (role in _EASILY_MISTAKEN and role not in mapped and not crossed) or one_person:
             for other in other_candidates(rows.table, rows.settings, role, chosen):
                 if rows.uses.get(other) in (None, "set_size"):
                     yield f"The {role} was read from {chosen!r}. If it is in {other!r}, say so in `columns`."

@@ -10,6 +10,7 @@ from chromalex.arrays import Floats
 from chromalex.color.spaces import Circle, StimulusSpace
 from chromalex.errors import InputError
 from chromalex.io.frames import Observations
+from chromalex.io.importing import Content
 from chromalex.io.settings import ImportOptions
 from chromalex.io.spaces import centered
 from chromalex.io.tidy import non_target_columns
@@ -36,6 +37,8 @@ class Trials(Observations):
 
     kind = "reconstruction"
     space: StimulusSpace
+    conditions_declared: bool
+    """Whether `columns` or `constants` said what the conditions are, so that a fit adds no factor unasked."""
 
     def __init__(
         self, frame: pd.DataFrame, space: StimulusSpace | None = None, **options: Unpack[ImportOptions]
@@ -71,6 +74,10 @@ class Trials(Observations):
         read = self.stimuli if self.has_targets else self._differences
         columns = [read(name) for name in non_target_columns(self._usual_columns)]
         return np.column_stack(columns) if columns else np.empty((len(self), 0))
+
+    def _hold(self, content: Content) -> None:
+        super()._hold(content)
+        self.conditions_declared = getattr(content, "declared", False)
 
     def _differences(self, column: str) -> Floats:
         values = self.frame[column].to_numpy(float)

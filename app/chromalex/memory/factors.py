@@ -11,6 +11,7 @@ import pandas as pd
 from chromalex.errors import InputError
 from chromalex.io.factors import Factor, find_factors
 from chromalex.io.table import header_key
+from chromalex.memory.data import Trials
 from chromalex.memory.selection import MOST_COMPARISONS, check_count
 from chromalex.memory.stimuli import listed
 
@@ -18,7 +19,10 @@ BARE_NUMBER = re.compile(r"[\d.,-]+")
 _NUMBER = re.compile(r"(?:(?<![^\s=(])[-+])?(?:\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)(?:[eE][-+]?\d+\b)?")
 _DURATION = re.compile(r"0|\d.*[^\W\d]")
 _DECIMAL_COMMA = re.compile(r",(?!\d{3}\b)")
-_DEMAND = re.compile(r"(delay|duration|retention(interval)?|(memory)?load|setsize)(time)?(m?s|m?secs?)?")
+_DEMAND = re.compile(
+    r"(delay|duration|retention|(memory)?load|setsize|n(um)?items)"
+    r"(time|interval|duration|length|period)?(m?s|m?secs?)?"
+)
 _MOST_DEMANDS = 10
 _RESPONSES = re.compile(r"subject|response(_number)?|error")
 
@@ -95,6 +99,15 @@ def demands(frame: pd.DataFrame) -> list[str]:
     """Names the columns that are headed as a delay or a load, and have a few levels."""
     headed = [name for name in frame.columns if _DEMAND.fullmatch(header_key(str(name)))]
     return [each.name for each in _factors_among(frame, headed) if each.distinct <= _MOST_DEMANDS]
+
+
+def usual_demands(trials: Trials, usual: str) -> list[str]:
+    """Names the delays and loads that a fit crosses unasked: none, if the user chose the conditions."""
+    own = trials.frame["condition"].nunique() > 1 and not _DEMAND.fullmatch(header_key(usual))
+    if own or trials.conditions_declared:
+        return []
+    # A bare duration is as often the sample's, over which studies pool.
+    return [name for name in demands(trials.frame) if not header_key(name).startswith("duration")]
 
 
 def _factors_among(frame: pd.DataFrame, names: Iterable[object]) -> list[Factor]:

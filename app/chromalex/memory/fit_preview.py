@@ -21,7 +21,7 @@ from chromalex.memory.choice_fitting import usual_method
 from chromalex.memory.choice_models import CHOICE_MODELS
 from chromalex.memory.comparison_result import ModelView
 from chromalex.memory.data import Choices, Trials
-from chromalex.memory.factors import as_factor, usual_factor
+from chromalex.memory.factors import as_factor, usual_demands, usual_factor
 from chromalex.memory.groups import rivals
 from chromalex.memory.joint.cells import Cells
 from chromalex.memory.joint.formulas import Varies, parse_all
@@ -156,7 +156,9 @@ def preview_fit(trials: Trials, sources: Sources, draft: FitDraft) -> FitPreview
 
     variations, known = parse_all(draft.vary or {}), {OTHERS, *(each.name for each in parameters)}
     in_force = {name: each for name, each in variations.items() if joint and name in known}
-    cells = Cells.of(draft.factors, draft.group, has_own, in_force, rows, usual := usual_factor(trials.frame))
+    usual = usual_factor(trials.frame)
+    demands = [] if published else usual_demands(trials, usual)
+    cells = Cells.of(draft.factors, draft.group, has_own, in_force, rows, usual, demands)
     levels = [cells.frame[name].cat.categories.tolist() for name in cells.factors]
     return FitPreview(
         models=options,

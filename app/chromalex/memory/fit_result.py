@@ -72,6 +72,8 @@ class FitResult(ComparisonResult, MagnitudeTests, JointTables):
     """Empty if there are `groups`."""
     category_curves: CategoryCurves
     groups: list[GroupCategories] | None = None
+    crossed: list[str] = Field(default_factory=list)
+    """The columns whose levels make the conditions, if there are several."""
     predictor_means: dict[str, float] = Field(default_factory=dict)
     """The value of each numeric predictor at which `posterior` and `estimates` are given."""
     observed: list[ObservedBias]

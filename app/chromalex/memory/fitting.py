@@ -12,7 +12,7 @@ from chromalex.errors import InputError
 from chromalex.memory.category_sources import CategoriesLike
 from chromalex.memory.checks import describe
 from chromalex.memory.data import Trials
-from chromalex.memory.factors import usual_factor
+from chromalex.memory.factors import usual_demands, usual_factor
 from chromalex.memory.finding_records import Findings
 from chromalex.memory.findings.asking import find
 from chromalex.memory.fit_result import FitResult, check_fields
@@ -94,7 +94,9 @@ def fit(
             Python, also a `Model` of your own. Default: `drift`, `named` and `smooth`, where they apply; a
             posterior is of `null` and, with categories, `drift` and `named`.
         method: `bayes` adds a hierarchical posterior of each model, across conditions and subjects.
-        factors: The columns whose levels, crossed, are the conditions. Default: `condition`.
+        factors: The columns whose levels, crossed, are the conditions. Default: `condition`. If that is only
+            a delay, a set size or one level, and the import did not declare it, the columns headed as delays
+            or loads are crossed, except with the paper's models.
         group: The column of the groups, which are fitted apart. Default: with `group_categories`, `group` or
             `language`.
         vary: Fits one model across conditions. Each parameter is `shared`, `free` in every condition (the
@@ -138,8 +140,10 @@ def fit(
         raise InputError("swaps: these trials have no non-targets. Import them with the role `non_targets`.")
     models = models or implied_models(likelihood)
     as_published, variations = "paper" in (models or []), parse_all(vary or {})
+    usual = usual_factor(trials.frame)
+    demands = [] if as_published else usual_demands(trials, usual)
     cells = partial(
-        Cells.of, factors, group, bool(group_categories), variations, usual=usual_factor(trials.frame)
+        Cells.of, factors, group, bool(group_categories), variations, usual=usual, demands=demands
     )
     chosen = spectrum, conditions, target_range
     study = Study.of(
@@ -156,8 +160,8 @@ def fit(
     fitting = Fitting(study, lapses, censored, category_weight, likelihood, seed)
     asks, joint = fitting.asks_findings(models), []
     if (bayes := method == "bayes") or variations:
-        usual = sampled_by_default(study.has_categories) if bayes else None
-        subjects, likelihoods = fitting.of_all_trials(models or usual)
+        sampled = sampled_by_default(study.has_categories) if bayes else None
+        subjects, likelihoods = fitting.of_all_trials(models or sampled)
         joint = joint_models(likelihoods, study.cells, variations, (priors or {}) if bayes else None)
 
     with working("Fitting") as work:
@@ -191,6 +195,7 @@ def fit(
         **study.category_fields(),
         axis=view,
         factor=study.cells.lone_factor,
+        crossed=study.cells.factors if study.cells.factors[1:] else [],
         predictor_means=joint[0].plan.predictor_means if joint else {},
         notes=[*(fit.refused for fit in tables.joint_fits if fit.refused), *notes, *tests.noise_notes()],
     )

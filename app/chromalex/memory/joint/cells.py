@@ -9,9 +9,12 @@ import pandas as pd
 from chromalex.errors import InputError
 from chromalex.memory.factors import column, factor_columns
 from chromalex.memory.joint.formulas import Variation
+from chromalex.memory.selection import MOST_COMPARISONS
 from chromalex.memory.stimuli import listed
 
 _GROUP_COLUMNS = ("group", "language")
+# A rarer level is likelier a slip in a measured delay than a condition.
+_FEWEST_TRIALS = 20
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,12 @@ class Cells:
         variations: Mapping[str, Variation],
         frame: pd.DataFrame,
         usual: str = "condition",
+        demands: Sequence[str] = (),
     ) -> Self:
         """A column that `vary` uses as a factor is one, whether or not `factors` names it.
 
-        By default the factor is `condition`, or its copy `usual` unless that is a predictor.
+        By default the factor is `condition`, or its copy `usual` unless that is a predictor. It is crossed
+        with each of `demands` that it mixes, as far as a fit has room.
         """
         if has_group_categories and not group:
             group = next((name for name in frame.columns if str(name).lower() in _GROUP_COLUMNS), None)
@@ -53,6 +58,13 @@ class Cells:
             others = [frame[name] for name in (*grouped, *implied)]
             told_apart = others and (frame["condition"].groupby(others, observed=True).nunique() == 1).all()
             factors = [] if told_apart else ["condition" if usual in numeric else usual]
+            for name in (each for each in demands if each not in numeric):
+                crossed = [*grouped, *factors, *implied]
+                before, after = (
+                    frame.groupby(by, observed=True).size() for by in (crossed, [*crossed, name])
+                )
+                if len(before) < len(after) <= MOST_COMPARISONS and after.min() >= _FEWEST_TRIALS:
+                    factors = [each for each in factors if frame[each].nunique() > 1] + [name]
         names = [name for name in dict.fromkeys([*factors, *implied]) if name != group]
         own = factor_columns(frame, names, "factors")
         predictors = {

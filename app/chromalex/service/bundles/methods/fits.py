@@ -43,7 +43,7 @@ def _fit(used: Used) -> Iterator[str]:
         result.axis.kind == "line",
     )
     yield _rows(result, "reconstruction trial", f"on a {result.axis.kind}", _subjects(used, trials))
-    if factors := used["factors"] or [result.factor] * bool(result.factor):
+    if factors := result.crossed or used["factors"] or [result.factor] * bool(result.factor):
         yield f"The conditions were the {'crossed ' * bool(factors[1:])}levels of {listed(factors)}."
     yield from _kept(used)
     if used["target_range"]:
