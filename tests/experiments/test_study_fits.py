@@ -110,6 +110,7 @@ def test_the_answers_are_ordinary_datasets(three_groups):
     assert {
         each["term"] for each in client.get(f"/languages/{naming['languages'][0]}").json()["categories"]
     } == {*ENGLISH}
+    client.patch(f"/datasets/{ids['wheel-naming:A']}", json={"name": "Pilot (May)"}).raise_for_status()
     plan = client.post("/wheel-plan", json={"a": ids["wheel-naming:A"], "b": ids["wheel-naming:shaky A"]})
     assert plan.json()["study"]["design"]["name"] == "A and shaky A"
     assert "no 'C'" in client.post(f"{path}/fit", json={"groups": ["A", "C"]}).json()["detail"]
@@ -138,11 +139,17 @@ def test_naming_of_other_colors_is_carried_to_the_wheel_or_refused(client):
 
     blues = TINY | {"naming_colors": around[14:20], "naming_count": 6}
     path = run_study(client, blues, {"A": {}}, 1)
+    before = client.get("/datasets").json()
     refused = client.post(f"{path}/fit")
+    assert client.get("/datasets").json() == before
     assert (
         refused.status_code == 409 and "of the wheel's hues have no named color" in refused.json()["detail"]
     )
     assert {*client.post(f"{path}/datasets").json()["datasets"]} == {"reconstruction", "naming:A"}
+    asked_for = client.get("/datasets").json()
+    for options in ({}, {"categories": {"naming": "none"}, "finished_only": True}):
+        assert client.post(f"{path}/fit", json=options).is_client_error
+        assert client.get("/datasets").json() == asked_for
 
 
 def test_an_arc_takes_the_few_chips_that_lie_along_it(client):

@@ -3,8 +3,8 @@
 import hashlib
 import threading
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +24,7 @@ from chromalex.service.store.studies import Study, subject_in_study
 Rows = list[dict[str, Any]]
 
 # Held while answers are copied into datasets, and while they are erased, so that no copy is missed.
-COPYING_ANSWERS = threading.Lock()
+COPYING_ANSWERS = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,26 @@ class AnswerDatasets:
         self.groups = source.groups if isinstance(source, Study) else [source]
         self.off_the_wheel: dict[str, str] = {}
         """For each group whose naming does not cover the wheel, this says so."""
+        self._added: list[str] = []
+
+    @contextmanager
+    def undone_on_failure(self) -> Iterator[None]:
+        """Deletes the datasets added within, if that fails. Meanwhile no other request is given them."""
+        with COPYING_ANSWERS:
+            try:
+                yield
+            except Exception:
+                while self._added:
+                    with suppress(NotFoundError):
+                        self._datasets.delete(self._added.pop())
+                raise
 
     def key(self, kind: str, group: Experiment) -> str:
         return f"{kind}:{group.design.group}" if self.study else kind
 
     def refresh(self, chosen: AnswerFilter) -> dict[str, str]:
         """Gives the id of each dataset with answers. An id names its rows, so a fit keeps its own."""
-        with COPYING_ANSWERS:
+        with self.undone_on_failure():
             apart = [self._answers(group, chosen) for group in self.groups]
             whole = _together(self.study, apart) if self.study else apart[0]
             made = {"reconstruction": self._reconstructions(whole), "choices": self._choices(whole)}
@@ -141,7 +154,8 @@ class AnswerDatasets:
             notes += ["Each hue has the answers to the nearest colors that were named."] * (
                 not design.names_wheel
             )
-            settings = spelled | self._wheel_space
+            # Counts on a wheel keep no language, so its name stands in the dataset's settings.
+            settings = spelled | self._wheel_space | {"constants": language}
             made["wheel-naming"] = self._put(
                 answers, "naming", "naming", rows, settings, notes, ", on the wheel"
             )
@@ -172,6 +186,7 @@ class AnswerDatasets:
         with suppress(NotFoundError):
             return self._datasets.get(dataset_id).id
         declared = ImportSettings(kind=kind, name=name + ending, **settings)
+        self._added.append(dataset_id)
         return self._datasets.put_rows(dataset_id, declared, rows, notes).id
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -21,6 +22,7 @@ from chromalex.naming.data import Naming
 from chromalex.schema import Name
 from chromalex.service.experiment_datasets import AnswerDatasets
 from chromalex.service.groups import name_key
+from chromalex.service.jobs.runner import JobRunner
 from chromalex.service.kinds.memory import CategorySource
 from chromalex.service.kinds.prediction import first_language
 from chromalex.service.store.database import Database
@@ -59,8 +61,16 @@ class AnswerFit:
             # Its pairs were chosen to tell two languages apart, which one group alone cannot do.
             source = StudyStore(database).get(source.study_id)
         self._made = AnswerDatasets(database, source)
-        self.datasets = self._made.refresh(options)
         self._design, self._stimuli = self._made.groups[0].design, self._made.groups[0].stimuli
+
+    @cached_property
+    def datasets(self) -> dict[str, str]:
+        return self._made.refresh(self._options)
+
+    def submit(self, runner: JobRunner) -> str:
+        """Gives the job's id. A fit that is refused leaves no dataset behind."""
+        with self._made.undone_on_failure():
+            return str(runner.submit(*self.request, reuse=True)[0]["id"])
 
     @property
     def request(self) -> Request:
@@ -137,8 +147,8 @@ class AnswerFit:
                 return {"group_categories": sources} if groups[1:] else {"categories": sources.popitem()[1]}
         for name, why in self._made.off_the_wheel.items():
             raise ConflictError(
-                f"The naming of {name!r} gives no categories on this wheel: {why} Choose other categories, "
-                "or none, on the Fit page."
+                f"The naming of {name!r} gives no categories on this wheel: {why} Open the answers as "
+                "datasets, and fit them with other categories or none."
             )
         if groups[1:] and (self._design.naming or self._design.terms):
             source_of = self._named if self._design.naming else self._rated

@@ -200,9 +200,7 @@ def fit_experiment(
 
 
 def submit_fit(fit: AnswerFit, services: Services) -> ExperimentFit:
-    kind, fields = fit.request
-    job, _ = services.runner.submit(kind, fields, reuse=True)
-    return ExperimentFit(datasets=fit.datasets, job=job["id"])
+    return ExperimentFit(job=fit.submit(services.runner), datasets=fit.datasets)
 
 
 def trials_response(trials: list[dict[str, Any]], query: TrialsQuery, name: str) -> Response:

@@ -1,6 +1,5 @@
 """From naming to memory: predicted bias and experiment design."""
 
-import re
 from contextlib import suppress
 from typing import Annotated
 
@@ -142,8 +141,8 @@ def _speech(library: Library, field: str, given: str | list[MemoryCategory]) -> 
         if (found := library.datasets.get(given)).space == "circle":
             naming = Naming.of(library.dataset(given, NamingCounts))
             # Naming of a wheel has no language's name, so it takes its group's in a study, or its dataset's.
-            group = found.from_experiment and re.match(r".* \((.+)\): naming \(", found.name)
-            naming.frame["language"] = group[1] if group else found.name
+            group = found.from_experiment and found.settings.get("constants", {}).get("language")
+            naming.frame["language"] = group or found.name
             return naming
     return resolve_language(given, library, field=field)
 
