@@ -192,13 +192,14 @@ export default async function predict(view) {
       : { name: "row", title: `Predicted bias along row ${row}`, options: { row } };
     return curve.show({ result, caption: CAPTIONS[unitOf(result)].curve, ...which });
   }
-  /** A study needs a second language that names the same colors. It is of a language's usual map, and says so. */
+  /** A study needs a second language that names the same colors. It takes no map's settings, and the link says so. */
   async function linkToDesign({ palette }, values) {
     const { language: a, sd, basis } = values;
     const usual = !Object.keys(mapFields(values)).length;
+    const carried = usual ? "this language" : values.speaker ? "the whole language" : "its usual map";
     const link = (b) => {
       design.href = href("/design", { a, b, sd, basis });
-      design.textContent = `Design a study with ${usual ? "this language" : "its usual map"}`;
+      design.textContent = `Design a study with ${carried}`;
     };
     link(a === "marjieh-english" ? "marjieh-russian" : "marjieh-english");
     if (!palette) return;
