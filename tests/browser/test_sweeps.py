@@ -6,9 +6,10 @@ from tests.browser.driving import export, figure
 
 
 def test_a_sweep_runs_and_its_heat_map_takes_any_two_axes(visit):
-    page = visit("/sweeps?k=3-4&s_weight=1%2C+2&similarity_scale=0.001")
+    page = visit("/sweeps?k=3-4&s_weight=1%2C+2&similarity_scale=0.0010000000000000002")
     heat = figure(page, "How much the optima resemble")
     expect(heat.locator("[data-tip*='comparisons']")).to_have_count(4)
+    expect(page.locator(".stats")).to_contain_text("scale 0.001,")
     page.get_by_label("Down").select_option("language")
     expect(heat).to_contain_text("Ejagam")
 

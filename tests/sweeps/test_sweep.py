@@ -206,3 +206,10 @@ def test_frames_of_naming_and_of_colors_go_in_by_name():
 def test_python_refuses_what_is_not_data(data, message):
     with pytest.raises(InputError, match=message):
         cx.sweeps.sweep(**data, k=[3])
+
+
+def test_a_heat_map_prints_short_weights_and_tells_neighbors_apart():
+    grid = {"s_weight": [0.1 + 0.2, 1 / 3], "similarity_scale": [1e-5, 1.00001e-5]}
+    drawn = cx.run("sweep", k=[2], match="all", languages=["wcs-16"], **grid).plot("heat-map")
+    assert {*drawn.table()["weight_of_s_against_d"]} == {"0.3", "0.3333"}
+    assert {*drawn.table()["similarity_scale"]} == {"1e-05", "1.00001e-05"}

@@ -1,6 +1,7 @@
 """Numbers as a figure prints them, and text fitted to the room that there is."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 # Helvetica's widths in ems. Digits and the other Latin letters are 0.56.
@@ -76,6 +77,19 @@ def number(value: float | None, significant: int = 3) -> str:
     if value is None or 10**significant - 0.5 <= abs(value) < 1e12:
         return fixed(value, 0)
     return f"{value:z,.{significant}g}".replace("e-0", "e-").replace("e+", "e").replace("-", "−")
+
+
+def told_apart(values: Sequence[float]) -> list[str]:
+    """The values to four significant digits, or to as many more as it takes to print no two alike.
+
+    They label the rows of a CSV too, so they can be read back as numbers.
+
+    >>> told_apart([0.1 + 0.2, 1 / 3, 2000.0, 1e-5]), told_apart([1.00001, 1.0000234])
+    (['0.3', '0.3333', '2000', '1e-05'], ['1.00001', '1.00002'])
+    """
+    rounded = ([float(f"{value:.{digits}g}") for value in values] for digits in range(4, 18))
+    distinct = next(each for each in rounded if len(set(each)) == len(set(values)))
+    return [str(value).removesuffix(".0") for value in distinct]
 
 
 def percent(share: float | None, digits: int = 0) -> str:

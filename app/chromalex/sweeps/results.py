@@ -10,6 +10,7 @@ from pydantic import Field
 
 from chromalex.checker import COLOR_SPACES
 from chromalex.color.colorimetry import ColorSpace
+from chromalex.figures import text
 from chromalex.figures.text import count
 from chromalex.naming.language import Language
 from chromalex.partitions.indices import INDICES
@@ -219,7 +220,9 @@ def _records(table: pd.DataFrame) -> list[dict[Hashable, Any]]:
 def _varied_axes(grid: Grid) -> list[SweepAxis]:
     varied = {name: values for name, values in reversed(grid.axes.items()) if len(values) > 1}
     return [
-        SweepAxis(name=name, values=values, labels=[str(value).removesuffix(".0") for value in values])
+        SweepAxis(
+            name=name, values=values, labels=values if isinstance(values[0], str) else text.told_apart(values)
+        )
         for name, values in (varied or {"k": grid.axes["k"]}).items()
     ]
 

@@ -35,10 +35,15 @@ const TABLES = [
 const named = (value) => NAMES[value] ?? String(value);
 const paletteName = ({ palettes = [] }, key) =>
   palettes.find(({ palette }) => palette === key)?.name ?? named(key);
+/** A weight or a scale, as the heat map prints it. */
+function setting({ axes }, key, value) {
+  const axis = axes.find(({ name }) => name === key);
+  return axis?.labels[axis.values.indexOf(value)] ?? fmt.number(value, 4);
+}
 const measureOf = ({ measure }) => (measure in MEASURES ? measure : "ari");
 const print = (measure) => (value) => fmt.fixed(value, MEASURES[measure].digits ?? 3);
 const describe = (row, result) =>
-  `weight ${row.s_weight}, scale ${row.similarity_scale}, ${named(row.color_space)}, ${paletteName(result, row.palette)}`;
+  `weight ${setting(result, "s_weight", row.s_weight)}, scale ${setting(result, "similarity_scale", row.similarity_scale)}, ${named(row.color_space)}, ${paletteName(result, row.palette)}`;
 const isPapers = (row) =>
   row.s_weight === 1 &&
   row.similarity_scale === 0.001 &&
@@ -110,8 +115,12 @@ function cellTable(result, measure, title) {
           label: "k",
           format: (k, { categories_used: used }) => (used < k ? `${k} (${used}\u00a0used)` : k),
         },
-        { key: "s_weight", label: "Weight", format: named },
-        { key: "similarity_scale", label: "Scale", format: named },
+        { key: "s_weight", label: "Weight", format: (value) => setting(result, "s_weight", value) },
+        {
+          key: "similarity_scale",
+          label: "Scale",
+          format: (value) => setting(result, "similarity_scale", value),
+        },
         place.length > 0 && {
           label: place.length > 1 ? "Space and palette" : AXES[place[0]],
           value: (cell) => place.map((key) => paletteName(result, cell[key])).join(", "),
