@@ -45,6 +45,13 @@ async function pngBlob(subject) {
   return canvas.convertToBlob({ type: "image/png" });
 }
 
+/** The cells are numbers and our own codes, none of which needs quoting. */
+const csvBlob = (rows) =>
+  new Blob(
+    rows.map((row) => `${row.join(",")}\r\n`),
+    { type: "text/csv" },
+  );
+
 /** The server names a figure's files, after what it shows and the options that were changed. */
 const figureStem = async (chart) => `chromalex-${(await fetchSpec(chart, PRINT_WIDTH)).usermeta.file}`;
 
@@ -92,6 +99,7 @@ function choices(subject) {
   } else if (chart) {
     found.set("Figure as SVG", () => saveBlob(svgBlob(subject), `${fileStem(name)}.svg`));
     found.set("Figure as PNG", async () => saveBlob(await pngBlob(subject), `${fileStem(name)}.png`));
+    found.set("Data as CSV", () => saveBlob(csvBlob(chart.rows()), `${fileStem(name)}.csv`));
   }
   for (const { label, result, table } of sources) {
     if (!originOf(result) || table === false || (chart && !table)) continue;

@@ -25,7 +25,8 @@ const widths = new ResizeObserver((entries) => {
 
 /**
  * `chart` is {result, name, options, kind, onPick, onChip, onClick}: a figure that the server defines. `kind` is needed
- * only for a result with no provenance. What draws for itself gives a function from a width to an <svg> instead.
+ * only for a result with no provenance. What draws for itself gives a function from a width to an <svg> instead,
+ * whose `rows()` are its CSV.
  * A `lazy` chart, one of many, is not drawn until it comes into sight. A `patient` one, while out of sight, waits
  * for the charts that were asked for before it.
  */

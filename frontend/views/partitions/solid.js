@@ -91,12 +91,27 @@ export function labSolid(points, { labels, colors, categories = [] }, { paint, t
   if (!frames.has(points)) frames.set(points, frameOf(points));
   const { pivot, axes, reach } = frames.get(points);
   const project = camera(turn, tilt, pivot);
+  const fill = (hex, label) => (paint === "own" ? hex : colors[label]);
   const seen = (items) =>
     items
       .map((item) => ({ ...item, at: project(item.lab ?? item.centroid) }))
       .sort((first, second) => first.at[2] - second.at[2]);
 
-  return (width) => {
+  // All the colors, even where only a sample is drawn.
+  const rows = () => [
+    ["mark", "category", "L", "a", "b", "munsell", "hex", "drawn_in"],
+    ...points.map(({ lab, munsell, hex }, at) => [
+      "point",
+      labels[at],
+      ...lab,
+      munsell,
+      hex,
+      fill(hex, labels[at]),
+    ]),
+    ...categories.map(({ label, centroid, hex }) => ["centroid", label, ...centroid, "", "", hex]),
+  ];
+
+  function draw(width) {
     const tall = Math.min(width, 400);
     // One scale for every angle, so that the solid turns without swelling.
     const unit = (tall / 2 - MARGIN) / reach;
@@ -123,7 +138,7 @@ export function labSolid(points, { labels, colors, categories = [] }, { paint, t
         { stroke: INK, "stroke-opacity": 0.45, "stroke-width": radius > 2 ? 0.5 : 0.2 },
         seen(sample).map(({ at, hex, munsell, label }) =>
           circle(pixel(at), radius, {
-            fill: paint === "own" ? hex : colors[label],
+            fill: fill(hex, label),
             "data-tip": `${munsell ? `${munsell} · ` : ""}category ${label}`,
           }),
         ),
@@ -135,7 +150,8 @@ export function labSolid(points, { labels, colors, categories = [] }, { paint, t
         haloText(pixel(at), String(label), 10),
       ]),
     );
-  };
+  }
+  return Object.assign(draw, { rows });
 }
 
 /**
