@@ -2,6 +2,7 @@ import csv
 import re
 
 import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 from chromalex.figures import chip_center
@@ -92,6 +93,9 @@ def test_the_solid_turns_by_keyboard_and_by_mouse(page, visit):
     assert "turned 65° and tilted 40°" in saved
     assert saved.count("<circle") == 330 + 2 * 2
     assert export(page, solid, "Figure as PNG").read_bytes().startswith(b"\x89PNG")
+    rows = pd.read_csv(export(page, solid, "Data as CSV")).set_index("mark")
+    means = rows.loc["point"].groupby("category")[["L", "a", "b"]].mean()
+    assert len(rows) == 330 + 2 and np.allclose(rows.loc["centroid", ["L", "a", "b"]], means, atol=0.01)
 
 
 def test_a_long_search_is_watched_and_goes_on_until_it_is_cancelled(page, server):
@@ -135,6 +139,10 @@ def test_a_job_on_other_points_reopens_and_can_be_varied(page, visit, server):
     expect(page.get_by_text("The job was cancelled.")).to_be_visible()
     page.reload()
     expect(figure(page, "Best found for 40 colors, k = 2")).to_contain_text("CIELAB hue angle")
+
+    visit(f"/partitions?job={finished_job(server.client, kind='optimize', k=7, points=points)['id']}")
+    expect(figure(page, "40 colors, k = 7")).to_be_visible()
+    expect(page.get_by_label("Starts")).to_have_value("")
 
 
 def test_a_jobs_weights_and_white_point_stay_as_k_changes(page, visit, settle, server):

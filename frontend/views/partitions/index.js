@@ -24,7 +24,7 @@ const REST_MS = 120;
 function reconcile(state, job) {
   const { palette, pso_start, start_centers } = state.values;
   if (job) {
-    const settings = settingsOf(job.request);
+    const settings = settingsOf(job.request, job.derived);
     const sameStart = String(settings.start_centers) === String(start_centers);
     return state.set({ ...settings, ...(!sameStart && { start_language: "" }) });
   }

@@ -66,17 +66,13 @@ export const SEARCH_DEFAULTS = {
   ...VARIANT_DEFAULTS,
 };
 
-// The server's `default_descents`, which a job's request holds in place of "auto".
-const usualDescents = (k) => Math.min(Math.max(400 * k, 2000), 12_000);
-
-export function settingsOf(request) {
-  const settings = Object.entries(SEARCH_DEFAULTS).map(([key, fallback]) => [key, request[key] ?? fallback]);
-  return {
-    ...Object.fromEntries(settings),
-    // A budget that the search chose for itself should not bind it at another k.
-    ...(request.persist && request.starts === usualDescents(request.k) && { starts: null, persist: false }),
-    palette: colorChoice(request),
-  };
+/** A budget that the search chose for itself is `derived`, and should not bind it at another k. */
+export function settingsOf(request, derived = []) {
+  const settings = Object.entries(SEARCH_DEFAULTS).map(([key, fallback]) => [
+    key,
+    derived.includes(key) ? fallback : (request[key] ?? fallback),
+  ]);
+  return { ...Object.fromEntries(settings), palette: colorChoice(request) };
 }
 
 /** The fields that say what is to be partitioned, as opposed to how. */

@@ -29,7 +29,7 @@ from chromalex.service.http.responses import (
     result_response,
 )
 from chromalex.service.jobs.kinds import JOB_KINDS
-from chromalex.service.jobs.titles import kind_words
+from chromalex.service.jobs.titles import derived_fields, kind_words
 from chromalex.service.kind import Kind
 from chromalex.service.registry import ANALYSES
 from chromalex.service.store.jobs import LONGEST_TITLE, UNFINISHED, Status
@@ -68,6 +68,7 @@ class JobSummary(BaseModel):
 
 class Job(JobSummary):
     request: dict[str, Any]
+    derived: list[str] = Field(description="The request's fields that spell out a search's default budget.")
     live: dict[str, Any] | None = Field(
         description="What a running or cancelled job has found so far. A cancelled sweep's has a `result`."
     )
@@ -243,7 +244,7 @@ def _job(stored: Mapping[str, Any], services: Services) -> Job:
     (job,) = _as_of_now([stored], services)
     job["request"] = {"kind": stored["kind"], **stored["request"]}
     job["result"] = from_json(stored["result"]) if stored.get("result") else None
-    return Job(**job)
+    return Job(**job, derived=derived_fields(job["kind"], job["request"]))
 
 
 def _as_of_now(jobs: Sequence[Mapping[Any, Any]], services: Services) -> list[dict[str, Any]]:

@@ -66,7 +66,8 @@ class Names:
 
 def title(kind: Kind, fields: Mapping[str, Any], names: Names) -> str:
     """Gives a title such as "Partition of the WCS chips, k = 6, PAM"."""
-    changed = _without_derived(kind, _changed(kind, fields))
+    derived = derived_fields(kind.kind, changed := _changed(kind, fields))
+    changed = {name: each for name, each in changed.items() if name not in derived}
     data = [each for resolver in kind.resolvers.values() for each in setting_parameters(resolver)]
     subjects = [
         each.name
@@ -94,14 +95,14 @@ def _changed(kind: Kind, fields: Mapping[str, Any]) -> dict[str, Any]:
         return {name: each for name, each in fields.items() if name in known and each != known[name].default}
 
 
-def _without_derived(kind: Kind, changed: dict[str, Any]) -> dict[str, Any]:
-    """A stored request for a partition spells out its default budget."""
-    if kind.kind == "optimize" and "k" in changed:
-        method = changed.get("method", "search")
-        usual = {"starts": default_starts(method, changed["k"]), "persist": method == "search"}
-        if usual.items() <= changed.items():
-            return {name: each for name, each in changed.items() if name not in usual}
-    return changed
+def derived_fields(kind: str, request: Mapping[str, Any]) -> list[str]:
+    """Names the fields in which a stored request for a partition spells out its default budget."""
+    if kind == "optimize" and "k" in request:
+        method = request.get("method", "search")
+        usual = {"starts": default_starts(method, request["k"]), "persist": method == "search"}
+        if usual.items() <= request.items():
+            return list(usual)
+    return []
 
 
 def _phrase(field: str, value: Any, names: Names | None) -> str:
