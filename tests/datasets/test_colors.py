@@ -277,4 +277,4 @@ def test_a_mistyped_chip_does_not_move_a_language_off_the_chips():
     assert usual.palette is cx.Palette.wcs() and len(usual) == 329
     assert kept.palette.grid is None and len(kept) == 330
     for naming in (usual, kept):
-        assert "'2.5PB 6/9' in data frame.csv, row 7" in naming.import_notes[0]
+        assert "'2.5PB 6/9' in the data frame, row 7" in naming.import_notes[0]

@@ -1,8 +1,10 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import chromalex as cx
 from chromalex.errors import InputError
 from chromalex.io.files import File
 from chromalex.io.importing import import_files
@@ -213,3 +215,14 @@ def test_bare_munsell_hues_are_taken_at_the_usual_value_and_chroma():
     imported = read("target,response\n5G,7.5G\n", kind="reconstruction")
     assert (imported.space.value, imported.space.chroma) == (6, 8)
     assert "taken to be at 6/8" in imported.report.notes[0]
+
+
+def test_several_files_and_a_data_frame_are_called_what_they_are():
+    files = [
+        File(f"{name}.csv", b"subject,target,response\n%d,0.2,0.3\n" % at) for at, name in enumerate("abc")
+    ]
+    assert read(*files, kind="reconstruction").name == "a and 2 more files"
+    for options in ({"kind": "reconstruction"}, {}):
+        with pytest.raises(InputError, match="the data frame ") as refusal:
+            cx.add_dataset(pd.DataFrame({"x": [1, 2], "y": [3, 4]}), **options)
+        assert ".csv" not in str(refusal.value)

@@ -57,6 +57,13 @@ class File:
         return PurePosixPath(self.name).stem
 
     @property
+    def label(self) -> str:
+        """This is what a message calls it."""
+        if not self.from_frame:
+            return self.name
+        return "the lookup" if self.stem == "lookup" else "the data frame"
+
+    @property
     def sha256(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
 
@@ -76,7 +83,19 @@ class Sheet:
 
     @property
     def label(self) -> str:
-        return self.file.name if self.name is None else f"{self.file.name}, sheet {self.name}"
+        return self.file.label if self.name is None else f"{self.file.name}, sheet {self.name}"
+
+
+def joint_name(files: Sequence[File]) -> str:
+    """Names the dataset that these files make.
+
+    >>> [joint_name([File(f"{name}.csv", b"") for name in names]) for names in ("a", "ab", "abc")]
+    ['a', 'a and b', 'a and 2 more files']
+    """
+    first, *others = (file.stem for file in files)
+    if not others:
+        return first[:200]
+    return f"{first[:95]} and {f'{len(others):,} more files' if others[1:] else others[0][:95]}"
 
 
 def read_paths(paths: Paths) -> list[File]:
@@ -218,7 +237,7 @@ def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
     encoding = settings.encoding or _encoding(file)
     text, utf8 = _decoded(file, encoding)
     lines = max(text.count("\n"), text.count("\r"))
-    check_limit(lines - 1, MAX_ROWS, "rows", file.name)
+    check_limit(lines - 1, MAX_ROWS, "rows", file.label)
     from_r = _R_HEADER.match(text[:_DIALECT_SAMPLE])
     separator: str | None = settings.separator or (from_r[1] if from_r else None)
     if separator is None:
@@ -228,7 +247,7 @@ def _text_sheet(file: File, settings: ImportSettings) -> Sheet:
         commas = "," * (";" not in sample or bool(_NOT_DECIMAL_COMMA.search(sample)))
         dialect = clevercsv.Detector().detect(sample, delimiters=[*commas, *";\t|"])
         separator = (dialect and dialect.delimiter) or "\t"
-    check_limit(text.count(separator) + lines, MAX_CELLS, "cells", file.name)
+    check_limit(text.count(separator) + lines, MAX_CELLS, "cells", file.label)
     if from_r and text.startswith('"', from_r.end()):
         header, first = islice(_rows(file.name, utf8, separator), 2)
         # It gives the column of row names no header, so all the others would be one place off.

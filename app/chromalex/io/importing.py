@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
 
@@ -17,7 +17,7 @@ from chromalex.io.answers import NamingData
 from chromalex.io.applicable import check_settings, may_have_colors
 from chromalex.io.best_examples import apart_from_picks, with_picks
 from chromalex.io.copies import leave_out_copies
-from chromalex.io.files import File, sheets_by_file, unpack, unpacked_size
+from chromalex.io.files import File, joint_name, sheets_by_file, unpack, unpacked_size
 from chromalex.io.languages import as_counts, as_languages, in_language_order
 from chromalex.io.levels import find_levels
 from chromalex.io.limits import (
@@ -127,7 +127,7 @@ class Import:
             apply_filters(rows)
         imply_people(self.parts, self.notes)
         self._find_colors()
-        name = settings.name or self.files[0].stem[:200] or settings.kind
+        name = settings.name or joint_name(self.files) or settings.kind
         colors = ColorList(settings.bin, self.notes)
         space, records = self._records(name, colors)
         content = self._content(space, records, colors)
@@ -282,7 +282,7 @@ def _unpacked(uploads: Sequence[File]) -> list[File]:
         namesakes = contents[file.stem]
         number = namesakes.setdefault(file.content, len(namesakes) + 1)
         stem = file.stem if number == 1 else f"{file.stem} ({number})"
-        files[position] = File(stem + file.name.removeprefix(file.stem), file.content)
+        files[position] = replace(file, name=stem + file.name.removeprefix(file.stem))
     return files
 
 

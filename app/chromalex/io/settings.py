@@ -54,7 +54,7 @@ class RowFilter(Record):
 class ImportSettings(RequestRecord):
     kind: Kind
     name: Name | None = None
-    """The dataset's name; by default, the first file's."""
+    """The dataset's name; by default, it is made from the files'."""
     space: Space | None = None
     """What the stimulus values mean. It may be left out only where the file leaves no doubt."""
     period: Period | None = None

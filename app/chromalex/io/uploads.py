@@ -113,7 +113,7 @@ def plan(files: Sequence[File], declared: UploadSettings, lookup: File | None = 
         list(published) if len(published) == 1 else possible_kinds(files, declared.of_kind("naming"), lookup)
     )
     if len(kinds) != 1:
-        raise UnclearKindError(files[0].name, kinds)
+        raise UnclearKindError(files[0].label, kinds)
     return [Reading(files, declared.of_kind(kinds[0]), lookup)]
 
 

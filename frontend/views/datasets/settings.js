@@ -78,7 +78,7 @@ function files({ draft, bind, files: chosen, setFiles, lookup, setLookup, setKin
     }),
     textInput({
       label: "Name",
-      placeholder: chosen[0].name.replace(/\.\w+$/, ""),
+      placeholder: chosen.length > 1 ? "From the files’ names" : chosen[0].name.replace(/\.\w+$/, ""),
       maxLength: 200,
       ...bind("name"),
     }),

@@ -12,7 +12,7 @@ from chromalex.arrays import Ints
 from chromalex.color.spaces import Projection
 from chromalex.errors import InputError
 from chromalex.io.catalogue import SOURCES
-from chromalex.io.files import File
+from chromalex.io.files import File, joint_name
 from chromalex.io.frames import Observations, Origin
 from chromalex.io.settings import ImportSettings
 from chromalex.memory.data import Choices, Ratings, Trials
@@ -55,7 +55,7 @@ def add_origin(given: Observations, packing: Packing) -> tuple[int, Observations
         origin.files,
         origin.lookup,
         fresh.report,
-        name=(origin.settings and origin.settings.name) or origin.files[0].stem,
+        name=(origin.settings and origin.settings.name) or joint_name(origin.files),
         settings=origin.settings and origin.settings.model_dump(mode="json", exclude_defaults=True),
         projected=isinstance(given.space, Projection),
     )
