@@ -81,6 +81,10 @@ def command_line(*arguments: str, request: dict[str, Any] | None = None) -> byte
     ).stdout
 
 
+def missed(is_missed: bool) -> str:
+    return " **missed**" if is_missed else ""
+
+
 class Report:
     """Prints a Markdown table, a row at a time."""
 
@@ -98,5 +102,6 @@ class Report:
         if target is None:
             self.row(what, duration(seconds), "", "")
         else:
-            missed = " **missed**" if seconds > target else ""
-            self.row(what, duration(seconds), duration(target), f"{seconds / target:.2f}{missed}")
+            self.row(
+                what, duration(seconds), duration(target), f"{seconds / target:.2f}{missed(seconds > target)}"
+            )

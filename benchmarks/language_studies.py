@@ -23,7 +23,7 @@ from chromalex.work import Work
 from tests.experiments.rememberers import BAE, FOUR_TERMS, TWO_BLUES, Rememberers, typed, usual_finding
 from tests.prediction.choosers import Choosers, study
 
-STUDIES, SUBJECTS = 100, 20
+STUDIES, PAIR_STUDIES, SUBJECTS = 100, 500, 20
 SHARED = USUAL_PEOPLE.other_bias
 # The changes to both groups, those to the second alone, and the RMS of a bias that they share.
 WHEEL = {
@@ -85,12 +85,12 @@ def pairs() -> None:
     namings = languages()
     options = [cx.experiments.StudyOptions(srgb_only=True, hues=hues) for hues in (None, ["5BG", "10PB"])]
     designs = [(plan_study(*namings, each), 50) for each in options]
-    report = Report(f"2AFC, 50 subjects a group, {STUDIES} studies", ("Truth", "All hues", "5BG to 10PB"))
+    report = Report(f"2AFC, 50 subjects a group, {PAIR_STUDIES} studies", ("Truth", "All hues", "5BG to 10PB"))
     for name, (first, second) in PAIRS.items():
         cells = []
         for plan, subjects in designs:
             found = []
-            for seed in range(STUDIES):
+            for seed in range(PAIR_STUDIES):
                 groups = replace(first, screen=2 * seed), replace(second, screen=2 * seed + 1)
                 answers = PairAnswers.of(study(plan, *groups, subjects, seed), ["A", "B"], True)
                 predicted = replace(plan.stimuli, points=answers.lab).advantage(answers.pairs, 16)[..., 0]

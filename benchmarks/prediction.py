@@ -5,16 +5,29 @@ from pathlib import Path
 import numpy as np
 
 import chromalex
-from benchmarks.harness import Report, command_line, job_result, median_time, scratch_server
+from benchmarks.harness import Report, command_line, job_result, median_time, missed, scratch_server
 from tests.prediction.simulated import DESIGNS, DIFFERENCES, GROUP_SIZES, group, planned, rejection_rate
 
 BLUES = {"a": "marjieh-russian", "b": "marjieh-english"}
 SCREENING_STUDIES, STUDIES = 2000, 100_000
 
 
+def random_design(rng: np.random.Generator) -> dict[str, object]:
+    """A design for two WCS languages, which the choice of pairs was not tuned to."""
+    a, b = rng.choice(110, 2, replace=False) + 1
+    return {
+        "a": f"wcs-{a}",
+        "b": f"wcs-{b}",
+        "pairs": int(rng.choice([4, 8, 16, 32])),
+        "delta_e": float(rng.choice([10, 15, 25])),
+        "srgb_only": bool(rng.integers(2)),
+    }
+
+
 def false_positives(report: Report, home: Path) -> None:
     """The worst rate over designs, languages and group sizes, simulated afresh to take out its luck."""
-    rng, plans = np.random.default_rng(0), [planned(home, **fields) for fields in DESIGNS]
+    rng = np.random.default_rng(2)
+    plans = [planned(home, **fields) for fields in [*DESIGNS, *(random_design(rng) for _ in range(40))]]
     exact = {f"a memory SD of {sd} ΔE against 16": [{"memory_sd": sd}] for sd in (4, 2)}
     for name, changes in (DIFFERENCES | exact).items():
         groups = [
@@ -30,7 +43,7 @@ def false_positives(report: Report, home: Path) -> None:
             f"Significant with one language, groups differing by {name}",
             f"{rate:.4f} (SE {np.sqrt(rate * (1 - rate) / STUDIES):.4f})",
             "0.05",
-            f"{rate / 0.05:.2f}" + " **missed**" * (rate > 0.05),
+            f"{rate / 0.05:.2f}" + missed(rate > 0.05),
         )
 
 

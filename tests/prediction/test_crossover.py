@@ -1,5 +1,7 @@
 """The two-group test holds its level, and is the same for an experiment as for the designer."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -51,6 +53,23 @@ def test_groups_with_one_language_are_significant_at_most_one_time_in_twenty(hom
             most = 0.05 + MARGIN * (change == {"lapse": 1})
             for sizes in ((5, 5), (100, 10), (400, 400)):
                 assert rejection_rate(first, second, sizes, STUDIES, rng) <= most, (language, change, sizes)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        *(DESIGNS[at] for at in (3, 4, 10)),
+        # In these, the pairs that differ most at a memory SD of 16 favor the other language at 4 or at 32.
+        {"a": "wcs-49", "b": "wcs-45", "pairs": 32, "delta_e": 10},
+        {"a": "wcs-76", "b": "wcs-107"},
+    ],
+    ids=lambda design: design["a"],
+)
+def test_a_group_with_a_very_different_memory_is_not_taken_for_another_language(home, design):
+    plan, rng = planned(home, **design), np.random.default_rng(0)
+    for language, sd in itertools.product((0, 1), (2, 4, 32)):
+        groups = group(plan, language), group(plan, language, memory_sd=sd)
+        assert rejection_rate(*groups, (500, 500), STUDIES, rng) <= 0.05 + MARGIN, (language, sd)
 
 
 def test_an_experiment_uses_its_five_percent_and_no_more(home):

@@ -13,6 +13,7 @@ from chromalex.experiments.crossover import (
     subjects_needed,
 )
 from chromalex.experiments.prediction.pair_selection import matched_couples
+from chromalex.memory.discrimination import choice_probability
 
 A = Speakers(np.array([[1.5, 1.4, 1.2, 1.5], [0.9, 1.3, 0.4, 1.1]]), subject_sd=0.5)
 B = Speakers(np.array([[1.1, 1.0, 0.6, 1.0], [1.4, 1.5, 1.3, 1.4]]), subject_sd=0.5)
@@ -88,21 +89,25 @@ def test_reading_a_group_size_off_a_curve():
 
 
 @pytest.mark.parametrize("count", [0, 1, 7, 150, 3000])
-def test_couples_cross_over_and_leave_the_sets_equally_wide(count):
+def test_couples_cross_over_and_leave_the_sets_equally_easy(count):
     rng = np.random.default_rng(count)
     (a, b), distance = (accuracy := rng.uniform(0.5, 1, (2, count))), rng.uniform(10, 20, count)
     merit = np.minimum(a[:, None] - a, b - b[:, None])
     merit[(np.abs(distance[:, None] - distance) > 0.5) | np.eye(count, dtype=bool)] = -np.inf
 
-    couples = matched_couples(accuracy, distance, 10, 0.5)
+    def at_any_memory_sd(pairs, multiple):
+        return accuracy[:, pairs] + (multiple != 1) * choice_probability(distance[pairs], 0.1)
+
+    couples = matched_couples(at_any_memory_sd, distance, 10, 0.5, 10)
 
     merits = merit[tuple(couples.T)]
     assert merits.tolist() == sorted(merits, reverse=True) and np.isfinite(merits).all()
-    assert merits.max(initial=-np.inf) == merit.max(initial=-np.inf)
     assert len(set(couples.ravel())) == couples.size
     if count >= 150:
-        assert len(couples) == 10 and merits.min() > 0
-        assert abs(distance[couples].sum(axis=0) @ [1, -1]) <= 0.5
+        assert len(couples) == 10 and merits.min() > 0.5 * merit.max() > 0
+        for scale in (5, 10, 20):
+            first, second = (1 / (1 + np.exp(-distance[couples] / scale))).mean(axis=0)
+            assert first == pytest.approx(second, abs=2e-4)
     else:
         merit[couples.ravel()] = merit[:, couples.ravel()] = -np.inf
         assert not np.isfinite(merit).any()

@@ -100,8 +100,7 @@ def plan_study(a: Naming | Language | str, b: Naming | Language | str, options: 
     distance = np.sqrt(squared_distances(stimuli.lab[colors], stimuli.lab[colors]))
     in_band = np.triu(np.abs(distance - options.delta_e) <= options.tolerance, 1)
     pairs, delta_e = colors[np.argwhere(in_band)], distance[in_band]
-    accuracy = _accuracy(stimuli, pairs, options)
-    couples = matched_couples(accuracy, delta_e, options.pairs // 2, options.match_within)
+    couples = _couples(stimuli, pairs, delta_e, options)
     if not len(couples):
         raise InputError(
             f"delta_e: no two pairs match. Usable colors: {usable.sum()}; pairs of them "
@@ -109,19 +108,10 @@ def plan_study(a: Naming | Language | str, b: Naming | Language | str, options: 
             "Widen tolerance, match_within or hues"
             + (", or allow colors outside sRGB." if options.srgb_only else ".")
         )
-    weight = None
+    accuracy, weight = _accuracy(stimuli, pairs[couples], options), None
     if stimuli.halves:
-        weight = _own_weight(leads(accuracy, couples), _held_out(stimuli, pairs, delta_e, options))
-    return Plan(
-        options,
-        stimuli,
-        len(colors),
-        len(pairs),
-        pairs[couples],
-        delta_e[couples],
-        accuracy[:, couples],
-        weight,
-    )
+        weight = _own_weight(leads(accuracy), _held_out(stimuli, pairs, delta_e, options))
+    return Plan(options, stimuli, len(colors), len(pairs), pairs[couples], delta_e[couples], accuracy, weight)
 
 
 def _own_weight(apparent: Floats, held_out: Floats) -> Floats:
@@ -133,9 +123,17 @@ def _own_weight(apparent: Floats, held_out: Floats) -> Floats:
     return np.full(2, 0.5)
 
 
-def _accuracy(stimuli: Stimuli, pairs: Ints, options: StudyOptions) -> Floats:
-    advantage = stimuli.advantage(pairs, options.memory_sd)
+def _accuracy(stimuli: Stimuli, pairs: Ints, options: StudyOptions, multiple: float = 1) -> Floats:
+    advantage = stimuli.advantage(pairs, multiple * options.memory_sd)
     return choice_probability(advantage, 1 / options.similarity_scale) @ [0.5, 0.5]
+
+
+def _couples(stimuli: Stimuli, pairs: Ints, delta_e: Floats, options: StudyOptions) -> Ints:
+    def accuracy(some: Ints, multiple: float) -> Floats:
+        return _accuracy(stimuli, pairs[some], options, multiple)
+
+    count = options.pairs // 2
+    return matched_couples(accuracy, delta_e, count, options.match_within, options.similarity_scale)
 
 
 def _held_out(stimuli: Stimuli, pairs: Ints, delta_e: Floats, options: StudyOptions) -> Floats:
@@ -143,9 +141,9 @@ def _held_out(stimuli: Stimuli, pairs: Ints, delta_e: Floats, options: StudyOpti
 
     The most extreme of many pairs owe part of their difference to who happened to be asked.
     """
-    halves = [_accuracy(replace(stimuli, categories=half), pairs, options) for half in stimuli.halves]
-    chosen = [matched_couples(each, delta_e, options.pairs // 2, options.match_within) for each in halves]
-    scores = [leads(halves[at ^ 1], couples) for at, couples in enumerate(chosen) if len(couples)]
+    halves = [replace(stimuli, categories=half) for half in stimuli.halves]
+    chosen = [pairs[_couples(half, pairs, delta_e, options)] for half in halves]
+    scores = [leads(_accuracy(halves[at ^ 1], each, options)) for at, each in enumerate(chosen) if len(each)]
     return np.mean(scores or [np.zeros(2)], axis=0)
 
 
