@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.harness import Report
+from benchmarks.harness import Report, missed
 from chromalex.running import default_workers, on_threads, using
 from tests.memory.scenarios import (
     ON_A_LINE,
@@ -43,7 +43,7 @@ def simulated(pool: Executor, count: int, study: Study | TwoGroups) -> list[dict
 
 def share_yes(runs: list[dict[str, Any]], question: str, is_false: bool) -> str:
     share = np.mean([run[question].answer == "yes" for run in runs])
-    return f"{share:.1%}" + " **missed**" * bool(is_false and share > MOST_FALSE)
+    return f"{share:.1%}" + missed(is_false and share > MOST_FALSE)
 
 
 def table(

@@ -6,7 +6,7 @@ python -m benchmarks.choice_calibration [RUNS [SCENARIO_NUMBER ...]]
 import sys
 from collections import Counter
 
-from benchmarks.harness import Report
+from benchmarks.harness import Report, missed
 from tests.memory import simulated_choices as simulated
 
 MOST_FALSE, LEAST_POWER = 0.07, 0.8
@@ -35,8 +35,9 @@ def main(runs: int = 200, *only: int) -> None:
         )
         for question, true in truths.items():
             yes, no = ([counts[space, question, word] / runs for space in SPACES] for word in ("yes", "no"))
-            missed = [share < LEAST_POWER if true else share > MOST_FALSE for share in yes]
-            shown = [f"{share:.1%}" + " **missed**" * miss for share, miss in zip(yes, missed, strict=True)]
+            shown = [
+                f"{each:.1%}" + missed(each < LEAST_POWER if true else each > MOST_FALSE) for each in yes
+            ]
             target = f"at least {LEAST_POWER:.0%}" if true else f"at most {MOST_FALSE:.0%}"
             report.row(name, f"`{question}`", *shown, target, *(f"{share:.1%}" for share in no))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from playwright.sync_api import Page
 
-from benchmarks.harness import Report, median_time, scratch_server
+from benchmarks.harness import Report, median_time, missed, scratch_server
 from tests.browser.driving import open_browser
 from tests.experiments.hands import Keyboard, answer_on_page, begin_session
 from tests.experiments.participant import SimulatedParticipant
@@ -53,7 +53,7 @@ def shown_durations(server: Server, page: Page, wanted: dict[str, int]) -> Itera
         recorded = max(abs(trial[f"shown_{phase}_ms"] - ms) for trial in trials)
         observed = max(abs(end - start - ms) for (name, start), (_, end) in changes if name == phase)
         frames = max(recorded, observed) / frame
-        verdict = f"{frames:.2f}" + " **missed**" * (frames > 1)
+        verdict = f"{frames:.2f}" + missed(frames > 1)
         yield f"{phase}, {ms} ms", f"{recorded:.1f} ms", f"{observed:.1f} ms", f"{frame:.1f} ms", verdict
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from benchmarks.harness import Report, duration, median_time, source_data
+from benchmarks.harness import Report, duration, median_time, missed, source_data
 from benchmarks.search import REFERENCE, ROUNDING
 from chromalex import Palette
 from chromalex.arrays import Floats, Ints
@@ -89,7 +89,7 @@ def against_the_earlier_search(heer: Floats, earlier: Path) -> None:
         if lab is heer and request["k"] == 11:
             best = all(run["w"] >= REFERENCE["heer2012"]["w_k11"] - ROUNDING for run in new)
             met = best and seconds <= min(1.5, old["seconds"] / 5)
-            settings += f" (target: the best known W, 1.5 s, 5x){' **missed**' * (not met)}"
+            settings += f" (target: the best known W, 1.5 s, 5x){missed(not met)}"
         times = duration(old["seconds"]), duration(seconds), f"{old['seconds'] / seconds:.1f}x"
         report.row(name, settings, *times, ", ".join(f"{run['w'] - old['w']:z.1f}" for run in new))
 
@@ -108,9 +108,7 @@ def at_the_limit(heer: Floats) -> None:
     (run,) = timed(ROOT, lab, 1, k=11)
     report.time("Search of 100,000 random sRGB colors, k = 11", run["seconds"], 30)
     share = run["megabytes"] / 1024
-    report.row(
-        "Its memory", f"{run['megabytes']:.0f} MB", "1 GB", f"{share:.2f}{' **missed**' * (share > 1)}"
-    )
+    report.row("Its memory", f"{run['megabytes']:.0f} MB", "1 GB", f"{share:.2f}{missed(share > 1)}")
     error = abs(run["w"] / direct_sum(lab, np.array(run["labels"])) - 1)
     report.row("Relative difference of its W from the direct sum", f"{error:.1e}", "", "")
     palette, labels = Palette(heer, white="D65"), (heer[:, 1] // 20 + 9).tolist()

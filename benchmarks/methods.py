@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from benchmarks.harness import Report, duration, job_result, scratch_server
+from benchmarks.harness import Report, duration, job_result, missed, scratch_server
 from chromalex.naming.shipped import METHOD_SIZES, METHODS
 from tests.servers import Server
 
@@ -37,9 +37,9 @@ def main() -> None:
         for name, (request, their_w, their_seconds) in IN_R.items():
             runs = (optimize(server, k=6, palette="wcs-table", seed=seed, **request) for seed in range(5))
             w, seconds = (sorted(values)[2] for values in zip(*runs, strict=True))
-            missed = " **missed**" if round(w, 1) < their_w or seconds > their_seconds else ""
+            mark = missed(round(w, 1) < their_w or seconds > their_seconds)
             report.row(
-                name + missed, f"{their_w:,.1f}", f"{w:,.1f}", duration(their_seconds), duration(seconds)
+                name + mark, f"{their_w:,.1f}", f"{w:,.1f}", duration(their_seconds), duration(seconds)
             )
 
 

@@ -1,7 +1,7 @@
 """Which model is best on trials simulated from each, and what each gains on the trials of Bae et al."""
 
 import chromalex as cx
-from benchmarks.harness import Report, source_data
+from benchmarks.harness import Report, missed, source_data
 from chromalex.memory.models import MODELS
 from tests.memory.real import bae
 from tests.memory.truths import simulated_trials, typed
@@ -22,10 +22,7 @@ def real_gains() -> None:
     fits = cx.memory.fit(*bae(source_data()), models=list(TO_REACH), by_subject=False).fits
     for name, floors in TO_REACH.items():
         gains = (round(fit.cv_gain) for fit in fits if fit.model == name)
-        pairs = [
-            (f"{gain}" + " **missed**" * (gain < floor), floor)
-            for gain, floor in zip(gains, floors, strict=True)
-        ]
+        pairs = [(f"{gain}" + missed(gain < floor), floor) for gain, floor in zip(gains, floors, strict=True)]
         report.row(f"`{name}`", *pairs[0], *pairs[1])
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from benchmarks.harness import Report
+from benchmarks.harness import Report, missed
 from chromalex.running import default_workers, on_threads, using
 from tests.memory.hierarchies import covered
 
@@ -37,8 +37,7 @@ def main(count: int) -> None:
             )
             shares = rows.groupby("table")["held"].agg(["mean", "size"]).loc[list(TABLES)].to_numpy()
             cells = [
-                f"{share:.1%} of {size:,.0f}" + " **missed**" * (not 0.93 <= share <= 0.97)
-                for share, size in shares
+                f"{share:.1%} of {size:,.0f}" + missed(not 0.93 <= share <= 0.97) for share, size in shares
             ]
             report.row(f"`{model}`", count, *cells, runs.count(None))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Report, duration
+from benchmarks.harness import Report, duration, missed
 from chromalex.color.chips import chips
 from chromalex.partitions import optimize
 from chromalex.partitions.finds import Finds
@@ -31,9 +31,7 @@ def reliability() -> None:
     for k, best in BEST_KNOWN.items():
         start = time.perf_counter()
         reached = sum(optimize(k=k, seed=seed).w >= best - ROUNDING for seed in range(100))
-        report.row(
-            k, f"{reached}{' **missed**' * (reached < 99)}", duration((time.perf_counter() - start) / 100)
-        )
+        report.row(k, f"{reached}{missed(reached < 99)}", duration((time.perf_counter() - start) / 100))
 
 
 def hits(
