@@ -85,7 +85,7 @@ def pairs() -> None:
     namings = languages()
     options = [cx.experiments.StudyOptions(srgb_only=True, hues=hues) for hues in (None, ["5BG", "10PB"])]
     designs = [(plan_study(*namings, each), 50) for each in options]
-    report = Report(f"2AFC, 50 subjects a group, {PAIR_STUDIES} studies", ("Truth", "All hues", "5BG to 10PB"))
+    report = Report(f"2AFC, 50 a group, {PAIR_STUDIES} studies", ("Truth", "All hues", "5BG to 10PB"))
     for name, (first, second) in PAIRS.items():
         cells = []
         for plan, subjects in designs:
