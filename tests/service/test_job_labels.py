@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import product
 from unittest import mock
 
@@ -230,6 +231,21 @@ def test_erasure_finds_a_job_that_read_a_dataset_without_naming_it(queue):
     _, job_id = reuse(queue, **FRONTIER)
     assert store.ids(jobs_naming(dataset, "")) == [job_id]
     assert store.ids(jobs_naming("another-", "")) == []
+
+
+def test_an_upgrade_reads_each_dataset_once_however_many_jobs_name_it(queue):
+    search, paints = {"kind": "optimize", "k": 2}, colors(queue, "Paints")
+    requests = [*(search | {"dataset": paints, "seed": seed} for seed in range(5)), search]
+    for request in requests:
+        queue.post("/jobs", json=request).raise_for_status()
+    listed, services = queue.get("/jobs").json()["jobs"], queue.services
+    services.database.delete(Selection(labels, labels.c.title != ""))
+    datasets = services.library.datasets
+    with mock.patch.object(datasets, "get", wraps=datasets.get) as read:
+        services.runner.store.label_earlier(partial(kinds.earlier_label, names=Names(services.library)))
+    assert [call.args[0] for call in read.call_args_list].count(paints) == 1
+    assert queue.get("/jobs").json()["jobs"] == listed
+    assert services.runner.store.get(listed[0]["id"])["datasets"] == {}
 
 
 def test_erasure_finds_a_frontier_of_all_languages_from_before_labels(tmp_path):

@@ -100,9 +100,9 @@ _ALL: list[JobKind] = [*(_Analysis(kind) for kind in ANALYSES.values() if kind.r
 JOB_KINDS = {kind.name: kind for kind in _ALL}
 
 
-def earlier_label(kind: str, fields: Fields, result: str | None, library: Library) -> Label:
+def earlier_label(kind: str, fields: Fields, result: str | None, names: Names) -> Label:
     """Labels a job from before there were labels. What its data were is not known, so it is never reused."""
-    names = Names(library)
+    names = names.anew()
     # Only its result shows which uploads a frontier took, and it has import notes even of those it left out.
     found = json.loads(result) if result and kind == "frontier" else {}
     for language in (*found.get("languages", ()), *found.get("left_out", ())):

@@ -58,7 +58,7 @@ class JobRunner:
         ]
 
     def start(self) -> None:
-        self.store.label_earlier(partial(earlier_label, library=self._library))
+        self.store.label_earlier(partial(earlier_label, names=Names(self._library)))
         self.store.requeue()  # whatever was running when the last server died
         for thread in self._threads:
             thread.start()

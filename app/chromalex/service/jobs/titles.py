@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from chromalex.analysis import setting_parameters
 from chromalex.errors import ChromalexError, InputError, NotFoundError
@@ -15,6 +16,7 @@ from chromalex.service.bundles.methods.wording import listed, percent
 from chromalex.service.jobs.phrases import ITEMS, KINDS, PERCENTAGES, SWITCHES, TEMPLATES, VALUES
 from chromalex.service.kind import Kind
 from chromalex.service.languages import resolve_language
+from chromalex.service.store.datasets import DatasetInfo
 from chromalex.service.store.library import Library
 
 _MOST_LISTED = 4
@@ -34,7 +36,14 @@ class Names:
 
     def __init__(self, library: Library) -> None:
         self._library = library
+        self._found: dict[str, DatasetInfo | None] = {}
         self.datasets: dict[str, str] = {}
+
+    def anew(self) -> Self:
+        """Gives names for another request, which look up no dataset a second time."""
+        names = copy(self)
+        names.datasets = {}
+        return names
 
     def of(self, text: str, field: str) -> str:
         """Text that is no id stays as it is."""
@@ -52,8 +61,7 @@ class Names:
                 return resolve_language(text, self._library).name
         owner = text if field in _DATASET_FIELDS else re.sub(r"-\d{1,4}$", "", text)
         for key in dict.fromkeys((text, owner)):
-            with suppress(NotFoundError):
-                found = self._library.datasets.get(key)
+            if found := self._dataset(key):
                 self.datasets[key] = found.name
                 own = dict(zip(found.languages, found.language_names, strict=True)).get(text, found.name)
                 name = own if own == found.name else f"{own} ({found.name})"
@@ -62,6 +70,13 @@ class Names:
             self.datasets[owner] = ""
             return "a deleted dataset"
         return text
+
+    def _dataset(self, key: str) -> DatasetInfo | None:
+        if key not in self._found:
+            self._found[key] = None
+            with suppress(NotFoundError):
+                self._found[key] = self._library.datasets.get(key)
+        return self._found[key]
 
 
 def title(kind: Kind, fields: Mapping[str, Any], names: Names) -> str:

@@ -61,6 +61,14 @@ labels = _belonging_to_a_job(
     sa.Column("datasets", sa.JSON, nullable=False),
 )
 _LABELED = jobs.join(labels)
+# Built once, since an upgrade numbers every job, and building a query takes longer than running it.
+_IS_TITLED = labels.c.title == sa.bindparam("title")
+_TITLED = sa.select(labels.c.title).where(_IS_TITLED)
+_NAMESAKE = _IS_TITLED | labels.c.title.between(sa.bindparam("low"), sa.bindparam("high"))
+_OWN_TITLE = (
+    sa.select(labels.c.title).where(_NAMESAKE, labels.c.fingerprint == sa.bindparam("fingerprint")).limit(1)
+)
+_NAMESAKES = sa.select(sa.func.count()).where(_NAMESAKE)
 
 
 class Label(NamedTuple):
@@ -267,14 +275,13 @@ def jobs_naming(prefix: str, since: str) -> Selection:
 
 def _numbered(connection: sa.Connection, label: Label) -> Label:
     stem = label.title if len(label.title) <= LONGEST_TITLE else f"{label.title[: LONGEST_TITLE - 10]}…"
-    title = labels.c.title
-    namesakes = (title == stem) | title.between(f"{stem} (1", f"{stem} (:")  # a colon follows the digits
-    own = connection.scalar(sa.select(title).where(namesakes, labels.c.fingerprint == label.fingerprint))
-    number = 0 if own else connection.execute(sa.select(sa.func.count()).where(namesakes)).scalar_one()
+    alike = {"title": stem, "low": f"{stem} (1", "high": f"{stem} (:"}  # a colon follows the digits
+    own = connection.scalar(_OWN_TITLE, alike | {"fingerprint": label.fingerprint})
+    number = 0 if own else connection.execute(_NAMESAKES, alike).scalar_one()
     while not own:
         number += 1
         own = f"{stem} ({number})" if number > 1 else stem
-        if connection.scalar(sa.select(title).where(title == own)):
+        if connection.scalar(_TITLED, {"title": own}):
             own = None
     return label._replace(title=own)
 
