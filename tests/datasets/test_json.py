@@ -105,6 +105,12 @@ def test_a_target_and_a_response_on_separate_screens_are_named():
         ("is_practice", True, False),
         ("practice", 1, None),
         ("practice_trials.thisN", 0, None),
+        ("Teil", "Übungsblock", "Hauptblock"),
+        ("uebung.thisN", 0, None),
+        ("bloc", "Entraînement 1", "test"),
+        ("práctica", 1, 0),
+        ("этап", "Тренировка", "опыт"),
+        ("block", "练习", "正式"),
     ],
 )
 def test_practice_is_left_out_unless_it_is_asked_for(column, practice, main):

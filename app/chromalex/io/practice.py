@@ -10,13 +10,18 @@ from chromalex.io.report import PRACTICE
 from chromalex.io.rows import Rows
 from chromalex.io.table import Column, header_key
 
-_FLAG = re.compile(r"(is)?practi[cs]e(trial|block|phase)?")
-# PsychoPy fills a loop's counters only in that loop's rows.
-_LOOP = re.compile(r"(prac|[a-z]*practi[cs]e)[a-z\d]*this(rep|trial)?n")
-_PART = re.compile(
-    r".*(phase|block|task|trial|type|part|stage|section|session|mode|tag|cond|condition)(name|id|label)?"
+_PRACTICE = (
+    "practi[cs]e|(ü|ue)bung(sblock|sdurchgang|sphase)?|entra[iî]nement|pratique|pr[aá]c?tica|oefen(ing|blok)?|"
+    "övning|øvelse|harjoitus|практика|тренировка|练习|練習|연습"
 )
-_LABEL = re.compile(r"prac(ti[cs]e)?(trials?|block|phase)?\d*")
+_FLAG = re.compile(rf"(is)?({_PRACTICE})(trial|block|phase)?")
+# PsychoPy fills a loop's counters only in that loop's rows.
+_LOOP = re.compile(rf"(prac|[a-z]*({_PRACTICE}))[a-z\d]*this(rep|trial)?n")
+_PART = re.compile(
+    r".*(phase|block|task|trial|type|part|stage|section|session|mode|tag|cond|condition)(name|id|label)?|"
+    "bedingung|teil|bloc|étape|fase|bloque|blocco|bloco|blok|блок|этап|фаза|阶段|段階|단계"
+)
+_LABEL = re.compile(rf"(prac|{_PRACTICE})(trials?|block|phase)?\d*")
 
 
 def leave_out_practice(rows: Rows) -> None:
