@@ -12,6 +12,12 @@ from pydantic import BaseModel
 
 # A spreadsheet runs such a cell as a formula. It skips blanks first, and some take the full-width signs too.
 FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[-=+@－＝＋＠]")
+# A spreadsheet that splits on semicolons ignores our quotes, so for it a cell begins within ours. This finds
+# where such a cell is a formula, however many apostrophes it has already. A bare number is harmless.
+INNER_FORMULA = re.compile(
+    r"(?<=[;\t\r\n])(?='*(?:(?![\t\r\n])[\s\x00-\x1f\u200b-\u200f\u2060\ufeff\"])*[-=+@－＝＋＠])"
+    r"(?! *[-+][\d.]+ *(?:;|\Z))"
+)
 _BLOCK_CELLS = 100_000
 
 
@@ -75,5 +81,9 @@ def _cells(column: "pd.Series[Any]") -> list[Any]:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, bool | list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return "'" + value if isinstance(value, str) and FORMULA.match(value) else value
+        value = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, str):
+        return value
+    if ";" in value or not value.isprintable():
+        value = INNER_FORMULA.sub("'", value)
+    return "'" + value if FORMULA.match(value) else value

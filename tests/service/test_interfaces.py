@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 import chromalex
 from chromalex.digest import data_sha256
+from chromalex.io.cells import undefused
 from chromalex.io.observations import Points
 from chromalex.io.settings import ImportSettings
 
@@ -77,8 +79,27 @@ def test_csv_keeps_numbers_exact_and_text_inert(text, number):
     content = chromalex.to_csv([{"name": text, "number": number}]).decode("utf-8-sig")
     _, (cell, written) = csv.reader(io.StringIO(content, newline=""))
     assert float(written) == number
-    assert cell in (text, "'" + text)
+    assert cell in (text, "'" + text) or re.search("[;\t\r\n]", text)
+    assert cell.replace("'", "") == text.replace("'", "")
     assert not cell.startswith(("\t", "\r")) and not cell.lstrip().startswith(tuple("=+-@＝"))
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("a;=1+1", "a;'=1+1"),
+        ("=a; -1+b;;@c", "'=a;' -1+b;;'@c"),
+        ('a;"=1"', 'a;\'"=1"'),
+        ("a;'=1", "a;''=1"),
+        ("a\r\n=1\t+b", "a\r\n'=1\t'+b"),
+        ("10;-20; -0.5", "10;-20; -0.5"),
+        ("red; 'blue'", "red; 'blue'"),
+    ],
+)
+def test_csv_is_inert_where_a_spreadsheet_splits_on_semicolons(text, written):
+    content = chromalex.to_csv([{"name": text}]).decode()
+    assert list(csv.reader(io.StringIO(content, newline="")))[1] == [written]
+    assert undefused(written) == text
 
 
 def test_the_data_hash_sees_every_difference():

@@ -13,7 +13,7 @@ from chromalex.arrays import Floats, Ints
 from chromalex.color.chips import CHIP_COUNT, HUE_COLUMNS, ROWS, chips
 from chromalex.color.munsell import MunsellColor, parse_hue, parse_notation
 from chromalex.errors import InputError
-from chromalex.tables import FORMULA
+from chromalex.tables import FORMULA, INNER_FORMULA
 
 _LARGEST = 1e15
 _LONGEST_NUMBER = 100
@@ -99,11 +99,17 @@ def listed_items(text: str) -> list[str] | None:
 
 
 def undefused(text: str) -> str:
-    """Text without the apostrophe that an export puts before what would not be read back as that text."""
-    if not text.startswith("'"):
+    """Text without the apostrophes that an export puts before what would not be read back as that text."""
+    if "'" not in text:
         return text
+    first, *others = INNER_FORMULA.split(text[1:] if is_defused(text) else text)
+    return first + "".join(part.removeprefix("'") for part in others)
+
+
+def is_defused(text: str) -> bool:
+    """Whether an import would take a leading apostrophe off this text."""
     bare = text.lstrip("'")
-    return text[1:] if FORMULA.match(bare) or is_mark(bare) else text
+    return bare != text and bool(FORMULA.match(bare) or is_mark(bare))
 
 
 def is_mark(text: str) -> bool:

@@ -163,7 +163,7 @@ def exported_frame(content: Content) -> pd.DataFrame:
 
 def _as_text(text: str, misread: bool) -> str:
     """An import takes off one apostrophe. The CSV's writer adds that of a formula."""
-    needs_one = misread or cells.undefused(text) != text
+    needs_one = misread or cells.is_defused(text)
     return "'" + text if needs_one and not FORMULA.match(text) else text
 
 
