@@ -55,7 +55,9 @@ class Server:
         address = re.search(r"http://[^/\s]+:(\d+)", self.banner)
         assert address, f"The server did not start:\n{self.log()}"
         self.url, self.port = address[0], int(address[1])
-        self.client = httpx.Client(base_url=f"{self.url}/api/v1", timeout=120, trust_env=False)
+        # By default both ends drop an idle connection at 5 s, and a request sent just then is lost.
+        limits = httpx.Limits(keepalive_expiry=2)
+        self.client = httpx.Client(base_url=f"{self.url}/api/v1", timeout=120, trust_env=False, limits=limits)
         self.client.get("/health").raise_for_status()
         return self
 
