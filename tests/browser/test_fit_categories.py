@@ -106,6 +106,25 @@ def test_prototypes_wait_for_a_width_and_what_was_typed_comes_back(visit, page, 
     assert shown()[0]["categories"] == typed
 
 
+def test_an_earlier_choice_of_categories_cannot_be_edited_while_the_next_one_waits(
+    visit, page, example, shown
+):
+    visit(f"/fit?dataset={example['hue-trials']}&ratings={example['hue-ratings']}")
+    held = []
+    page.route("**/fit-preview", lambda route: held.append(route), times=1)
+    source = page.get_by_label("Categories from")
+    source.select_option("prototypes")
+    expect(page.get_by_label("Category 1 Name")).to_be_visible()
+    source.select_option("typed")
+    expect(page.get_by_label("Category 1 Name")).to_have_count(0)
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    fill(page, "Category 1 Name", "leaf")
+    categories = shown()[0]["categories"]
+    assert (categories["typed"][0]["name"], categories.get("prototypes")) == ("leaf", None)
+
+
 def test_each_group_starts_from_its_own_categories_and_keeps_them(visit, page, example, shown, submitted):
     visit(f"/fit?dataset={example['choices']}")
     assert submitted == [{"kind": "fit-choices", "dataset": example["choices"]}]

@@ -201,7 +201,7 @@ export function categoryEditor({ label, group, source, context, onChange }) {
   const { trials, datasets, presets, kept } = context;
   const below = h("div", { class: "fit-fields" });
   const chosen = choiceOf(source);
-  let terms = null;
+  let [terms, choices] = [null, 0];
   // Where the server last put these categories, which is where the user's own start from.
   let placed = null;
 
@@ -218,14 +218,18 @@ export function categoryEditor({ label, group, source, context, onChange }) {
 
   const change = (changes) => onChange(() => (source = { ...source, ...changes, copied: undefined }));
 
-  const choose = (choice) =>
+  function choose(choice) {
+    // The change waits its turn, and meanwhile the earlier choice's boxes would write into this one.
+    setChildren(below);
+    const turn = ++choices;
     onChange((preview) => {
       notePlaces(preview);
       source = kept.recall(trials, group, choice);
       if (source === undefined || (source?.copied && placed)) source = copyOf(placed, choice, trials);
-      drawDetails();
+      if (turn === choices) drawDetails();
       return source;
     });
+  }
 
   function sync(preview) {
     const own = notePlaces(preview);

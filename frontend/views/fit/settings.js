@@ -27,12 +27,16 @@ function categoryControls(context, change) {
   const list = h("div", { class: "fit-fields" });
   let [drawn, editors] = [null, []];
 
-  const setApart = (apart) =>
-    change(({ categories }, { groups }) => {
+  async function setApart(apart) {
+    // Until they are replaced, these editors would undo the change.
+    list.inert = true;
+    await change(({ categories }, { groups }) => {
       if (!apart) return { group_categories: undefined, categories: kept.last(trials, "") };
       const own = groups.map((group) => [group, kept.last(trials, group) ?? categories ?? null]);
       return { group_categories: Object.fromEntries(own), categories: undefined };
     });
+    list.inert = false;
+  }
   const tick = checkbox({ label: "Each group has its own", onChange: setApart });
 
   const editor = (request, group) =>
