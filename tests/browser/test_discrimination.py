@@ -34,6 +34,8 @@ def test_own_pairs_are_tabled_sorted_and_simulated(page, visit):
     pairs.fill("5G 10G\n5B")
     pairs.blur()
     expect(page.locator("[data-field=pairs] .refusal")).to_contain_text("a target and a distractor (entry 2)")
+    page.go_back()
+    expect(pairs).to_have_value("5G 10G\n0.2 0.9")
     pairs.fill("5G 10G\n5B 2.5")
     pairs.blur()
     expect(page.locator("[data-field=pairs] .refusal")).to_contain_text("2.5, beside 5B, is neither")

@@ -140,14 +140,17 @@ def test_a_double_click_or_tap_counts_once(request, server, device):
     # With texts of one length, each screen's button lies where the last one's did.
     texts = dict.fromkeys(["choice", "choice_controls", "choice_touch", "agree", "begin"], "Text")
     experiment = create(server, pairs | {"texts": texts | {"consent": "Text\n\nText"}})
-    # The page's timers are slowed, so that a busy machine cannot make two taps of a double one.
-    page.add_init_script("const wait = setTimeout; window.setTimeout = (then, ms) => wait(then, 3 * ms);")
+    # Long timers are held between the taps, so that a busy machine cannot make two of a double one.
+    page.add_init_script("""const wait = setTimeout;
+        const due = (then) => (window.held ? wait(due, 20, then) : then());
+        window.setTimeout = (then, ms) => (ms < 300 ? wait(then, ms) : wait(due, ms, then));""")
     page.goto(experiment["url"])
 
     def twice(selector, shown_between):
         page.locator(f"body:not(.settling) {selector}").first.wait_for()
         box = page.locator(selector).first.bounding_box()
         x, y = box["x"] + 20, box["y"] + 20
+        page.evaluate("window.held = true")
         for count in (1, 2):
             if device == "phone":
                 page.touchscreen.tap(x, y)
@@ -157,6 +160,7 @@ def test_a_double_click_or_tap_counts_once(request, server, device):
                 page.mouse.up(click_count=count)
             if count == 1:
                 page.wait_for_function(shown_between)
+        page.evaluate("window.held = false")
 
     page.get_by_role("button").evaluate("(button) => (window.consent = button)")
     twice("button", "() => !consent.isConnected && document.querySelector('button')")
