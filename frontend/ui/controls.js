@@ -2,6 +2,7 @@
 // `field` names the request's fields that a control sets, apart by spaces, so that a refusal is shown beside it.
 
 import { h, uniqueId } from "./dom.js";
+import { numberBox } from "./number-box.js";
 
 const LOG_STEPS = 200;
 
@@ -33,30 +34,6 @@ function field({ label, disabled = false }, input, beside) {
   );
 }
 
-/** A number box that passes on only what is in range. Any precision is fine unless `step` is whole. */
-function numberBox({ min, max, step, optional, placeholder, disabled }, onChange) {
-  const whole = Number.isInteger(step);
-  const box = h("input", {
-    type: "number",
-    min,
-    max,
-    step: step ?? "any",
-    placeholder,
-    disabled,
-    required: !optional,
-  });
-  box.addEventListener("change", () => {
-    const { badInput, valueMissing, rangeOverflow, rangeUnderflow } = box.validity;
-    const value = box.value === "" ? null : box.valueAsNumber;
-    const wrong = badInput || valueMissing || rangeOverflow || rangeUnderflow || (whole && value % 1 !== 0);
-    box.ariaInvalid = wrong ? "true" : null;
-    if (wrong) box.reportValidity();
-    else onChange?.(value);
-  });
-  box.setValue = (value) => Object.assign(box, { value: value ?? "", ariaInvalid: null });
-  return box;
-}
-
 export function numberInput(props) {
   const box = numberBox(props, props.onChange);
   return control(field(props, box), props, box.setValue);
@@ -73,7 +50,8 @@ export function slider(props) {
   box.ariaLabel = `${label}, exact value`;
   range.addEventListener("input", () => change(toValue(range.valueAsNumber)));
   function setValue(value) {
-    box.setValue(typeof value === "number" ? Number(value.toPrecision(4)) : value);
+    const exact = typeof value !== "number" || Number.isInteger(value) || value === box.valueAsNumber;
+    box.setValue(exact ? value : Number(value.toPrecision(4)));
     if (toValue(range.valueAsNumber) !== value) range.value = toPosition(value);
     range.ariaValueText = `${value} ${unit ?? ""}`.trim();
   }

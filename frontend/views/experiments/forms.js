@@ -16,19 +16,10 @@ export const differing = (fields, usual) =>
     Object.entries(fields).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(usual[key])),
   );
 
-/** A number out of range never reaches the fields, which would be sent with the one before it. */
-export function checkNumbers(form) {
-  const invalid = [...form.querySelectorAll("[aria-invalid=true]:not([aria-errormessage])")].find(
-    (input) => !input.closest("[hidden]"),
-  );
-  if (invalid) throw new Error(`${invalid.labels[0].textContent}: correct this number first.`);
-}
-
 const marks = new WeakMap();
 
 /** Runs `send`, and puts a refusal beside the form's control at fault. Its error still reaches the button. */
 export async function submit(form, send) {
-  checkNumbers(form);
   marks.get(form)?.();
   try {
     return await send();

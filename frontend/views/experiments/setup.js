@@ -14,7 +14,7 @@ import {
 } from "../../ui/index.js";
 import { nextName } from "../datasets/kinds.js";
 import { designControls } from "./fields.js";
-import { binder, checkNumbers, differing, templateFor } from "./forms.js";
+import { binder, differing, templateFor } from "./forms.js";
 import { GROUP_FIELDS, groupForm } from "./group-form.js";
 import { studyRoute } from "./list.js";
 import { outlineCards, outlineNotes, outlineStats } from "./outline.js";
@@ -131,7 +131,6 @@ export default async function showSetup(view) {
   }
 
   async function create() {
-    checkNumbers(view.root);
     // The preview has been refused alike, and has marked the control.
     const study = await api.post("/studies", state.values).catch((error) => {
       view.root.querySelector(".refusal")?.scrollIntoView({ block: "center" });
