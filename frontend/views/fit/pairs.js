@@ -89,7 +89,7 @@ const modelsCard = (result) =>
     h(
       "p",
       { class: "hint" },
-      "The gain is in log likelihood over the baseline, which needs no categories, with each subject scored by a fit to the others. A memory SD of 1 means that the categories do nothing.",
+      "The gain is in log likelihood over the baseline, which needs no categories, with each subject scored by a fit to the others. Memory SDs are tried from 1, where the categories do nothing, to 64, so either end is only a limit.",
     ),
   );
 
@@ -105,7 +105,10 @@ async function source({ provenance: { request } }) {
       "Fitted to ",
       h("bdi", name),
       ". ",
-      study && h("a", { href: study }, "Open its study"),
+      study && [
+        h("a", { href: study }, "Open its study"),
+        " for the crossover test, which Design plans for.",
+      ],
     )
   );
 }
