@@ -11,6 +11,9 @@ export function toast(text, tone = "info") {
   setTimeout(() => message.remove(), TOAST_MS[tone] ?? TOAST_MS.info);
 }
 
+/** Shows an error in the page's words, where `message` is worded for a script. */
+export const toastError = (error) => toast(reasons(error, document.querySelector("main")), "error");
+
 /** While an async `onClick` runs, the button ignores clicks (and keeps focus). Its error is shown. */
 export function button(label, onClick, { kind = "", ...props } = {}) {
   const element = h("button", { type: "button", class: `button ${kind}`, ...props }, label);
@@ -20,7 +23,7 @@ export function button(label, onClick, { kind = "", ...props } = {}) {
     try {
       await onClick?.(event);
     } catch (error) {
-      if (error.name !== "AbortError") toast(reasons(error, document.querySelector("main")), "error");
+      if (error.name !== "AbortError") toastError(error);
     } finally {
       element.ariaDisabled = null;
     }

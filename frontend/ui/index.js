@@ -1,4 +1,4 @@
-export { button, codeBlock, confirmAction, dialog, linkButton, toast } from "./actions.js";
+export { button, codeBlock, confirmAction, dialog, linkButton, toast, toastError } from "./actions.js";
 export {
   checkbox,
   checkboxes,

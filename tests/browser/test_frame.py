@@ -47,6 +47,29 @@ def test_the_menu_leads_to_a_page_and_back_restores_the_settings(page, visit):
     expect(page.locator(".tabs [aria-current=page]")).to_have_text("Discrimination")
 
 
+def test_a_number_out_of_range_gives_way_to_the_one_in_use_and_stops_the_press_that_left_it(page, visit):
+    visit("/memory?memory_sd=0.2")
+    box, control = page.get_by_label("Memory SD, exact value"), page.locator("[data-field=memory_sd]")
+    box.fill("-1")
+    page.get_by_role("link", name="Discrimination with this model").click()
+    expect(control).to_contain_text("-1 was not used. Give a number from 0.005 to")
+    expect(box).to_have_value("0.2")
+    expect(page).to_have_url(re.compile(r"#/memory\?memory_sd=0.2$"))
+
+    box.fill("0.123456")
+    box.press("Enter")
+    expect(control).not_to_contain_text("was not used")
+    expect(box).to_have_value("0.123456")
+    page.get_by_role("link", name="Discrimination with this model").click()
+    expect(page).to_have_url(re.compile(r"#/discrimination\?.*memory_sd=0.123456"))
+
+
+def test_a_deleted_language_is_not_named_by_its_id(page, visit):
+    visit("/languages/0123456789ab-1")
+    expect(page.get_by_role("alert")).to_contain_text("This language is not here.")
+    expect(page.locator("body")).not_to_contain_text("0123456789ab", timeout=1000)
+
+
 def test_a_refusal_stands_beside_its_control_and_leaves_the_last_result_marked(page, visit, settle):
     visit("/memory")
     refuse = lambda route: route.continue_(post_data=route.request.post_data_json | {"memory_sd": -1})  # noqa: E731

@@ -10,7 +10,7 @@ import {
   navigate,
   pageHeader,
   textInput,
-  toast,
+  toastError,
   toolbar,
 } from "../../ui/index.js";
 import { submit, templateFor } from "./forms.js";
@@ -72,5 +72,5 @@ export default async function showNewGroup(view) {
     ),
     h("div", { class: "stack" }, form, unnamed && first),
   );
-  state.watch((values) => follow(values).catch((error) => error.refused || toast(error.message, "error")));
+  state.watch((values) => follow(values).catch((error) => error.refused || toastError(error)));
 }

@@ -1,7 +1,7 @@
 // Chooses any language at hand, or an optimal partition.
 
 import { api } from "../../api.js";
-import { select, toast } from "../../ui/index.js";
+import { select, toastError } from "../../ui/index.js";
 import { idParts, SOURCES } from "./ids.js";
 import { sizeOf } from "./maps.js";
 
@@ -72,7 +72,8 @@ export function languagePicker({ optima = true, extra = [], overlapping, subscri
         [shown, loaded] = [languages, true];
         relist();
       },
-      (error) => toast(error.message, "error"),
+      // The page itself says that the language to overlap with is gone.
+      (error) => error.refused || toastError(error),
     );
   if (shown.length) setTimeout(() => picker.isConnected && refresh(), REFRESH_MS);
   else refresh();

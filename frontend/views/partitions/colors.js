@@ -1,7 +1,7 @@
 // Which colors are partitioned: as one choice in the address, as a request's fields, and in words.
 
 import { api } from "../../api.js";
-import { fmt, select, toast } from "../../ui/index.js";
+import { fmt, select, toastError } from "../../ui/index.js";
 
 // A choice is a palette's name, a dataset's id, LANGUAGE and a language's id, or OWN_POINTS for the colors or weights
 // that came with a reopened job.
@@ -82,7 +82,7 @@ export function colorSelect(view, state, own) {
         options.push({ value: linked, label: await colorsName(linked, own, view), group: "From the link" });
       control.setOptions(options);
     },
-    (error) => view.signal.aborted || toast(error.message, "error"),
+    (error) => view.signal.aborted || toastError(error),
   );
   return control;
 }

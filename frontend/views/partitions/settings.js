@@ -1,7 +1,16 @@
 // The settings of a search, and their translation to and from an `optimize` request.
 
 import { api } from "../../api.js";
-import { button, checkbox, controlGroup, h, numberInput, select, slider, toast } from "../../ui/index.js";
+import {
+  button,
+  checkbox,
+  controlGroup,
+  h,
+  numberInput,
+  select,
+  slider,
+  toastError,
+} from "../../ui/index.js";
 import { languagePath } from "../languages/ids.js";
 import { languagePicker } from "../languages/picker.js";
 import { colorChoice, colorFields, colorSelect } from "./colors.js";
@@ -116,7 +125,7 @@ function swarmPicker(view, state) {
       if (latest === id) state.set({ k: centers.length, ...start }, { step: true });
     } catch (error) {
       picker.setValue(chosen(state.values));
-      if (!view.signal.aborted) toast(error.message, "error");
+      if (!view.signal.aborted) toastError(error);
     }
   }
   const picker = languagePicker({

@@ -57,8 +57,8 @@ function numbers(text, key) {
     .filter(Boolean)
     .flatMap((item) => {
       const [, from, to] = item.match(/^(\d+)[-–](\d+)$/)?.map(Number) ?? [];
-      if (from <= to && to - from < LONGEST_RANGE)
-        return Array.from({ length: to - from + 1 }, (_, step) => from + step);
+      if (to - from >= LONGEST_RANGE) throw fault(key, `“${item}” has more than ${LONGEST_RANGE} values.`);
+      if (from <= to) return Array.from({ length: to - from + 1 }, (_, step) => from + step);
       if (Number.isFinite(Number(item))) return Number(item);
       throw fault(key, `“${item}” is not a number, or a range such as 3-8.`);
     });
