@@ -1,6 +1,6 @@
 // A simulation of the study on the page. It waits for its button, and outlasts a change of the settings, marked.
 
-import { pane } from "../../ui/index.js";
+import { pane, reveal } from "../../ui/index.js";
 
 /** `request()` is of the present settings, which are the state's `keys`. A job in the address is of those. */
 export function simulation(view, state, { keys, request, draw }) {
@@ -24,7 +24,10 @@ export function simulation(view, state, { keys, request, draw }) {
     });
   }
 
-  if (shown.job) results.job(shown.job, draw);
+  if (shown.job) {
+    results.job(shown.job, draw);
+    reveal(results, view);
+  }
   state.watch(compare, keys);
   return { results, run };
 }
