@@ -79,6 +79,14 @@ def test_titles_name_the_data_and_the_settings_that_differ(client):
             "fit",
             {"dataset": own, "categories": {"ratings": tongue, "rating_scale": [0, 1]}},
         ),
+        "Fit of Paint, posterior, one model": (
+            "fit",
+            {"dataset": own, "method": "bayes", "vary": {"*": "free"}, "priors": {}},
+        ),
+        "Fit of Paint, varying memory SD (delay) and the rest (shared)": (
+            "fit",
+            {"dataset": own, "vary": {"*": "shared", "memory_sd": ["delay"]}},
+        ),
         "Fit of a deleted dataset, no swaps": ("fit", {"dataset": "0123456789ab", "swaps": False}),
     }.items():
         assert JOB_KINDS[kind].title(fields, Names(library)) == expected

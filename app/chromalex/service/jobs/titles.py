@@ -120,12 +120,18 @@ def derived_fields(kind: str, request: Mapping[str, Any]) -> list[str]:
     return []
 
 
+def _in_words(field: str) -> str:
+    return re.sub(r"\bsd\b", "SD", field.replace("_", " "))
+
+
 def _phrase(field: str, value: Any, names: Names | None) -> str:
-    words = re.sub(r"\bsd\b", "SD", field.replace("_", " "))
+    words = _in_words(field)
     if isinstance(value, bool):
         return SWITCHES.get(field, (f"no {words}", f"with {words}"))[value]
-    if value == {} and field == "design":  # the usual one
+    if value == {} and field in ("design", "priors"):  # the usual ones
         return ""
+    if field == "vary" and value in ({}, {"*": "free"}):
+        return "one model"
     if value is None or value in ([], {}):
         return f"no {words}"
     template = TEMPLATES.get(field, words.replace("{", "{{").replace("}", "}}") + " {}")
@@ -161,7 +167,11 @@ def _mapping(field: str, members: Mapping[str, Any], names: Names | None) -> str
     if field in ITEMS:
         return f"{len(members):,} {ITEMS[field]}"
     if field == "vary":
-        return listed(f"{key.replace('_', ' ')} ({_value(key, each, None)})" for key, each in members.items())
+        return listed(
+            f"{'the rest' if key == '*' else _in_words(key)} ({_value(key, each, None)})"
+            for key, each in sorted(members.items(), key=lambda member: member[0] == "*")
+            if (key, each) != ("*", "free")
+        )
     if field == "categories" and (terms := members.get("terms")):
         source = _mapping(field, {key: each for key, each in members.items() if key != "terms"}, names)
         return f"{source} ({_value('terms', terms, names)})"
