@@ -10,11 +10,11 @@ from chromalex.errors import Fault, InputError, as_sentence
 _SHOWN = 5
 _PLAIN = {
     "missing": "A value is missing",
-    "string_too_short": "This cannot be empty",
+    "string_too_short": "Use at least {min_length:,} characters",
     "string_too_long": "Use at most {max_length:,} characters",
     "string_pattern_mismatch": "This is not in the form that is asked for",
-    "too_short": "Give at least {min_length:,}",
-    "too_long": "Give at most {max_length:,}, not {actual_length}",
+    "too_short": "List at least {min_length:,}",
+    "too_long": "List at most {max_length:,}, not {actual_length}",
     "greater_than": "This must be more than {gt:,.10g}",
     "greater_than_equal": "This must be at least {ge:,.10g}",
     "less_than": "This must be less than {lt:,.10g}",
@@ -78,6 +78,8 @@ def _describe(problem: Mapping[str, Any]) -> str:
 
 def _fault(problem: Mapping[str, Any]) -> Fault:
     plain = _PLAIN.get(problem["type"], "").format_map(problem.get("ctx", {}))
+    if problem["type"] == "string_too_short" and problem["ctx"]["min_length"] == 1:
+        plain = "This cannot be empty"
     said = Fault.of(plain or re.sub(r"^Input should\b", "This must", _message(problem)))
     steps = list(_steps(problem))
     # A field's own validator may name it again.

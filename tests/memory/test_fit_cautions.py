@@ -184,7 +184,7 @@ def test_delays_and_loads_are_crossed_unless_the_conditions_were_chosen(columns,
     [
         ({}, "conditions: the data have 41 conditions"),
         ({"factors": ["a", "b"]}, "factors: the data have 49 conditions"),
-        ({"conditions": []}, "conditions: Give at least 1."),
+        ({"conditions": []}, "conditions: List at least 1."),
     ],
 )
 def test_a_refused_number_of_conditions_names_the_setting_to_change(settings, said):

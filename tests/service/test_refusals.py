@@ -15,6 +15,7 @@ import pytest
         ("/reconstruct", {"preset": "english", "memory_sd": "wide"}, "memory_sd", "Give a number."),
         ("/jobs", {"kind": "optimize", "k": 2.5}, "k", "Give a whole number."),
         ("/jobs", {"kind": "optimize", "k": 3, "seed": -1}, "seed", "This must be at least 0."),
+        ("/design", {"a": "english", "b": "himba", "hues": ["5G"]}, "hues", "List at least 2."),
     ],
 )
 def test_a_validators_refusal_is_plain(client, path, body, field, message):
@@ -31,6 +32,12 @@ def test_a_validators_refusal_is_plain(client, path, body, field, message):
 )
 def test_a_field_of_several_forms_is_refused_as_the_one_that_was_meant(client, side, detail):
     assert client.post("/compare", json={"a": side, "b": "wcs-2"}).json()["detail"] == detail
+
+
+def test_text_that_is_too_short_is_not_called_empty(client):
+    body = {"preset": "english", "spectrum": {"start": "7", "end": "10B"}}
+    (problem,) = client.post("/reconstruct", json=body).json()["problems"]
+    assert problem["reason"] == "Use at least 2 characters."
 
 
 def test_an_analysis_own_refusal_is_split_at_its_field(client):
