@@ -85,6 +85,8 @@ def test_accuracy_on_a_hue_line_is_the_2016_models(client):
             "/simulate-2afc", json={"preset": preset, "memory_sd": 0.11, "pairs": hues}
         ).json()
         assert [pair[column] for pair in pairs] == pytest.approx([pair["p_mean"] for pair in model["pairs"]])
+        own = [pair["by_target"][pair["first"]["munsell"]][column == "p_b"] for pair in pairs]
+        assert own == pytest.approx([pair["p_correct"] for pair in model["pairs"]])
 
 
 def test_with_a_certain_memory_the_effect_is_too_small_to_detect(sourced_client):

@@ -48,9 +48,11 @@ class DesignPair(Record):
     p_b: float
     difference: float
     in_gamut: bool
+    by_target: dict[str, list[float]]
+    """For each color's name, `p_a` and `p_b` when it is the target."""
 
     def row(self) -> dict[str, object]:
-        fields = self.model_dump(exclude={"first", "second"})
+        fields = self.model_dump(exclude={"first", "second", "by_target"})
         for name, color in (("first", self.first), ("second", self.second)):
             fields |= {name: color.name, f"{name}_chip": color.chip, f"{name}_hex": color.hex}
             fields |= {f"{name}_{axis}": value for axis, value in zip("Lab", color.lab, strict=True)}
@@ -152,7 +154,8 @@ def design(
     plan, pairs = plan_study(a, b, options), []
     for couple, side in np.ndindex(plan.delta_e.shape):
         first, second = (_stimulus(plan.stimuli, index) for index in plan.pairs[couple, side].tolist())
-        p_a, p_b = plan.accuracy[:, couple, side]
+        by_target = plan.accuracy[:, couple, side].T
+        p_a, p_b = by_target.mean(axis=0)
         pairs.append(
             DesignPair(
                 rank=couple + 1,
@@ -164,9 +167,10 @@ def design(
                 p_b=p_b,
                 difference=p_a - p_b,
                 in_gamut=first.in_gamut and second.in_gamut,
+                by_target=dict(zip((first.name, second.name), by_target.tolist(), strict=True)),
             )
         )
-    means = zip(_SIDES, plan.delta_e.mean(axis=0), *plan.accuracy.mean(axis=1), strict=True)
+    means = zip(_SIDES, plan.delta_e.mean(axis=0), *plan.accuracy.mean(axis=(1, 3)), strict=True)
     uncertainties = [] if plan.stimuli.no_sample_size else sorted({*_UNCERTAINTIES, options.memory_sd})
     trials, effect = plan.trials(options.repetitions), _effect(plan, options.memory_sd)
     # The debriefing question counts toward a group's answers, but not toward a participant's trials.

@@ -65,7 +65,7 @@ class Plan:
     # Indexed by couple, best first, then by which language the pair favors, then by the pair's two stimuli.
     pairs: Ints
     delta_e: Floats
-    # The median speaker's, by language, couple and side.
+    # The median speaker's, by language, couple, side and which of the pair is the target.
     accuracy: Floats
     # For each language, the weight on its own predictions, against the other's, that leaves it the lead that
     # is expected to hold for other speakers. None without single answers.
@@ -108,9 +108,9 @@ def plan_study(a: Naming | Language | str, b: Naming | Language | str, options: 
             "Widen tolerance, match_within or hues"
             + (", or allow colors outside sRGB." if options.srgb_only else ".")
         )
-    accuracy, weight = _accuracy(stimuli, pairs[couples], options), None
+    accuracy, weight = _by_target(stimuli, pairs[couples], options), None
     if stimuli.halves:
-        weight = _own_weight(leads(accuracy), _held_out(stimuli, pairs, delta_e, options))
+        weight = _own_weight(leads(accuracy.mean(axis=-1)), _held_out(stimuli, pairs, delta_e, options))
     return Plan(options, stimuli, len(colors), len(pairs), pairs[couples], delta_e[couples], accuracy, weight)
 
 
@@ -123,9 +123,13 @@ def _own_weight(apparent: Floats, held_out: Floats) -> Floats:
     return np.full(2, 0.5)
 
 
-def _accuracy(stimuli: Stimuli, pairs: Ints, options: StudyOptions, multiple: float = 1) -> Floats:
+def _by_target(stimuli: Stimuli, pairs: Ints, options: StudyOptions, multiple: float = 1) -> Floats:
     advantage = stimuli.advantage(pairs, multiple * options.memory_sd)
-    return choice_probability(advantage, 1 / options.similarity_scale) @ [0.5, 0.5]
+    return choice_probability(advantage, 1 / options.similarity_scale)
+
+
+def _accuracy(stimuli: Stimuli, pairs: Ints, options: StudyOptions, multiple: float = 1) -> Floats:
+    return _by_target(stimuli, pairs, options, multiple) @ [0.5, 0.5]
 
 
 def _couples(stimuli: Stimuli, pairs: Ints, delta_e: Floats, options: StudyOptions) -> Ints:
