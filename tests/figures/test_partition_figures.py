@@ -46,6 +46,7 @@ def test_a_running_search_is_drawn_as_a_finished_one_is():
     progress = SearchProgress(method="rkk", labels=result.labels, colors=colors, trace=result.trace)
     for name in ("map", "convergence"):
         assert datasets(progress, name) == datasets(result, name)
+    assert result.plot("convergence", optimum=45678.912345).file_stem.endswith("-optimum-45679")
     (curve,) = datasets(result, "convergence")["panel0_line"]
     assert list(zip(curve["x"], curve["y"], strict=True)) == [(step.work, step.w) for step in result.trace]
 

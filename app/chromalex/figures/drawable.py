@@ -136,6 +136,7 @@ def _file_stem(subject: str, chosen: _Options) -> str:
     for name, value in chosen.model_dump(exclude_defaults=True, exclude={"width"}).items():
         parts = value if isinstance(value, list) else [value]
         if all(isinstance(each, str | int | float) for each in parts):
+            parts = [f"{each:.5g}" if isinstance(each, float) else each for each in parts]
             said = name if value is True else f"no {name}" if value is False else f"{name} {parts}"
             stem += "" if slug(said, "-") in stem else "-" + slug(said, "-")
     return stem[:_LONGEST_STEM].rstrip("-")
