@@ -33,7 +33,7 @@ def test_the_history_is_paged_searched_renamed_and_deleted(page, visit, server, 
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(rows.nth(1)).to_contain_text("seed 49")
 
-    rows.first.get_by_role("link", name="<b>Pilot</b>").click()
+    rows.first.get_by_role("link", name="Details").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("<b>Pilot</b>")
     page.get_by_role("link", name="Open").click()
     expect(page).to_have_url(re.compile(r"#/partitions\?"))
@@ -49,14 +49,15 @@ def test_a_running_job_is_cancelled_from_the_list_by_keyboard(page, visit, serve
     rows.first.get_by_role("button", name="Cancel").focus()
     # The list is drawn again, with a job above this one, and the keyboard keeps its place.
     added = server.client.post("/jobs", json=TINY).json()
-    expect(rows.first.get_by_role("link").first).to_have_attribute("href", f"#/jobs/{added['id']}")
+    expect(rows.first.get_by_role("link").last).to_have_attribute("href", f"#/jobs/{added['id']}")
     page.keyboard.press("Enter")
     expect(rows.nth(1)).to_contain_text("cancelled")
     assert server.client.get(f"/jobs/{job['id']}").json()["status"] == "cancelled"
-    expect(rows.nth(1).get_by_role("link", name="Open")).to_have_attribute(
+    expect(rows.nth(1).get_by_role("link", name="k = 12")).to_have_attribute(
         "href", f"#/partitions?job={job['id']}"
     )
     rows.nth(1).get_by_role("button", name="Run again").click()
+    expect(rows.first).to_contain_text("k = 12")
     rows.first.get_by_role("button", name="Cancel").click()
     expect(rows.first).to_contain_text(re.compile("k = 12.*cancelled"))
 

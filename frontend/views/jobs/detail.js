@@ -23,7 +23,7 @@ import {
 } from "../../ui/index.js";
 import { studyLink } from "../datasets/kinds.js";
 import { figuresPane, requestBlock, tablesCard } from "./any-result.js";
-import { jobActions, kindPage, openButton, renameForm, statusBadge, when } from "./parts.js";
+import { jobActions, kindPage, renameForm, statusBadge, when } from "./parts.js";
 
 const listFormat = new Intl.ListFormat("en");
 
@@ -111,10 +111,8 @@ export function jobDetail(view) {
     document.title = `${heading.textContent} · Chromalex`;
     setChildren(byline, job && [statusBadge(job), ` ${when(job)}`]);
     const changed = (next) => (next?.id === id ? load() : navigate(next ? `/jobs/${next.id}` : "/jobs"));
-    setChildren(
-      actions,
-      job && [openButton(kindPage(job), "primary"), button("Rename", rename), jobActions(job, changed)],
-    );
+    const open = job && kindPage(job) && linkButton("Open", kindPage(job), { kind: "primary" });
+    setChildren(actions, job && [open, button("Rename", rename), jobActions(job, changed)]);
   }
 
   function rename() {

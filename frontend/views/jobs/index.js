@@ -18,12 +18,14 @@ import {
   toolbar,
 } from "../../ui/index.js";
 import { jobDetail } from "./detail.js";
-import { deleteJobs, jobActions, kindPage, openButton, renameForm, statusBadge, when } from "./parts.js";
+import { deleteJobs, jobActions, kindPage, renameForm, statusBadge, when } from "./parts.js";
 
 const PAGE_SIZE = 50;
 const REFRESH_MS = { busy: 1000, idle: 5000 };
 const STATUSES = ["queued", "running", "succeeded", "failed", "cancelled"];
 const UNFILTERED = { search: "", kind: "", status: "" };
+
+const ownPage = ({ id }) => href(`/jobs/${id}`);
 
 /** The table of jobs. What is ticked, and a title half typed, last from one drawing to the next. */
 function jobList(kinds, refresh) {
@@ -49,7 +51,7 @@ function jobList(kinds, refresh) {
     const close = (changed) => {
       forms.delete(job.id);
       show(listed.map((each) => (each.id === job.id ? (changed ?? each) : each)));
-      element.querySelector(`a[href="${href(`/jobs/${job.id}`)}"]`)?.focus();
+      element.querySelector(`a[href="${ownPage(job)}"]`)?.focus();
       return refresh();
     };
     forms.set(job.id, renameForm(job, close));
@@ -66,7 +68,7 @@ function jobList(kinds, refresh) {
     return h(
       "div",
       { class: "job-title" },
-      forms.get(job.id) ?? h("a", { href: href(`/jobs/${job.id}`) }, job.title),
+      forms.get(job.id) ?? h("a", { href: kindPage(job) || ownPage(job) }, job.title),
       h("p", { class: "hint" }, remarks.filter(Boolean).join(" · ")),
     );
   }
@@ -75,7 +77,7 @@ function jobList(kinds, refresh) {
     h(
       "div",
       { class: "row nowrap end job-actions" },
-      openButton(kindPage(job) || href(`/jobs/${job.id}`), "quiet"),
+      linkButton("Details", ownPage(job), { kind: "quiet" }),
       button("Rename", () => rename(job), { kind: "quiet" }),
       jobActions(job, refresh, "quiet"),
     );

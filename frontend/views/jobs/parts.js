@@ -2,7 +2,7 @@
 
 import { api, cancelJob, isFinished, jobPath } from "../../api.js";
 import { basePath, ROUTES } from "../../routes.js";
-import { badge, button, confirmAction, fmt, h, href, linkButton, toast, useStyles } from "../../ui/index.js";
+import { badge, button, confirmAction, fmt, h, href, toast, useStyles } from "../../ui/index.js";
 
 useStyles(new URL("./jobs.css", import.meta.url));
 
@@ -59,8 +59,6 @@ export function jobActions(job, onChange, look) {
     button("Delete", remove, { kind: look ?? "danger" }),
   ];
 }
-
-export const openButton = (address, look) => address && linkButton("Open", address, { kind: look });
 
 /** A form that stands in for a job's title. It calls `onClose` once it is saved or given up. */
 export function renameForm(job, onClose) {
