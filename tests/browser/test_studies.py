@@ -36,6 +36,8 @@ def test_a_researcher_sets_up_an_experiment_and_fits_it_with_one_button(page, se
         page.get_by_label(label).fill(text)
     # The last box has not been left.
     expect(page).to_have_url(re.compile("consent"))
+    page.get_by_role("link", name="Run a study").click()
+    page.get_by_role("link", name="Go on with your draft").click()
     page.reload()
     page.get_by_label("Delays (ms)").fill("1000; long")
     expect(page.get_by_label("Delays (ms)")).to_have_accessible_error_message(

@@ -16,6 +16,9 @@ import {
 import { linkBadge } from "./link.js";
 import { outlineCards } from "./outline.js";
 
+/** The key under which a tab keeps the address of a study that was set up but not created. */
+export const DRAFT = "chromalex-draft-study";
+
 /** A study with one group is shown on that group's page. */
 export const studyRoute = ({ id, groups }) =>
   groups.length > 1 ? `/studies/${id}` : `/experiments/${groups[0].id}`;
@@ -74,6 +77,7 @@ export default function showList(view) {
       "Run a study",
       "Set up a color-memory study, share each group’s link, and fit the models to the answers.",
       button("Try the two-minute demo", createDemo),
+      sessionStorage.getItem(DRAFT) && linkButton("Go on with your draft", sessionStorage.getItem(DRAFT)),
       linkButton("New study", href("/experiments/new"), { kind: "primary" }),
     ),
     results,

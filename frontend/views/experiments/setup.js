@@ -5,6 +5,7 @@ import {
   button,
   figure,
   h,
+  href,
   navigate,
   notice,
   pageHeader,
@@ -16,7 +17,7 @@ import { nextName } from "../datasets/kinds.js";
 import { designControls } from "./fields.js";
 import { binder, differing, templateFor } from "./forms.js";
 import { GROUP_FIELDS, groupForm } from "./group-form.js";
-import { studyRoute } from "./list.js";
+import { DRAFT, studyRoute } from "./list.js";
 import { outlineCards, outlineNotes, outlineStats } from "./outline.js";
 
 const TYPING_PAUSE_MS = 300;
@@ -130,12 +131,15 @@ export default async function showSetup(view) {
     return answer;
   }
 
+  const address = () => href("/experiments/new", state.values);
+
   async function create() {
     // The preview has been refused alike, and has marked the control.
     const study = await api.post("/studies", state.values).catch((error) => {
       view.root.querySelector(".refusal")?.scrollIntoView({ block: "center" });
       throw error;
     });
+    if (sessionStorage.getItem(DRAFT) === address()) sessionStorage.removeItem(DRAFT);
     navigate(studyRoute(study));
   }
 
@@ -158,5 +162,9 @@ export default async function showSetup(view) {
     outlineNotes(all[0].outline),
     outlineCards(all[0], wheel),
   ];
-  state.watch(() => preview.load(check, draw));
+  const opened = state.values;
+  state.watch((values) => {
+    if (values !== opened) sessionStorage.setItem(DRAFT, address());
+    return preview.load(check, draw);
+  });
 }
