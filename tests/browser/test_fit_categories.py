@@ -125,6 +125,19 @@ def test_an_earlier_choice_of_categories_cannot_be_edited_while_the_next_one_wai
     assert (categories["typed"][0]["name"], categories.get("prototypes")) == ("leaf", None)
 
 
+def test_trials_chosen_while_a_fit_reopens_take_its_place(visit, page, example, shown):
+    visit(f"/fit?dataset={example['hue-trials']}")
+    shown()
+    held = []
+    page.route("**/v1/jobs/*", lambda route: held.append(route), times=1)
+    page.reload()
+    page.get_by_label("Trials", exact=True).select_option(example["wheel-trials"])
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    assert shown()[0]["dataset"] == example["wheel-trials"]
+
+
 def test_each_group_starts_from_its_own_categories_and_keeps_them(visit, page, example, shown, submitted):
     visit(f"/fit?dataset={example['choices']}")
     assert submitted == [{"kind": "fit-choices", "dataset": example["choices"]}]

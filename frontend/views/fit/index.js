@@ -100,6 +100,8 @@ export default async function fit(view) {
   // The spellings of the settings: as they are, as the address's job has them, and as last sent.
   let [present, ofJob, sent] = [null, null, null];
   let unmark = null;
+  // Trials that are chosen while an earlier fit is still being fetched take its place.
+  let picked = false;
 
   function say(...children) {
     unmark?.();
@@ -204,6 +206,7 @@ export default async function fit(view) {
     const job = await api.get(jobPath(id), {}, { signal }).catch((error) => {
       if (error.status !== 404) throw error;
     });
+    if (picked) return;
     if (!job && find(dataset)) return start(find(dataset), settings);
     if (!job) {
       picker.setValue(null);
@@ -218,6 +221,7 @@ export default async function fit(view) {
     state.set({ job: id });
     const shown = follow(id);
     if (own && edited && job.status === "succeeded") await shown;
+    if (picked) return;
     await form.open(trials, own ? settings : settingsOf(job), (request, preview) => {
       if (own && edited) respond(request, preview, 0);
       else present = ofJob = sent = spelling(request, preview);
@@ -234,7 +238,10 @@ export default async function fit(view) {
     field: "dataset",
     options: trialOptions,
     value: "",
-    onChange: (id) => (id ? start(find(id)) : showExample()),
+    onChange(id) {
+      picked = true;
+      return id ? start(find(id)) : showExample();
+    },
   });
   view.root.append(
     pageHeader(
@@ -255,5 +262,5 @@ export default async function fit(view) {
   if (usable.includes(find(dataset))) return start(find(dataset), ratings || naming ? null : settings);
   if (dataset || ratings || naming) return askForTrials(state.values);
   const latest = !example && (await latestFit(signal));
-  return latest ? reopen(latest) : showExample(shown);
+  if (!picked) return latest ? reopen(latest) : showExample(shown);
 }

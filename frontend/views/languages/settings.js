@@ -148,6 +148,8 @@ export function mapControlsPane(view, state, key, prefix) {
   state.watch(
     ({ [key]: id }) => {
       terms = null;
+      // The last language's terms and speakers must not be chosen for this one.
+      if (controls) controls.inert = true;
       // An unknown id is reported once, with the page's results.
       loading = holder.load(
         (signal) => id && api.get(languagePath(id), {}, { signal }).catch(() => null),
