@@ -149,7 +149,7 @@ function conditionTables(result, verdict, titles) {
   );
 }
 
-function explanation({ verdicts, fits, axis, models, provenance, groups, categories }) {
+function explanation({ findings, verdicts, fits, axis, models, provenance, groups, categories }) {
   const { confidence = 0.95, bootstrap } = provenance.request;
   const alone = verdicts.filter(({ subjects }) => subjects === 1).length;
   const over =
@@ -164,6 +164,10 @@ function explanation({ verdicts, fits, axis, models, provenance, groups, categor
     : bic
       ? "This fit has no held-out likelihood, so its models are not ranked."
       : "Ranked by the mean squared error of the range-matched accuracies.";
+  const isWeak = (finding) =>
+    finding.question === "hue-bias" &&
+    finding.answer === "yes" &&
+    ["null", "drift"].includes(verdicts.find(sameTrials(finding))?.best.cv_ll);
   const how = bootstrap ? `${fmt.integer(bootstrap)} bootstrap refits` : "the jackknife";
   const fixed = models?.length
     ? ", and include the uncertainty of categories that come from ratings or naming"
@@ -174,6 +178,8 @@ function explanation({ verdicts, fits, axis, models, provenance, groups, categor
       heldOut &&
       few &&
       "This holds out subjects even where they are few, and can then seldom tell models apart.",
+    findings?.some(isWeak) &&
+      "A bias can be reliable while a model without it ranks first, because detecting one takes fewer trials than predicting its shape.",
     fits.some(({ intervals }) => Object.keys(intervals).length) &&
       `Ranges are ${fmt.number(100 * confidence)}% intervals from ${how}${hasCategories ? fixed : ""}.`,
     `SDs are in ${axis.unit}.`,

@@ -14,6 +14,7 @@ import { categoryEditor, stimulus } from "./categories.js";
 import { columnRoles, jointControls } from "./joint-settings.js";
 import { likelihoodControls, modelTicks, orderControl } from "./model-settings.js";
 import { hasOwnCategories, sourceOf } from "./request.js";
+import { CONDITION } from "./variation.js";
 
 const MOST_LISTED = 12;
 const CATEGORY_FIELDS = ["categories", "group_categories"]
@@ -108,9 +109,9 @@ const choiceModel = (bound) => [
   }),
 ];
 
-function conditionTicks(request, conditions, change) {
+function conditionTicks(request, { usual_factor: column }, conditions, change) {
   const ticks = checkboxes({
-    label: "Conditions",
+    label: column === CONDITION ? "Conditions" : `Conditions (${column})`,
     field: "conditions",
     options: conditions.some(isNaN) ? conditions : conditions.toSorted((a, b) => a - b),
     value: request.conditions ?? conditions,
@@ -144,7 +145,7 @@ export function settings(request, preview, context, change) {
     (conditions.length > 1 || (request.kind === "fit" && hasTargets)) &&
       controlGroup(
         "Trials fitted",
-        conditions.length > 1 && conditionTicks(request, conditions, change),
+        conditions.length > 1 && conditionTicks(request, preview, conditions, change),
         order,
         request.kind === "fit" && hasTargets && targetRange(request, change),
       ),
