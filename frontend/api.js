@@ -49,10 +49,21 @@ async function send({ method, path, query, body }, signal) {
   );
 }
 
+/** Unlike a timer, this is not slowed in a hidden tab. */
+const nextTask = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+
 async function call(request, { signal } = {}) {
   const response = await send(request, signal);
   if (response.status === 204) return null;
   const answer = await response.json();
+  // WebKit may hand over a body while it measures the page, and drawing then would spoil its measures.
+  await nextTask();
+  signal?.throwIfAborted();
   if (answer instanceof Object) origins.set(answer, request);
   const result = answer?.status === "succeeded" ? answer.result : answer?.live?.result;
   if (result) origins.set(result, { method: "GET", path: `/jobs/${answer.id}` });
