@@ -11,11 +11,12 @@ import pandas as pd
 from pydantic import BaseModel
 
 # A spreadsheet runs such a cell as a formula. It skips blanks first, and some take the full-width signs too.
-FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f\u200b-\u200f\u2060\ufeff]*[-=+@－＝＋＠]")
+_BLANKS, _SIGN = r"\s\x00-\x1f\u200b-\u200f\u2060\ufeff", "[-=+@－＝＋＠]"
+FORMULA = re.compile(rf"[\t\r]|[{_BLANKS}]*{_SIGN}")
 # A spreadsheet that splits on semicolons ignores our quotes, so for it a cell begins within ours. This finds
 # where such a cell is a formula, however many apostrophes it has already. A bare number is harmless.
 INNER_FORMULA = re.compile(
-    r"(?<=[;\t\r\n])(?='*(?:(?![\t\r\n])[\s\x00-\x1f\u200b-\u200f\u2060\ufeff\"])*[-=+@－＝＋＠])"
+    rf"(?<=[;\t\r\n])(?='*(?:(?![\t\r\n])[{_BLANKS}\"])*{_SIGN})"
     r"(?! *[-+][\d.]+ *(?:;|\Z))"
 )
 _BLOCK_CELLS = 100_000
