@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import threading
 from contextlib import contextmanager
 
 import pytest
@@ -12,6 +13,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.proxy import Proxy
 from selenium.webdriver.support.expected_conditions import presence_of_element_located
 from selenium.webdriver.support.wait import WebDriverWait
+from urllib3.exceptions import HTTPError
 
 from tests.servers import empty_mirror
 
@@ -42,6 +44,21 @@ def firefox():
         yield driver
 
 
+def started_webkit(options, path, environment, tries=3):
+    """On a busy machine, about one start in 100 never answers, before any page is opened."""
+    service = webdriver.WebKitGTKService(path, env=environment)
+    patience = threading.Timer(30, lambda: service.process.kill())
+    patience.start()
+    try:
+        return webdriver.WebKitGTK(options, service)
+    except HTTPError:
+        if tries == 1:
+            raise
+    finally:
+        patience.cancel()
+    return started_webkit(options, path, environment, tries - 1)
+
+
 @contextmanager
 def webkit():
     """WebKitGTK has Safari's engine. It has no headless mode, so it gets a screen of its own."""
@@ -55,7 +72,7 @@ def webkit():
             }
             options = webdriver.WebKitGTKOptions()
             options.proxy = dead_end()
-            with webdriver.WebKitGTK(options, webdriver.WebKitGTKService(path, env=environment)) as driver:
+            with started_webkit(options, path, environment) as driver:
                 yield driver
         finally:
             screen.terminate()
