@@ -16,6 +16,8 @@ def test_a_design_is_simulated_reopened_and_handed_to_an_experiment(sourced_serv
 
     page.get_by_role("button", name="Simulate the study").click()
     expect(figure(page, "Simulated power")).to_be_visible()
+    page.reload()
+    expect(figure(page, "Simulated power")).to_be_visible()
     visit("/jobs").get_by_role("link", name="2AFC power").first.click()
     expect(figure(page, "Simulated power")).to_be_in_viewport()
     page.get_by_label("Memory SD, exact value").fill("16")

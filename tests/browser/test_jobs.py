@@ -33,6 +33,7 @@ def test_the_history_is_paged_searched_renamed_and_deleted(page, visit, server, 
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(rows.nth(1)).to_contain_text("seed 49")
 
+    expect(rows.first.get_by_role("link", name="<b>Pilot</b>")).to_be_visible()
     rows.first.get_by_role("link", name="Details").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("<b>Pilot</b>")
     page.get_by_role("link", name="Open").click()

@@ -102,9 +102,11 @@ def test_couples_cross_over_and_leave_the_sets_equally_easy(count):
 
     merits = merit[tuple(couples.T)]
     assert merits.tolist() == sorted(merits, reverse=True) and np.isfinite(merits).all()
+    assert merits.max(initial=-np.inf) == merit.max(initial=-np.inf)
     assert len(set(couples.ravel())) == couples.size
     if count >= 150:
         assert len(couples) == 10 and merits.min() > 0.5 * merit.max() > 0
+        assert abs(distance[couples].sum(axis=0) @ [1, -1]) <= 0.5
         for scale in (5, 10, 20):
             first, second = (1 / (1 + np.exp(-distance[couples] / scale))).mean(axis=0)
             assert first == pytest.approx(second, abs=2e-4)

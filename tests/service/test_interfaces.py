@@ -79,8 +79,9 @@ def test_csv_keeps_numbers_exact_and_text_inert(text, number):
     content = chromalex.to_csv([{"name": text, "number": number}]).decode("utf-8-sig")
     _, (cell, written) = csv.reader(io.StringIO(content, newline=""))
     assert float(written) == number
-    assert cell in (text, "'" + text) or re.search("[;\t\r\n]", text)
-    assert cell.replace("'", "") == text.replace("'", "")
+    # Each stretch that a spreadsheet could take for a cell gains at most a leading apostrophe.
+    for part, own in zip(*(re.split("([;\t\r\n])", each) for each in (cell, text)), strict=True):
+        assert part in (own, "'" + own)
     assert not cell.startswith(("\t", "\r")) and not cell.lstrip().startswith(tuple("=+-@＝"))
 
 
